@@ -1,0 +1,1 @@
+"""One file per approach, the registry, and the tasks built on them."""

@@ -1,0 +1,1 @@
+"""Help for puzzle solvers: hints, reasons and new puzzles."""

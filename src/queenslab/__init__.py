@@ -1,0 +1,1 @@
+"""An N-queens workbench."""

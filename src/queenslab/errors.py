@@ -1,0 +1,17 @@
+"""The exceptions that queenslab raises on purpose."""
+
+
+class InputError(ValueError):
+    """A puzzle, file or option that cannot be used. The message is one line naming the cause."""
+
+
+class UnsupportedError(InputError):
+    """A sound request that this model cannot take, such as a board past its size limit."""
+
+
+class IncompleteError(RuntimeError):
+    """A limit or a crash cut the work short, so what came before is not the whole answer."""
+
+
+class WrongAnswerError(RuntimeError):
+    """A model returned a board that the independent checker rejects."""

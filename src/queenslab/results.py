@@ -1,0 +1,105 @@
+"""What a model's run amounts to."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field
+from enum import StrEnum
+from typing import Any
+
+from queenslab.puzzle import Puzzle, Solution
+
+
+class Task(StrEnum):
+    SOLVE = "solve"
+    FIRST = "first"
+    COUNT = "count"
+    LIST = "list"
+
+
+class Status(StrEnum):
+    """What is known of the puzzle. A limit, a crash or a search that gives up is unknown."""
+
+    SOLVED = "solved"
+    IMPOSSIBLE = "impossible"
+    UNKNOWN = "unknown"
+
+
+class Outcome(StrEnum):
+    """How the run ended, apart from whether its answer was right."""
+
+    FINISHED = "finished"
+    TIMEOUT = "timeout"
+    MEMORY = "memory"
+    ERROR = "error"
+    UNSUPPORTED = "unsupported"
+
+
+@dataclass(frozen=True)
+class Seconds:
+    """Wall time to build and to solve, and CPU time of both. Imports and compiling are in none."""
+
+    build: float = 0.0
+    solve: float = 0.0
+    cpu: float = 0.0
+
+    @property
+    def total(self) -> float:
+        return self.build + self.solve
+
+
+@dataclass(frozen=True)
+class Result:
+    """One model's answer to one task. Fields that the task does not produce are None."""
+
+    puzzle: Puzzle
+    task: Task
+    model: str
+    """The model that answered, with its options. For `auto`, the one that it chose."""
+    outcome: Outcome = Outcome.FINISHED
+    status: Status = Status.UNKNOWN
+    solution: Solution | None = None
+    """A tuple; past 100,000 rows, a compact `array.array`."""
+    count: int | None = None
+    """The exact number of solutions, or of classes for a fundamental count."""
+    at_least: int | None = None
+    """How many had been found when a count was cut short."""
+    classes: Mapping[int, int] | None = None
+    """For a fundamental count, the number of classes of each size."""
+    reason: str | None = None
+    """Why the answer is unknown, or impossible at a glance."""
+    seconds: Seconds = Seconds()
+    peak_memory_mb: float | None = None
+    effort: Mapping[str, int] = field(default_factory=dict)
+    """The library's own counters, such as conflicts or nodes."""
+    size: Mapping[str, int] = field(default_factory=dict)
+    """The size of the built model, such as variables and clauses."""
+
+    @property
+    def answered(self) -> bool:
+        return self.outcome is Outcome.FINISHED and self.status is not Status.UNKNOWN
+
+    def to_json(self) -> dict[str, Any]:
+        """Everything but the puzzle, as plain lists and numbers."""
+        answer: dict[str, Any]
+        if self.task in (Task.SOLVE, Task.FIRST):
+            answer = {"solution": None if self.solution is None else list(self.solution)}
+        else:
+            answer = {"count": self.count}
+        if self.at_least is not None:
+            answer["at_least"] = self.at_least
+        if self.classes is not None:
+            answer["classes"] = {str(size): number for size, number in self.classes.items()}
+        return {
+            "n": self.puzzle.n,
+            "task": self.task.value,
+            "model": self.model,
+            "outcome": self.outcome.value,
+            "status": self.status.value,
+            **answer,
+            "reason": self.reason,
+            "seconds": asdict(self.seconds),
+            "peak_memory_mb": self.peak_memory_mb,
+            "effort": dict(self.effort),
+            "size": dict(self.size),
+        }

@@ -1,0 +1,1 @@
+"""What the tests share: an oracle, puzzle strategies, and ways to run the product."""

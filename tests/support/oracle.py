@@ -1,0 +1,60 @@
+"""Brute force that shares nothing with the product."""
+
+from functools import cache
+from itertools import combinations, permutations
+
+
+@cache
+def all_solutions(n):
+    """Every solution of the empty board, in lexicographic order. Quick up to n=9."""
+    return [
+        board
+        for board in permutations(range(n))
+        if all(abs(board[a] - board[b]) != b - a for a, b in combinations(range(n), 2))
+    ]
+
+
+def completions(puzzle):
+    """Every solution of the puzzle, in lexicographic order."""
+    return [board for board in all_solutions(puzzle.n) if fits(puzzle, board)]
+
+
+def fits(puzzle, board):
+    queens = set(enumerate(board))
+    return (
+        queens >= set(puzzle.queens)
+        and queens.isdisjoint(puzzle.blocks)
+        and not any(r + c in puzzle.sums or r - c in puzzle.differences for r, c in queens)
+    )
+
+
+def plain_search(puzzle):
+    """`completions` for boards too large to permute: grow every partial board a row at a time."""
+    given = dict(puzzle.queens)
+    blocks = set(puzzle.blocks)
+    boards = [()]
+    for r in range(puzzle.n):
+        columns = [
+            c
+            for c in ([given[r]] if r in given else range(puzzle.n))
+            if (r, c) not in blocks and r + c not in puzzle.sums and r - c not in puzzle.differences
+            if all(a == r or (b != c and abs(b - c) != abs(a - r)) for a, b in given.items())
+        ]
+        boards = [
+            (*board, c)
+            for board in boards
+            for c in columns
+            if all(b != c and abs(b - c) != r - a for a, b in enumerate(board))
+        ]
+    return [board for board in boards if fits(puzzle, board)]
+
+
+def images(board):
+    """The board under each of the eight symmetries."""
+    n = len(board)
+    found = []
+    for squares in (list(enumerate(board)), [(r, n - 1 - c) for r, c in enumerate(board)]):
+        for _ in range(4):
+            squares = [(c, n - 1 - r) for r, c in squares]
+            found.append(tuple(c for _, c in sorted(squares)))
+    return found

@@ -1,1 +1,23 @@
-"""Reading and writing boards."""
+"""Reading and writing boards. docs/notations.md describes each notation."""
+
+from queenslab.notations.reader import (
+    PuzzleLike,
+    as_puzzle,
+    parse_puzzle,
+    parse_squares,
+    read_puzzle,
+)
+from queenslab.notations.writer import MAX_DRAWN, Format, format_board, write_board, write_json
+
+__all__ = [
+    "MAX_DRAWN",
+    "Format",
+    "PuzzleLike",
+    "as_puzzle",
+    "format_board",
+    "parse_puzzle",
+    "parse_squares",
+    "read_puzzle",
+    "write_board",
+    "write_json",
+]

@@ -1,0 +1,95 @@
+"""Sorting a text's lines into titles, statements such as `n=8`, and the board itself."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from dataclasses import dataclass, field
+from string import ascii_letters
+
+from queenslab.errors import InputError
+from queenslab.notations.fen import FEN
+from queenslab.notations.grid import is_labels
+from queenslab.notations.reading import MAX_BYTES, Line, refuse_too_many
+
+_SPELLINGS = str.maketrans(
+    dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2212", "-")
+    | dict.fromkeys("\u201c\u201d\u201e", '"')
+    | dict.fromkeys("\u2018\u2019", "'")
+    | dict.fromkeys("\u0085\u2028\u2029", "\n")
+    | dict.fromkeys("\ufeff\u200b\u200c\u200d\u200e\u200f\u2060\ufe0e\ufe0f", "")
+)
+_TERMINAL_CODES = re.compile(r"\x1b\[[\d;]{0,40}m|\x1a")
+_COMMENT = re.compile(r"\s*+(?:```|~~~|sep=.\s*+$|(?:#++|//|%|\$)\s*+(?:[^\W\d_qQxX]))")
+_SIZE = re.compile(
+    r"""[\s#"]*+(?:(?:n|size)\s*+[=:]\s*+(-?\d{1,18})(?![\w.]|,\d{3}\b)"""
+    r"""|([2-9]|[1-9]\d{1,8}) ?[x\u00d7] ?\2\b)[ ,;:"]*+""",
+    re.I,
+)
+_STATEMENT = re.compile(r"\s*+(base|queens|blocked|blocks|sums|differences)\s*+[=:](.*)", re.I)
+_NAME = re.compile(r"\s*+(?:[A-Za-z]\w*+\s*+[=:]\s*+(?=[\[({])|(?:solution|board)\s*+[=:])", re.I)
+_WORD = re.compile(r"(?<![^\W_])[^\W\d_]{2,}+(?!\d)")
+_NOT_PROSE = re.compile(r"[qx]+|null|none|nan|and|row", re.I)
+
+
+@dataclass
+class Page:
+    body: list[Line] = field(default_factory=list)
+    titles: list[Line] = field(default_factory=list)
+    """The prose above and below the body."""
+    statements: list[tuple[str, Line]] = field(default_factory=list)
+
+
+def tidy(text: str) -> str:
+    """The text with one kind of line end, space, dash and quote."""
+    if len(text) > MAX_BYTES:
+        raise InputError(f"the text is past the limit of {MAX_BYTES >> 20} MiB")
+    if not text.isascii():
+        text = unicodedata.normalize("NFKC", text.translate(_SPELLINGS))
+    text = _TERMINAL_CODES.sub("", text.replace("\r\n", "\n").replace("\r", "\n"))
+    return text.replace("\f", "\n").replace("\v", "\n")
+
+
+def sort_lines(text: str) -> Page:
+    refuse_too_many(text.count("\n"), "lines")
+    page = Page()
+    lines = []
+    for number, content in enumerate(text.split("\n"), 1):
+        if size := _SIZE.match(content):
+            page.statements.append(("n", Line(number, size[1] or size[2])))
+            content = content[size.end() :].strip()
+        if statement := _STATEMENT.match(content):
+            page.statements.append((statement[1].lower(), Line(number, statement[2])))
+        elif content.strip(" ") and not _COMMENT.match(content):
+            name = _NAME.match(content)
+            lines.append(Line(number, content[name.end() :] if name else content))
+    start = next((i for i, line in enumerate(lines) if _is_board(line.text)), len(lines))
+    end = next((i for i in range(len(lines), start, -1) if _is_board(lines[i - 1].text)), start)
+    # Rows of empty cells belong to the board, up to the nearest prose.
+    while start > 0 and _is_empty_cells(lines[start - 1].text):
+        start -= 1
+    while end < len(lines) and _is_empty_cells(lines[end].text):
+        end += 1
+    page.body = lines[start:end]
+    page.titles = lines[:start] + lines[end:]
+    # A title's underline is no row of dashes.
+    if start and page.body and re.fullmatch(r"={3,}|-{3,}", underline := page.body[0].text.strip()):
+        is_row = "-" in underline and any(len(x.text) == len(underline) for x in page.body[1:2])
+        page.body = page.body if is_row else page.body[1:]
+    return page
+
+
+def _is_empty_cells(text: str) -> bool:
+    return not text.strip(' \t,;"')
+
+
+def _is_board(text: str) -> bool:
+    text = text if len(text) <= 2000 else text[:2000].rstrip(ascii_letters)
+    if _is_empty_cells(text):
+        return False
+    if re.match(r"""\s*+(?:\{|[\]}]|"\w++"\s*+:)""", text) or is_labels(text):
+        return True
+    if (fen := FEN.match(text)) and not re.search(r"[a-z]{3}|^\d+/\d+/\d{4}$", fen[1]):
+        return True
+    is_date = re.fullmatch(r"[\s,;]*+(?:\d{4}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{4})[\s,;]*+", text)
+    return not is_date and all(_NOT_PROSE.fullmatch(word) for word in _WORD.findall(text))

@@ -1,0 +1,119 @@
+"""Puzzles from text, files and Python values."""
+
+from __future__ import annotations
+
+import os
+from array import array
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any, TypeAlias
+
+from queenslab.errors import InputError
+from queenslab.notations.files import load_board
+from queenslab.notations.reading import Board, Reading, quoted
+from queenslab.notations.recognise import SIZE, board_of_value, parse_board
+from queenslab.puzzle import Puzzle, Square
+
+PuzzleLike: TypeAlias = Puzzle | int | str | os.PathLike[str] | Mapping[str, Any] | Sequence[Any]
+"""A puzzle, a size, a notation, a file, a puzzle object, a list by row or a list of grid rows."""
+
+
+def parse_puzzle(
+    text: str,
+    *,
+    n: int | None = None,
+    base: int | None = None,
+    by_column: bool = False,
+    diagonals: int | None = None,
+) -> Puzzle:
+    """The puzzle in a text, in any notation.
+
+    `n` is the size, for chess squares and pairs. `base` settles numbers that do not reveal theirs.
+    `by_column` reads a list as each column's row. `diagonals` keeps that many of a CSPLib file's.
+
+    >>> parse_puzzle("b4 d5", n=8).queens
+    ((3, 3), (4, 1))
+    """
+    return parse_board(text, Reading(n, base, by_column, diagonals)).as_puzzle()
+
+
+def read_puzzle(
+    path: str | os.PathLike[str],
+    *,
+    n: int | None = None,
+    base: int | None = None,
+    by_column: bool = False,
+    diagonals: int | None = None,
+) -> Puzzle:
+    """The puzzle in a file, or on standard input for "-". Options are as in `parse_puzzle`."""
+    return load_board(path, Reading(n, base, by_column, diagonals)).as_puzzle()
+
+
+def as_puzzle(
+    source: PuzzleLike,
+    *,
+    n: int | None = None,
+    base: int | None = None,
+    by_column: bool = False,
+    diagonals: int | None = None,
+) -> Puzzle:
+    """The puzzle that a Python value stands for. Options are as in `parse_puzzle`.
+
+    >>> as_puzzle([1, None, None, None]).queens
+    ((0, 1),)
+    """
+    return as_board(source, Reading(n, base, by_column, diagonals)).as_puzzle()
+
+
+def as_board(source: PuzzleLike, reading: Reading) -> Board:
+    if isinstance(source, os.PathLike) or (isinstance(source, str) and _names_file(source)):
+        return load_board(source, reading)
+    if isinstance(source, str):
+        return parse_board(source, reading)
+    value: Any = source
+    if hasattr(value, "tolist") and not isinstance(value, array):
+        value = value.tolist()
+    if isinstance(value, Puzzle | int):
+        puzzle = value if isinstance(value, Puzzle) else Puzzle(value)
+        reading.sized(puzzle.n)
+        return Board(puzzle)
+    if isinstance(value, bytes) or not isinstance(value, Mapping | Sequence):
+        raise InputError(f"{quoted(value)} is not a puzzle, a size, a text, a path or a list")
+    if reading.base is None:
+        # Python counts from 0, and zeros in an answer are queens that share a column.
+        firm = reading.checking and isinstance(value, Sequence) and len(value) not in value
+        reading = replace(reading, base=0, base_is_firm=firm)
+    else:
+        reading = replace(reading, base_is_firm=True)
+    return board_of_value(dict(value) if isinstance(value, Mapping) else value, reading)
+
+
+def _names_file(text: str) -> bool:
+    if "\n" in text or len(text) > 4096 or SIZE.fullmatch(text):
+        return False
+    stem, suffix = os.path.splitext(text)
+    is_file_name = stem.strip(".") != "" and len(suffix) > 3 and suffix[1:].isalpha()
+    return os.path.isfile(text) or (is_file_name and suffix.lower().strip(".qx") != "")
+
+
+def parse_squares(
+    text: str, n: int, *, base: int | None = None, by_column: bool = False
+) -> tuple[Square, ...]:
+    """The squares of an n by n board that a text names, or on which it has queens.
+
+    >>> parse_squares("(0,1) (4,2)", 6)
+    ((0, 1), (4, 2))
+    """
+    if not text.strip():
+        return ()
+    if SIZE.fullmatch(text):
+        raise InputError(f"{text.strip()} is not a square; write b4, or a pair such as (3,3)")
+    try:
+        puzzle = parse_puzzle(text, n=n, base=base, by_column=by_column)
+    except InputError as error:
+        if "\n" in text:
+            raise
+        raise InputError(str(error).removeprefix("line 1: ")) from None
+    if puzzle.blocks or puzzle.sums or puzzle.differences:
+        raise InputError("only squares go here; give a board with blocked squares as the puzzle")
+    return puzzle.queens

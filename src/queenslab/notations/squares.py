@@ -1,0 +1,117 @@
+"""Chess squares and (row, column) pairs."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+
+from queenslab.errors import InputError
+from queenslab.notations.reading import Line, Reading, quoted, refuse_too_many
+from queenslab.puzzle import FILE_LETTERS, Puzzle, Square
+
+CHESS_SQUARE = re.compile(r"(?<![^\W_])[♛♕]?([A-Za-z]{1,7})(\d{1,9})(?![^\W_])")
+_CHESS_TOKEN = re.compile(r"""[^\s,;&+|()\[\]{}"']+""")
+_NUMBER = r"(-?\d{1,18})"
+_PAIR = re.compile(
+    rf"[(\[{{]\s*+{_NUMBER}(?:\s*+[,;]\s*+|\s++){_NUMBER}\s*+[)\]}}]"
+    rf"|{_NUMBER} *+[,;\t] *+{_NUMBER}(?![\d.]|,\d)"
+    rf"|^\s*+{_NUMBER} ++{_NUMBER}\s*+$"
+    r"|([^\s,;()\[\]{}]++)"
+)
+
+
+def chess_name(square: Square, n: int) -> str:
+    """Files go on past z as a spreadsheet's columns do: aa, ab, ..."""
+    row, column = square
+    letters = ""
+    while column >= 0:
+        column, letter = divmod(column, 26)
+        letters = FILE_LETTERS[letter] + letters
+        column -= 1
+    return f"{letters}{n - row}"
+
+
+def read_chess(lines: Sequence[Line], reading: Reading) -> Puzzle:
+    named = list(_chess_tokens(lines))
+    refuse_too_many(len(named))
+    n = reading.n or _size_of_full_board(
+        [(rank - 1, _file(letters, len(named))) for _, letters, rank in named], "chess squares"
+    )
+    squares = []
+    for line, letters, rank in named:
+        column = _file(letters, n)
+        if column >= n or not 1 <= rank <= n:
+            corner = chess_name((0, n - 1), n)
+            raise line.error(f"{letters}{rank} is off the {n}x{n} board, a1 to {corner}")
+        squares.append((n - rank, column))
+    return Puzzle(n, squares)
+
+
+def _chess_tokens(lines: Sequence[Line]) -> Iterator[tuple[Line, str, int]]:
+    for line in lines:
+        for token in _CHESS_TOKEN.findall(line.text):
+            if match := CHESS_SQUARE.fullmatch(token.rstrip(".")):
+                yield line, match[1], int(match[2])
+            elif token.lower() not in ("and", "♛", "♕", "q"):
+                raise line.error(f"{quoted(token)} is not a chess square such as b4")
+
+
+def _file(letters: str, n: int) -> int:
+    column = 0
+    for letter in letters.lower():
+        column = 26 * column + ord(letter) - ord("a") + 1
+    # From n=443 there are files such as qa; then only the case of Qa1 tells the piece from them.
+    is_piece = letters[0] in "Qq" and (column > n or letters.istitle())
+    return _file(letters[1:].lower(), n) if is_piece and len(letters) > 1 else column - 1
+
+
+def read_pairs(lines: Sequence[Line], reading: Reading) -> Puzzle:
+    pairs: list[Square] = []
+    for line in lines:
+        for match in _PAIR.finditer(line.text):
+            last = match.lastindex or 0
+            if last == _PAIR.groups:
+                raise line.error(f"{quoted(match[0])} is not part of a pair such as (3,3)")
+            pairs.append((int(match[last - 1]), int(match[last])))
+        refuse_too_many(len(pairs))
+    try:
+        return puzzle_of_pairs(pairs, reading)
+    except _OffBoardError as error:
+        ends = (line for line in lines for _ in _PAIR.finditer(line.text))
+        line = next(line for line, pair in zip(ends, pairs, strict=True) if pair == error.pair)
+        raise line.error(str(error)) from None
+
+
+class _OffBoardError(InputError):
+    pair: Square
+
+
+def puzzle_of_pairs(pairs: Sequence[Square], reading: Reading) -> Puzzle:
+    low = min(map(min, pairs), default=0)
+    high = max(map(max, pairs), default=0)
+    n = reading.n or _size_of_full_board([(r - low, c - low) for r, c in pairs], "pairs")
+    base = reading.base
+    if base is None or not reading.base_is_firm:
+        base = 0 if low <= 0 else 1 if high >= n else base
+    if base is None:
+        raise InputError(
+            f"({pairs[0][0]},{pairs[0][1]}) could count from 0 or from 1: add --base 0 or --base 1"
+        )
+    if pairs and (low < base or high >= n + base):
+        pair = next(pair for pair in pairs if min(pair) < base or max(pair) >= n + base)
+        error = _OffBoardError(
+            f"({pair[0]},{pair[1]}) is off the {n}x{n} board,"
+            f" whose rows and columns here run from {base} to {n - 1 + base}"
+        )
+        error.pair = pair
+        raise error
+    return Puzzle(n, [(row - 1, column - 1) for row, column in pairs] if base else pairs)
+
+
+def _size_of_full_board(squares: Sequence[Square], notation: str) -> int:
+    """Only a whole board shows its size: n squares within it, one in every row or column."""
+    n = len(squares)
+    rows, columns = {row for row, _ in squares}, {column for _, column in squares}
+    if n and n in (len(rows), len(columns)) and rows | columns == set(range(n)):
+        return n
+    raise InputError(f"{notation} do not give the board's size: add --size 8, or a line n=8")

@@ -1,1 +1,25 @@
-"""An N-queens workbench."""
+"""An N-queens workbench. The names in `__all__` are the public API; every submodule is private.
+
+>>> import queenslab
+>>> queenslab.count(queenslab.Puzzle(8, queens=[(3, 3), (4, 1)])).count
+2
+"""
+
+from importlib import import_module
+from importlib.util import find_spec
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from queenslab._api import *  # noqa: F403
+else:
+    # Loaded on first use, so that a child process imports only what its job needs.
+    def __getattr__(name: str) -> Any:
+        is_submodule = name.isidentifier() and find_spec(f"queenslab.{name}")
+        if name == "__all__" or not (name.startswith("_") or is_submodule):
+            api = import_module("queenslab._api")
+            if name == "__all__" or name in api.__all__:
+                return getattr(api, name)
+        raise AttributeError(f"module 'queenslab' has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return __getattr__("__all__")

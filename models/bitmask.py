@@ -1,0 +1,66 @@
+"""The backtracker's search with its three sets as bit masks, compiled with Numba."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from queenslab.models.contract import Effort, Settings, Units, Visit
+from queenslab.models.kernels import row_order
+from queenslab.models.kernels.compiling import Array
+from queenslab.models.reduced import Reduced
+
+_SLICE = 5_000_000  # Placements between returns to Python, where Ctrl-C is seen.
+
+
+class Masks(NamedTuple):
+    puzzle: Reduced
+    open_squares: Array
+    gaps: Array
+
+
+def build(puzzle: Reduced) -> Masks:
+    words = [sum(1 << column for column in columns) for columns in puzzle.candidates.values()]
+    open_squares = np.array(words, dtype=np.uint64).view(np.int64)
+    return Masks(puzzle, open_squares, np.diff(np.array(puzzle.rows, dtype=np.int64)))
+
+
+def search(masks: Masks, visit: Visit, settings: Settings) -> Effort:
+    rows = len(masks.open_squares)
+    stack = np.zeros((rows, row_order.STACK_WIDTH), dtype=np.int64)
+    stack[0, row_order.UNTRIED] = masks.open_squares[0]
+    found = np.empty((1024 if settings.wants_all else 1, rows), dtype=np.int64)
+    depth = placements = 0
+    while depth >= 0:
+        depth, solutions, placed = row_order.advance(
+            masks.open_squares, masks.gaps, stack, depth, _SLICE, found
+        )
+        placements += placed
+        if not all(map(visit, found[:solutions].tolist())):
+            break
+    return {"placements": placements}
+
+
+def units(masks: Masks, settings: Settings) -> Units:
+    from itertools import product
+
+    heads = list(product(*list(masks.puzzle.candidates.values())[:2]))
+
+    def count(unit: int) -> int:
+        open_squares = masks.open_squares.copy()
+        for row, column in enumerate(heads[unit]):
+            open_squares[row] = np.int64(1) << column
+        found = 0
+
+        def tally(board: object) -> bool:
+            nonlocal found
+            found += 1
+            return True
+
+        search(masks._replace(open_squares=open_squares), tally, settings)
+        return found
+
+    return Units("bitmask-two-rows", len(heads), count)
+
+
+def size(masks: Masks) -> Effort:
+    return {"variables": len(masks.open_squares)}

@@ -1,0 +1,43 @@
+"""What a model file provides, and what it is given.
+
+    build(puzzle: Reduced, **options) -> the library's own model
+    search(model, visit, settings) -> Effort
+
+`search` hands each solution to `visit` exactly once, as the columns of the puzzle's empty rows,
+until `visit` returns False. Returning unstopped means that the search was exhaustive, so a
+model that stops early for its own reasons raises `GaveUp`. Two shortcuts are optional:
+
+    size(model) -> Effort               variables, constraints, clauses
+    units(model, settings) -> Units     counts without visiting
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+Visit = Callable[[Sequence[int]], bool]
+Effort = dict[str, int]
+
+
+@dataclass(frozen=True)
+class Settings:
+    wants_all: bool = True
+    """False promises that `visit` stops at the first solution."""
+    threads: int = 1
+    seed: int = 0
+    memory_mb: float | None = None
+
+
+@dataclass(frozen=True)
+class Units:
+    """A count as the sum of `count(0)` to `count(total - 1)`, in any order, on any thread."""
+
+    scheme: str
+    """Names the split. Checkpoints store it, so a changed split needs a new name."""
+    total: int
+    count: Callable[[int], int]
+
+
+class GaveUp(Exception):
+    """The search ended without deciding. The answer is unknown."""

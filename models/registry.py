@@ -1,0 +1,85 @@
+"""The models, their options and their limits. Reading this imports no solver."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from queenslab.puzzle import MAX_SIZE
+from queenslab.results import Task
+
+
+@dataclass(frozen=True)
+class ModelInfo:
+    """What a model is and what it can do."""
+
+    name: str
+    summary: str
+    options: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """Each option's values, the default first."""
+    tasks: tuple[Task, ...] = tuple(Task)
+    complete: bool = True
+    """Whether it can prove a puzzle impossible."""
+    lexicographic: bool = False
+    """Whether it finds solutions in lexicographic order."""
+    empty_only: bool = False
+    max_size: int = MAX_SIZE
+    max_rows: int = MAX_SIZE
+    """The most rows that may be left to fill."""
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            **vars(self),
+            "options": {name: list(values) for name, values in self.options.items()},
+            "tasks": [task.value for task in self.tasks],
+        }
+
+
+SAT_SOLVERS = (
+    *("cadical195", "cadical103", "cadical153", "cadical300", "kissat404", "lingeling"),
+    *("glucose3", "glucose4", "glucose42", "gluecard3", "gluecard4", "ergo"),
+    *("minisat22", "minisat-gh", "minisatep", "minicard", "mergesat3"),
+    *("maplechrono", "maplecm", "maplesat"),
+)
+SAT_ENCODINGS = ("seqcounter", "pairwise", "ladder", "bitwise", "totalizer")
+
+_MODELS = (
+    ModelInfo(
+        "cpsat",
+        "OR-Tools CP-SAT: three all-different constraints, or one Boolean a square",
+        {"formulation": ("integer", "boolean")},
+        max_rows=500,
+    ),
+    ModelInfo(
+        "csp",
+        "python-constraint: one variable a row, with forward checking",
+        {"solver": ("backtracking", "optimized")},
+        max_rows=500,
+    ),
+    ModelInfo(
+        "sat",
+        "PySAT: one Boolean a square, and a choice of at-most-one encoding",
+        {"solver": SAT_SOLVERS, "encoding": SAT_ENCODINGS},
+        max_rows=400,
+    ),
+    ModelInfo(
+        "backtrack",
+        "Plain Python: three sets; place, recurse, undo",
+        lexicographic=True,
+        max_rows=3_000,
+    ),
+    ModelInfo(
+        "bitmask",
+        "The same search on bit masks, compiled; counts on vector lanes and threads",
+        lexicographic=True,
+        max_size=64,
+    ),
+    ModelInfo("auto", "Picks a suitable model for the puzzle and the task, and says which"),
+)
+MODELS = {info.name: info for info in _MODELS}
+TEACHING_MODELS = ("cpsat", "csp", "sat", "backtrack")
+USER_FILE = ModelInfo("userfile", "A Python file that defines solutions(n, queens)", max_size=10**6)
+
+OPTION_MAX_ROWS = {"pairwise": 120, "bitwise": 250, "totalizer": 150}
+"""Encodings that outgrow memory before the default does."""

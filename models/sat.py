@@ -1,0 +1,66 @@
+"""N-queens as a Boolean formula, for the solvers bundled with PySAT."""
+
+from typing import NamedTuple
+
+from pysat.card import CardEnc, EncType
+from pysat.formula import IDPool
+from pysat.solvers import Solver
+
+from queenslab.models.contract import Effort, Settings, Visit
+from queenslab.models.reduced import Reduced
+from queenslab.puzzle import Square
+
+
+class Formula(NamedTuple):
+    clauses: list[list[int]]
+    queen: dict[Square, int]
+    variables: int
+
+
+class Queens(NamedTuple):
+    solver: Solver
+    formula: Formula
+
+
+def encode(puzzle: Reduced, encoding: str = "seqcounter") -> Formula:
+    # Variable queen[square] is true if a queen stands there. Helper variables come after these.
+    queen = {square: number for number, square in enumerate(puzzle.squares(), start=1)}
+    helpers = IDPool(start_from=len(queen) + 1)
+    rows_and_columns, diagonals = puzzle.lines()
+    # At least one queen in each row and column.
+    clauses = [[queen[square] for square in line] for line in rows_and_columns]
+    # At most one on any line.
+    for line in rows_and_columns + diagonals:
+        if len(line) > 1:
+            literals = [queen[square] for square in line]
+            at_most = CardEnc.atmost(
+                literals, 1, vpool=helpers, encoding=getattr(EncType, encoding)
+            )
+            clauses += at_most.clauses
+    return Formula(clauses, queen, helpers.top)
+
+
+def build(puzzle: Reduced, solver: str = "cadical195", encoding: str = "seqcounter") -> Queens:
+    formula = encode(puzzle, encoding)
+    return Queens(Solver(name=solver, bootstrap_with=formula.clauses), formula)
+
+
+def search(queens: Queens, visit: Visit, settings: Settings) -> Effort:
+    queen = queens.formula.queen
+    with queens.solver as solver:
+        while solver.solve():
+            true = set(solver.get_model())
+            placed = [square for square, variable in queen.items() if variable in true]
+            if not visit([column for _, column in placed]):
+                break
+            # Forbid these squares. Forbidding the whole assignment would let the same board
+            # return with other values for the helper variables.
+            solver.add_clause([-queen[square] for square in placed])
+        try:
+            return dict(solver.accum_stats())
+        except NotImplementedError:  # Kissat keeps no counters.
+            return {}
+
+
+def size(queens: Queens) -> Effort:
+    return {"variables": queens.formula.variables, "clauses": len(queens.formula.clauses)}

@@ -1,0 +1,26 @@
+"""Threads for compiled code that releases the interpreter's lock."""
+
+from collections.abc import Callable
+from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
+from threading import Event
+
+
+def on_threads(step: Callable[[], bool], threads: int) -> None:
+    """On each thread, call `step` until it returns False. An error or Ctrl-C stops them all."""
+    stop = Event()
+
+    def repeat() -> None:
+        while not stop.is_set() and step():
+            pass
+
+    if threads <= 1:
+        return repeat()
+    with ThreadPoolExecutor(threads) as pool:
+        try:
+            running = [pool.submit(repeat) for _ in range(threads)]
+            wait(running, return_when=FIRST_EXCEPTION)
+        finally:
+            stop.set()
+    for future in running:
+        future.result()
+    return None

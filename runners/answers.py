@@ -1,0 +1,136 @@
+"""The four tasks as Python functions. Every board passes the checker before it is returned."""
+
+from __future__ import annotations
+
+from collections.abc import Generator, Iterator
+from dataclasses import dataclass
+from typing import TypedDict, Unpack
+
+from queenslab.checker import check_solution, is_solution
+from queenslab.errors import IncompleteError, UnsupportedError, WrongAnswerError
+from queenslab.models.jobs import Emit, Found, Job, all_cores
+from queenslab.models.registry import MODELS, ModelInfo
+from queenslab.notations import PuzzleLike, as_puzzle
+from queenslab.puzzle import Puzzle, Solution
+from queenslab.results import Outcome, Result, Task
+from queenslab.runners.isolation.limits import Limits
+from queenslab.runners.isolation.run import run, stream
+
+
+class Options(TypedDict, total=False):
+    """The keywords that every task takes."""
+
+    model: str
+    """A model with its options, such as "sat:solver=glucose4". Default: "auto"."""
+    time_limit: float | None
+    """Seconds to build and solve. Default: none."""
+    memory_limit: float | None
+    """Megabytes. Default: none."""
+    threads: int | None
+    """Default: all cores."""
+    seed: int
+
+
+@dataclass(frozen=True)
+class SolutionClass:
+    """Solutions that are rotations or reflections of each other: the first, and how many."""
+
+    solution: Solution
+    size: int
+
+
+def solve(puzzle: PuzzleLike, **options: Unpack[Options]) -> Result:
+    """One solution. A limit gives the status unknown, never an exception."""
+    return answer(*prepare(puzzle, Task.SOLVE, options))
+
+
+def first(puzzle: PuzzleLike, **options: Unpack[Options]) -> Result:
+    """The lexicographically first solution."""
+    return answer(*prepare(puzzle, Task.FIRST, options))
+
+
+def count(puzzle: PuzzleLike, *, fundamental: bool = False, **options: Unpack[Options]) -> Result:
+    """The number of solutions, or of their classes under the symmetries that the puzzle keeps."""
+    return answer(*prepare(puzzle, Task.COUNT, options, fundamental=fundamental))
+
+
+def solutions(
+    puzzle: PuzzleLike, *, limit: int | None = None, **options: Unpack[Options]
+) -> Iterator[Solution]:
+    """Every solution, as it is found. Raises IncompleteError if a limit cuts the search short."""
+    found = _all_found(*prepare(puzzle, Task.LIST, options, limit=limit))
+    return (each.board for each in found)
+
+
+def fundamental_solutions(
+    puzzle: PuzzleLike, *, limit: int | None = None, **options: Unpack[Options]
+) -> Iterator[SolutionClass]:
+    """As `solutions`, with one for each class under the symmetries that the puzzle keeps."""
+    found = _all_found(*prepare(puzzle, Task.LIST, options, fundamental=True, limit=limit))
+    return (SolutionClass(each.board, each.class_size or 1) for each in found)
+
+
+def list_models() -> tuple[ModelInfo, ...]:
+    """The models, and what each can do."""
+    return tuple(MODELS.values())
+
+
+def prepare(
+    puzzle: PuzzleLike,
+    task: Task,
+    options: Options,
+    *,
+    fundamental: bool = False,
+    limit: int | None = None,
+) -> tuple[Job, Limits]:
+    if unknown := options.keys() - Options.__annotations__.keys():
+        raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
+    threads = options.get("threads")
+    job = Job(
+        as_puzzle(puzzle),
+        task,
+        options.get("model", "auto"),
+        all_cores() if threads is None else threads,
+        options.get("seed", 0),
+        fundamental,
+        limit,
+    )
+    return job, Limits(options.get("time_limit"), options.get("memory_limit"))
+
+
+def answer(job: Job, limits: Limits, emit: Emit | None = None) -> Result:
+    """Run a solve, first or count job, and check its board."""
+    result = _supported(run(job, limits, emit, fresh=False))
+    if result.solution is not None:
+        _verify(job.puzzle, result.solution, result.model)
+    return result
+
+
+def listing(job: Job, limits: Limits) -> Generator[Found | Result]:
+    """Run a list job: each checked solution, and then the result."""
+    for message in stream(job, limits, fresh=False):
+        if isinstance(message, Found):
+            _verify(job.puzzle, message.board, job.model)
+            yield message
+        elif isinstance(message, Result):
+            yield _supported(message)
+
+
+def _all_found(job: Job, limits: Limits) -> Iterator[Found]:
+    for message in listing(job, limits):
+        if isinstance(message, Found):
+            yield message
+        elif not message.answered:
+            raise IncompleteError(f"{message.model} did not finish: {message.reason}")
+
+
+def _supported(result: Result) -> Result:
+    if result.outcome is Outcome.UNSUPPORTED:
+        raise UnsupportedError(result.reason)
+    return result
+
+
+def _verify(puzzle: Puzzle, board: Solution, model: str) -> None:
+    if not is_solution(puzzle, board):
+        fault = check_solution(puzzle, board).faults[0]
+        raise WrongAnswerError(f"{model} returned an invalid board: {fault}")

@@ -1,0 +1,53 @@
+"""The `count` command."""
+
+from queenslab.notations import write_json
+from queenslab.puzzle import counted
+from queenslab.results import Result, Task
+from queenslab.runners.answers import answer
+from queenslab.runners.cli import options
+from queenslab.runners.cli.boards import caption, exit_code
+from queenslab.runners.cli.inputs import Reading, Searching
+from queenslab.runners.cli.output import destination, duration
+from queenslab.runners.cli.progress import Bar, JobProgress
+
+
+def command(
+    puzzle: options.PuzzlesArgument,
+    reading: Reading,
+    searching: Searching,
+    fundamental: options.Fundamental = False,
+    as_json: options.Json = False,
+    output: options.Output = None,
+) -> int:
+    """Count the solutions.
+
+    Example: queenslab count 4..12 --fundamental
+    """
+    puzzles = reading.many(puzzle)
+    jobs = [searching.prepare(each, Task.COUNT, fundamental=fundamental) for each in puzzles]
+    results = []
+    with destination(output) as stream:
+        for job, limits in jobs:
+            with Bar() as bar:
+                results.append(answer(job, limits, JobProgress(bar, job)))
+            if as_json:
+                write_json(stream, results[-1].to_json())
+            else:
+                print(_in_words(results[-1]), file=stream)
+            stream.flush()
+    return exit_code(*results)
+
+
+def _in_words(result: Result) -> str:
+    if result.count is None:
+        return f"{caption(result)}; at least {result.at_least or 0} found"
+    if result.count == 0:
+        return f"{caption(result)} (0 solutions)"
+    plural = "" if result.count == 1 else "s"
+    found = f"{result.count} solution{plural}"
+    if result.classes:
+        sizes = ", ".join(f"{counted(k, 'class')} of {size}" for size, k in result.classes.items())
+        total = sum(size * number for size, number in result.classes.items())
+        found = f"{result.count} fundamental solution{plural} ({sizes}; {total} in all)"
+    took = duration(result.seconds.total)
+    return f"{result.puzzle.describe()}: {found}, counted by {result.model} in {took}"

@@ -1,0 +1,34 @@
+"""Lets a command take a whole group of options as one parameter."""
+
+from __future__ import annotations
+
+import functools
+import inspect
+from collections.abc import Callable
+from dataclasses import is_dataclass
+from typing import Any
+
+
+def with_option_groups(command: Callable[..., int]) -> Callable[..., int]:
+    """Typer sees the fields of each dataclass parameter; the command gets the dataclass."""
+    groups = {}
+    parameters: list[inspect.Parameter] = []
+    for parameter in inspect.signature(command, eval_str=True).parameters.values():
+        group = parameter.annotation
+        if isinstance(group, type) and is_dataclass(group):
+            fields = inspect.signature(group, eval_str=True).parameters
+            groups[parameter.name] = group, list(fields)
+            parameters += fields.values()
+        else:
+            parameters.append(parameter)
+
+    @functools.wraps(command)
+    def flattened(**arguments: Any) -> int:
+        for name, (group, fields) in groups.items():
+            arguments[name] = group(**{field: arguments.pop(field) for field in fields})
+        return command(**arguments)
+
+    keywords = [parameter.replace(kind=parameter.KEYWORD_ONLY) for parameter in parameters]
+    flattened.__signature__ = inspect.Signature(keywords)  # type: ignore[attr-defined]
+    flattened.__annotations__ = {parameter.name: parameter.annotation for parameter in keywords}
+    return flattened

@@ -1,0 +1,140 @@
+"""Times several models on one puzzle, and checks that they agree."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import asdict, dataclass, replace
+from statistics import median
+from typing import Any
+
+from queenslab.errors import InputError
+from queenslab.models.jobs import Job
+from queenslab.models.registry import TEACHING_MODELS
+from queenslab.models.spec import parse_spec
+from queenslab.notations import PuzzleLike, as_puzzle
+from queenslab.puzzle import Puzzle
+from queenslab.results import Task
+from queenslab.runners.isolation.limits import Limits
+from queenslab.runners.trials import (
+    DEFAULT_MEMORY_MB,
+    DEFAULT_SECONDS,
+    Dispute,
+    Listed,
+    Run,
+    run_trial,
+)
+from queenslab.runners.verdicts import Verdict, find_disputes, finished_models, verdict_of
+
+MAX_REPEAT = 1000
+
+
+@dataclass(frozen=True)
+class Timing:
+    """Build plus solve seconds over one model's repeats. A run cut short counts as what it used."""
+
+    model: str
+    runs: int
+    finished: int
+    median: float
+    fastest: float
+    slowest: float
+
+
+@dataclass(frozen=True)
+class Comparison:
+    puzzle: Puzzle
+    task: Task
+    verdict: Verdict
+    runs: tuple[Run, ...]
+    """Every run, repeats included, in the order that they ran."""
+    disputes: tuple[Dispute, ...]
+
+    @property
+    def finished(self) -> int:
+        """How many models gave an answer."""
+        return len(finished_models(self.runs))
+
+    @property
+    def timings(self) -> tuple[Timing, ...]:
+        timings = []
+        for model in dict.fromkeys(run.model for run in self.runs):
+            results = [run.result for run in self.runs if run.model == model]
+            totals = [result.seconds.total for result in results]
+            finished = sum(result.answered for result in results)
+            timings.append(
+                Timing(model, len(totals), finished, median(totals), min(totals), max(totals))
+            )
+        return tuple(timings)
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "puzzle": self.puzzle.to_json(),
+            "task": self.task.value,
+            "verdict": self.verdict.value,
+            "finished": self.finished,
+            "disputes": [dispute.to_json() for dispute in self.disputes],
+            "runs": [run.to_json() for run in self.runs],
+            "timings": [asdict(timing) for timing in self.timings],
+        }
+
+
+def compare(
+    puzzle: PuzzleLike,
+    task: Task | str = Task.SOLVE,
+    *,
+    models: Iterable[str] | str = TEACHING_MODELS,
+    repeat: int = 1,
+    time_limit: float | None = DEFAULT_SECONDS,
+    memory_limit: float | None = DEFAULT_MEMORY_MB,
+    threads: int = 1,
+    seed: int = 0,
+    fundamental: bool = False,
+) -> Comparison:
+    """Run each model in a process of its own, `repeat` times, and check the answers."""
+    if task not in tuple(Task):
+        raise InputError(f"unknown task {task!r}; choose from {', '.join(Task)}")
+    job = Job(as_puzzle(puzzle), Task(task), threads=threads, seed=seed, fundamental=fundamental)
+    return compare_job(job, model_names(models), Limits(time_limit, memory_limit), repeat)
+
+
+def model_names(models: Iterable[str] | str) -> list[str]:
+    """The distinct models, each checked. A string is split at commas."""
+    names = models.split(",") if isinstance(models, str) else list(models)
+    if not names:
+        raise InputError("name at least one model")
+    return list(dict.fromkeys(parse_spec(name).text for name in names))
+
+
+def compare_job(
+    job: Job,
+    models: Sequence[str],
+    limits: Limits,
+    repeat: int = 1,
+    before: Callable[[Job], None] = lambda job: None,
+    after: Callable[[Job, int, Run], None] = lambda job, repeat, run: None,
+) -> Comparison:
+    """Give the job to each model. `before` and `after` are told of each run."""
+    if not 1 <= repeat <= MAX_REPEAT:
+        raise InputError(f"repeat must be from 1 to {MAX_REPEAT}, not {repeat}")
+    if job.fundamental and job.task not in (Task.COUNT, Task.LIST):
+        raise InputError(f"fundamental goes with the tasks count and list, not {job.task}")
+    runs, listed = [], {}
+    for number in range(repeat):  # Interleaved, so that a slow spell hits every model alike.
+        for model in models:
+            own_job = replace(job, model=model)
+            before(own_job)
+            listed[model] = Listed(own_job)
+            runs.append(run_trial(own_job, limits, listed[model]))
+            after(own_job, number, runs[-1])
+    disputes = find_disputes(runs, listed)
+    if disputes and job.task is Task.COUNT:
+        disputes += _boards_behind(job, disputes, limits)
+    return Comparison(job.puzzle, job.task, verdict_of(runs, disputes), tuple(runs), disputes)
+
+
+def _boards_behind(job: Job, disputes: Sequence[Dispute], limits: Limits) -> tuple[Dispute, ...]:
+    """Totals come without boards, so have the disputing models list what they counted."""
+    models = dict.fromkeys(model for dispute in disputes for model in dispute.models)
+    listing = compare_job(replace(job, task=Task.LIST), list(models), limits)
+    said = {dispute.message for dispute in disputes}
+    return tuple(each for each in listing.disputes if each.board and each.message not in said)

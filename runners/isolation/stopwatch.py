@@ -1,0 +1,28 @@
+"""Adds up the time that a job spends in each phase."""
+
+import time
+
+from queenslab.results import Seconds
+
+
+class Stopwatch:
+    def __init__(self) -> None:
+        self.phase = "load"
+        self._wall = {"load": 0.0, "build": 0.0, "solve": 0.0}
+        self._cpu = 0.0
+        self._since = time.perf_counter(), time.process_time()
+
+    def switch(self, phase: str) -> None:
+        now = time.perf_counter(), time.process_time()
+        self._wall[self.phase] += now[0] - self._since[0]
+        if self.phase != "load":
+            self._cpu += now[1] - self._since[1]
+        self.phase, self._since = phase, now
+
+    def read(self) -> Seconds:
+        self.switch(self.phase)
+        return Seconds(self._wall["build"], self._wall["solve"], self._cpu)
+
+    def loading(self) -> float:
+        self.switch(self.phase)
+        return self._wall["load"]

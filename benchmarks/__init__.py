@@ -1,0 +1,1 @@
+"""Benchmarks: each script prints a table for docs/performance.md."""

@@ -7,6 +7,7 @@ from queenslab.notations.reader import (
     parse_squares,
     read_puzzle,
 )
+from queenslab.notations.svg import draw_svg
 from queenslab.notations.writer import MAX_DRAWN, Format, format_board, write_board, write_json
 
 __all__ = [
@@ -14,6 +15,7 @@ __all__ = [
     "Format",
     "PuzzleLike",
     "as_puzzle",
+    "draw_svg",
     "format_board",
     "parse_puzzle",
     "parse_squares",

@@ -14,7 +14,7 @@ from queenslab.errors import InputError
 from queenslab.notations.reading import BLANK, quoted
 from queenslab.notations.rows import revealed_base
 from queenslab.notations.squares import chess_name
-from queenslab.puzzle import FILE_LETTERS, Puzzle, Solution, Square, column_name, row_name
+from queenslab.puzzle import FILE_LETTERS, Puzzle, Solution, Square
 
 MAX_DRAWN = 1000
 """The largest n for the styles that spell out every square."""
@@ -81,8 +81,7 @@ def _pieces(
     n = puzzle.n
     if base not in (0, 1):
         raise InputError(f"the base must be 0 or 1, not {quoted(base)}")
-    if solution is not None and len(solution) != n:
-        raise InputError(f"a solution of this puzzle has {n} rows, not {len(solution)}")
+    require_whole(solution, n)
     if style == Format.LIST:
         return _puzzle_as_list(puzzle, base) if solution is None else _numbers(solution, base, " ")
     queens = puzzle.queens if solution is None else enumerate(solution)
@@ -96,13 +95,24 @@ def _pieces(
         return [*ranks, *_rules(puzzle)] if solution is None else ranks
     if style not in (Format.BOARD, Format.LEETCODE):
         raise InputError(f"unknown format {quoted(style)}; choose from {', '.join(Format)}")
-    if n > MAX_DRAWN:
-        raise InputError(
-            f"n={n} is too large to draw (the limit is {MAX_DRAWN}): use --format list"
-        )
+    require_drawable(n)
     if style == Format.BOARD:
-        return _grid(puzzle, list(queens), marks, _drawn)
-    return _grid(puzzle if solution is None else Puzzle(n), list(queens), {}, _leetcode)
+        cells = _cells(puzzle, queens, marks, rising="/", falling="\\")
+        return [_drawn(cells), *_rules(puzzle, _hidden_blocks(puzzle, cells))]
+    shown = puzzle if solution is None else Puzzle(n)
+    cells = _cells(shown, queens, {}, rising="#", falling="#")
+    rows = json.dumps(["".join(row) for row in cells])
+    return [rows, *_rules(shown, _hidden_blocks(shown, cells))]
+
+
+def require_drawable(n: int) -> None:
+    if n > MAX_DRAWN:
+        raise InputError(f"n={n} is past the limit of {MAX_DRAWN} for drawing: use --format list")
+
+
+def require_whole(solution: Solution | None, n: int) -> None:
+    if solution is not None and len(solution) != n:
+        raise InputError(f"a solution of this puzzle has {n} rows, not {len(solution)}")
 
 
 def _numbers(values: Sequence[int], base: int, separator: str) -> Iterator[str]:
@@ -147,56 +157,52 @@ def _fen_ranks(queens: Iterable[Square], n: int) -> Iterator[str]:
     yield from (str(n) for _ in range(next_row, n))
 
 
-def _grid(
-    puzzle: Puzzle, queens: list[Square], marks: Mapping[Square, str], layout: Any
-) -> list[str]:
+def _cells(
+    puzzle: Puzzle, queens: Iterable[Square], marks: Mapping[Square, str], rising: str, falling: str
+) -> list[list[str]]:
     n = puzzle.n
     cells = [["."] * n for _ in range(n)]
     for row, column in puzzle.blocks:
         cells[row][column] = "#"
-    for symbol, slope, diagonals in (("\\", -1, puzzle.differences), ("/", 1, puzzle.sums)):
+    for symbol, slope, diagonals in ((falling, -1, puzzle.differences), (rising, 1, puzzle.sums)):
         for diagonal in diagonals:
             for row in range(n):
                 if 0 <= (column := slope * (diagonal - row)) < n:
-                    cells[row][column] = symbol if layout is _drawn else "#"
-    sums, differences = set(puzzle.sums), set(puzzle.differences)
+                    cells[row][column] = symbol
     for (row, column), mark in [*((square, "Q") for square in queens), *marks.items()]:
         if not (0 <= row < n and 0 <= column < n):
             raise InputError(f"({row},{column}) is off the {n}x{n} board")
         cells[row][column] = mark
-    hidden = [
+    return cells
+
+
+def _hidden_blocks(puzzle: Puzzle, cells: list[list[str]]) -> list[Square]:
+    """Blocked squares under a queen, a mark or an excluded diagonal."""
+    sums, differences = set(puzzle.sums), set(puzzle.differences)
+    return [
         (row, column)
         for row, column in puzzle.blocks
         if cells[row][column] != "#" or row + column in sums or row - column in differences
     ]
-    return [layout(cells), *_rules(puzzle, hidden)]
 
 
 def _drawn(cells: list[list[str]]) -> str:
-    n = len(cells)
-    files, ranks = edge_labels(n)
-    width = max(len(files[-1]), *(max(map(len, row)) for row in cells))
-    margin = len(max(ranks, key=len))
-    rows = zip(["", *ranks], [files, *cells], strict=True)
+    files, ranks = edge_labels(len(cells))
+    rows = [files, *cells]
+    width = max(max(map(len, row)) for row in rows)
     if width > 1:
-        rows = zip(
-            ["", *ranks], ([c.rjust(width) for c in row] for _, row in list(rows)), strict=True
-        )
-    return "\n".join(f"{rank:>{margin}} {' '.join(row)}" for rank, row in rows)
+        rows = [[cell.rjust(width) for cell in row] for row in rows]
+    margin = max(map(len, ranks))
+    labelled = zip(["", *ranks], rows, strict=True)
+    return "\n".join(f"{rank:>{margin}} {' '.join(row)}" for rank, row in labelled)
 
 
 def edge_labels(n: int) -> tuple[list[str], list[str]]:
     """The labels of the columns and of the rows, which match the squares' names in messages."""
     if n <= len(FILE_LETTERS):
         return list(FILE_LETTERS[:n]), [str(n - row) for row in range(n)]
-    return (
-        [column_name(index, n).split()[1] for index in range(n)],
-        [row_name(index, n).split()[1] for index in range(n)],
-    )
-
-
-def _leetcode(cells: list[list[str]]) -> str:
-    return json.dumps(["".join(row) for row in cells])
+    numbers = list(map(str, range(n)))
+    return numbers, numbers
 
 
 def _rules(puzzle: Puzzle, blocks: Sequence[Square] | None = None) -> list[str]:

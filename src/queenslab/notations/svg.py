@@ -1,0 +1,179 @@
+"""Boards as pictures: self-contained SVG, with no ids or styles that could clash on a page."""
+
+from __future__ import annotations
+
+import re
+import textwrap
+from collections.abc import Iterable, Iterator, Mapping
+from html import escape
+
+from queenslab.notations.writer import edge_labels, require_drawable, require_whole
+from queenslab.puzzle import Puzzle, Solution, Square
+
+_CELL = 40
+_LIGHT, _DARK, _PALE = "#f4ecdc", "#cdb794", "#fbf8f1"
+_INK, _FOUND, _BLOCKED = "#23272f", "#1766b5", "#69707d"
+_EXCLUDED, _HIGHLIGHT, _HEAT = "#b5382e", "#e0401f", "#ee7420"
+_MAX_CROWNS = 100
+"""On larger boards a crown would be a smudge, so queens are discs."""
+_MAX_LABELS = 32
+
+
+def _disc(x: float, y: float, radius: float) -> str:
+    """A circle as path data, from the current origin and back to it."""
+    arc = f"a{radius:g} {radius:g} 0 1 1"
+    circle = f"{arc} {2 * radius:g} 0{arc} {-2 * radius:g} 0z"
+    return f"m{x - radius:g} {y:g}{circle}m{radius - x:g} {-y:g}"
+
+
+_PEARLS = ((6.5, 13), (13, 8.8), (20, 7), (27, 8.8), (33.5, 13))
+_CROWN = (
+    "".join(_disc(x, y, 2.3) for x, y in _PEARLS)
+    + "m11 29l-4.2 -14l7.2 7.5l-0.8 -11.6l4.8 10.3l2 -12l2 12l4.8 -10.3l-0.8 11.6l7.2 -7.5"
+    + "l-4.2 14zm0 1.8h18l1.8 4h-21.6z"
+)
+
+
+def draw_svg(
+    puzzle: Puzzle,
+    solution: Solution | None = None,
+    *,
+    marks: Mapping[Square, str] | None = None,
+    highlight: Iterable[Square] = (),
+    shades: Mapping[Square, float] | None = None,
+    title: str | None = None,
+) -> str:
+    """The board as an SVG element. Given queens are black, and the solution's others blue.
+
+    `marks` writes short texts on squares, `highlight` outlines squares, and `shades` colours
+    them from 0 (plain) to 1 (hottest).
+    """
+    n = puzzle.n
+    require_drawable(n)
+    require_whole(solution, n)
+    # Passing squares through Puzzle refuses any that are off the board.
+    found = set(Puzzle(n, () if solution is None else enumerate(solution)).queens)
+    outlined = Puzzle(n, highlight).queens
+    Puzzle(n, [*(marks or {}), *(shades or {})])
+    side = n * _CELL
+    font = max(13, side // 45)
+    margin = 2 * font + (font if n > 100 else 0)
+    parts = [
+        *_opening(side, font, margin, title, puzzle.describe()),
+        *_board(n, is_plain=bool(shades) or n > _MAX_CROWNS),
+        *(_shade(square, shade) for square, shade in (shades or {}).items() if shade > 0),
+        _path(puzzle.blocks, "m2 2h36v36h-36z", f'fill="{_BLOCKED}"'),
+        _path(puzzle.blocks, "m14 14l12 12m0 -12l-12 12", 'stroke="#b9bec7" stroke-width="2"'),
+        _diagonals(puzzle),
+        f'<rect width="{side}" height="{side}" fill="none" stroke="{_INK}"'
+        f' stroke-width="{font / 9:.1f}"/>',
+        _path(
+            outlined,
+            "m2 2h36v36h-36z",
+            f'fill="{_HIGHLIGHT}" fill-opacity="0.2" stroke="{_HIGHLIGHT}" stroke-width="3"',
+        ),
+        _queens(sorted(found - set(puzzle.queens)), n, "found"),
+        _queens(puzzle.queens, n, "given"),
+        *_marks(marks or {}, {*found, *puzzle.queens, *puzzle.blocks}),
+        *_labels(n, font, margin),
+        "</svg>",
+    ]
+    return "\n".join(filter(None, parts))
+
+
+def _opening(side: int, font: int, margin: int, title: str | None, summary: str) -> Iterator[str]:
+    """The svg tag, the paper and the title. The board's top left corner is the origin."""
+    heading = textwrap.wrap(title or "", max(16, int((side + margin) / font / 0.66)))
+    top = margin // 2 + len(heading) * font * 3 // 2
+    width, height = max(side + 2 * margin, 13 * font if heading else 0), top + side + margin
+    left = (side - width) // 2
+    scale = min(1.25, 760 / width)
+    label = _escaped(title or summary)
+    yield (
+        f'<svg xmlns="http://www.w3.org/2000/svg" role="img" aria-label="{label}"'
+        f' width="{width * scale:.0f}" height="{height * scale:.0f}"'
+        f' viewBox="{left} {-top} {width} {height}" text-anchor="middle"'
+        f' font-family="system-ui, Helvetica, Arial, sans-serif"><title>{label}</title>'
+    )
+    yield f'<rect x="{left}" y="{-top}" width="{width}" height="{height}" fill="#fff"/>'
+    for index, line in enumerate(heading):
+        yield _text(side / 2, font * (1.5 * index + 1.1) - top, line, font * 1.1, _INK, bold=True)
+
+
+def _board(n: int, is_plain: bool) -> Iterator[str]:
+    """A chequer, or one pale colour where shades or tiny queens must stand out."""
+    side = n * _CELL
+    yield f'<rect width="{side}" height="{side}" fill="{_PALE if is_plain else _LIGHT}"/>'
+    if not is_plain:
+        # Where a dark row's stripe crosses a dark column's they cancel, leaving a1 dark.
+        stripes = [f"M{i * _CELL} 0h{_CELL}v{side}h-{_CELL}z" for i in range(0, n, 2)]
+        stripes += [f"M0 {i * _CELL}h{side}v{_CELL}h-{side}z" for i in range(n % 2, n, 2)]
+        yield f'<path d="{"".join(stripes)}" fill="{_DARK}" fill-rule="evenodd"/>'
+    elif n <= _MAX_CROWNS:
+        rules = "".join(f"M{i} 0v{side}M0 {i}h{side}" for i in range(_CELL, side, _CELL))
+        yield f'<path d="{rules}" stroke="{_DARK}" stroke-width="0.8"/>'
+
+
+def _shade(square: Square, shade: float) -> str:
+    return _path([square], "h40v40h-40z", f'fill="{_HEAT}" fill-opacity="{min(shade, 1):.3f}"')
+
+
+def _diagonals(puzzle: Puzzle) -> str:
+    n = puzzle.n
+    lines = []
+    for total in puzzle.sums:
+        row, length = max(0, total - n + 1), (n - abs(total - n + 1)) * _CELL
+        lines.append(f"M{(total - row + 1) * _CELL} {row * _CELL}l-{length} {length}")
+    for difference in puzzle.differences:
+        row, length = max(0, difference), (n - abs(difference)) * _CELL
+        lines.append(f"M{(row - difference) * _CELL} {row * _CELL}l{length} {length}")
+    style = f'stroke="{_EXCLUDED}" stroke-width="2.5" stroke-opacity="0.8"'
+    return f'<path d="{"".join(lines)}" {style}/>' if lines else ""
+
+
+def _queens(squares: Iterable[Square], n: int, kind: str) -> str:
+    colour = _INK if kind == "given" else _FOUND
+    if n > _MAX_CROWNS:
+        return _path(squares, _disc(20, 20, max(18, n // 8)), f'class="{kind}" fill="{colour}"')
+    # A found queen is also lighter inside, so that the two differ in a grey print.
+    fill = _INK if kind == "given" else "#8fc1f2"
+    style = f'class="{kind}" fill="{fill}" stroke="{colour}" stroke-linejoin="round"'
+    return _path(squares, _CROWN, f'{style} stroke-width="1.1"')
+
+
+def _marks(marks: Mapping[Square, str], occupied: set[Square]) -> Iterator[str]:
+    for (row, column), mark in marks.items():
+        x, y = column * _CELL, row * _CELL
+        size = min(18, 56 / max(len(mark), 1))
+        if (row, column) in occupied:
+            yield _path([(row, column)], _disc(32, 32, 7.5), f'fill="#fff" stroke="{_INK}"')
+            yield _text(x + 32, y + 32, mark, min(11, size * 0.4 + 4 / max(len(mark), 1)), _INK)
+        else:
+            yield _text(x + 20, y + 20, mark, size, _INK, bold=True)
+
+
+def _labels(n: int, font: int, margin: int) -> Iterator[str]:
+    files, ranks = edge_labels(n)
+    step = next(step for step in (1, 5, 10, 50, 100) if n <= step * _MAX_LABELS * 0.85)
+    for index in range(0, n, step):
+        middle = index * _CELL + _CELL / 2
+        yield _text(middle, n * _CELL + font, files[index], font, _BLOCKED)
+        yield _text(-margin / 2, middle, ranks[index], font, _BLOCKED)
+
+
+def _path(squares: Iterable[Square], shape: str, attributes: str) -> str:
+    data = "".join(f"M{column * _CELL} {row * _CELL}{shape}" for row, column in squares)
+    return f'<path d="{data}" {attributes}/>' if data else ""
+
+
+def _text(x: float, y: float, text: str, size: float, colour: str, bold: bool = False) -> str:
+    weight = ' font-weight="600"' if bold else ""
+    return (
+        f'<text x="{x:g}" y="{y + 0.35 * size:.1f}" font-size="{size:.1f}" fill="{colour}"{weight}>'
+        f"{_escaped(text)}</text>"
+    )
+
+
+def _escaped(text: str) -> str:
+    """XML has no spelling for control characters and lone surrogates."""
+    return escape(re.sub(r"[\x00-\x1f\ud800-\udfff\ufffe\uffff]", " ", text))

@@ -73,3 +73,5 @@ def _against(one: Run, other: Run, listed: Mapping[str, Listed]) -> Iterator[Dis
     elif ours.task is Task.FIRST and tuple(ours.solution) < tuple(theirs.solution):
         message = f"{one.model} found this solution, which comes before the first of {other.model}"
         yield Dispute(models, message, ours.solution)
+    elif ours.task is Task.FIRST and one.digest != other.digest:  # Boards too big to have kept.
+        yield Dispute(models, f"{one.model} and {other.model} give different first solutions")

@@ -1,0 +1,135 @@
+"""Append-only files of JSON lines that survive a kill or a full disk at any byte."""
+
+from __future__ import annotations
+
+import contextlib
+import json
+import os
+import sys
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any, TypeVar
+
+from queenslab.errors import InputError
+
+T = TypeVar("T")
+
+MAX_LINE_BYTES = 64 << 20
+_WINDOWS_LOCKED_BYTE = 2**31 - 2  # Windows also bars readers from a locked byte.
+
+
+def read_journal(path: Path, kind: str, version: int, parse: Callable[[Any], T]) -> Iterator[T]:
+    """Each line, parsed. A torn last line is left out; any other damage is an InputError."""
+    opening = _line({"format": kind})[:-2]
+    with path.open("rb") as file:
+        for number, line in enumerate(iter(lambda: file.readline(MAX_LINE_BYTES), b""), 1):
+            if line.isspace():
+                continue
+            if _is_torn(line) and (number > 1 or opening.startswith(line[: len(opening)])):
+                return
+            place = f"{path}, line {number}"
+            try:
+                data = json.loads(line)
+                if data["format"] != kind:
+                    raise ValueError
+                if data["version"] > version:
+                    raise InputError(f"format version {data['version']} needs a newer queenslab")
+                yield parse(data)
+            except InputError as error:
+                raise InputError(f"{place}: {error}") from None
+            except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+                raise InputError(f"{place}: damaged, or not in the {kind} format") from None
+
+
+def typed(value: Any, kind: type[T]) -> T:
+    """A stored value, if it has this type. A whole number will do for a float."""
+    if kind is float and type(value) is int and abs(value) < 2**63:
+        value = float(value)
+    if type(value) is not kind or (kind is float and not 0 <= value < float("inf")):
+        raise TypeError(f"expected {kind.__name__}")
+    return value
+
+
+def optional(value: Any, kind: type[T]) -> T | None:
+    return None if value is None else typed(value, kind)
+
+
+class Journal:
+    """The one writer of a file. Read the file before appending, in case it is something else."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._is_mended = False
+        if path.exists() and not path.is_file():
+            raise InputError(f"cannot write {path}: it is not a regular file")
+        try:
+            self._file = path.open("a+b", buffering=0)
+        except OSError as error:
+            raise InputError(f"cannot write {path}: {error.strerror}") from None
+        try:
+            _lock(self._file.fileno())
+        except (BlockingIOError, PermissionError):
+            self.close()
+            raise InputError(f"{path} is in use: another queenslab is writing to it") from None
+
+    def append(self, *entries: dict[str, Any]) -> None:
+        """Return once the entries are on the disk."""
+        try:
+            if not self._is_mended:
+                self._mend()
+            self._is_mended = False
+            rest = memoryview(b"".join(map(_line, entries)))
+            while rest:
+                rest = rest[self._file.write(rest) :]
+            os.fsync(self._file.fileno())
+            self._is_mended = True
+        except OSError as error:
+            with contextlib.suppress(OSError):
+                self._mend()
+            raise InputError(
+                f"cannot write {self.path}: {error.strerror}."
+                " Earlier work is saved, and the same command resumes"
+            ) from None
+
+    def close(self) -> None:
+        self._file.close()
+
+    def _mend(self) -> None:
+        """Cut off a torn last line, or end a whole one that lacks only its line break."""
+        size = start = self._file.seek(0, os.SEEK_END)
+        tail = b""
+        while start and b"\n" not in tail:
+            start = self._file.seek(max(0, start - max(4096, len(tail))))
+            tail = self._file.read(size - start)
+        tail = tail.rpartition(b"\n")[2]
+        if tail and _is_torn(tail):
+            self._file.truncate(size - len(tail))
+        elif tail:
+            self._file.write(b"\n")
+
+
+def _line(entry: dict[str, Any]) -> bytes:
+    return json.dumps(entry, separators=(",", ":")).encode() + b"\n"
+
+
+def _is_torn(line: bytes) -> bool:
+    if line.endswith(b"\n") or len(line) >= MAX_LINE_BYTES:
+        return False
+    try:
+        json.loads(line)
+    except (ValueError, RecursionError):
+        return True
+    return False
+
+
+def _lock(descriptor: int) -> None:
+    """The system drops the lock when its holder dies, so none is ever stale."""
+    if sys.platform == "win32":
+        import msvcrt
+
+        os.lseek(descriptor, _WINDOWS_LOCKED_BYTE, os.SEEK_SET)
+        msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
+    else:
+        import fcntl
+
+        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)

@@ -12,7 +12,8 @@ from queenslab.notations.squares import read_pairs
 from queenslab.puzzle import Puzzle, Square
 
 CSPLIB = re.compile(
-    r"^[ \t]*+(?:letting\s++\w++\s*+(?:=|be\b)|(?:init|diags|blocks)\s*+=\s*+\[)", re.I | re.M
+    r"^[ \t]*+(?:letting\s++\w++\s*+(?:=|be\b)|(?:init|diags|blocks)\s*+=\s*+\[|numdiags\b)",
+    re.I | re.M,
 )
 _ASSIGNMENT = re.compile(r"\b(?:letting\s++)?([a-z]\w*+)\s*+(?:=|be\b)", re.I)
 _COMMENT = re.compile(r"(?:[$%#]|//|\blanguage\s+essence).*", re.I)

@@ -13,7 +13,7 @@ from typing import BinaryIO
 
 from queenslab.errors import InputError
 from queenslab.notations.reading import MAX_BYTES, Board, Reading, located
-from queenslab.notations.recognise import parse_board
+from queenslab.notations.statements import parse_board
 from queenslab.puzzle import MAX_SIZE
 
 MAX_LIST_BYTES = 12 * MAX_SIZE
@@ -22,10 +22,11 @@ _LIST_BYTES = b"0123456789-, \t\r\n"
 _TO_SPACES = bytes.maketrans(b",\t\r\n", b"    ")
 _SOLUTION = re.compile(rb'"solution"\s*+:\s*+\[')
 _LIST_START = re.compile(
-    rb"^(?:\xef\xbb\xbf)?(?:\d++: )?(\[?)"
-    rb"(?=(?:-?\d++(?:, ?| )){20000}|\s*+(?:-?\d++,?\r?\n *+){20000})",
-    re.M,
+    rb"(?:\xef\xbb\xbf)?(?:\d++: )?(\[?)"
+    rb"(?=(?:-?\d++(?:, ?| )){20000}|\s*+(?:-?\d++,?\r?\n *+){20000})"
 )
+_TITLE_LINES = 20
+_MAX_SPARSE_ROWS = 10_000_000
 
 
 def load_board(path: str | os.PathLike[str], reading: Reading) -> Board:
@@ -64,16 +65,22 @@ def _read(stream: BinaryIO) -> tuple[str, array[int] | None]:
     if len(data) == _CHUNK:
         span = _list_start(data)
         if span is None:
-            data += stream.read(MAX_BYTES + 1 - _CHUNK)
+            data = _with_rest(data, stream)
             span = _list_start(data)
         if span is not None:
-            lifted, tail = _stream_list(data[span[1] :], stream)
-            if (span[0] < span[1]) != tail.startswith(b"]"):
-                raise InputError(f"the list is cut short or damaged after {len(lifted):,} entries")
-            data = data[: span[0]] + b"[]" + tail.removeprefix(b"]") + stream.read(MAX_BYTES + 1)
+            lifted, tail = _stream_list(data[span[1] :], stream, is_bracketed=span[0] < span[1])
+            data = _with_rest(data[: span[0]] + b"[]" + tail, stream)
     if len(data) > MAX_BYTES:
         raise _too_large()
     return _decode(data), lifted
+
+
+def _with_rest(data: bytes, stream: BinaryIO) -> bytes:
+    """`data` and what follows it, stopping just past the limit."""
+    chunks = [data]
+    while sum(map(len, chunks)) <= MAX_BYTES and (chunk := stream.read(_CHUNK)):
+        chunks.append(chunk)
+    return b"".join(chunks)
 
 
 def _decode(data: bytes) -> str:
@@ -86,39 +93,44 @@ def _decode(data: bytes) -> str:
 
 def _list_start(data: bytes) -> tuple[int, int] | None:
     """The span of the opening bracket, maybe empty, of a list of numbers that outlasts `data`."""
-    if match := _SOLUTION.search(data):
-        span = match.end() - 1, match.end()
-    elif match := _LIST_START.search(data[:_CHUNK].partition(b"\n" * 99)[0]):
-        span = match.span(1)
-    else:
-        return None
-    return None if data[span[1] :].translate(None, _LIST_BYTES) else span
+    spans = [(match.end() - 1, match.end()) for match in [_SOLUTION.search(data)] if match]
+    start = 0
+    for _ in range(_TITLE_LINES):
+        if not spans and (match := _LIST_START.match(data, start)):
+            spans.append(match.span(1))
+        start = data.find(b"\n", start, _CHUNK) + 1
+    return spans[0] if spans and not data[spans[0][1] :].translate(None, _LIST_BYTES) else None
 
 
-def _stream_list(data: bytes, stream: BinaryIO) -> tuple[array[int], bytes]:
-    """The numbers with which `data` and then the stream begin, and the bytes read past them."""
+def _stream_list(data: bytes, stream: BinaryIO, is_bracketed: bool) -> tuple[array[int], bytes]:
+    """The numbers with which `data` and then the stream begin, and the bytes read past the list."""
     numbers = array("i")
-    commas = size = 0
-    while True:
+    commas = breaks = size = 0
+    is_last = False
+    while not is_last:
         more = stream.read(_CHUNK)
-        size += len(more)
-        if foreign := data.translate(None, _LIST_BYTES):
-            end = data.index(foreign[:1])
-        else:
-            end = len(data.rstrip(b"-0123456789")) if more else len(data)
-        commas += data.count(b",", 0, end)
-        _append_numbers(numbers, data[:end].translate(_TO_SPACES))
-        if (
-            len(numbers) > MAX_SIZE
-            or size > MAX_LIST_BYTES
-            or (not foreign and end + 20 < len(data))
-        ):
+        foreign = data.translate(None, _LIST_BYTES)
+        is_last = bool(foreign) or not more
+        text = data[: data.index(foreign[:1])] if foreign else data
+        # The last number may go on in the next chunk, so it waits there with its separator.
+        text = (text if is_last else text.rstrip(b"-0123456789")).rstrip(b", \t\r\n")
+        data = data[len(text) :] + more
+        commas += text.count(b",")
+        breaks += text.count(b"\n")
+        size += len(text)
+        _append_numbers(numbers, text.translate(_TO_SPACES))
+        # A whole board of this many rows has long numbers. Short ones are an endless stream.
+        is_endless = len(numbers) > _MAX_SPARSE_ROWS and size < 5 * len(numbers)
+        if is_endless or len(numbers) > MAX_SIZE or size > MAX_LIST_BYTES or len(data) > 3 * _CHUNK:
             raise _too_large()
-        data = data[end:] + more
-        if foreign or not data:
-            if commas not in (0, len(numbers) - 1):
-                raise InputError("the list has a comma too many or too few; write a blank as -1")
-            return numbers, data
+    tail = data.lstrip(b", \t\r") if not is_bracketed else data.lstrip(b", \t\r\n")
+    if tail[:1] not in ((b"]",) if is_bracketed else (b"", b"\n")):
+        raise InputError(f"the list is cut short or damaged after {len(numbers):,} entries")
+    if commas not in (0, len(numbers) - 1):
+        raise InputError("the list has a comma too many or too few; write a blank as -1")
+    if not is_bracketed and 0 < breaks < len(numbers) - 1:
+        raise InputError(f"here are {breaks + 1:,} lines of numbers; give one board at a time")
+    return numbers, tail.removeprefix(b"]")
 
 
 def _append_numbers(numbers: array[int], text: bytes) -> None:

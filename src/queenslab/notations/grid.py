@@ -18,7 +18,7 @@ BLOCKS = frozenset("#*Xx") | ON_DIAGONAL
 SYMBOLS = QUEENS | EMPTIES | BLOCKS
 
 _BARS = str.maketrans(dict.fromkeys("│┃║¦", "|"))
-_RULE = re.compile(r"(?=.*?[+=\u2500-\u257f])[-+=|:\s\u2500-\u257f]+")
+_RULE = re.compile(r"(?=.*?(?:[+=\u2500-\u257f]|:-|-:))[-+=|:\s\u2500-\u257f]+")
 _DASHES = re.compile(r"[\s|:]*+([-_])\1[-_\s|:]*+")
 _DECORATION = re.compile(r"""["'\[\]{}()]|(?<=\b[01])\.0++\b""")
 _FIRST_LABEL = re.compile(r"(?:row ?|r)?(\d{1,9}|[a-z](?![a-z]))(?:[:)]|\.$)?(.*)", re.I)
@@ -77,6 +77,10 @@ def _choices_of_rows(lines: list[Line]) -> Iterator[list[Line]]:
     symbols = set("".join(line.text for line in others))
     if len(others) < len(lines) and (symbols & set("-_") or not symbols & EMPTIES):
         yield lines
+        # Where bars separate the cells, a rule has no bars or has long dashes.
+        cells = [x for x in lines if "|" in x.text and not re.search(r"--|__", x.text)]
+        if len(others) < len(cells) < len(lines):
+            yield _without_column_labels(cells)
     yield _without_column_labels(others)
 
 
@@ -110,6 +114,8 @@ def _undecorated(text: str) -> str:
     if "]" in text:
         text = re.sub(r"\[ \]", ".", text.rstrip().removesuffix(","))
         text = re.sub(r"(?<=[\s\[][01])\.(?=[\s,\]])", "", text)
+    if "e" in text or "E" in text:
+        text = re.sub(r"(?i)\b(?:(true)|false)\b", lambda word: "1" if word[1] else "0", text)
     return _DECORATION.sub("", text)
 
 
@@ -169,6 +175,8 @@ def _puzzle(rows: list[_Row]) -> Puzzle:
     symbols = {cell for row in rows for cell in row.cells}
     if not symbols <= SYMBOLS:
         line, cell = next((line, c) for line, cells in rows for c in cells if c not in SYMBOLS)
+        if "\ufffd" in cell:
+            raise line.error("a symbol here is in an unknown encoding; save the file as UTF-8")
         raise line.error(
             f"unknown symbol {quoted(cell)}; use Q for a queen, . for empty and # for blocked"
         )

@@ -12,6 +12,8 @@ from queenslab.notations.reading import Board, Reading, located, quoted, refuse_
 from queenslab.notations.rows import board_of_list, list_entries
 from queenslab.puzzle import Puzzle
 
+OBJECT = re.compile(r"""\s*+\{\s*+(?:["'}A-Za-z]|$)""")
+
 _RULES = ("queens", "blocks", "sums", "differences")
 _KEYS = ("n", *_RULES, "solution", "puzzle")
 _LOOKALIKES = ("blocked", "givens", "given", "init", "diags", "diagonals", "board", "grid", "fen")

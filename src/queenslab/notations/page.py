@@ -9,10 +9,12 @@ from string import ascii_letters
 
 from queenslab.errors import InputError
 from queenslab.notations.fen import FEN
-from queenslab.notations.grid import is_labels
+from queenslab.notations.grid import SYMBOLS, is_labels
 from queenslab.notations.reading import MAX_BYTES, Line, refuse_too_many
 
-_SPELLINGS = str.maketrans(
+GROUPED_NUMBER = r"[1-9]\d{0,2}(?:[,_]\d{3}){1,3}"
+
+_SPELLINGS = (
     dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2212", "-")
     | dict.fromkeys("\u201c\u201d\u201e", '"')
     | dict.fromkeys("\u2018\u2019", "'")
@@ -22,14 +24,17 @@ _SPELLINGS = str.maketrans(
 _TERMINAL_CODES = re.compile(r"\x1b\[[\d;]{0,40}m|\x1a")
 _COMMENT = re.compile(r"\s*+(?:```|~~~|sep=.\s*+$|(?:#++|//|%|\$)\s*+(?:[^\W\d_qQxX]))")
 _SIZE = re.compile(
-    r"""[\s#"]*+(?:(?:n|size)\s*+[=:]\s*+(-?\d{1,18})(?![\w.]|,\d{3}\b)"""
-    r"""|([2-9]|[1-9]\d{1,8}) ?[x\u00d7] ?\2\b)[ ,;:"]*+""",
+    rf"""[\s#"]*+(?:(?:n|size)\s*+[=:]\s*+({GROUPED_NUMBER}|-?\d{{1,18}})(?!\w|\.\d)"""
+    r"""|([2-9]|[1-9]\d{1,8}) ?[x\u00d7] ?\2\b)[ ,.;:"]*+""",
     re.I,
 )
-_STATEMENT = re.compile(r"\s*+(base|queens|blocked|blocks|sums|differences)\s*+[=:](.*)", re.I)
+_STATEMENT = re.compile(
+    r"\s*+(base|queens(?!\W++\d++\s*+$)|blocked|blocks|sums|differences)\s*+[=:](.*\d.*)", re.I
+)
+_NUMBERED_TITLE = re.compile(r"\s*+(?:# ?|[A-Za-z]++)\d++[.:)]?\s*+")
 _NAME = re.compile(r"\s*+(?:[A-Za-z]\w*+\s*+[=:]\s*+(?=[\[({])|(?:solution|board)\s*+[=:])", re.I)
 _WORD = re.compile(r"(?<![^\W_])[^\W\d_]{2,}+(?!\d)")
-_NOT_PROSE = re.compile(r"[qx]+|null|none|nan|and|row", re.I)
+_NOT_PROSE = re.compile(r"[qx]+|null|none|nan|and|row|true|false", re.I)
 
 
 @dataclass
@@ -39,13 +44,19 @@ class Page:
     """The prose above and below the body."""
     statements: list[tuple[str, Line]] = field(default_factory=list)
 
+    def stated(self, *names: str) -> list[Line]:
+        """What follows these names, as in `blocked: a1`."""
+        return [line for name, line in self.statements if name in names]
+
 
 def tidy(text: str) -> str:
     """The text with one kind of line end, space, dash and quote."""
     if len(text) > MAX_BYTES:
         raise InputError(f"the text is past the limit of {MAX_BYTES >> 20} MiB")
     if not text.isascii():
-        text = unicodedata.normalize("NFKC", text.translate(_SPELLINGS))
+        # Character by character, since normalising a whole text is not always linear.
+        plain = {character: unicodedata.normalize("NFKC", character) for character in set(text)}
+        text = text.translate(str.maketrans(plain | _SPELLINGS))
     text = _TERMINAL_CODES.sub("", text.replace("\r\n", "\n").replace("\r", "\n"))
     return text.replace("\f", "\n").replace("\v", "\n")
 
@@ -56,7 +67,7 @@ def sort_lines(text: str) -> Page:
     lines = []
     for number, content in enumerate(text.split("\n"), 1):
         if size := _SIZE.match(content):
-            page.statements.append(("n", Line(number, size[1] or size[2])))
+            page.statements.append(("n", Line(number, (size[1] or size[2]).replace(",", ""))))
             content = content[size.end() :].strip()
         if statement := _STATEMENT.match(content):
             page.statements.append((statement[1].lower(), Line(number, statement[2])))
@@ -70,13 +81,20 @@ def sort_lines(text: str) -> Page:
         start -= 1
     while end < len(lines) and _is_empty_cells(lines[end].text):
         end += 1
-    page.body = lines[start:end]
+    body = lines[start:end]
+    page.body = body[1:] if len(body) > 2 and _ends_title(body, start > 0) else body
     page.titles = lines[:start] + lines[end:]
-    # A title's underline is no row of dashes.
-    if start and page.body and re.fullmatch(r"={3,}|-{3,}", underline := page.body[0].text.strip()):
-        is_row = "-" in underline and any(len(x.text) == len(underline) for x in page.body[1:2])
-        page.body = page.body if is_row else page.body[1:]
     return page
+
+
+def _ends_title(lines: list[Line], follows_prose: bool) -> bool:
+    """Whether the first line is a title's underline, or a title such as #12 above a grid."""
+    first, second = lines[0].text.strip(), lines[1].text.strip()
+    if follows_prose and re.fullmatch(r"={3,}|-{3,}", first):
+        return "=" in first or len(first) != len(second)
+    if not _NUMBERED_TITLE.fullmatch(first) or re.search(r"[A-Za-z]\d", second):
+        return False
+    return len(first) != len(second) or not set(first) <= SYMBOLS
 
 
 def _is_empty_cells(text: str) -> bool:
@@ -89,7 +107,7 @@ def _is_board(text: str) -> bool:
         return False
     if re.match(r"""\s*+(?:\{|[\]}]|"\w++"\s*+:)""", text) or is_labels(text):
         return True
-    if (fen := FEN.match(text)) and not re.search(r"[a-z]{3}|^\d+/\d+/\d{4}$", fen[1]):
+    if FEN.match(text) and text.count("/") > 2:
         return True
     is_date = re.fullmatch(r"[\s,;]*+(?:\d{4}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{4})[\s,;]*+", text)
     return not is_date and all(_NOT_PROSE.fullmatch(word) for word in _WORD.findall(text))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from array import array
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -11,7 +12,9 @@ from typing import Any, TypeAlias
 from queenslab.errors import InputError
 from queenslab.notations.files import load_board
 from queenslab.notations.reading import Board, Reading, quoted
-from queenslab.notations.recognise import SIZE, board_of_value, parse_board
+from queenslab.notations.recognise import SIZE
+from queenslab.notations.statements import parse_board
+from queenslab.notations.values import board_of_value
 from queenslab.puzzle import Puzzle, Square
 
 PuzzleLike: TypeAlias = Puzzle | int | str | os.PathLike[str] | Mapping[str, Any] | Sequence[Any]
@@ -106,8 +109,10 @@ def parse_squares(
     """
     if not text.strip():
         return ()
-    if SIZE.fullmatch(text):
-        raise InputError(f"{text.strip()} is not a square; write b4, or a pair such as (3,3)")
+    if re.fullmatch(r"\s*+(?:n\s*+=\s*+)?\d{1,40}\s*+", text):
+        raise InputError(
+            f"{quoted(text.strip())} is not a square; write b4, or a pair such as (3,3)"
+        )
     try:
         puzzle = parse_puzzle(text, n=n, base=base, by_column=by_column)
     except InputError as error:

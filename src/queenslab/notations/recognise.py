@@ -3,138 +3,132 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
 
 from queenslab.errors import InputError
-from queenslab.notations.csplib import CSPLIB, read_csplib
 from queenslab.notations.fen import FEN, read_fen
-from queenslab.notations.grid import SYMBOLS, read_grid
-from queenslab.notations.objects import board_of_object, load_json
-from queenslab.notations.page import Page, sort_lines, tidy
-from queenslab.notations.reading import Board, Line, Reading, located, quoted
-from queenslab.notations.rows import board_of_list, list_entries, read_list
-from queenslab.notations.squares import CHESS_SQUARE, puzzle_of_pairs, read_chess, read_pairs
-from queenslab.puzzle import Puzzle, Square
+from queenslab.notations.grid import SYMBOLS, is_labels, read_grid
+from queenslab.notations.objects import OBJECT, load_json
+from queenslab.notations.page import GROUPED_NUMBER, Page
+from queenslab.notations.reading import Board, Line, Reading, quoted
+from queenslab.notations.rows import read_list
+from queenslab.notations.squares import CHESS_SQUARE, read_chess, read_pairs
+from queenslab.notations.values import board_of_value
+from queenslab.puzzle import Puzzle
 
 SIZE = re.compile(r"\s*+([-+]?\d{1,40})\s*+")
+_JSON_LIST = re.compile(r"""\s*+\[\s*+(?:[\["']|$)""")
 _BRACKETED_PAIR = re.compile(r"[(\[{]\s*+-?\d++(?:\s*+[,;]\s*+|\s++)-?\d++\s*+[)\]}]")
 _BARE_PAIRS = re.compile(r"\s*+(?:-?\d++ ?, ?-?\d++(?:[\s;]++|$))++|\s*+\d++[\s;]++\d++\s*+")
-_ONE_ENTRY = re.compile(r"""[\s"]*+(?:-?\d++|[-_.?]|null|none)?[\s",]*+""", re.I)
-_OBJECT = re.compile(r"""\s*+\{\s*+(?:["'}A-Za-z]|$)""")
+_ONE_ENTRY = re.compile(r"""[\s"]*+(?:-1|0|[1-9]\d*+|[-_.?]|null|none)?[\s",]*+""", re.I)
+_WHOLE_LIST = re.compile(r"(?:\d++:)?(?=.*[2-9])[\[(\s]*+(?:-?\d++[ ,]*+){4,}+[\]),\s]*+")
+_GLANCE = 2000
+"""How many characters of a line are enough to tell its notation."""
 
 
-def parse_board(text: str, reading: Reading) -> Board:
-    text = tidy(text)
-    if not _OBJECT.match(text) and CSPLIB.search(text):
-        return Board(read_csplib(text, reading))
-    if reading.diagonals is not None:
-        raise InputError("--diagonals is for CSPLib diagonals files, and this is not one")
-    if _OBJECT.match(text) and text.rstrip().endswith("}"):
-        return board_of_object(load_json(text), reading)
-    page = sort_lines(text)
-    for name, line in page.statements:
-        if name in ("n", "base"):
-            with located(f"line {line.number}"):
-                [value] = _numbers(line, single=True)
-                firm = name == "base" and replace(reading, base=value, base_is_firm=True)
-                reading = firm or reading.sized(value)
-    if not any(line.text.strip(" \t") for line in page.body) and len(page.body) < 2:
-        return _with_statements(_board_without_body(page, reading), page, reading)
-    with located(f"line {page.body[0].number}"):
-        board = _read_body(page, reading)
-        reading = reading.sized(board.puzzle.n)
-    return _with_statements(board, page, reading)
-
-
-def _board_without_body(page: Page, reading: Reading) -> Board:
-    stated = [line for name, line in page.statements if name == "queens"]
-    if page.titles and not stated:
-        line = page.titles[-1]
-        raise line.error(
-            f"{quoted(line.text.strip())} is not a board: expected a size, a grid, a list,"
-            " chess squares, pairs, FEN, JSON or a CSPLib file"
-        )
-    if not page.statements:
-        raise InputError("there is no puzzle: the input is empty")
-    if reading.n is not None:
-        return Board(Puzzle(reading.n))
-    if not stated:
-        raise InputError("the board's size is missing: add --size 8, or a line n=8")
-    with located(f"line {stated[0].number}"):
-        return _read_body(Page(stated), reading)
-
-
-def _read_body(page: Page, reading: Reading) -> Board:
+def read_body(page: Page, reading: Reading) -> Board:
     lines = [line for line in page.body if line.text.strip()] or page.body
     first = lines[0].text
-    if reading.lifted is not None and not _OBJECT.match(first):
-        return read_list(lines, reading)
-    if _OBJECT.match(first) or re.match(r"""\s*+\[\s*+(?:[\["']|$)""", first):
+    if OBJECT.match(first) or _JSON_LIST.match(first):
         return _read_json(lines, page, reading)
-    if len(lines) == 1 and (size := SIZE.fullmatch(first)):
-        if reading.checking and first.strip() in ("0", "1"):
-            return read_list(lines, reading)
-        return Board(Puzzle(int(size[1])))
-    if len(lines) == 1 and (fen := FEN.match(first)):
-        return Board(read_fen(lines[0], fen[1]))
-    if size := SIZE.fullmatch(first):
-        # A size on a line of its own, as in programming contests.
-        is_size = len(lines) > 1 and not all(_ONE_ENTRY.fullmatch(x.text) for x in lines[1:3])
-        if is_size and not re.fullmatch(r"\s*[01]{2,}\s*", lines[1].text + first[:0]):
-            return _read_body(replace(page, body=page.body[1:]), reading.sized(int(size[1])))
-    return _read_squares_list_or_grid(lines, page, reading)
-
-
-def _read_squares_list_or_grid(lines: list[Line], page: Page, reading: Reading) -> Board:
-    first = lines[0].text
-    if CHESS_SQUARE.search(first) and not _has_grid_rows(lines):
-        _refuse_squares_in_titles(page, CHESS_SQUARE)
-        return Board(read_chess(lines, reading))
-    if _are_pairs(lines, reading):
-        _refuse_squares_in_titles(page, _BRACKETED_PAIR)
-        puzzle = read_pairs(lines, reading)
-        if any(re.match(r"\W*(?:col\w*\W+row|x\W+y\W*$)", x.text, re.I) for x in page.titles):
-            puzzle = Puzzle(puzzle.n, [(row, column) for column, row in puzzle.queens])
-        return Board(puzzle)
-    if len(page.body) == 1 or (len(lines) == 1 and re.search(r"[2-9]", first)):
-        rows = re.findall(r"""[^\s,;\[\]"']+""", first[:100_000])
-        if (
-            all(len(row) == len(rows) and set(row) <= SYMBOLS for row in rows)
-            and (len(rows) > 1 or first.strip() in SYMBOLS)
-            and rows != ["-1", "-1"]
-        ):
-            return Board(read_grid([Line(lines[0].number, row) for row in rows]))
-        if re.search(r"\d|[_.,][ ,]|null|None", first) and not re.search(r"[Qq♛♕#]", first):
-            return read_list(lines, reading)
-    elif _is_wrapped_list(lines):
+    if reading.lifted is not None:
         return read_list(lines, reading)
-    return Board(read_grid(page.body))
+    if len(page.body) == 1 or (len(lines) == 1 and re.search(r"[2-9]", first)):
+        return _read_one_line(lines[0], page, reading)
+    if size := _size_above(lines):
+        rest = [line for line in page.body if line.number > lines[0].number]
+        return read_body(replace(page, body=rest), reading.sized(size))
+    if len(lines) == 2 and is_labels(first) and _is_whole_list(lines[1]) and "a" in first.lower():
+        return read_list(lines[1:], reading)
+    return _read_lines(lines, page, reading)
 
 
-def _has_grid_rows(lines: list[Line]) -> bool:
-    return not any(CHESS_SQUARE.search(line.text) for line in lines[1:2]) and len(lines) > 2
+def _read_one_line(line: Line, page: Page, reading: Reading) -> Board:
+    text = line.text.strip()
+    if reading.checking and text in ("0", "1"):
+        return read_list([line], reading)
+    if SIZE.fullmatch(text) or (reading.n is None and re.fullmatch(GROUPED_NUMBER, text)):
+        return Board(Puzzle(int(text.replace(",", ""))))
+    if fen := FEN.match(text):
+        return Board(read_fen(line, fen[1]))
+    if squares := _read_squares([line], page, reading):
+        return Board(squares)
+    words = re.findall(r"""[^\s,;\[\]"']+""", text[: 50 * _GLANCE])
+    is_square = all(len(word) == len(words) and set(word) <= SYMBOLS for word in words)
+    if is_square and (text in SYMBOLS or (len(words) > 1 and "-1" not in words)):
+        return Board(read_grid([Line(line.number, word) for word in words]))
+    if re.search(r"\d|[_.,][ ,]|null|None", text) and not re.search(r"[Qq♛♕#]", text):
+        return read_list([line], reading)
+    return Board(read_grid([line]))
+
+
+def _read_lines(lines: list[Line], page: Page, reading: Reading) -> Board:
+    if squares := _read_squares(lines, page, reading):
+        return Board(squares)
+    if _is_wrapped_list(lines):
+        _refuse_stray_word(page)
+        return read_list(lines, reading)
+    try:
+        return Board(read_grid(page.body))
+    except InputError:
+        if all(_is_whole_list(line) or FEN.match(line.text) for line in lines[:50]):
+            raise InputError(f"here are {len(lines):,} boards; give one at a time") from None
+        raise
+
+
+def _size_above(lines: list[Line]) -> int | None:
+    """A first line `8` or `8 8`, as in programming contests."""
+    size = re.fullmatch(r"\s*+([2-9]|[1-9]\d{1,8})(\s++\1)?\s*+", lines[0].text)
+    if size is None or len(lines) < 2:
+        return None
+    rest = [line.text for line in lines[1:50]]
+    is_bit_rows = len(rest[0].strip()) == int(size[1]) and set(rest[0].strip()) <= {"0", "1"}
+    if all(map((_BARE_PAIRS if size[2] else _ONE_ENTRY).fullmatch, rest)) and not is_bit_rows:
+        return None
+    return None if len(size[1]) == len(lines) and set(size[1]) <= {"0", "1"} else int(size[1])
+
+
+def _read_squares(lines: list[Line], page: Page, reading: Reading) -> Puzzle | None:
+    """The puzzle, if the lines are chess squares or pairs."""
+    named = [bool(CHESS_SQUARE.search(line.text[:_GLANCE])) for line in lines[:3]]
+    if named[0] and (len(lines) < 3 or any(named[1:])):
+        _refuse_squares_in_titles(page, CHESS_SQUARE)
+        return read_chess(lines, reading)
+    header = lines[0].text.lower()
+    if re.fullmatch(r"\W*+[xyij]\W++[xyij]\W*+", header) and "y" in header:
+        raise lines[0].error("x and y could go either way; head the pairs row,column or column,row")
+    lines = [Line(number, text.replace('"', "")) for number, text in lines]
+    if not _are_pairs(lines, reading):
+        return None
+    _refuse_squares_in_titles(page, re.compile(r"\b\d++, ?\d++\b"))
+    puzzle = read_pairs(lines, reading)
+    if any(re.match(r"\W*+col\w*+\W++row", line.text, re.I) for line in page.titles):
+        return Puzzle(puzzle.n, [(row, column) for column, row in puzzle.queens])
+    return puzzle
 
 
 def _are_pairs(lines: list[Line], reading: Reading) -> bool:
-    text = " ".join(line.text for line in lines[:3])[:200]
-    is_two_by_two = len(lines) == 2 and set(re.findall(r"\d+", text)) <= {"0", "1"}
-    if "(" not in text and is_two_by_two and reading.n in (None, 2):
-        return False
-    if len(lines) == 1 and len(re.findall(r"\d+", text)) == 2 and "(" not in text:
-        is_list = reading.n in (None, 2) and ("," not in text or "[" in text or "-" in text)
-        if is_list:
+    text = " ".join(line.text[:_GLANCE] for line in lines[:3])
+    numbers = re.findall(r"\d+", text)
+    if "(" not in text and reading.n in (None, 2):
+        is_matrix = len(lines) == 2 and set(numbers) <= {"0", "1"}
+        is_list = (
+            len(lines) == 1 and len(numbers) == 2 and not re.fullmatch(r"[\d\s]+,[\d\s]+", text)
+        )
+        if is_matrix or is_list:
             return False
-    return bool(_BRACKETED_PAIR.search(text)) or all(
-        _BARE_PAIRS.fullmatch(line.text) for line in lines[:3]
-    )
+    is_bare = all(_BARE_PAIRS.fullmatch(line.text) for line in lines[:3])
+    return is_bare or bool(_BRACKETED_PAIR.search(text))
+
+
+def _is_whole_list(line: Line) -> bool:
+    return bool(_WHOLE_LIST.fullmatch(line.text))
 
 
 def _is_wrapped_list(lines: list[Line]) -> bool:
     """One entry a line, or one pair of brackets around several lines."""
     if all(_ONE_ENTRY.fullmatch(line.text) for line in lines[:50]):
-        return not any(re.fullmatch(r'[\s"]*+0\d+[\s"]*+', line.text) for line in lines[:50])
+        return not all(re.fullmatch(rf"[01]{{{len(lines)}}}", x.text.strip()) for x in lines[:50])
     return lines[0].text.lstrip().startswith("[") and not any("]" in x.text for x in lines[:-1])
 
 
@@ -142,8 +136,17 @@ def _refuse_squares_in_titles(page: Page, square: re.Pattern[str]) -> None:
     for line in page.titles:
         if match := square.search(line.text):
             raise line.error(
-                f"is {match[0]} a queen? Put squares on a line without words, or # before a title"
+                f"is {quoted(match[0])} a queen? Put squares on a line without words,"
+                " or # before a title"
             )
+    _refuse_stray_word(page)
+
+
+def _refuse_stray_word(page: Page) -> None:
+    """One word just below the last entry is a slip, and to skip it would lose an entry."""
+    for line in page.titles:
+        if line.number == page.body[-1].number + 1 and len(line.text.split()) == 1:
+            raise line.error(f"{quoted(line.text.strip())} is not a square or a column number")
 
 
 def _read_json(lines: list[Line], page: Page, reading: Reading) -> Board:
@@ -154,98 +157,9 @@ def _read_json(lines: list[Line], page: Page, reading: Reading) -> Board:
     try:
         value = load_json("\n".join(texts), start)
     except InputError:
-        # NumPy prints its arrays without commas.
-        if _OBJECT.match(texts[0]) or any("," in text for text in texts) or len(lines) < 2:
+        # NumPy prints no commas, and a loop prints each row as a list of its own.
+        is_rows = not any("," in text for text in texts) or "', '" in texts[0][:_GLANCE]
+        if OBJECT.match(texts[0]) or len(lines) < 2 or not is_rows:
             raise
-        return _read_squares_list_or_grid(lines, page, reading)
+        return _read_lines(lines, page, reading)
     return board_of_value(value, reading)
-
-
-def board_of_value(value: Any, reading: Reading) -> Board:
-    """The board in a dict or a list, from JSON or from Python."""
-    if isinstance(value, dict):
-        return board_of_object(value, reading)
-    if len(value) == 1 and _is_rows(value[0]) and len(value[0]) > 1 and _is_row(value[0][0]):
-        value = value[0]
-    if not len(value) and reading.n is not None:
-        return Board(Puzzle(reading.n))
-    if len(value) and all(isinstance(row, str) for row in value):
-        lines = [Line(number, row) for number, row in enumerate(value, 1)]
-        if CHESS_SQUARE.fullmatch(value[0].strip()):
-            return _in_rows(read_chess, lines, reading)
-        if any(len(row) > 1 and not SIZE.fullmatch(row) for row in value) or all(
-            len(row) == len(value) for row in value
-        ):
-            return _in_rows(lambda rows, _: read_grid(rows), lines, reading)
-        return read_list([Line(1, ",".join(value))], reading)
-    if not len(value) or not all(map(_is_rows, value)):
-        return board_of_list(list_entries(value), reading)
-    if all(len(row) == 2 and type(row[0]) is type(row[1]) is int for row in value) and not (
-        len(value) == 2 and reading.n in (None, 2) and {*value[0], *value[1]} <= {0, 1}
-    ):
-        return Board(puzzle_of_pairs([(row, column) for row, column in value], reading))
-    lines = [Line(number, " ".join(map(_symbol, row))) for number, row in enumerate(value, 1)]
-    return _in_rows(lambda rows, _: read_grid(rows), lines, reading)
-
-
-def _is_rows(value: Any) -> bool:
-    return isinstance(value, list | tuple)
-
-
-def _is_row(value: Any) -> bool:
-    return _is_rows(value) or (isinstance(value, str) and len(value) > 1)
-
-
-def _symbol(cell: Any) -> str:
-    if cell is None or (isinstance(cell, int | float) and cell in (0, 1)):
-        return "Q" if cell else "."
-    if isinstance(cell, str) and len(cell.strip()) <= 1:
-        return cell.strip() or "."
-    raise InputError(f"{quoted(cell)} is not a grid's cell; expected one board of Q, . and #")
-
-
-def _in_rows(read: Any, rows: Sequence[Line], reading: Reading) -> Board:
-    try:
-        puzzle = read(rows, reading)
-    except InputError as error:
-        raise InputError(re.sub(r"^line (\d+)", r"item \1 of the list", str(error))) from None
-    reading.sized(puzzle.n)
-    return Board(puzzle)
-
-
-def _with_statements(board: Board, page: Page, reading: Reading) -> Board:
-    """Add what lines such as `blocked: a1` and `sums: 4` say."""
-    puzzle, n = board.puzzle, board.puzzle.n
-    found: dict[str, list[Any]] = {"queens": [], "blocked": [], "sums": [], "differences": []}
-    for name, line in page.statements:
-        with located(f"line {line.number}"):
-            if name in ("sums", "differences"):
-                found[name] += getattr(Puzzle(n, **{name: _numbers(line)}), name)  # type: ignore[arg-type]
-            elif name not in ("n", "base"):
-                key = "queens" if name == "queens" else "blocked"
-                found[key] += squares_on(line, reading.sized(n))
-    if not any(found.values()):
-        return board
-    sums, differences = {*puzzle.sums, *found["sums"]}, {*puzzle.differences, *found["differences"]}
-    # A drawing marks the squares of its excluded diagonals, which read as blocked ones.
-    blocks = [(r, c) for r, c in puzzle.blocks if r + c not in sums and r - c not in differences]
-    queens = [*puzzle.queens, *found["queens"]]
-    return Board(Puzzle(n, queens, blocks + found["blocked"], sums, differences), board.columns)
-
-
-def squares_on(line: Line, reading: Reading) -> tuple[Square, ...]:
-    if not line.text.strip():
-        return ()
-    if SIZE.fullmatch(line.text):
-        raise InputError(f"{line.text.strip()} is not a square; write b4, or a pair such as (3,3)")
-    board = _read_body(Page([line]), replace(reading, lifted=None))
-    reading.sized(board.puzzle.n)
-    return board.as_puzzle().queens
-
-
-def _numbers(line: Line, single: bool = False) -> list[int]:
-    words = re.findall(r"[^\s,;\[\]]+", line.text)
-    if not all(map(SIZE.fullmatch, words)) or (single and len(words) != 1):
-        expected = "a whole number" if single else "whole numbers"
-        raise line.error(f"expected {expected}, not {quoted(line.text.strip())}")
-    return [int(word) for word in words]

@@ -7,7 +7,15 @@ from array import array
 from collections.abc import Sequence
 
 from queenslab.errors import InputError
-from queenslab.notations.reading import BLANK, Board, Line, Reading, quoted
+from queenslab.notations.reading import (
+    BLANK,
+    MAX_SQUARES,
+    Board,
+    Line,
+    Reading,
+    quoted,
+    refuse_too_many,
+)
 from queenslab.puzzle import MAX_SIZE, Puzzle, counted
 
 NO_NUMBER = -2
@@ -32,11 +40,15 @@ def read_list(lines: Sequence[Line], reading: Reading) -> Board:
 
 
 def _tokens(text: str, is_wrapped: bool) -> list[str]:
+    if text.strip() == '""':
+        return [""]
     text = text.replace('"', "").replace("'", "").strip(" ")
     is_bracketed = text.endswith(("]", ")", "}"))
     text = text.lstrip("[({").rstrip("])}").removeprefix("|").removesuffix("|")
     if is_wrapped or is_bracketed:
         text = text.strip().removesuffix(",")
+    if len(text) > MAX_SQUARES:
+        refuse_too_many(max(map(text.count, " ,;|\t")), "entries")
     for separator in ",;|\t":
         if separator in text:
             return [token.strip() for token in text.split(separator)]

@@ -19,7 +19,7 @@ SYMBOLS = QUEENS | EMPTIES | BLOCKS
 
 _BARS = str.maketrans(dict.fromkeys("│┃║¦", "|"))
 _RULE = re.compile(r"(?=.*?(?:[+=\u2500-\u257f]|:-|-:))[-+=|:\s\u2500-\u257f]+")
-_DASHES = re.compile(r"[\s|:]*+([-_])\1[-_\s|:]*+")
+_DASHES = re.compile(r"[\s|:]*+[-_][-_\s|:]*+")
 _DECORATION = re.compile(r"""["'\[\]{}()]|(?<=\b[01])\.0++\b""")
 _FIRST_LABEL = re.compile(r"(?:row ?|r)?(\d{1,9}|[a-z](?![a-z]))(?:[:)]|\.$)?(.*)", re.I)
 
@@ -71,17 +71,19 @@ def _counts(labels: Sequence[str]) -> bool:
 
 
 def _choices_of_rows(lines: list[Line]) -> Iterator[list[Line]]:
-    """A line of dashes is a row where dashes mean empty, and otherwise part of the frame."""
+    """A line of dashes is a row where dashes mean empty and it has a row's shape, else a rule."""
     lines = _without_column_labels(lines)
     others = [line for line in lines if not _DASHES.fullmatch(line.text)]
     symbols = set("".join(line.text for line in others))
     if len(others) < len(lines) and (symbols & set("-_") or not symbols & EMPTIES):
         yield lines
-        # Where bars separate the cells, a rule has no bars or has long dashes.
-        cells = [x for x in lines if "|" in x.text and not re.search(r"--|__", x.text)]
-        if len(others) < len(cells) < len(lines):
-            yield _without_column_labels(cells)
+        shapes = {_shape(line) for line in others}
+        others = [line for line in lines if _shape(line) in shapes]
     yield _without_column_labels(others)
+
+
+def _shape(line: Line) -> str:
+    return re.sub(r"[^\s|]", ".", line.text.strip())
 
 
 def _without_column_labels(lines: list[Line]) -> list[Line]:

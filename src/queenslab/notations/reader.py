@@ -11,7 +11,7 @@ from typing import Any, TypeAlias
 
 from queenslab.errors import InputError
 from queenslab.notations.files import load_board
-from queenslab.notations.reading import Board, Reading, quoted
+from queenslab.notations.reading import Board, Reading, extremes, quoted
 from queenslab.notations.recognise import SIZE
 from queenslab.notations.statements import parse_board
 from queenslab.notations.values import board_of_value
@@ -65,10 +65,24 @@ def as_puzzle(
     >>> as_puzzle([1, None, None, None]).queens
     ((0, 1),)
     """
-    return as_board(source, Reading(n, base, by_column, diagonals)).as_puzzle()
+    return _as_board(source, Reading(n, base, by_column, diagonals)).as_puzzle()
 
 
-def as_board(source: PuzzleLike, reading: Reading) -> Board:
+def read_answer(
+    path: str, *, n: int | None = None, base: int | None = None, by_column: bool = False
+) -> Board:
+    """As `read_puzzle`, for a board to be checked: a list by row stays an array."""
+    return load_board(path, Reading(n, base, by_column, base_is_firm=True, checking=True))
+
+
+def as_answer(
+    source: PuzzleLike, *, n: int | None = None, base: int | None = None, by_column: bool = False
+) -> Board:
+    """As `as_puzzle`, for a board to be checked: a list by row stays an array."""
+    return _as_board(source, Reading(n, base, by_column, base_is_firm=True, checking=True))
+
+
+def _as_board(source: PuzzleLike, reading: Reading) -> Board:
     if isinstance(source, os.PathLike) or (isinstance(source, str) and _names_file(source)):
         return load_board(source, reading)
     if isinstance(source, str):
@@ -82,13 +96,18 @@ def as_board(source: PuzzleLike, reading: Reading) -> Board:
         return Board(puzzle)
     if isinstance(value, bytes) or not isinstance(value, Mapping | Sequence):
         raise InputError(f"{quoted(value)} is not a puzzle, a size, a text, a path or a list")
-    if reading.base is None:
-        # Python counts from 0, and zeros in an answer are queens that share a column.
-        firm = reading.checking and isinstance(value, Sequence) and len(value) not in value
-        reading = replace(reading, base=0, base_is_firm=firm)
-    else:
-        reading = replace(reading, base_is_firm=True)
+    # Python counts from 0, and zeros in an answer are queens that share a column.
+    is_firm = reading.base is not None or (
+        reading.checking and isinstance(value, Sequence) and not _counts_from_one(value)
+    )
+    reading = replace(reading, base=reading.base or 0, base_is_firm=is_firm)
     return board_of_value(dict(value) if isinstance(value, Mapping) else value, reading)
+
+
+def _counts_from_one(values: Sequence[Any]) -> bool:
+    if isinstance(values, array):
+        return bool(values) and extremes(values)[1] == len(values)
+    return any(type(value) is int and value == len(values) for value in values)
 
 
 def _names_file(text: str) -> bool:

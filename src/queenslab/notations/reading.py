@@ -17,6 +17,8 @@ MAX_SQUARES = 4_000_000
 """The most queens and blocked squares in a puzzle, and the most lines in a text."""
 BLANK = -1
 """The column of a row that has no queen."""
+NUMPY_ROWS = 200_000
+"""From this length on, NumPy repays its import."""
 
 
 class Line(NamedTuple):
@@ -63,12 +65,26 @@ class Board:
     puzzle: Puzzle
     columns: Sequence[int] | None = None
 
+    @property
+    def is_whole(self) -> bool:
+        """Whether `columns` has a queen in every row."""
+        return self.columns is not None and extremes(self.columns)[0] >= 0
+
     def as_puzzle(self) -> Puzzle:
         if self.columns is None:
             return self.puzzle
         if len(self.columns) > MAX_SQUARES:
-            refuse_too_many(len(self.columns) - self.columns.count(BLANK))
+            refuse_too_many(len(self.columns) - (0 if self.is_whole else self.columns.count(BLANK)))
         return self.puzzle.adding(square for square in enumerate(self.columns) if square[1] >= 0)
+
+
+def extremes(numbers: Sequence[int]) -> tuple[int, int]:
+    if len(numbers) < NUMPY_ROWS:
+        return min(numbers), max(numbers)
+    import numpy as np
+
+    view = np.asarray(numbers)
+    return int(view.min()), int(view.max())
 
 
 def refuse_too_many(number: int, things: str = "squares") -> None:

@@ -17,6 +17,7 @@ from queenslab.notations.values import board_of_value
 from queenslab.puzzle import Puzzle
 
 SIZE = re.compile(r"\s*+([-+]?\d{1,40})\s*+")
+_SIZE_PREFIX = re.compile(r"\s*+(\d{1,9}) ?:(?!\s*+\d++ ?:)\s*+(?=\S)")
 _JSON_LIST = re.compile(r"""\s*+\[\s*+(?:[\["']|$)""")
 _BRACKETED_PAIR = re.compile(r"[(\[{]\s*+-?\d++(?:\s*+[,;]\s*+|\s++)-?\d++\s*+[)\]}]")
 _BARE_PAIRS = re.compile(r"\s*+(?:-?\d++ ?, ?-?\d++(?:[\s;]++|$))++|\s*+\d++[\s;]++\d++\s*+")
@@ -29,6 +30,12 @@ _GLANCE = 2000
 def read_body(page: Page, reading: Reading) -> Board:
     lines = [line for line in page.body if line.text.strip()] or page.body
     first = lines[0].text
+    if len(lines) == 1 and (prefix := _SIZE_PREFIX.match(first)):
+        rest = [Line(lines[0].number, first[prefix.end() :])]
+        reading = reading.sized(int(prefix[1]))
+        board = read_body(replace(page, body=rest), reading)
+        reading.sized(board.puzzle.n)
+        return board
     if OBJECT.match(first) or _JSON_LIST.match(first):
         return _read_json(lines, page, reading)
     if reading.lifted is not None:
@@ -45,7 +52,7 @@ def read_body(page: Page, reading: Reading) -> Board:
 
 def _read_one_line(line: Line, page: Page, reading: Reading) -> Board:
     text = line.text.strip()
-    if reading.checking and text in ("0", "1"):
+    if (reading.checking or reading.n == 1) and text in ("0", "1"):
         return read_list([line], reading)
     if SIZE.fullmatch(text) or (reading.n is None and re.fullmatch(GROUPED_NUMBER, text)):
         return Board(Puzzle(int(text.replace(",", ""))))

@@ -10,9 +10,11 @@ from queenslab.errors import InputError
 from queenslab.notations.reading import (
     BLANK,
     MAX_SQUARES,
+    NUMPY_ROWS,
     Board,
     Line,
     Reading,
+    extremes,
     quoted,
     refuse_too_many,
 )
@@ -23,14 +25,9 @@ NO_NUMBER = -2
 
 _BLANKS = {"", "_", ".", "-", "?", "·", "null", "none", "nan"}
 _ENTRY = re.compile(r"(-1|\+?\d{1,9})(?:\.0*)?")
-_SIZE_PREFIX = re.compile(r"\s*(\d{1,9})\s*:")
-_NUMPY_ROWS = 200_000
 
 
 def read_list(lines: Sequence[Line], reading: Reading) -> Board:
-    if prefix := _SIZE_PREFIX.match(lines[0].text):
-        reading = reading.sized(int(prefix[1]))
-        lines = [Line(lines[0].number, lines[0].text[prefix.end() :]), *lines[1:]]
     numbers = array("i")
     for line in lines:
         numbers.extend(_entry(token, line) for token in _tokens(line.text, len(lines) > 1))
@@ -93,7 +90,7 @@ def board_of_list(numbers: Sequence[int], reading: Reading) -> Board:
     low, high = extremes(numbers)
     base = reading.base
     if base is None or not reading.base_is_firm:
-        base = revealed_base(numbers, base)
+        base = revealed_base(numbers, base, reading.checking)
     if base is None:
         raise InputError("the list could count columns from 0 or from 1: add --base 0 or --base 1")
     if high >= n + base or low < NO_NUMBER:
@@ -109,32 +106,25 @@ def board_of_list(numbers: Sequence[int], reading: Reading) -> Board:
     return Board(puzzle, columns)
 
 
-def revealed_base(numbers: Sequence[int], otherwise: int | None = None) -> int | None:
+def revealed_base(
+    numbers: Sequence[int], otherwise: int | None = None, is_answer: bool = False
+) -> int | None:
     """The base that the numbers show. Failing that `otherwise`, or 0 for a whole permutation."""
     n = len(numbers)
     low, high = extremes(numbers)
     zeros = _count(numbers, 0)
     if high < 0 or (low < 0 and (zeros or _count(numbers, BLANK))):
         return 0
-    if high >= n or zeros > 1:
+    # In an answer, a few zeros may be queens in one column. To call them blanks would pass it.
+    if high >= n or (zeros > 1 and (not is_answer or n / 2 <= zeros < n)):
         return 1
-    if otherwise is None and zeros and (n >= _NUMPY_ROWS or len(set(numbers)) == n):
-        # Nobody leaves one row of a huge board blank, and its faults are worth naming.
+    if otherwise is None and zeros == 1 and (is_answer or n > MAX_SQUARES or len({*numbers}) == n):
         return 0
     return otherwise
 
 
-def extremes(numbers: Sequence[int]) -> tuple[int, int]:
-    if len(numbers) < _NUMPY_ROWS:
-        return min(numbers), max(numbers)
-    import numpy as np
-
-    view = np.asarray(numbers)
-    return int(view.min()), int(view.max())
-
-
 def _count(numbers: Sequence[int], value: int) -> int:
-    if len(numbers) < _NUMPY_ROWS:
+    if len(numbers) < NUMPY_ROWS:
         return numbers.count(value)
     import numpy as np
 
@@ -142,7 +132,7 @@ def _count(numbers: Sequence[int], value: int) -> int:
 
 
 def _from_zero(numbers: Sequence[int], base: int) -> Sequence[int]:
-    if len(numbers) < _NUMPY_ROWS:
+    if len(numbers) < NUMPY_ROWS:
         return [max(number - base, BLANK) for number in numbers]
     import numpy as np
 

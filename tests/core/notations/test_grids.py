@@ -150,6 +150,7 @@ def test_any_mix_of_symbols_separators_labels_and_frames(case):
         ("....\n.Q..\n....\n....\n..Z.", "line 5: unknown symbol 'Z'"),
         ("n=5\n.Q..\n....\n....\n....", "this board is 4x4, but the size given is 5"),
         ('[".Q..", "..."]', "item 2 of the list: this row has 3 cells"),
+        ("-Q-\n---\nQ--\n--Q", "4 rows of 3 cells"),
         ("+--+\n+--+", "only a frame"),
     ],
 )

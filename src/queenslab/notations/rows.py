@@ -118,7 +118,8 @@ def revealed_base(
     # In an answer, a few zeros may be queens in one column. To call them blanks would pass it.
     if high >= n or (zeros > 1 and (not is_answer or n / 2 <= zeros < n)):
         return 1
-    if otherwise is None and zeros == 1 and (is_answer or n > MAX_SQUARES or len({*numbers}) == n):
+    # With one zero the list is a permutation, or has a clash under either reading.
+    if otherwise is None and zeros == 1 and (is_answer or n >= NUMPY_ROWS or len({*numbers}) == n):
         return 0
     return otherwise
 

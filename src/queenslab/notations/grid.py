@@ -20,7 +20,7 @@ SYMBOLS = QUEENS | EMPTIES | BLOCKS
 _BARS = str.maketrans(dict.fromkeys("│┃║¦", "|"))
 _RULE = re.compile(r"(?=.*?(?:[+=\u2500-\u257f]|:-|-:))[-+=|:\s\u2500-\u257f]+")
 _DASHES = re.compile(r"[\s|:]*+[-_][-_\s|:]*+")
-_DECORATION = re.compile(r"""["'\[\]{}()]|(?<=\b[01])\.0++\b""")
+_DECORATION = re.compile(r"""["'\[\]{}()]""")
 _FIRST_LABEL = re.compile(r"(?:row ?|r)?(\d{1,9}|[a-z](?![a-z]))(?:[:)]|\.$)?(.*)", re.I)
 
 

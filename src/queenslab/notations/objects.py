@@ -59,6 +59,10 @@ def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 def board_of_object(data: dict[str, Any], reading: Reading) -> Board:
     data = _object(list(data.items()))
+    if isinstance(listed := data.get("solutions"), list) and "status" in data and listed:
+        if len(listed) > 1:
+            raise InputError(f"here are {len(listed):,} boards; give one at a time")
+        data["solution"] = listed[0]
     if isinstance(data.get("puzzle"), dict):
         if any(data.get(key) for key in _RULES):
             raise InputError('queens, blocks and diagonals belong inside "puzzle", not beside it')

@@ -22,7 +22,9 @@ _SPELLINGS = (
     | dict.fromkeys("\ufeff\u200b\u200c\u200d\u200e\u200f\u2060\ufe0e\ufe0f", "")
 )
 _TERMINAL_CODES = re.compile(r"\x1b\[[\d;]{0,40}m|\x1a")
-_COMMENT = re.compile(r"\s*+(?:```|~~~|sep=.\s*+$|(?:#++|//|%|\$)\s*+(?:[^\W\d_qQxX]))")
+_COMMENT = re.compile(
+    r"\s*+(?:```|~~~|sep=.\s*+$|(?!#N/A|#[A-Z/0]++[!?])(?:#++|//|%|\$)\s*+(?:[^\W\d_qQxX]))"
+)
 _SIZE = re.compile(
     rf"""[\s#"]*+(?:(?:n|size)\s*+[=:]\s*+({GROUPED_NUMBER}|-?\d{{1,18}})(?!\w|\.\d)"""
     r"""|([2-9]|[1-9]\d{1,8}) ?[x\u00d7] ?\2\b)[ ,.;:"]*+""",
@@ -32,7 +34,12 @@ _STATEMENT = re.compile(
     r"\s*+(base|queens(?!\W++\d++\s*+$)|blocked|blocks|sums|differences)\s*+[=:](.*\d.*)", re.I
 )
 _NUMBERED_TITLE = re.compile(r"\s*+(?:# ?|[A-Za-z]++)\d++[.:)]?\s*+")
-_NAME = re.compile(r"\s*+(?:[A-Za-z]\w*+\s*+[=:]\s*+(?=[\[({])|(?:solution|board)\s*+[=:])", re.I)
+_NAME = re.compile(
+    r"\s*+(?:[A-Za-z]\w*+\s*+[=:]\s*+(?=[\[({])|(?:solution|board)[ \d]*+[=:])", re.I
+)
+_ONLY_NUMBERS = re.compile(r"[-\d ,()\[\]]++")
+_FLOAT = re.compile(r"(?<![\w.])(?:\d(?:\.\d{1,20})?[eE]\+0\d|\d{1,9}\.0++)(?![\w.])")
+_CLASS_SIZE = re.compile(r"\(class of \d\)")
 _WORD = re.compile(r"(?<![^\W_])[^\W\d_]{2,}+(?!\d)")
 _NOT_PROSE = re.compile(r"[qx]+|null|none|nan|and|row|true|false", re.I)
 
@@ -65,7 +72,10 @@ def sort_lines(text: str) -> Page:
     refuse_too_many(text.count("\n"), "lines")
     page = Page()
     lines = []
-    for number, content in enumerate(text.split("\n"), 1):
+    for number, content in enumerate(_plain_numbers(text).split("\n"), 1):
+        if _ONLY_NUMBERS.fullmatch(content) and not content.isspace():
+            lines.append(Line(number, content))
+            continue
         if size := _SIZE.match(content):
             page.statements.append(("n", Line(number, (size[1] or size[2]).replace(",", ""))))
             content = content[size.end() :].strip()
@@ -85,6 +95,17 @@ def sort_lines(text: str) -> Page:
     page.body = body[1:] if len(body) > 2 and _ends_title(body, start > 0) else body
     page.titles = lines[:start] + lines[end:]
     return page
+
+
+def _plain_numbers(text: str) -> str:
+    """Spreadsheets and NumPy write 3 as 3.0 or 3.00e+00."""
+
+    def whole(match: re.Match[str]) -> str:
+        value = float(match[0])
+        return str(int(value)) if value.is_integer() else match[0]
+
+    text = _CLASS_SIZE.sub("", text)
+    return _FLOAT.sub(whole, text) if ".0" in text or "+0" in text else text
 
 
 def _ends_title(lines: list[Line], follows_prose: bool) -> bool:
@@ -110,4 +131,7 @@ def _is_board(text: str) -> bool:
     if FEN.match(text) and text.count("/") > 2:
         return True
     is_date = re.fullmatch(r"[\s,;]*+(?:\d{4}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{4})[\s,;]*+", text)
-    return not is_date and all(_NOT_PROSE.fullmatch(word) for word in _WORD.findall(text))
+    words = sum(not _NOT_PROSE.fullmatch(word) for word in _WORD.findall(text))
+    cells = sum(cell in SYMBOLS or cell.isdecimal() for cell in re.findall(r"[^\s,;|]+", text))
+    # A row with one bad cell is still a row, so that the error names the cell.
+    return not is_date and (not words or cells > 2 * words + 1)

@@ -20,7 +20,9 @@ SIZE = re.compile(r"\s*+([-+]?\d{1,40})\s*+")
 _SIZE_PREFIX = re.compile(r"\s*+(\d{1,9}) ?:(?!\s*+\d++ ?:)\s*+(?=\S)")
 _JSON_LIST = re.compile(r"""\s*+\[\s*+(?:[\["']|$)""")
 _BRACKETED_PAIR = re.compile(r"[(\[{]\s*+-?\d++(?:\s*+[,;]\s*+|\s++)-?\d++\s*+[)\]}]")
-_BARE_PAIRS = re.compile(r"\s*+(?:-?\d++ ?, ?-?\d++(?:[\s;]++|$))++|\s*+\d++[\s;]++\d++\s*+")
+_BARE_PAIRS = re.compile(r"\s*+(?:-?\d++ ?, ?-?\d++(?:[\s;]++|,*+$))++|\s*+\d++[\s;]++\d++[\s;]*+")
+_BROKEN_PAIR = re.compile(r"\b\d++, ?\d++\b|^\d++[,;\t]\S++$|^[^\s,;]++[,;\t]\d++$")
+_PAIRS_HEADER = re.compile(r"\W*+(?:row\W++col\w*+|(?P<swapped>col\w*+)\W++row)\W*+$", re.I)
 _ONE_ENTRY = re.compile(r"""[\s"]*+(?:-1|0|[1-9]\d*+|[-_.?]|null|none)?[\s",]*+""", re.I)
 _WHOLE_LIST = re.compile(r"(?:\d++:)?(?=.*[2-9])[\[(\s]*+(?:-?\d++[ ,]*+){4,}+[\]),\s]*+")
 _GLANCE = 2000
@@ -104,12 +106,14 @@ def _read_squares(lines: list[Line], page: Page, reading: Reading) -> Puzzle | N
     header = lines[0].text.lower()
     if re.fullmatch(r"\W*+[xyij]\W++[xyij]\W*+", header) and "y" in header:
         raise lines[0].error("x and y could go either way; head the pairs row,column or column,row")
-    lines = [Line(number, text.replace('"', "")) for number, text in lines]
-    if not _are_pairs(lines, reading):
+    if '"' in header:
+        lines = [Line(number, text.replace('"', "")) for number, text in lines]
+    order = next(filter(None, (_PAIRS_HEADER.match(line.text) for line in page.titles)), None)
+    if not (order or _are_pairs(lines, reading)):
         return None
-    _refuse_squares_in_titles(page, re.compile(r"\b\d++, ?\d++\b"))
+    _refuse_squares_in_titles(page, _BROKEN_PAIR)
     puzzle = read_pairs(lines, reading)
-    if any(re.match(r"\W*+col\w*+\W++row", line.text, re.I) for line in page.titles):
+    if order and order["swapped"]:
         return Puzzle(puzzle.n, [(row, column) for column, row in puzzle.queens])
     return puzzle
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import chain
 
 from queenslab.errors import InputError
 from queenslab.notations.reading import Line, Reading, quoted, refuse_too_many
@@ -18,6 +19,9 @@ _PAIR = re.compile(
     rf"|^\s*+{_NUMBER} ++{_NUMBER}\s*+$"
     r"|([^\s,;()\[\]{}]++)"
 )
+# What programs write. It is read in bulk, several times faster than pair by pair.
+_PLAIN_PAIRS = re.compile(r"\s*+\[?(?:[\s,]*+[(\[]?\d{1,9}, ?\d{1,9}(?:[)\]]|(?=\s|$)))++[\s\],]*+")
+_PUNCTUATION = str.maketrans("()[],", "     ")
 
 
 def chess_name(square: Square, n: int) -> str:
@@ -66,14 +70,14 @@ def _file(letters: str, n: int) -> int:
 
 
 def read_pairs(lines: Sequence[Line], reading: Reading) -> Puzzle:
-    pairs: list[Square] = []
-    for line in lines:
-        for match in _PAIR.finditer(line.text):
-            last = match.lastindex or 0
-            if last == _PAIR.groups:
-                raise line.error(f"{quoted(match[0])} is not part of a pair such as (3,3)")
-            pairs.append((int(match[last - 1]), int(match[last])))
-        refuse_too_many(len(pairs))
+    text = "\n".join(line.text for line in lines)
+    refuse_too_many(text.count(",") // 2)
+    if _PLAIN_PAIRS.fullmatch(text):
+        numbers = map(int, text.translate(_PUNCTUATION).split())
+        pairs = list(zip(numbers, numbers, strict=True))
+    else:
+        pairs = list(_pairs(lines))
+    refuse_too_many(len(pairs))
     try:
         return puzzle_of_pairs(pairs, reading)
     except _OffBoardError as error:
@@ -82,13 +86,22 @@ def read_pairs(lines: Sequence[Line], reading: Reading) -> Puzzle:
         raise line.error(str(error)) from None
 
 
+def _pairs(lines: Sequence[Line]) -> Iterator[Square]:
+    for line in lines:
+        for match in _PAIR.finditer(line.text):
+            last = match.lastindex or 0
+            if last == _PAIR.groups:
+                raise line.error(f"{quoted(match[0])} is not part of a pair such as (3,3)")
+            yield int(match[last - 1]), int(match[last])
+
+
 class _OffBoardError(InputError):
     pair: Square
 
 
 def puzzle_of_pairs(pairs: Sequence[Square], reading: Reading) -> Puzzle:
-    low = min(map(min, pairs), default=0)
-    high = max(map(max, pairs), default=0)
+    low = min(chain.from_iterable(pairs), default=0)
+    high = max(chain.from_iterable(pairs), default=0)
     n = reading.n or _size_of_full_board([(r - low, c - low) for r, c in pairs], "pairs")
     base = reading.base
     if base is None or not reading.base_is_firm:

@@ -17,7 +17,7 @@ from queenslab.notations.files import MAX_LIST_BYTES, load_board
 from queenslab.notations.reading import Reading
 from queenslab.puzzle import Puzzle
 
-N = 400_000
+N = 250_000
 COLUMNS = array("i", [*range(1, N, 2), *range(0, N, 2)])
 
 

@@ -63,6 +63,7 @@ def test_one_puzzle_saved_many_ways(path):
         "\tQ\t\t\n\t\t\t\nQ\t\t\t\n\t\t\t\n",
         "0.0,1.0,0.0,0.0\n0.0,0.0,0.0,0.0\n1.0,0.0,0.0,0.0\n0.0,0.0,0.0,0.0",
         "FALSE,TRUE,FALSE,FALSE\nFALSE,FALSE,FALSE,FALSE\nTRUE,FALSE,FALSE,FALSE\n0,0,0,0",
+        "0.00e+00 1.00e+00 0 0\n0 0 0 0\n1E+00 0 0 0\n0 0 0 0",
         "+----+\n|.Q..|\n|....|\n|Q...|\n|....|\n+----+",
         "+----+\n|-Q--|\n|----|\n|Q---|\n|----|\n+----+",
         "----\n.Q..\n....\nQ...\n....\n----",
@@ -151,6 +152,7 @@ def test_any_mix_of_symbols_separators_labels_and_frames(case):
         ("n=5\n.Q..\n....\n....\n....", "this board is 4x4, but the size given is 5"),
         ('[".Q..", "..."]', "item 2 of the list: this row has 3 cells"),
         ("-Q-\n---\nQ--\n--Q", "4 rows of 3 cells"),
+        ("0,1,0,#REF!,0\n" + "0,0,0,0,0\n" * 4, "line 1: unknown symbol '#REF!'"),
         ("+--+\n+--+", "only a frame"),
     ],
 )

@@ -2,19 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Generator, Iterator
+import os
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from functools import partial
 from typing import TypedDict, Unpack
 
 from queenslab.checker import check_solution, is_solution
 from queenslab.errors import IncompleteError, UnsupportedError, WrongAnswerError
-from queenslab.models.jobs import Emit, Found, Job, all_cores
+from queenslab.models.jobs import Emit, Event, Found, Job, all_cores
 from queenslab.models.registry import MODELS, ModelInfo
 from queenslab.notations import PuzzleLike, as_puzzle
 from queenslab.puzzle import Puzzle, Solution
 from queenslab.results import Outcome, Result, Task
 from queenslab.runners.isolation.limits import Limits
 from queenslab.runners.isolation.run import run, stream
+
+FilePath = str | os.PathLike[str]
 
 
 class Options(TypedDict, total=False):
@@ -44,14 +49,30 @@ def solve(puzzle: PuzzleLike, **options: Unpack[Options]) -> Result:
     return answer(*prepare(puzzle, Task.SOLVE, options))
 
 
-def first(puzzle: PuzzleLike, **options: Unpack[Options]) -> Result:
-    """The lexicographically first solution."""
-    return answer(*prepare(puzzle, Task.FIRST, options))
+def first(
+    puzzle: PuzzleLike, *, checkpoint: FilePath | None = None, **options: Unpack[Options]
+) -> Result:
+    """The lexicographically first solution. A `checkpoint` file saves progress, and resumes it."""
+    job, limits = prepare(puzzle, Task.FIRST, options)
+    with long_jobs([job], checkpoint) as finish:
+        return finish(job, limits, lambda job: _ignore)
 
 
-def count(puzzle: PuzzleLike, *, fundamental: bool = False, **options: Unpack[Options]) -> Result:
-    """The number of solutions, or of their classes under the symmetries that the puzzle keeps."""
-    return answer(*prepare(puzzle, Task.COUNT, options, fundamental=fundamental))
+def count(
+    puzzle: PuzzleLike,
+    *,
+    fundamental: bool = False,
+    checkpoint: FilePath | None = None,
+    scheduler: str | None = None,
+    **options: Unpack[Options],
+) -> Result:
+    """The number of solutions, or of their classes under the symmetries that the puzzle keeps.
+
+    A `checkpoint` file saves progress, and resumes it. `scheduler` is a Dask scheduler's address.
+    """
+    job, limits = prepare(puzzle, Task.COUNT, options, fundamental=fundamental)
+    with long_jobs([job], checkpoint, scheduler) as finish:
+        return finish(job, limits, lambda job: _ignore)
 
 
 def solutions(
@@ -100,10 +121,37 @@ def prepare(
 
 def answer(job: Job, limits: Limits, emit: Emit | None = None) -> Result:
     """Run a solve, first or count job, and check its board."""
-    result = _supported(run(job, limits, emit, fresh=False))
-    if result.solution is not None:
-        _verify(job.puzzle, result.solution, result.model)
-    return result
+    return _checked(run(job, limits, emit, fresh=False))
+
+
+@contextmanager
+def long_jobs(
+    jobs: Sequence[Job], checkpoint: FilePath | None = None, scheduler: str | None = None
+) -> Iterator[Callable[[Job, Limits, Callable[[Job], Emit]], Result]]:
+    """`answer` for any of these jobs, with a checkpoint and a cluster if they are given.
+
+    Its last argument is shown what is left of the job, and returns the listener for its events.
+    """
+    with ExitStack() as stack:
+        run_whole: Callable[[Job, Limits, Emit], Result] = partial(run, fresh=False)
+        if scheduler is not None:
+            from queenslab.runners.campaign.cluster import Cluster
+            from queenslab.runners.campaign.spreading import count_on
+
+            run_whole = partial(count_on, stack.enter_context(Cluster(scheduler)))
+        saved = None
+        if checkpoint is not None:
+            from queenslab.runners.campaign.checkpoints import Checkpoint
+
+            saved = stack.enter_context(Checkpoint(checkpoint, jobs))
+
+        def finish(job: Job, limits: Limits, listener_for: Callable[[Job], Emit]) -> Result:
+            def run_rest(rest: Job, save: Emit) -> Result:
+                return _checked(run_whole(rest, limits, _both(save, listener_for(rest))))
+
+            return _checked(saved.resume(job, run_rest)) if saved else run_rest(job, _ignore)
+
+        yield finish
 
 
 def listing(job: Job, limits: Limits) -> Generator[Found | Result]:
@@ -122,6 +170,24 @@ def _all_found(job: Job, limits: Limits) -> Iterator[Found]:
             yield message
         elif not message.answered:
             raise IncompleteError(f"{message.model} did not finish: {message.reason}")
+
+
+def _ignore(event: Event) -> None:
+    pass
+
+
+def _both(one: Emit, other: Emit) -> Emit:
+    def emit(event: Event) -> None:
+        one(event)
+        other(event)
+
+    return emit
+
+
+def _checked(result: Result) -> Result:
+    if result.solution is not None:
+        _verify(result.puzzle, result.solution, result.model)
+    return _supported(result)
 
 
 def _supported(result: Result) -> Result:

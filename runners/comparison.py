@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import json
+import os
+import shlex
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict, dataclass, replace
 from statistics import median
@@ -14,6 +17,9 @@ from queenslab.models.spec import parse_spec
 from queenslab.notations import PuzzleLike, as_puzzle
 from queenslab.puzzle import Puzzle
 from queenslab.results import Task
+from queenslab.runners.campaign.context import PuzzleInfo, command_options, model_digest
+from queenslab.runners.campaign.folder import Folder
+from queenslab.runners.campaign.plan import Trial
 from queenslab.runners.isolation.limits import Limits
 from queenslab.runners.trials import (
     DEFAULT_MEMORY_MB,
@@ -26,6 +32,7 @@ from queenslab.runners.trials import (
 from queenslab.runners.verdicts import Verdict, find_disputes, finished_models, verdict_of
 
 MAX_REPEAT = 1000
+_MAX_QUOTED_PUZZLE = 500
 
 
 @dataclass(frozen=True)
@@ -89,12 +96,45 @@ def compare(
     threads: int = 1,
     seed: int = 0,
     fundamental: bool = False,
+    out: str | os.PathLike[str] | None = None,
 ) -> Comparison:
-    """Run each model in a process of its own, `repeat` times, and check the answers."""
+    """Run each model in a process of its own, `repeat` times, and check the answers.
+
+    With `out`, each run is saved in that folder, and those already there are not made again.
+    """
     if task not in tuple(Task):
         raise InputError(f"unknown task {task!r}; choose from {', '.join(Task)}")
     job = Job(as_puzzle(puzzle), Task(task), threads=threads, seed=seed, fundamental=fundamental)
-    return compare_job(job, model_names(models), Limits(time_limit, memory_limit), repeat)
+    names, limits = model_names(models), Limits(time_limit, memory_limit)
+    if out is None:
+        return compare_job(job, names, limits, repeat)
+    words = ["--task", job.task, *option_words(job, names, limits, repeat, out)]
+    with Folder(out, "compare", _command_for(job.puzzle, words)) as folder:
+        return compare_job(job, names, limits, repeat, folder=folder)
+
+
+def option_words(
+    job: Job, models: Sequence[str], limits: Limits, repeat: int, out: str | os.PathLike[str]
+) -> list[str]:
+    """The options of `queenslab compare` that make these runs, but for the puzzle and the task."""
+    return command_options(
+        models=",".join(models),
+        repeat=repeat,
+        fundamental=job.fundamental,
+        time_limit=limits.seconds,
+        memory_limit=limits.memory_mb,
+        threads=job.threads,
+        seed=job.seed,
+        out=out,
+    )
+
+
+def _command_for(puzzle: Puzzle, words: Sequence[str]) -> str:
+    text = json.dumps({key: value for key, value in puzzle.to_json().items() if value})
+    if puzzle.is_empty or len(text) > _MAX_QUOTED_PUZZLE:
+        source = str(puzzle.n) if puzzle.is_empty else "PUZZLE"
+        return shlex.join(["queenslab", "compare", source, *words])
+    return f"echo {shlex.quote(text)} | {shlex.join(['queenslab', 'compare', '-', *words])}"
 
 
 def model_names(models: Iterable[str] | str) -> list[str]:
@@ -111,21 +151,33 @@ def compare_job(
     limits: Limits,
     repeat: int = 1,
     before: Callable[[Job], None] = lambda job: None,
-    after: Callable[[Job, int, Run], None] = lambda job, repeat, run: None,
+    folder: Folder | None = None,
+    label: str = "",
 ) -> Comparison:
-    """Give the job to each model. `before` and `after` are told of each run."""
+    """Give the job to each model. `before` is told of each run, and `folder` saves it."""
     if not 1 <= repeat <= MAX_REPEAT:
         raise InputError(f"repeat must be from 1 to {MAX_REPEAT}, not {repeat}")
     if job.fundamental and job.task not in (Task.COUNT, Task.LIST):
         raise InputError(f"fundamental goes with the tasks count and list, not {job.task}")
+    info = PuzzleInfo.of(job.puzzle, label)
+    digests = {model: model_digest(model) for model in models}
+    trials = [  # Interleaved, so that a slow spell hits every model alike.
+        Trial(info, replace(job, model=model), model, number, limits, digests[model])
+        for number in range(repeat)
+        for model in models
+    ]
+    if folder:
+        folder.refuse_changes(trials)
     runs, listed = [], {}
-    for number in range(repeat):  # Interleaved, so that a slow spell hits every model alike.
-        for model in models:
-            own_job = replace(job, model=model)
-            before(own_job)
-            listed[model] = Listed(own_job)
-            runs.append(run_trial(own_job, limits, listed[model]))
-            after(own_job, number, runs[-1])
+    for trial in trials:
+        before(trial.job)
+        if folder and (saved := folder.saved.get(trial.key)) and not saved.skipped:
+            runs.append(saved.as_run(job.puzzle))
+            continue
+        listed[trial.model] = Listed(trial.job)
+        runs.append(run_trial(trial.job, limits, listed[trial.model]))
+        if folder:
+            folder.add(trial.record(runs[-1]))
     disputes = find_disputes(runs, listed)
     if disputes and job.task is Task.COUNT:
         disputes += _boards_behind(job, disputes, limits)

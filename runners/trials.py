@@ -18,6 +18,8 @@ from queenslab.runners.isolation.run import run
 
 DEFAULT_SECONDS = 10.0
 DEFAULT_MEMORY_MB = 4096.0
+MAX_STORED_ROWS = 256
+"""A record holds a larger board only as its digest."""
 _MAX_KEPT_SQUARES = 40_000_000
 
 
@@ -44,7 +46,7 @@ class Run:
     faults: tuple[Dispute, ...] = ()
     """What the checker and the published values hold against this run."""
     digest: str | None = None
-    """For `list`: equal for equal sets of solutions, in any order."""
+    """For `list`: equal for equal sets of solutions, in any order. Also names a large board."""
 
     def to_json(self) -> dict[str, Any]:
         return self.result.to_json() | {
@@ -114,7 +116,13 @@ def run_trial(job: Job, limits: Limits, listed: Listed | None = None) -> Run:
     if job.puzzle.is_empty and not faults:
         faults += _against_published(job, result)
     digest = listed.digest() if job.task is Task.LIST and result.answered else None
+    if not faults and result.solution is not None and len(result.solution) > MAX_STORED_ROWS:
+        digest = digest_of(array("i", result.solution).tobytes())
     return Run(job.model, result, tuple(faults), digest)
+
+
+def digest_of(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:32]
 
 
 def _invalid(puzzle: Puzzle, board: Solution, model: str) -> Dispute:

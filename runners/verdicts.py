@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from enum import StrEnum
 from itertools import permutations
 
-from queenslab.results import Task
+from queenslab.results import Status, Task
 from queenslab.runners.trials import Dispute, Listed, Run, claim
 
 
@@ -65,13 +65,16 @@ def _against(one: Run, other: Run, listed: Mapping[str, Listed]) -> Iterator[Dis
             yield Dispute(
                 models, message + (f"; {other.model} misses this one" if board else ""), board
             )
-    elif ours.solution is None:
+    elif ours.status is not Status.SOLVED:
         return
-    elif theirs.solution is None:
+    elif theirs.status is Status.IMPOSSIBLE:
         message = f"{other.model} calls it impossible, but {one.model} found this solution"
         yield Dispute(models, message, ours.solution)
-    elif ours.task is Task.FIRST and tuple(ours.solution) < tuple(theirs.solution):
+    elif ours.task is not Task.FIRST:
+        return
+    elif not (ours.solution and theirs.solution):  # A saved run has only a large board's digest.
+        if one.digest != other.digest:
+            yield Dispute(models, f"{one.model} and {other.model} give different first solutions")
+    elif tuple(ours.solution) < tuple(theirs.solution):
         message = f"{one.model} found this solution, which comes before the first of {other.model}"
         yield Dispute(models, message, ours.solution)
-    elif ours.task is Task.FIRST and one.digest != other.digest:  # Boards too big to have kept.
-        yield Dispute(models, f"{one.model} and {other.model} give different first solutions")

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import hashlib
 import json
 import platform
 from collections.abc import Mapping
@@ -13,9 +12,12 @@ from pathlib import Path
 from typing import Any
 
 from queenslab.models.jobs import all_cores
+from queenslab.models.registry import USER_FILE
+from queenslab.models.spec import parse_spec
 from queenslab.puzzle import Puzzle
 from queenslab.results import Status
 from queenslab.runners.campaign.journal import optional, typed
+from queenslab.runners.trials import digest_of
 
 GROUPS = {
     "empty": "empty boards",
@@ -29,8 +31,18 @@ GROUPS = {
 _LIBRARIES = ("queenslab", "ortools", "python-sat", "python-constraint2", "numba", "numpy")
 
 
-def digest_of(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()[:32]
+def model_digest(model: str) -> str | None:
+    """Of a model file's bytes. None for a built-in model."""
+    return digest_of(Path(model).read_bytes()) if parse_spec(model).info is USER_FILE else None
+
+
+def command_options(**options: object) -> list[str]:
+    """Keywords as the words of a command line. None and False are left out."""
+    words = []
+    for name, value in options.items():
+        if value is not None and value is not False:
+            words += [f"--{name.replace('_', '-')}", *([] if value is True else [str(value)])]
+    return words
 
 
 def puzzle_id(puzzle: Puzzle) -> str:

@@ -21,11 +21,12 @@ _WINDOWS_LOCKED_BYTE = 2**31 - 2  # Windows also bars readers from a locked byte
 def read_journal(path: Path, kind: str, version: int, parse: Callable[[Any], T]) -> Iterator[T]:
     """Each line, parsed. A torn last line is left out; any other damage is an InputError."""
     opening = _line({"format": kind})[:-2]
+    is_journal = False
     with path.open("rb") as file:
         for number, line in enumerate(iter(lambda: file.readline(MAX_LINE_BYTES), b""), 1):
             if line.isspace():
                 continue
-            if _is_torn(line) and (number > 1 or opening.startswith(line[: len(opening)])):
+            if _is_torn(line) and (is_journal or opening.startswith(line[: len(opening)])):
                 return
             place = f"{path}, line {number}"
             try:
@@ -34,6 +35,7 @@ def read_journal(path: Path, kind: str, version: int, parse: Callable[[Any], T])
                     raise ValueError
                 if data["version"] > version:
                     raise InputError(f"format version {data['version']} needs a newer queenslab")
+                is_journal = True
                 yield parse(data)
             except InputError as error:
                 raise InputError(f"{place}: {error}") from None
@@ -42,10 +44,10 @@ def read_journal(path: Path, kind: str, version: int, parse: Callable[[Any], T])
 
 
 def typed(value: Any, kind: type[T]) -> T:
-    """A stored value, if it has this type. A whole number will do for a float."""
-    if kind is float and type(value) is int and abs(value) < 2**63:
-        value = float(value)
-    if type(value) is not kind or (kind is float and not 0 <= value < float("inf")):
+    """A stored value, if it has this type. A float is a measure: finite and not negative."""
+    if kind is float and type(value) in (int, float):
+        value = float(value) if 0 <= value < 2**63 else None
+    if type(value) is not kind:
         raise TypeError(f"expected {kind.__name__}")
     return value
 

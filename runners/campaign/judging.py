@@ -9,7 +9,7 @@ from functools import lru_cache
 from typing import Any
 
 from queenslab.puzzle import Puzzle, counted
-from queenslab.results import Outcome, Result, Status, Task
+from queenslab.results import Result, Status, Task
 from queenslab.runners.campaign.context import Expected, PuzzleInfo
 from queenslab.runners.campaign.records import Record
 from queenslab.runners.trials import Dispute, Run, claim
@@ -90,17 +90,9 @@ def _distinct(records: Sequence[Record]) -> Iterable[Record]:
 def _as_run(record: Record) -> Run:
     """Comparing runs needs neither the puzzle's squares nor a board that was too big to store."""
     has_board = record.status is Status.SOLVED and record.task in (Task.SOLVE, Task.FIRST)
-    result = Result(
-        _empty_board(record.puzzle.n),
-        record.task,
-        record.model,
-        record.outcome or Outcome.TIMEOUT,
-        record.status,
-        (record.solution or ()) if has_board else None,
-        record.count,
-        record.at_least,
-    )
-    return Run(record.model, result, record.faults, record.digest)
+    if has_board and record.solution is None:
+        record = replace(record, solution=())
+    return record.as_run(_empty_board(record.puzzle.n))
 
 
 def _charges(

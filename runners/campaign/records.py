@@ -3,21 +3,34 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
 from queenslab.errors import InputError
-from queenslab.results import Outcome, Seconds, Status, Task
+from queenslab.puzzle import Puzzle
+from queenslab.results import Outcome, Result, Seconds, Status, Task
 from queenslab.runners.campaign.context import Environment, Expected, PuzzleInfo, counters
 from queenslab.runners.campaign.journal import optional, read_journal, typed
 from queenslab.runners.isolation.limits import NO_LIMITS, Limits
-from queenslab.runners.trials import Dispute
+from queenslab.runners.trials import Dispute, Run
 
 RUNS_FILE = "runs.jsonl"
 FORMAT, VERSION = "queenslab-run", 1
-MAX_STORED_ROWS = 256
+RESULT_FIELDS = (
+    *("status", "solution", "count", "at_least", "classes", "reason"),
+    *("seconds", "peak_memory_mb", "effort", "size"),
+)
+
+Key = tuple[object, ...]
+
+
+def run_key(
+    puzzle: PuzzleInfo, task: Task, fundamental: bool, model: str, repeat: int, seed: int
+) -> Key:
+    """What makes two runs the same. Two seeds that generate one puzzle are still two samples."""
+    return puzzle.id, puzzle.family, puzzle.seed, task, fundamental, model, repeat, seed
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,6 +78,10 @@ class Record:
     """UTC, in ISO 8601."""
 
     @property
+    def key(self) -> Key:
+        return run_key(self.puzzle, self.task, self.fundamental, self.model, self.repeat, self.seed)
+
+    @property
     def skipped(self) -> bool:
         return self.outcome is None
 
@@ -72,6 +89,17 @@ class Record:
     def answered(self) -> bool:
         """Whether it gave an answer, right or wrong."""
         return self.outcome is Outcome.FINISHED and self.status is not Status.UNKNOWN
+
+    def as_run(self, puzzle: Puzzle) -> Run:
+        """The run as a comparison holds it."""
+        result = Result(
+            puzzle,
+            self.task,
+            self.answered_by or self.model,
+            self.outcome or Outcome.TIMEOUT,
+            **{name: getattr(self, name) for name in RESULT_FIELDS},
+        )
+        return Run(self.model, result, self.faults, self.digest)
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -152,11 +180,10 @@ def read_records(directory: str | os.PathLike[str]) -> list[Record]:
         raise InputError(
             f"{directory} has no {RUNS_FILE}; make one with: queenslab bench quick --out DIR"
         )
-    return list(stored_records(path))
-
-
-def stored_records(path: Path) -> Iterator[Record]:
-    return read_journal(path, FORMAT, VERSION, Record.from_json)
+    records = list(read_journal(path, FORMAT, VERSION, Record.from_json))
+    # A changed suite may have made a run that was skipped at first.
+    made = {record.key for record in records if not record.skipped}
+    return [record for record in records if not (record.skipped and record.key in made)]
 
 
 def _board(data: Any) -> tuple[int, ...] | None:

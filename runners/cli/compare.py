@@ -1,6 +1,8 @@
 """The `compare` command."""
 
-from collections.abc import Iterator
+import shlex
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
@@ -11,13 +13,18 @@ from queenslab.errors import InputError
 from queenslab.models.jobs import Job
 from queenslab.models.registry import TEACHING_MODELS
 from queenslab.notations import write_json
+from queenslab.puzzle import Puzzle, counted
 from queenslab.results import Task
+from queenslab.runners.campaign.context import command_options
+from queenslab.runners.campaign.folder import Folder
+from queenslab.runners.campaign.records import RUNS_FILE
 from queenslab.runners.cli import options
 from queenslab.runners.cli.comparison_table import print_comparison, print_totals
 from queenslab.runners.cli.inputs import Reading, sizes
-from queenslab.runners.cli.output import Exit, destination
+from queenslab.runners.cli.long_jobs import refuse_to_overwrite
+from queenslab.runners.cli.output import Exit, destination, note
 from queenslab.runners.cli.progress import Bar
-from queenslab.runners.comparison import Comparison, compare_job, model_names
+from queenslab.runners.comparison import compare_job, model_names, option_words
 from queenslab.runners.isolation.limits import Limits
 from queenslab.runners.tour import Stop, tour
 from queenslab.runners.trials import DEFAULT_MEMORY_MB, DEFAULT_SECONDS
@@ -42,6 +49,10 @@ def command(
     memory_limit: options.MemoryLimit = DEFAULT_MEMORY_MB,
     threads: Annotated[int, Option(help="Threads for each run.", rich_help_panel="Search")] = 1,
     seed: options.Seed = 0,
+    out: Annotated[
+        Path | None,
+        Option(metavar="DIR", help="Save the runs here, for a report.", rich_help_panel="Output"),
+    ] = None,
     as_json: options.Json = False,
     output: options.Output = None,
 ) -> int:
@@ -52,10 +63,22 @@ def command(
     names, limits = model_names(models), Limits(time_limit, memory_limit)
     stops = list(_stops(puzzles or [], reading, task))
     comparisons = []
-    with destination(output) as stream:
+    refuse_to_overwrite(out and out / RUNS_FILE, output)
+    with ExitStack() as stack:
+        folder = None
+        if out is not None:
+            shared = Job(Puzzle(1), Task.SOLVE, threads=threads, seed=seed, fundamental=fundamental)
+            words = [*(puzzles or []), *command_options(**vars(reading), task=task)]
+            words += option_words(shared, names, limits, repeat, out)
+            line = shlex.join(["queenslab", "compare", *words])
+            folder = stack.enter_context(Folder(out, "compare", line))
+        stream = stack.enter_context(destination(output))
         for number, stop in enumerate(stops):
             job = Job(stop.puzzle, stop.task, threads=threads, seed=seed, fundamental=fundamental)
-            comparisons.append(_compare_with_bar(job, names, limits, repeat, number, len(stops)))
+            with _progress(len(names) * repeat, number, len(stops)) as show:
+                comparisons.append(
+                    compare_job(job, names, limits, repeat, show, folder, stop.title)
+                )
             if not as_json:
                 print_comparison(stream, stop.title, comparisons[-1])
         if as_json:
@@ -63,6 +86,10 @@ def command(
             write_json(stream, {"comparisons": [{"name": s.title} | c.to_json() for s, c in named]})
         elif len(comparisons) > 1:
             print_totals(stream, comparisons)
+    if folder:
+        earlier = sum(len(comparison.runs) for comparison in comparisons) - len(folder.added)
+        reused = f", and reused {earlier:,} that it held" if earlier else ""
+        note(f"saved {counted(len(folder.added), 'run')} in {out}{reused}")
     verdicts = {comparison.verdict for comparison in comparisons}
     if Verdict.DISAGREE in verdicts:
         return Exit.WRONG
@@ -79,15 +106,13 @@ def _stops(arguments: list[str], reading: Reading, task: Task | None) -> Iterato
         yield from (Stop(title, puzzle, task or Task.SOLVE) for puzzle in reading.many(argument))
 
 
-def _compare_with_bar(
-    job: Job, models: list[str], limits: Limits, repeat: int, done: int, total: int
-) -> Comparison:
-    runs_each = len(models) * repeat
+@contextmanager
+def _progress(runs_each: int, done: int, total: int) -> Iterator[Callable[[Job], None]]:
     started = iter(range(done * runs_each, total * runs_each))
     with Bar(estimate=False, quiet_seconds=0) as bar:
 
-        def show(own_job: Job) -> None:
-            label = f"{own_job.task} n={own_job.puzzle.n} with {own_job.model}"
+        def show(job: Job) -> None:
+            label = f"{job.task} n={job.puzzle.n} with {job.model}"
             bar.show(label, next(started), total * runs_each)
 
-        return compare_job(job, models, limits, repeat, before=show)
+        yield show

@@ -1,14 +1,17 @@
 """The `count` command."""
 
+from functools import partial
+
 from queenslab.notations import write_json
 from queenslab.puzzle import counted
 from queenslab.results import Result, Task
-from queenslab.runners.answers import answer
+from queenslab.runners.answers import long_jobs
 from queenslab.runners.cli import options
 from queenslab.runners.cli.boards import caption, exit_code
 from queenslab.runners.cli.inputs import Reading, Searching
-from queenslab.runners.cli.output import destination, duration
-from queenslab.runners.cli.progress import Bar, JobProgress
+from queenslab.runners.cli.long_jobs import CheckpointFile, Scheduler, refuse_to_overwrite, resuming
+from queenslab.runners.cli.output import destination, duration, note
+from queenslab.runners.cli.progress import Bar
 
 
 def command(
@@ -16,6 +19,8 @@ def command(
     reading: Reading,
     searching: Searching,
     fundamental: options.Fundamental = False,
+    checkpoint: CheckpointFile = None,
+    scheduler: Scheduler = None,
     as_json: options.Json = False,
     output: options.Output = None,
 ) -> int:
@@ -26,10 +31,16 @@ def command(
     puzzles = reading.many(puzzle)
     jobs = [searching.prepare(each, Task.COUNT, fundamental=fundamental) for each in puzzles]
     results = []
-    with destination(output) as stream:
+    refuse_to_overwrite(checkpoint, output)
+    with (
+        destination(output) as stream,
+        long_jobs([job for job, _ in jobs], checkpoint, scheduler) as finish,
+    ):
         for job, limits in jobs:
             with Bar() as bar:
-                results.append(answer(job, limits, JobProgress(bar, job)))
+                results.append(finish(job, limits, partial(resuming, bar, 0)))
+            if scheduler and results[-1].effort and "units" not in results[-1].effort:
+                note(f"n={job.puzzle.n}: {results[-1].model} cannot split a count, so it ran here")
             if as_json:
                 write_json(stream, results[-1].to_json())
             else:

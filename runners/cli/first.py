@@ -1,18 +1,22 @@
 """The `first` command."""
 
+from functools import partial
+
 from queenslab.results import Task
-from queenslab.runners.answers import answer
+from queenslab.runners.answers import long_jobs
 from queenslab.runners.cli import options
 from queenslab.runners.cli.boards import BoardWriter, exit_code
 from queenslab.runners.cli.inputs import Reading, Searching, is_range
+from queenslab.runners.cli.long_jobs import CheckpointFile, refuse_to_overwrite, resuming
 from queenslab.runners.cli.output import destination
-from queenslab.runners.cli.progress import Bar, JobProgress
+from queenslab.runners.cli.progress import Bar
 
 
 def command(
     puzzle: options.PuzzlesArgument,
     reading: Reading,
     searching: Searching,
+    checkpoint: CheckpointFile = None,
     style: options.Style = None,
     as_json: options.Json = False,
     output: options.Output = None,
@@ -23,11 +27,12 @@ def command(
     """
     jobs = [searching.prepare(each, Task.FIRST) for each in reading.many(puzzle)]
     results = []
-    with destination(output) as stream:
+    refuse_to_overwrite(checkpoint, output)
+    with destination(output) as stream, long_jobs([job for job, _ in jobs], checkpoint) as finish:
         writer = BoardWriter(stream, style, reading.base, as_json, is_range(puzzle))
         writer.refuse_if_too_large(jobs[-1][0].puzzle)
         for job, limits in jobs:
             with Bar(estimate=False, quiet_seconds=0) as bar:
-                results.append(answer(job, limits, JobProgress(bar, job, reading.base or 0)))
+                results.append(finish(job, limits, partial(resuming, bar, reading.base or 0)))
             writer.write(results[-1])
     return exit_code(*results)

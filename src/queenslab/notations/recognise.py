@@ -17,7 +17,7 @@ from queenslab.notations.values import board_of_value
 from queenslab.puzzle import Puzzle
 
 SIZE = re.compile(r"\s*+([-+]?\d{1,40})\s*+")
-_SIZE_PREFIX = re.compile(r"\s*+(\d{1,9}) ?:(?!\s*+\d++ ?:)\s*+(?=\S)")
+_SIZE_PREFIX = re.compile(r"\s*+(\d{1,9}) ?:\s*+(?=\S)")
 _JSON_LIST = re.compile(r"""\s*+\[\s*+(?:[\["']|$)""")
 _BRACKETED_PAIR = re.compile(r"[(\[{]\s*+-?\d++(?:\s*+[,;]\s*+|\s++)-?\d++\s*+[)\]}]")
 _BARE_PAIRS = re.compile(r"\s*+(?:-?\d++ ?, ?-?\d++(?:[\s;]++|,*+$))++|\s*+\d++[\s;]++\d++[\s;]*+")
@@ -30,23 +30,32 @@ _GLANCE = 2000
 
 
 def read_body(page: Page, reading: Reading) -> Board:
-    lines = [line for line in page.body if line.text.strip()] or page.body
-    first = lines[0].text
+    lines = _filled(page)
+    number, first = lines[0]
     if len(lines) == 1 and (prefix := _SIZE_PREFIX.match(first)):
-        rest = [Line(lines[0].number, first[prefix.end() :])]
+        page = replace(page, body=[Line(number, first[prefix.end() :])])
         reading = reading.sized(int(prefix[1]))
-        board = read_body(replace(page, body=rest), reading)
-        reading.sized(board.puzzle.n)
-        return board
+    elif size := _size_above(lines):
+        page = replace(page, body=[line for line in page.body if line.number > number])
+        reading = reading.sized(size)
+    board = _read_notation(page, reading)
+    reading.sized(board.puzzle.n)
+    return board
+
+
+def _filled(page: Page) -> list[Line]:
+    return [line for line in page.body if line.text.strip()] or page.body
+
+
+def _read_notation(page: Page, reading: Reading) -> Board:
+    lines = _filled(page)
+    first = lines[0].text
     if OBJECT.match(first) or _JSON_LIST.match(first):
         return _read_json(lines, page, reading)
     if reading.lifted is not None:
         return read_list(lines, reading)
     if len(page.body) == 1 or (len(lines) == 1 and re.search(r"[2-9]", first)):
         return _read_one_line(lines[0], page, reading)
-    if size := _size_above(lines):
-        rest = [line for line in page.body if line.number > lines[0].number]
-        return read_body(replace(page, body=rest), reading.sized(size))
     if len(lines) == 2 and is_labels(first) and _is_whole_list(lines[1]) and "a" in first.lower():
         return read_list(lines[1:], reading)
     return _read_lines(lines, page, reading)

@@ -36,9 +36,7 @@ def parse_board(text: str, reading: Reading) -> Board:
 
 def _read_at(page: Page, reading: Reading) -> Board:
     with located(f"line {page.body[0].number}"):
-        board = read_body(page, reading)
-        reading.sized(board.puzzle.n)
-    return board
+        return read_body(page, reading)
 
 
 def _board_without_body(page: Page, reading: Reading) -> Board:

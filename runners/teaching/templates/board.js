@@ -1,0 +1,76 @@
+// Draws the board. One unit is one square.
+
+const CROWN =
+  "M.27 .7L.17 .33l.16 .17L.37 .24l.09 .24L.5 .2l.04 .28L.63 .24l.04 .26L.83 .33L.73 .7z" +
+  "M.26 .74h.48v.08H.26z";
+
+function drawBoard(svg, search, state) {
+  const { n, givens, blocked, rowNames, columnNames } = data.board;
+  const queens = [...givens, ...state.queens];
+  const filled = new Set(queens.map(([row]) => row));
+  const attackers = (row, column) =>
+    queens.filter(([r, c]) => r !== row && [0, Math.abs(r - row)].includes(Math.abs(c - column)));
+  const margin = n / 13;
+  const size = Math.min(0.55, margin / 2);
+  const label = (x, y, text, style) => draw(svg, "text", { x, y, "font-size": size, class: style }, text);
+
+  svg.replaceChildren();
+  svg.setAttribute("viewBox", `${-margin} ${-margin / 8} ${n + 2 * margin} ${n + margin}`);
+  for (let row = 0; row < n; row++) {
+    let left = 0;
+    for (let column = 0; column < n; column++) {
+      const threats = attackers(row, column).length;
+      let kind = filled.has(row) ? "taken" : threats ? "attacked" : "open";
+      if (search.isLocal && !givens.some(([r]) => r === row)) kind = threats ? "attacked" : "open";
+      if (blocked[row][column]) kind = "blocked";
+      left += kind === "open";
+      const isCounted = search.isLocal && kind === "attacked" && state.queens.get(row) !== column;
+      drawSquare(svg, row, column, kind, isCounted ? threats : null);
+    }
+    label(-margin / 2, row + 0.5, rowNames[row], "name");
+    label(row + 0.5, n + margin / 2.2, columnNames[row], "name");
+    if (!search.isLocal && !filled.has(row)) {
+      label(n + margin / 2, row + 0.5, left, left ? "domain" : "domain bare");
+    }
+  }
+  draw(svg, "rect", { width: n, height: n, class: "frame" });
+  for (const [row, column] of state.queens) {
+    for (const other of attackers(row, column)) if (other[0] < row) drawRay(svg, other, [row, column]);
+  }
+  drawStep(svg, state);
+  for (const square of givens) drawQueen(svg, square, "queen given");
+  const mood = state.step.action === "solution" ? "queen solved" : "queen";
+  for (const square of state.queens) drawQueen(svg, square, mood);
+}
+
+function drawSquare(svg, row, column, kind, threats) {
+  const shade = (row + column) % 2 ? "dark" : "light";
+  const [x, y] = [column + 0.5, row + 0.5];
+  draw(svg, "rect", { x: column, y: row, width: 1, height: 1, class: `square ${shade} ${kind}` });
+  if (threats) draw(svg, "text", { x, y, "font-size": 0.36, class: "threats" }, threats);
+  else if (kind === "open") draw(svg, "circle", { cx: x, cy: y, r: 0.09, class: "dot" });
+  else if (kind === "attacked") {
+    draw(svg, "path", { d: `M${x - 0.08} ${y - 0.08}l.16 .16m0 -.16l-.16 .16`, class: "cross" });
+  }
+}
+
+function drawStep(svg, { step, movedFrom }) {
+  const { action, row, column, attacker } = step;
+  if (row === undefined) return;
+  const width = column === undefined ? data.board.n : 1;
+  const outline = { x: (column ?? 0) + 0.04, y: row + 0.04, width: width - 0.08, height: 0.92 };
+  draw(svg, "rect", { ...outline, class: `focus ${action}` });
+  if (attacker) drawRay(svg, attacker, [row, column]);
+  if (action === "move") drawQueen(svg, [row, movedFrom], "ghost");
+  if (action === "reject" || action === "undo") drawQueen(svg, [row, column], `ghost ${action}`);
+}
+
+function drawRay(svg, from, to) {
+  const ends = { x1: from[1] + 0.5, y1: from[0] + 0.5, x2: to[1] + 0.5, y2: to[0] + 0.5 };
+  draw(svg, "line", { ...ends, class: "ray" });
+}
+
+function drawQueen(svg, [row, column], style) {
+  const place = { transform: `translate(${column} ${row})`, "data-square": `${row},${column}` };
+  draw(svg, "path", { d: CROWN, class: style, ...place });
+}

@@ -1,0 +1,160 @@
+// The controls, and the one place where the page's state changes.
+
+const byId = (id) => document.getElementById(id);
+const tabs = [...document.querySelectorAll("nav button")];
+const cards = [...document.querySelectorAll("#effort article")];
+const VERBS = { place: "Place", reject: "Reject", undo: "Undo", move: "Move to" };
+const EVENTS = { dead_end: "Dead end", solution: "Solution" };
+const written = (number) => number.toLocaleString("en");
+
+let search;
+let time = 0;
+let timer = null;
+
+function choose(index) {
+  search = openSearch(index);
+  tabs.forEach((tab, each) => tab.setAttribute("aria-pressed", each === index));
+  cards.forEach((card, each) => card.classList.toggle("chosen", each === index));
+  byId("idea").textContent = search.idea;
+  byId("scrub").max = search.steps.length;
+  byId("picture-title").textContent = search.isLocal ? "Attacking pairs, step by step" : "Search tree";
+  byId("margin-note").textContent = search.isLocal
+    ? "numbers: attackers from other rows"
+    : "at right: squares left";
+  pause();
+  time = 0;
+  layOut();
+}
+
+function layOut() {
+  const { tree } = search;
+  const fits = !tree || visibleLeaves(tree, 0, byId("picture").clientWidth).count === tree.leaves;
+  byId("overview").hidden = fits;
+  if (!fits) drawOverview(byId("overview").firstChild, tree);
+  show(time);
+}
+
+function show(wanted) {
+  const { steps, tree } = search;
+  time = Math.max(0, Math.min(steps.length, wanted));
+  const state = replay(search, time);
+  drawBoard(byId("board"), search, state);
+  showWords(state);
+  byId("scrub").value = time;
+  if (tree) {
+    drawTree(byId("picture"), tree, time);
+    byId("ahead").style.left = `${time && (100 * (tree.reached[time] + 1)) / tree.leaves}%`;
+  } else {
+    drawConflicts(byId("picture"), steps, time);
+  }
+  if (time === steps.length) pause();
+}
+
+function showWords({ step, totals }) {
+  const verb = VERBS[step.action];
+  const ending = time === search.steps.length ? `The end: ${search.ending}.` : "";
+  const texts = {
+    action: verb ? `${verb} ${step.square}` : (EVENTS[step.action] ?? "Start"),
+    remark: [step.remark, ending].filter(Boolean).join(". ") || (time ? "" : "Press Play, or step."),
+    counter: `${written(time)} / ${written(search.steps.length)}`,
+    placements: written(totals.place + totals.move),
+    rejections: written(totals.reject),
+    "dead-ends": written(totals.dead_end),
+    solutions: written(totals.solution),
+  };
+  for (const [id, text] of Object.entries(texts)) byId(id).textContent = text;
+  byId("caption").className = step.action ?? "";
+}
+
+// The time that is `count` steps away, not counting rejections if they are skipped.
+function after(count) {
+  const isSkipped = (moment) => byId("skip").checked && search.steps[moment - 1]?.action === "reject";
+  let moment = time;
+  for (let left = Math.abs(count); left > 0; left--) {
+    do moment += Math.sign(count);
+    while (isSkipped(moment));
+  }
+  return moment;
+}
+
+function goTo(moment) {
+  pause();
+  show(moment);
+}
+
+function pause() {
+  clearInterval(timer);
+  timer = null;
+  byId("play").textContent = "Play";
+  byId("caption").ariaLive = "polite";
+}
+
+function play() {
+  pause();
+  if (time === search.steps.length) show(0);
+  const speed = Number(byId("speed").value);
+  const frames = Math.min(speed, 30);
+  timer = setInterval(() => show(after(speed / frames)), 1000 / frames);
+  byId("play").textContent = "Pause";
+  byId("caption").ariaLive = "off";
+}
+
+function changeSpeed(by) {
+  const menu = byId("speed");
+  menu.selectedIndex = Math.max(0, Math.min(menu.length - 1, menu.selectedIndex + by));
+  if (timer) play();
+}
+
+function nextSolution() {
+  const index = search.steps.findIndex((step, at) => at >= time && step.action === "solution");
+  goTo(index < 0 ? search.steps.length : index + 1);
+}
+
+const clicks = {
+  start: () => goTo(0),
+  back: () => goTo(after(-1)),
+  play: () => (timer ? pause() : play()),
+  forward: () => goTo(after(1)),
+  end: () => goTo(search.steps.length),
+  "next-solution": nextSolution,
+};
+const keys = {
+  " ": clicks.play,
+  ArrowLeft: clicks.back,
+  ArrowRight: clicks.forward,
+  PageUp: clicks.back, // What a presenter's remote sends.
+  PageDown: clicks.forward,
+  Home: clicks.start,
+  End: clicks.end,
+  s: nextSolution,
+  S: nextSolution,
+  "+": () => changeSpeed(1),
+  "=": () => changeSpeed(1),
+  "-": () => changeSpeed(-1),
+};
+
+for (const [id, action] of Object.entries(clicks)) byId(id).onclick = action;
+tabs.forEach((tab, index) => (tab.onclick = keys[index + 1] = () => choose(index)));
+byId("scrub").oninput = (event) => goTo(Number(event.target.value));
+byId("speed").onchange = () => changeSpeed(0);
+byId("picture").onclick = (event) => {
+  const node = event.target.closest(".node");
+  if (node) goTo(Number(node.dataset.time));
+};
+byId("overview").onclick = (event) => {
+  const { left, width } = byId("overview").getBoundingClientRect();
+  const leaf = Math.floor(((event.clientX - left) / width) * search.tree.leaves);
+  goTo(search.tree.reached.findIndex((reached) => reached >= Math.min(leaf, search.tree.leaves - 1)));
+};
+document.onkeydown = (event) => {
+  const isOwnKey = event.key === " " && event.target.matches("#skip:focus-visible");
+  if (!keys[event.key] || isOwnKey || event.ctrlKey || event.metaKey || event.altKey) return;
+  event.preventDefault();
+  keys[event.key]();
+};
+// Some browsers would also click the focused button when the space bar comes up.
+document.onkeyup = (event) => {
+  if (event.key === " " && event.target.matches("button")) event.preventDefault();
+};
+window.onresize = layOut;
+choose(data.opening);

@@ -1,0 +1,58 @@
+// Reads the recorded steps. Nothing on this page searches: it only replays.
+
+const data = JSON.parse(document.getElementById("data").textContent);
+
+function openSearch(index) {
+  const recorded = data.searches[index];
+  const steps = recorded.order.map((number) => recorded.distinct[number]);
+  return { ...recorded, steps, tree: recorded.isLocal ? null : growTree(steps) };
+}
+
+// The board and the totals after the first `time` steps.
+function replay(search, time) {
+  const queens = new Map();
+  const totals = { place: 0, move: 0, reject: 0, dead_end: 0, solution: 0, undo: 0 };
+  let movedFrom = null;
+  for (let index = 0; index < time; index++) {
+    const { action, row, column } = search.steps[index];
+    totals[action]++;
+    movedFrom = action === "move" ? queens.get(row) : null;
+    if (action === "place" || action === "move") queens.set(row, column);
+    if (action === "undo") queens.delete(row);
+  }
+  return { queens, totals, movedFrom, step: search.steps[time - 1] ?? {} };
+}
+
+// Leaves are numbered from the left, and a node spans those from `first` to `last`.
+// `at[time]` is the node where the search stands, and `reached[time]` its latest leaf.
+function growTree(steps) {
+  const root = { label: "", depth: 0, born: 0, first: 0, last: 0, children: [] };
+  const tree = { root, nodes: [root], at: [root], reached: [0], leaves: 1, depth: 1 };
+  let node = root;
+  steps.forEach((step, index) => {
+    if (step.action === "place") {
+      const parent = node;
+      if (parent.children.length) tree.leaves++;
+      const first = tree.leaves - 1;
+      node = { label: step.square, depth: step.depth, born: index + 1, first, parent, children: [] };
+      parent.children.push(node);
+      tree.nodes.push(node);
+      tree.depth = Math.max(tree.depth, node.depth);
+      for (let above = node; above; above = above.parent) above.last = first;
+    } else if (step.action === "undo") {
+      node = node.parent;
+    } else if (step.action !== "reject") {
+      Object.assign(node, { fate: step.action, judged: index + 1 });
+    }
+    tree.at.push(node);
+    tree.reached.push(tree.leaves - 1);
+  });
+  return tree;
+}
+
+function draw(parent, tag, attributes, text = "") {
+  const element = document.createElementNS(parent.namespaceURI, tag);
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
+  element.textContent = text;
+  return parent.appendChild(element);
+}

@@ -53,15 +53,22 @@ def stream(job: Job, limits: Limits, *, fresh: bool = True) -> Generator[Event |
     child = spare.take() if reusable else Child()
     result = None
     try:
-        child.send((job, limits.memory_mb))
-        load_seconds = _USER_FILE_LOAD_SECONDS if is_users else _LOAD_SECONDS
-        result = yield from _Watch(job, limits, child, load_seconds).follow()
+        result = yield from follow(child, job, limits, is_users=is_users)
     finally:
         if reusable and result and result.outcome is Outcome.FINISHED:
             spare.keep(child)
         else:
             child.kill()
     yield result
+
+
+def follow(
+    child: Child, job: Job, limits: Limits, *, is_users: bool
+) -> Generator[Event, None, Result]:
+    """Give the job to this child, and watch it. Unless it finishes, the child must be killed."""
+    child.send((job, limits.memory_mb))
+    load_seconds = _USER_FILE_LOAD_SECONDS if is_users else _LOAD_SECONDS
+    return _Watch(job, limits, child, load_seconds).follow()
 
 
 class _Watch:

@@ -9,6 +9,7 @@ import signal
 import sys
 import threading
 import time
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
 
@@ -20,6 +21,9 @@ from queenslab.runners.isolation.stopwatch import Stopwatch
 
 _BATCH_EVENTS = 1024
 _BATCH_SECONDS = 0.05
+
+Performer = Callable[[Job, Callable[[Any], None], float | None], Answer]
+"""Takes a job, a way to send events, and the memory limit."""
 
 
 class Ended(NamedTuple):
@@ -65,6 +69,11 @@ class _Outbox:
 
 
 def main(lifeline: int) -> None:
+    serve(lifeline, perform)
+
+
+def serve(lifeline: int, do: Performer) -> None:
+    """Do each job that the parent sends, until it hangs up."""
     _die_with_parent(lifeline)
     # A model may print or read, so the pipes move out of its reach.
     inbox, outbox = os.fdopen(os.dup(0), "rb"), _Outbox(os.fdopen(os.dup(1), "wb"))
@@ -72,12 +81,12 @@ def main(lifeline: int) -> None:
     os.dup2(2, 1)
     with contextlib.suppress(EOFError):
         while True:
-            outbox.send(_work(outbox, *pickle.load(inbox)))
+            outbox.send(_work(outbox, do, *pickle.load(inbox)))
             with contextlib.suppress(OSError):
                 Path("/proc/self/clear_refs").write_text("5")  # Start the next peak afresh.
 
 
-def _work(outbox: _Outbox, job: Job, memory_mb: float | None) -> Ended:
+def _work(outbox: _Outbox, do: Performer, job: Job, memory_mb: float | None) -> Ended:
     stopwatch = Stopwatch()
 
     def emit(event: Any) -> None:
@@ -89,7 +98,7 @@ def _work(outbox: _Outbox, job: Job, memory_mb: float | None) -> Ended:
             outbox.send(event)
 
     try:
-        outcome, answer = Outcome.FINISHED, perform(job, emit, memory_mb)
+        outcome, answer = Outcome.FINISHED, do(job, emit, memory_mb)
     except UnsupportedError as error:
         outcome, answer = Outcome.UNSUPPORTED, Answer(Status.UNKNOWN, reason=str(error))
     except MemoryError:

@@ -1,0 +1,177 @@
+"""Sorts records into fair comparisons.
+
+A heat is one task on one puzzle. A contest is the heats of one group of puzzles. A section is the
+contests of one task that had the same models, and so may be pooled.
+"""
+
+from __future__ import annotations
+
+import math
+from collections import defaultdict
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from statistics import fmean
+from typing import TypeVar
+
+from queenslab.puzzle import counted
+from queenslab.results import Outcome, Task
+from queenslab.runners.campaign.context import PuzzleInfo
+from queenslab.runners.campaign.records import Record
+from queenslab.runners.report.estimates import quantile
+
+T = TypeVar("T")
+K = TypeVar("K", bound=Hashable)
+
+SHORTEST_SECONDS = 1e-6
+"""Ratios and log scales cannot take zero."""
+
+
+def grouped(things: Iterable[T], key: Callable[[T], K]) -> dict[K, list[T]]:
+    groups = defaultdict(list)
+    for thing in things:
+        groups[key(thing)].append(thing)
+    return dict(groups)
+
+
+def identity(puzzle: PuzzleInfo) -> tuple[int, int, str, str, str]:
+    """Sorts by size. Two seeds that generate one puzzle are still two samples."""
+    return puzzle.n, puzzle.constraints, puzzle.id, puzzle.family, str(puzzle.seed)
+
+
+def run_time(record: Record) -> float:
+    return max(record.seconds.total, SHORTEST_SECONDS) if record.answered else math.inf
+
+
+def ending(record: Record) -> str:
+    """The outcome, with giving up told apart from answering."""
+    if record.outcome is Outcome.FINISHED:
+        return "answered" if record.answered else "gave up"
+    return record.outcome or "skipped"
+
+
+@dataclass(frozen=True, slots=True)
+class Heat:
+    puzzle: PuzzleInfo
+    runs: Mapping[str, Sequence[Record]]
+    """Each entrant's repeats."""
+    penalty: float
+    """What an unsolved run scores."""
+
+    def time(self, entrant: str) -> float:
+        """The median repeat: finite, and so solved, if more than half of them answered."""
+        return quantile(map(run_time, self.runs[entrant]), 0.5)
+
+    def par2(self, entrant: str) -> float:
+        return fmean(run_time(run) if run.answered else self.penalty for run in self.runs[entrant])
+
+    @property
+    def unit(self) -> Hashable:
+        """What is independent: one seed's puzzles of one size may extend each other."""
+        puzzle = self.puzzle
+        return puzzle.id if puzzle.seed is None else (puzzle.family, puzzle.n, puzzle.seed)
+
+
+@dataclass(frozen=True)
+class Contest:
+    task: str
+    group: str
+    heats: Sequence[Heat]
+    entrants: Sequence[str]
+    ranked: Sequence[str]
+    """The entrants that are neither disqualified nor unable to take any of the puzzles."""
+
+    @cached_property
+    def scored(self) -> list[Heat]:
+        """Only the puzzles that every ranked entrant has met can be scored fairly."""
+        ranked = set(self.ranked)
+        return [heat for heat in self.heats if ranked and ranked <= heat.runs.keys()]
+
+    @cached_property
+    def by_size(self) -> dict[int, list[Heat]]:
+        return dict(sorted(grouped(self.heats, lambda heat: heat.puzzle.n).items()))
+
+    @cached_property
+    def time_limits(self) -> list[float]:
+        return sorted({record.limits.seconds for record in self.records() if record.limits.seconds})
+
+    def records(self) -> Iterator[Record]:
+        return (run for heat in self.heats for runs in heat.runs.values() for run in runs)
+
+
+@dataclass(frozen=True)
+class Section:
+    whole: Contest
+    groups: Sequence[Contest]
+
+
+def runs_of(entrant: str, heats: Iterable[Heat]) -> list[Record]:
+    return [run for heat in heats for run in heat.runs.get(entrant, ())]
+
+
+class Field:
+    """Names the entrants. A model is one entrant for each thread count and edit of its file."""
+
+    def __init__(self, records: Sequence[Record], wrong: Collection[str]) -> None:
+        self._names: dict[tuple[str, int, str | None], str] = {}
+        variants = dict.fromkeys(map(_variant, records))
+        for model, own in grouped(variants, lambda variant: variant[0]).items():
+            _, thread_counts, digests = map(set, zip(*own, strict=True))
+            for _, threads, digest in own:
+                marks = [counted(threads, "thread")] if len(thread_counts) > 1 else []
+                marks += [f"file {str(digest)[:8]}"] if len(digests) > 1 else []
+                name = f"{model} ({', '.join(marks)})" if marks else model
+                self._names[model, threads, digest] = name
+        self.models = {name: model for (model, _, _), name in self._names.items()}
+        self.disqualified = {name for name, model in self.models.items() if model in wrong}
+
+    def entrant(self, record: Record) -> str:
+        return self._names[_variant(record)]
+
+
+def _variant(record: Record) -> tuple[str, int, str | None]:
+    return record.model, record.threads, record.model_digest
+
+
+def task_name(task: Task, fundamental: bool) -> str:
+    return f"{task} (fundamental)" if fundamental else task.value
+
+
+def sections_of(records: Sequence[Record], field: Field) -> list[Section]:
+    """In an order that does not depend on the order in which runs finished."""
+    longest = max(max(record.limits.seconds or 0, record.seconds.total) for record in records)
+    asked = grouped(records, lambda r: (list(Task).index(r.task), r.fundamental, r.puzzle.group))
+    contests = []
+    for _, own in sorted(asked.items()):
+        puzzles = grouped(own, lambda record: identity(record.puzzle))
+        heats = [_heat(runs, field, longest) for _, runs in sorted(puzzles.items())]
+        task = task_name(own[0].task, own[0].fundamental)
+        contests.append(_contest(task, own[0].puzzle.group, heats, field))
+    alike = grouped(contests, lambda contest: (contest.task, *contest.entrants))
+    return [Section(_pooled(groups, field), groups) for groups in alike.values()]
+
+
+def _heat(records: Sequence[Record], field: Field, longest: float) -> Heat:
+    # One penalty for all on a puzzle, or a shorter limit would be rewarded.
+    limit = max(record.limits.seconds or longest for record in records)
+    return Heat(records[0].puzzle, grouped(records, field.entrant), 2 * (limit or SHORTEST_SECONDS))
+
+
+def _contest(task: str, group: str, heats: Sequence[Heat], field: Field) -> Contest:
+    entrants = sorted({entrant for heat in heats for entrant in heat.runs})
+    ranked = [
+        entrant
+        for entrant in entrants
+        if entrant not in field.disqualified
+        and any(run.outcome is not Outcome.UNSUPPORTED for run in runs_of(entrant, heats))
+    ]
+    return Contest(task, group, heats, entrants, ranked)
+
+
+def _pooled(groups: Sequence[Contest], field: Field) -> Contest:
+    if len(groups) == 1:
+        return groups[0]
+    heats = {identity(heat.puzzle): heat for group in groups for heat in group.heats}
+    names = [group.group for group in groups]
+    title = "; ".join(names) if len(names) <= 3 else f"{names[0]} and {len(names) - 1} more groups"
+    return _contest(groups[0].task, title, list(heats.values()), field)

@@ -1,0 +1,47 @@
+"""A folder's records, judged and sorted: what each chapter of a report is written from."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+
+from queenslab.runners.campaign.judging import judge
+from queenslab.runners.campaign.records import Record
+from queenslab.runners.report.cautions import cautions
+from queenslab.runners.report.contests import Field, sections_of
+from queenslab.runners.report.document import Entrant
+from queenslab.runners.report.standings import VIRTUAL_BEST
+from queenslab.runners.report.styles import NEUTRAL, styles_for
+from queenslab.runners.verdicts import Verdict
+
+
+class Study:
+    def __init__(self, records: Sequence[Record]) -> None:
+        self.records = records
+        self.judgement = judge(records)
+        self.field = Field(records, self.judgement.wrong)
+        self.sections = sections_of(records, self.field)
+        self.groups = [group for section in self.sections for group in section.groups]
+        self.styles = styles_for(self.field.models) | {VIRTUAL_BEST: NEUTRAL}
+        self.warnings = cautions(records, self.sections)
+        self.verdicts = Counter(ruling.verdict for ruling in self.judgement.rulings)
+        self.open_disputes = [
+            (ruling, dispute)
+            for ruling in self.judgement.rulings
+            for dispute in ruling.disputes
+            if not any(model in self.judgement.wrong for model in dispute.models)
+        ]
+        self._disputed = {model for _, dispute in self.open_disputes for model in dispute.models}
+
+    @property
+    def verdict(self) -> Verdict:
+        if self.verdicts[Verdict.DISAGREE]:
+            return Verdict.DISAGREE
+        return Verdict.AGREE if self.verdicts[Verdict.AGREE] else Verdict.UNCONFIRMED
+
+    def cell(self, entrant: str) -> Entrant:
+        """Doubt about a model follows its name into every table."""
+        if entrant in self.field.disqualified:
+            return Entrant(entrant, "disqualified")
+        is_disputed = self.field.models.get(entrant) in self._disputed
+        return Entrant(entrant, "disputed" if is_disputed else "")

@@ -1,0 +1,45 @@
+"""One look for each model, in every figure and table."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import count
+
+from queenslab.models.registry import MODELS
+
+# M. A. Petroff's ten colours for readers with colour-vision deficiencies (arXiv:2107.02270).
+_COLOURS = (
+    *("#3f90da", "#ffa90e", "#bd1f01", "#832db6", "#94a4a2"),
+    *("#a96b59", "#e76300", "#b9ac70", "#717581", "#92dadd"),
+)
+_MARKERS = ("o", "s", "^", "D", "v", "p", "<", "h", ">", "*", "d")
+_LINES = ("-", "--", "-.")
+_SHADE = 0.6
+
+
+@dataclass(frozen=True)
+class Style:
+    colour: str
+    marker: str
+    line: str
+
+
+NEUTRAL = Style("#000000", "", ":")
+
+
+def styles_for(entrants: Iterable[str]) -> dict[str, Style]:
+    """A built-in model looks the same in every report. The rest take the looks left over."""
+    names = sorted(entrants)
+    slots = {name: slot for slot, name in enumerate(MODELS) if name in names}
+    taken = set(slots.values())
+    free = (slot for slot in count() if slot not in taken)
+    return {name: _style(slots[name] if name in slots else next(free)) for name in names}
+
+
+def _style(slot: int) -> Style:
+    """Past ten models the colours return darker, with another line and other markers."""
+    lap, place = divmod(slot, len(_COLOURS))
+    channels = bytes.fromhex(_COLOURS[place][1:])
+    colour = bytes(round(channel * _SHADE ** (lap % len(_LINES))) for channel in channels)
+    return Style(f"#{colour.hex()}", _MARKERS[slot % len(_MARKERS)], _LINES[lap % len(_LINES)])

@@ -122,7 +122,7 @@ def _connect(address: str) -> Any:
         with warnings.catch_warnings(action="ignore"):  # Of the versions of Dask's own parts.
             return Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except Exception as error:
-        cause = error.__cause__ or error
+        cause = "nothing answers there" if isinstance(error, OSError) else repr(error)
         raise InputError(f"cannot reach a Dask scheduler at {address}: {cause}") from None
 
 

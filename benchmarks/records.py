@@ -63,5 +63,5 @@ def row(records: int) -> str:
 if __name__ == "__main__":
     print("| Records | File | Read | Judge | Resume, in all | Resume, a record |")
     print("|--:|--:|--:|--:|--:|--:|")
-    for size in map(int, sys.argv[1:] or [10_000, 100_000]):
+    for size in map(int, sys.argv[1:] or ["10000", "100000"]):
         print(row(size), flush=True)

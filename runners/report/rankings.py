@@ -16,7 +16,7 @@ from queenslab.runners.report.standings import Standing, profile
 from queenslab.runners.report.styles import Style
 from queenslab.runners.report.wording import time_text
 
-_ROW_HEIGHT = 0.36
+_ROW_HEIGHT = 0.38
 _MARKERS_ON_A_LINE = 8
 
 
@@ -83,7 +83,7 @@ def build_against_solve(
 ) -> str:
     bar = {"color": canvas.GREY, "linewidth": 7, "solid_capstyle": "butt"}
     figure, (axes,) = canvas.panels(
-        f"Build against solve: {contest.task}, {contest.group}",
+        f"Time spent building: {contest.task}, {contest.group}",
         [_ROW_HEIGHT * len(costs)],
         {"building the model": bar, "solving it": bar | {"alpha": 0.3}},
     )
@@ -101,9 +101,11 @@ def _name_rows(axes: Axes, rows: Sequence[tuple[str, str]]) -> None:
     """Names go above their rows, since beside them long ones would leave no room to draw."""
     across = axes.get_yaxis_transform()
     for row, (name, value) in enumerate(rows):
-        axes.text(0, row - 0.27, canvas.label(name, 50), transform=across, fontsize=9.5)
-        axes.text(1, row - 0.27, value, transform=across, fontsize=9.5, ha="right")
-    axes.set(ylim=(len(rows) - 0.6, -0.7), yticks=[])
+        axes.text(0, row - 0.25, canvas.label(name, 50), transform=across, fontsize=9.5)
+        axes.text(1, row - 0.25, value, transform=across, fontsize=9.5, ha="right")
+    for row in range(0, len(rows), 2):
+        axes.axhspan(row - 0.7, row + 0.3, color="#f4f4f4", linewidth=0, zorder=0)
+    axes.set(ylim=(len(rows) - 0.7, -0.7), yticks=[])
     axes.spines["left"].set_visible(False)
 
 

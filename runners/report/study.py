@@ -29,7 +29,7 @@ class Study:
             (ruling, dispute)
             for ruling in self.judgement.rulings
             for dispute in ruling.disputes
-            if not any(model in self.judgement.wrong for model in dispute.models)
+            if not any(model in ruling.wrong for model in dispute.models)
         ]
         self._disputed = {model for _, dispute in self.open_disputes for model in dispute.models}
 

@@ -111,13 +111,13 @@ def costs(study: Study, by_entrant: Mapping[str, Cost]) -> Table:
 
 
 def _cost_cells(cost: Cost) -> list[str]:
-    mean, largest, size = cost.mean, cost.largest, ""
+    mean, largest, size = cost.mean, cost.largest, "not recorded"
     if largest:
         parts = (f"{number:,} {name}" for name, number in largest.size.items())
         size = f"{', '.join(parts)} at n={largest.puzzle.n:,}"
     return [
         *(map(time_text, (mean.build, mean.solve, mean.cpu)) if mean else [""] * 3),
-        "" if cost.noise is None else f"{cost.noise:.0%}",
+        "no repeats" if cost.noise is None else f"{cost.noise:.0%}",
         "" if cost.peak_memory_mb is None else f"{cost.peak_memory_mb:,.0f} MB",
         size,
     ]
@@ -164,8 +164,8 @@ def halfway_points(sweeps: Sequence[Sweep]) -> Table:
         for sweep in sweeps
     ]
     source = (
-        " Published points are those of Gent, Jefferson and Nightingale, Complexity of n-Queens"
-        " Completion, JAIR 59 (2017), and are whole numbers."
+        " Published points are as the suite gives them. The built-in suites take theirs from Gent,"
+        " Jefferson and Nightingale, Complexity of n-Queens Completion, JAIR 59 (2017)."
     )
     return Table(
         "The number of constraints at which half of the puzzles are solvable."

@@ -112,12 +112,17 @@ class Cluster(Workers):
 
 
 def _connect(address: str) -> Any:
-    if not address.strip():
-        raise InputError("the scheduler's address is empty; it looks like tcp://HOST:8786")
     try:
         from distributed import Client
+        from distributed.comm import get_address_host_port
     except ImportError:
         raise InputError("a scheduler needs Dask: pip install 'queenslab[cluster]'") from None
+    try:  # A client that is given a bad address hangs as it closes.
+        host, port = get_address_host_port(address)
+    except (ValueError, NotImplementedError, ImportError):
+        host = port = 0
+    if not (host and 0 < port < 2**16):
+        raise InputError(f"{address!r} is not a scheduler's address, such as tcp://HOST:8786")
     try:
         with warnings.catch_warnings(action="ignore"):  # Of the versions of Dask's own parts.
             return Client(address, timeout=CONNECT_SECONDS, set_as_default=False)

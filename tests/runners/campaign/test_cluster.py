@@ -3,7 +3,7 @@ from dataclasses import replace
 
 import pytest
 
-from queenslab.errors import IncompleteError
+from queenslab.errors import IncompleteError, InputError
 from queenslab.models.jobs import Job, UnitDone
 from queenslab.puzzle import Puzzle
 from queenslab.results import Task
@@ -45,6 +45,15 @@ def test_an_unreachable_scheduler_is_one_line(tmp_path, capsys, monkeypatch):
             (line,) = capsys.readouterr().err.splitlines()
             assert f"cannot reach a Dask scheduler at {address}" in line
     assert not (tmp_path / "out").exists()
+
+
+@pytest.mark.parametrize(
+    "address", ["", "127.0.0.1", "127.0.0.1:x", "127.0.0.1:99999", "a://127.0.0.1:1"]
+)
+def test_a_malformed_address_is_refused(address):
+    pytest.importorskip("distributed")
+    with pytest.raises(InputError, match="not a scheduler's address"):
+        count(8, scheduler=address)
 
 
 def test_a_count_is_exact_when_a_worker_is_killed(cluster, tmp_path):

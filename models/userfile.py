@@ -72,4 +72,5 @@ def as_columns(board: Any) -> list[int]:
             return [operator.index(column) for column in board]
     except TypeError:
         pass
-    raise NotBoards(f"a solution must be a list of column numbers, not {reprlib.repr(board)}")
+    hint = "; was one solution returned in place of all?" if isinstance(board, int) else ""
+    raise NotBoards(f"a solution must be a list of column numbers, not {reprlib.repr(board)}{hint}")

@@ -41,7 +41,7 @@ ADVICE = {
     "forgotten-undo": "A forgotten undo: what is marked before the recursive call must be"
     " unmarked after it.",
     "late-binding-lambda": "A late-binding lambda: a function made in a loop reads the loop's"
-    " variables when it is called, and sees their last values. Bind them: lambda a, b, d=j - i.",
+    " variables when it is called, and sees their last values. Bind them as default arguments.",
     "counts-from-one": "The columns are counted from 1. They run from 0 to n - 1.",
     "shared-list": "One list is handed over again and again, and then changed. Yield a copy.",
     "kept-state": "Boards from an earlier call come back. Make the lists inside the function.",

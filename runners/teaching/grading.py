@@ -145,8 +145,10 @@ def _wrong_answers(attempts: Attempts, suspects: Suspects) -> Iterator[Finding]:
         mistake, line = explain(attempts, suspects)
         board = pick(failed[0])[0]
         message = words(failed[0], board)
+        if pick is _attacking and mistake in (None, "missing-diagonal-direction"):
+            message += _lines_of_attack(failed)
         if mistake is None:
-            message += _extent(failed, attempts, with_attacks=pick is _attacking)
+            message += _extent(failed, attempts)
         yield Finding(kind, message, failed[0].puzzle, board, line, mistake)
         if mistake in _EXPLAINS_THE_REST:
             return
@@ -185,7 +187,7 @@ def _lost_given(attempt: Attempt, board: Board) -> str:
 def _shortfall(attempt: Attempt, board: Board) -> str:
     total = len(expected(attempt.puzzle))
     found = total - len(attempt.missing)
-    return f"it finds {found} of {counted(total, 'solution')}, and misses this one"
+    return f"this solution is missing: it finds {found} of {total}"
 
 
 def _repeats(attempt: Attempt, board: Board) -> str:
@@ -193,13 +195,15 @@ def _repeats(attempt: Attempt, board: Board) -> str:
     return f"this solution comes {at_least}{attempt.boards.count(board)} times"
 
 
-def _extent(failed: Attempts, attempts: Attempts, *, with_attacks: bool) -> str:
+def _extent(failed: Attempts, attempts: Attempts) -> str:
     """What was seen, for when no mistake can be named."""
     sizes = ", ".join(str(n) for n in dict.fromkeys(each.puzzle.n for each in failed))
     words = f". Seen on {len(failed)} of {counted(len(attempts), 'puzzle')}, at n={sizes}"
     if all(each.puzzle.queens for each in failed):
         words += ", and only with givens"
-    if with_attacks:
-        lines = sorted({attack.line for each in failed for attack in mistakes.attacks_in(each)})
-        words += f". The attacks run along {' and '.join(f'{line}s' for line in lines)}"
     return words
+
+
+def _lines_of_attack(failed: Attempts) -> str:
+    lines = sorted({attack.line for each in failed for attack in mistakes.attacks_in(each)})
+    return f". Every attack is along a {' or a '.join(lines)}"

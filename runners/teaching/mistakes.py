@@ -94,7 +94,11 @@ def why_attacking(attempts: Attempts, suspects: Suspects) -> Diagnosis:
             return Diagnosis(mistake)
     in_corners = all(a.line != "column" and a.squares <= _CORNER_SQUARES for _, a in seen)
     at_several_sizes = len({each.puzzle.n for each, _ in seen}) > 1
-    if in_corners and at_several_sizes and any(each.puzzle.n > 5 for each in _empty(attempts)):
+    if (
+        in_corners
+        and at_several_sizes
+        and any(each.puzzle.n > 5 and each.boards for each in attempts)
+    ):
         return Diagnosis("missing-corner-diagonal")
     return _from_code(suspects)
 
@@ -131,8 +135,9 @@ def why_missing(attempts: Attempts, suspects: Suspects) -> Diagnosis:
     largest = empty[max(empty)]
     if len(largest.missing) >= len(largest.boards) and all(map(_has_every_class, empty.values())):
         return Diagnosis("symmetry-breaking")
-    # Sizes 5 and 7 have a solution that needs no backtracking, and sizes 4, 6 and 8 have none.
-    if suspects.is_recursive and all(bool(each.boards) == n % 2 for n, each in empty.items()):
+    # Size 5 has a solution that needs no backtracking, and sizes 4, 6 and 8 have none.
+    solved = {n for n, each in empty.items() if each.boards}
+    if suspects.is_recursive and solved - {7} == {5}:
         return Diagnosis("forgotten-undo", suspects.not_undone)
     return _from_code(suspects)
 

@@ -6,13 +6,13 @@ import ast
 import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import TypeGuard
 
 _SOLVER_LIBRARIES = {
     *("ortools", "pysat", "constraint", "cpmpy", "z3", "pycosat", "pycryptosat"),
     *("pycsp3", "minizinc", "pulp", "mip", "clingo"),
 }
 _CALLS_AT_ONCE = {"all", "any", "filter", "map", "max", "min", "sort", "sorted", "reduce"}
-_MARKS = {"add", "append"}
 _UNMARKS = {"pop", "remove", "discard", "clear", "difference_update"}
 
 
@@ -81,29 +81,41 @@ def _late_bindings(tree: ast.AST) -> Iterator[int]:
                     yield made.lineno
 
 
-def _calls(code: ast.AST, function: ast.FunctionDef) -> bool:
+def _calls(code: ast.AST, function: ast.FunctionDef) -> int | None:
+    """The first line at which this code calls the function."""
     calls = (node for node in ast.walk(code) if isinstance(node, ast.Call))
-    return any(_called_name(call) == function.name for call in calls)
+    return min((call.lineno for call in calls if _called_name(call) == function.name), default=None)
 
 
 def _not_undone(function: ast.FunctionDef) -> Iterator[int]:
     for loop in ast.walk(function):
-        if not (isinstance(loop, ast.For) and _calls(loop, function)):
+        if not isinstance(loop, ast.For) or not (recursion := _calls(loop, function)):
             continue
-        methods = [node for node in ast.walk(loop) if isinstance(node, ast.Attribute)]
         # A name that is assigned in the loop is a fresh copy, or is put back.
         safe = _names([loop], ast.Store)
-        safe |= {ast.unparse(each.value) for each in methods if each.attr in _UNMARKS}
-        safe |= _names([each for each in ast.walk(loop) if isinstance(each, ast.Delete)], ast.Load)
-        recursion = min(
-            call.lineno
-            for call in ast.walk(loop)
-            if isinstance(call, ast.Call) and _called_name(call) == function.name
-        )
-        for each in methods:
-            if (
-                each.attr in _MARKS
-                and each.lineno < recursion
-                and ast.unparse(each.value) not in safe
-            ):
-                yield each.lineno
+        safe |= {_changed(node) for node in ast.walk(loop) if _may_undo(node, recursion)}
+        for node in ast.walk(loop):
+            if _marks(node) and node.lineno < recursion and _changed(node) not in safe:
+                yield node.lineno
+
+
+def _marks(node: ast.AST) -> TypeGuard[ast.Attribute | ast.Assign]:
+    """As in `taken.add(column)` or `grid[row][column] = True`."""
+    match node:
+        case ast.Attribute(attr="add" | "append"):
+            return True
+        case ast.Assign(targets=[*_, ast.Subscript()], value=ast.Constant()):
+            return True
+    return False
+
+
+def _may_undo(node: ast.AST, recursion_line: int) -> bool:
+    if isinstance(node, ast.Subscript):
+        return not isinstance(node.ctx, ast.Load) and node.lineno > recursion_line
+    return isinstance(node, ast.Attribute) and node.attr in _UNMARKS
+
+
+def _changed(node: ast.AST) -> str:
+    """The name of the container that this statement or method changes."""
+    target = node.targets[-1] if isinstance(node, ast.Assign) else getattr(node, "value", node)
+    return ast.unparse(target).partition("[")[0]

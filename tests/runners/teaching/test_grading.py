@@ -37,6 +37,23 @@ def solutions(n, queens):
 
     yield from extend(0)
 """
+GRID = """\
+def solutions(n, queens):
+    grid, found = [[0] * n for _ in range(n)], []
+
+    def fill(row):
+        if row == n:
+            return found.append([line.index(1) for line in grid])
+        for column in [c for r, c in queens if r == row] or range(n):
+            above = ((r, c) for r in range(row) for c in range(n) if grid[r][c])
+            if all(abs(c - column) not in (0, row - r) for r, c in above):
+                grid[row][column] = 1
+                fill(row + 1)
+                grid[row][column] = 0
+
+    fill(0)
+    return found
+"""
 FILLINGS = {
     "backtrack": [
         "tried = [c for r, c in queens if r == row] or range(n)",
@@ -132,7 +149,8 @@ MISTAKES = [
     ("forgotten-undo", edited(SETS, "columns.discard(column)", "pass")),
     ("forgotten-undo", edited(SETS, "sums.discard(row + column)", "pass")),
     ("forgotten-undo", edited(SETS, "differences.discard(row - column)", "pass")),
-    ("forgotten-undo", edited(SETS, ".discard", ".add")),
+    ("forgotten-undo", edited(GRID, "[column] = 0", "[column] = 1")),
+    ("forgotten-undo", edited(GRID, "grid[row][column] = 0", "pass")),
     ("forgotten-undo", edited(filled("backtrack"), "board.pop()", "pass")),
     ("late-binding-lambda", edited(filled("csp"), ", d=i - j", "", "!= d", "!= i - j")),
     ("late-binding-lambda", edited(filled("csp"), ", d=i - j", "", "!= d", "!= i - j - 1")),
@@ -231,9 +249,14 @@ def test_prints_are_noted_and_do_not_fail(graded):
 
 
 def test_sound_code_is_not_suspected():
-    for source in SETS, *map(filled, FILLINGS), "for i in x: min(x, key=lambda a: a - i)":
+    for source in SETS, GRID, *map(filled, FILLINGS), "for i in x: min(x, key=lambda a: a - i)":
         suspects = find_suspects(source.encode())
         assert (suspects.late_binding, suspects.not_undone) == (None, None)
+
+
+def test_the_line_that_is_not_undone_is_found():
+    assert find_suspects(edited(GRID, "grid[row][column] = 0", "pass").encode()).not_undone == 10
+    assert find_suspects(edited(SETS, "sums.discard", "print").encode()).not_undone == 14
 
 
 def test_a_report_and_a_class_table(command, tmp_path, monkeypatch):

@@ -28,7 +28,7 @@ _HEADINGS = ("file", "passed", "correct", "puzzles", "findings", "likely mistake
 def command(
     files: Annotated[
         list[Path] | None,
-        Argument(metavar="[FILE.py]...", help="Model files, or folders of them."),
+        Argument(metavar="FILE.py", help="Model files, or folders of them."),
     ] = None,
     starter_name: Annotated[
         str | None,

@@ -26,10 +26,10 @@ _PAGE_WIDTH = 110
 def command(
     reading: Reading,
     name: Annotated[
-        str | None, Argument(metavar="[NAME]", help="Show this model's source. It may set options.")
+        str | None, Argument(metavar="NAME", help="Show this model's source. It may set options.")
     ] = None,
     puzzle: Annotated[
-        str | None, Argument(metavar="[PUZZLE]", help="Also show its size for this puzzle.")
+        str | None, Argument(metavar="PUZZLE", help="Also show its size for this puzzle.")
     ] = None,
     time_limit: options.TimeLimit = BUILD_SECONDS,
     memory_limit: options.MemoryLimit = DEFAULT_MEMORY_MB,

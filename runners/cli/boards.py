@@ -1,13 +1,14 @@
-"""Shows the result of `solve` or `first`."""
+"""Shows answers that have a board: as text, as JSON or as a picture."""
 
 from __future__ import annotations
 
 import sys
 from dataclasses import dataclass, replace
-from typing import Any, TextIO
+from pathlib import Path
+from typing import Any, Protocol, TextIO
 
 from queenslab.errors import InputError
-from queenslab.notations import MAX_DRAWN, Format, format_board, write_board, write_json
+from queenslab.notations import MAX_DRAWN, Format, draw_svg, format_board, write_board, write_json
 from queenslab.puzzle import Puzzle
 from queenslab.results import Result, Status
 from queenslab.runners.cli.output import Exit, duration, note
@@ -37,6 +38,20 @@ def result_json(result: Result) -> dict[str, Any]:
     return replace(result, solution=None).to_json() | {"solution": result.solution}
 
 
+def has_suffix(path: Path | None, *suffixes: str) -> bool:
+    return path is not None and path.suffix.lower() in suffixes
+
+
+class Advice(Protocol):
+    """An answer that lays itself out, such as a hint."""
+
+    @property
+    def complete(self) -> bool: ...
+    def to_json(self) -> dict[str, Any]: ...
+    def to_svg(self) -> str: ...
+    def to_text(self, style: Format | None = None, *, base: int = 0) -> str: ...
+
+
 @dataclass(frozen=True)
 class BoardWriter:
     stream: TextIO
@@ -45,9 +60,24 @@ class BoardWriter:
     as_json: bool
     in_range: bool = False
     """Over a range of sizes, each one-line answer starts with its n."""
+    path: Path | None = None
+    """The file that `stream` will become. One that ends in .svg gets a picture."""
+
+    def __post_init__(self) -> None:
+        if self.is_picture and (self.as_json or self.style not in (None, Format.BOARD)):
+            flag = "--json" if self.as_json else f"--format {self.style}"
+            raise InputError(f"{self.path} would be a picture, which does not go with {flag}")
+        if self.is_picture and self.in_range:
+            raise InputError(f"{self.path} can hold one board, not a range of sizes")
+
+    @property
+    def is_picture(self) -> bool:
+        return has_suffix(self.path, ".svg")
 
     def refuse_if_too_large(self, puzzle: Puzzle) -> None:
         """Call before the search, so that no answer is lost."""
+        if self.is_picture and puzzle.n > MAX_DRAWN:
+            raise InputError(f"pictures stop at n={MAX_DRAWN:,}; name another kind of file")
         if self.style in (Format.BOARD, Format.LEETCODE) and puzzle.n > MAX_DRAWN:
             raise InputError(f"--format {self.style} stops at n={MAX_DRAWN:,}; use --format list")
 
@@ -58,6 +88,9 @@ class BoardWriter:
             write_json(self.stream, result_json(result))
         elif result.status is Status.UNKNOWN:
             note(caption(result))
+        elif self.is_picture:
+            title = f"{result.puzzle.describe()}: {result.status}"
+            print(draw_svg(result.puzzle, result.solution, title=title), file=self.stream)
         elif self.style is Format.BOARD or (self.style is None and is_small):
             print(caption(result), file=self.stream)
             print(format_board(result.puzzle, result.solution), file=self.stream)
@@ -68,6 +101,17 @@ class BoardWriter:
         self.stream.flush()
         if to_file and (self.as_json or result.answered):
             note(caption(result))
+
+    def write_advice(self, advice: Advice) -> Exit:
+        if self.as_json:
+            write_json(self.stream, advice.to_json())
+        else:
+            # The words do not fit in a picture, so they are still printed.
+            words = advice.to_text(self.style, base=self.base or 0)
+            print(words, file=sys.stdout if self.is_picture else self.stream)
+        if self.is_picture:
+            print(advice.to_svg(), file=self.stream)
+        return Exit.ANSWERED if advice.complete else Exit.NO_ANSWER
 
     def _write_line(self, result: Result) -> None:
         if self.in_range:

@@ -1,0 +1,82 @@
+"""How answers look. Each lists its sentences and diagrams once, for text, SVG and HTML alike."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from html import escape
+
+from queenslab.notations import Format, draw_svg, format_board
+from queenslab.puzzle import Puzzle, Solution, Square
+
+MAX_SHOWN_SIZE = 100
+"""Larger boards are drawn only on request, as a picture file."""
+
+
+@dataclass(frozen=True)
+class Diagram:
+    puzzle: Puzzle
+    title: str
+    solution: Solution | None = None
+    marks: Mapping[Square, str] = field(default_factory=dict)
+    highlight: Sequence[Square] = ()
+    shades: Mapping[Square, float] = field(default_factory=dict)
+    text_marks: Mapping[Square, str] = field(default_factory=dict)
+    """Stand in for the highlight, which text cannot show."""
+    key: str = ""
+    """What the marks mean."""
+    text_key: str = ""
+
+    def text(self, style: Format | None = None, base: int = 0) -> str:
+        is_small = self.puzzle.n <= MAX_SHOWN_SIZE
+        if self.solution is not None:
+            style = style or (Format.BOARD if is_small else Format.LIST)
+            return f"{self.title}\n{format_board(self.puzzle, self.solution, style, base=base)}"
+        if not is_small:
+            return self.title
+        board = format_board(self.puzzle, marks={**self.marks, **self.text_marks})
+        return "\n".join(filter(None, [self.title, board, self.text_key or self.key]))
+
+    def svg(self) -> str:
+        return draw_svg(
+            self.puzzle,
+            self.solution,
+            marks=self.marks,
+            highlight=self.highlight,
+            shades=self.shades,
+            title=f"{self.title} ({self.key})" if self.key else self.title,
+        )
+
+
+class Displayed:
+    """Gives an answer its text, its picture, and its look in a notebook."""
+
+    def _parts(self) -> Iterator[Diagram | str]:
+        """The main diagram, and then whatever else there is to say."""
+        raise NotImplementedError
+
+    def to_text(self, style: Format | None = None, *, base: int = 0) -> str:
+        """The answer as the command line prints it. `style` is for whole solutions."""
+        parts = self._parts()
+        return "\n".join(
+            part if isinstance(part, str) else part.text(style, base) for part in parts
+        )
+
+    def to_svg(self) -> str:
+        """The marked board as an SVG picture."""
+        return self._diagram().svg()
+
+    def _diagram(self) -> Diagram:
+        return next(part for part in self._parts() if isinstance(part, Diagram))
+
+    def _repr_svg_(self) -> str | None:
+        return self.to_svg() if self._diagram().puzzle.n <= MAX_SHOWN_SIZE else None
+
+    def _repr_html_(self) -> str:
+        return f"<div>{''.join(map(_as_html, self._parts()))}</div>"
+
+
+def _as_html(part: Diagram | str) -> str:
+    if isinstance(part, Diagram) and part.puzzle.n <= MAX_SHOWN_SIZE:
+        return part.svg()
+    return f"<p>{escape(part if isinstance(part, str) else part.title)}</p>"

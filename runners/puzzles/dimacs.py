@@ -1,0 +1,52 @@
+"""The SAT model of a whole puzzle, givens included, as DIMACS CNF."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from queenslab.models.reduced import Reduced
+from queenslab.puzzle import Puzzle, Square, square_name
+
+if TYPE_CHECKING:
+    from queenslab.models.sat import Formula
+
+
+def whole_formula(puzzle: Puzzle, encoding: str) -> Formula:
+    """The model's formula covers only the open squares. This adds a variable for each given.
+
+    Without them, the formula of a puzzle whose givens break a rule could be satisfiable.
+    """
+    from queenslab.models.sat import Formula, encode
+
+    formula = encode(Reduced(puzzle), encoding)
+    given = {queen: number for number, queen in enumerate(puzzle.queens, formula.variables + 1)}
+    clauses = [*([number] for number in given.values()), *_rules_for_givens(puzzle, given)]
+    return Formula(formula.clauses + clauses, formula.queen | given, formula.variables + len(given))
+
+
+def _rules_for_givens(puzzle: Puzzle, given: dict[Square, int]) -> Iterator[list[int]]:
+    blocks, sums, differences = set(puzzle.blocks), set(puzzle.sums), set(puzzle.differences)
+    first_on: tuple[dict[int, int], ...] = {}, {}, {}, {}
+    for (row, column), number in given.items():
+        if (row, column) in blocks or row + column in sums or row - column in differences:
+            yield [-number]
+        for holders, line in zip(first_on, (row, column, row + column, row - column), strict=True):
+            if holders.setdefault(line, number) != number:
+                yield [-holders[line], -number]
+
+
+def dimacs_text(puzzle: Puzzle, formula: Formula, encoding: str) -> str:
+    lines = [
+        f"c N-queens completion, {puzzle.describe()}; at-most-one encoding: {encoding}",
+        "c Each line 'c queen VARIABLE ROW COLUMN NAME' maps a variable to a square,",
+        "c counted from 0 with row 0 on top. All other variables are helpers.",
+        "c Givens are unit clauses. Other squares that are attacked or blocked have no variable.",
+        *(
+            f"c queen {number} {square[0]} {square[1]} {square_name(square, puzzle.n)}"
+            for square, number in formula.queen.items()
+        ),
+        f"p cnf {formula.variables} {len(formula.clauses)}",
+        *(" ".join(map(str, [*clause, 0])) for clause in formula.clauses),
+    ]
+    return "\n".join(lines) + "\n"

@@ -18,6 +18,10 @@ class Dice:
         require_between("the seed", seed, 0, MAX_SEED)
         self.fraction = Random(seed).random
 
+    def seed(self) -> int:
+        """A seed for other dice."""
+        return int(self.fraction() * MAX_SEED)
+
     def shuffled(self, items: Iterable[_T]) -> list[_T]:
         return sorted(items, key=lambda _: self.fraction())
 

@@ -1,0 +1,109 @@
+"""Composes puzzles with one completion and no superfluous given.
+
+Only the solver's yes or no steers the choices, never which board it happens to find. A seed
+therefore gives the same puzzle whatever the solver's version.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from queenslab.models.reduced import Reduced
+from queenslab.puzzle import Puzzle, Square
+from queenslab.runners.puzzles.background import Report
+from queenslab.runners.puzzles.dice import Dice
+from queenslab.runners.puzzles.families import random_completion
+from queenslab.runners.puzzles.questions import Board, Questions, with_queens
+from queenslab.runners.puzzles.reasoning import Reasoner, Technique
+
+_TRIES_PER_SOLUTION = 8
+
+
+class Composed(NamedTuple):
+    puzzle: Puzzle
+    solution: Board
+    hardest: Technique
+
+
+class Tried(NamedTuple):
+    """How many candidates in a row have been turned down."""
+
+    candidates: int
+
+
+def patience(n: int) -> int:
+    """How many candidates in a row may be turned down. Larger boards cost more each."""
+    return max(200, min(1_000, 20_000 // n))
+
+
+def compose(n: int, count: int, wanted: Technique | None, seed: int, report: Report) -> None:
+    """Report `count` different puzzles, or fewer if patience runs out."""
+    dice = Dice(seed)
+    seen: set[Puzzle] = set()
+    failures = 0
+    while len(seen) < count and failures < patience(n):
+        solution = _random_solution(n, dice)
+        for _ in range(_TRIES_PER_SOLUTION):
+            found = _thin_out(solution, wanted, dice)
+            if found and found.puzzle not in seen:
+                seen.add(found.puzzle)
+                report(found)
+                failures = 0
+                break
+            failures += 1
+        else:
+            report(Tried(failures))
+
+
+def _random_solution(n: int, dice: Dice) -> Board:
+    """Scatter as many queens as usually leave a completion, then add others while one remains."""
+    board = None
+    while board is None:
+        start = random_completion(n, max(0, n - 13 - n // 7), dice.seed())
+        questions = Questions(start)
+        board = questions.completion()
+    chosen: list[Square] = []
+    for row, column in dice.shuffled(questions.squares):
+        wish = [*chosen, (row, column)]
+        if other := board if board[row] == column else questions.completion(wish):
+            board, chosen = other, wish
+    return board
+
+
+def _thin_out(solution: Board, wanted: Technique | None, dice: Dice) -> Composed | None:
+    """Take queens away in random order. None if the result is not what is wanted."""
+    order = dice.shuffled(enumerate(solution))
+    puzzle = Puzzle(len(solution), order)
+    if wanted is not None and wanted < Technique.SEARCH:
+        puzzle = _without_spare(puzzle, order, lambda rest, _: _rating(rest, wanted) <= wanted)
+        # A queen that these techniques need may still be superfluous to a search.
+        if any(_is_implied(_minus(puzzle, queen), queen) for queen in puzzle.queens):
+            return None
+    else:
+        puzzle = _without_spare(puzzle, order, _is_implied)
+    hardest = _rating(puzzle, Technique.TRIAL)
+    return Composed(puzzle, solution, hardest) if wanted in (None, hardest) else None
+
+
+def _without_spare(
+    puzzle: Puzzle, order: list[Square], is_spare: Callable[[Puzzle, Square], bool]
+) -> Puzzle:
+    for queen in order:
+        if is_spare(rest := _minus(puzzle, queen), queen):
+            puzzle = rest
+    return puzzle
+
+
+def _minus(puzzle: Puzzle, queen: Square) -> Puzzle:
+    return with_queens(puzzle, (other for other in puzzle.queens if other != queen))
+
+
+def _rating(puzzle: Puzzle, up_to: Technique) -> Technique:
+    return Reasoner(puzzle).hardest_needed(up_to)
+
+
+def _is_implied(puzzle: Puzzle, queen: Square) -> bool:
+    """Whether every completion has this queen."""
+    banned = puzzle.adding(blocks=[queen])
+    return bool(Reduced(banned).obstacle()) or Questions(banned).completion() is None

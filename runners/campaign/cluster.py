@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import asyncio
 import contextlib
 import logging
 import pickle
@@ -9,7 +10,7 @@ import time
 import warnings
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator
-from concurrent.futures import CancelledError, Future
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from typing import Any, TypeVar
 
 from queenslab.errors import IncompleteError, InputError
@@ -114,21 +115,32 @@ class Cluster(Workers):
 def _connect(address: str) -> Any:
     try:
         from distributed import Client
-        from distributed.comm import get_address_host_port
+        from distributed.comm.addressing import get_address_host_port
     except ImportError:
         raise InputError("a scheduler needs Dask: pip install 'queenslab[cluster]'") from None
-    try:  # A client that is given a bad address hangs as it closes.
+    try:
         host, port = get_address_host_port(address)
     except (ValueError, NotImplementedError, ImportError):
-        host = port = 0
+        host, port = "", 0
     if not (host and 0 < port < 2**16):
         raise InputError(f"{address!r} is not a scheduler's address, such as tcp://HOST:8786")
     try:
+        with ThreadPoolExecutor(1) as pool:  # A notebook's own thread already has an event loop.
+            pool.submit(asyncio.run, asyncio.wait_for(_greet(address), CONNECT_SECONDS)).result()
         with warnings.catch_warnings(action="ignore"):  # Of the versions of Dask's own parts.
             return Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except Exception as error:
-        cause = "nothing answers there" if isinstance(error, OSError) else repr(error)
+        cause = "none answers there" if isinstance(error, OSError) else repr(error)
         raise InputError(f"cannot reach a Dask scheduler at {address}: {cause}") from None
+
+
+async def _greet(address: str) -> None:
+    """Dask's own client waits forever on a port that is open but silent."""
+    from distributed import Security, rpc
+
+    async with rpc(address, connection_args=Security().get_connection_args("client")) as remote:
+        if (await remote.identity())["type"] != "Scheduler":
+            raise ConnectionError
 
 
 @contextlib.contextmanager

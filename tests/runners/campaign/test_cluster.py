@@ -34,11 +34,14 @@ def test_a_batch_past_its_slice_hands_the_rest_back(monkeypatch):
     assert max(sizes) > 1
 
 
-def test_an_unreachable_scheduler_is_one_line(tmp_path, capsys, monkeypatch):
+@pytest.mark.parametrize("is_open", [False, True])
+def test_an_unreachable_scheduler_is_one_line(tmp_path, capsys, monkeypatch, is_open):
     pytest.importorskip("distributed")
     monkeypatch.setattr(cluster_module, "CONNECT_SECONDS", 0.2)
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
+        if is_open:
+            deaf.listen()
         address = f"tcp://127.0.0.1:{deaf.getsockname()[1]}"
         for words in ["count", "12"], ["bench", "quick", "--out", str(tmp_path / "out")]:
             assert main([*words, "--scheduler", address]) == 2

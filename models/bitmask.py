@@ -7,7 +7,10 @@ import numpy as np
 from queenslab.models.contract import Effort, Settings, Units, Visit
 from queenslab.models.kernels import row_order
 from queenslab.models.kernels.compiling import Array
+from queenslab.models.kernels.pieces import count_pieces
+from queenslab.models.kernels.sweep import new_sweep
 from queenslab.models.reduced import Reduced
+from queenslab.models.splitting import Split
 
 _SLICE = 5_000_000  # Placements between returns to Python, where Ctrl-C is seen.
 
@@ -41,25 +44,14 @@ def search(masks: Masks, visit: Visit, settings: Settings) -> Effort:
 
 
 def units(masks: Masks, settings: Settings) -> Units:
-    from itertools import product
-
-    heads = list(product(*list(masks.puzzle.candidates.values())[:2]))
+    rows = np.array(masks.puzzle.rows, dtype=np.int64)
+    split = Split(masks.puzzle)
 
     def count(unit: int) -> int:
-        open_squares = masks.open_squares.copy()
-        for row, column in enumerate(heads[unit]):
-            open_squares[row] = np.int64(1) << column
-        found = 0
+        sweep = new_sweep(masks.puzzle.n)
+        return count_pieces(sweep, rows, masks.open_squares, *split.pieces(unit))
 
-        def tally(board: object) -> bool:
-            nonlocal found
-            found += 1
-            return True
-
-        search(masks._replace(open_squares=open_squares), tally, settings)
-        return found
-
-    return Units("bitmask-two-rows", len(heads), count)
+    return Units("bitmask-1", split.units, count)
 
 
 def size(masks: Masks) -> Effort:

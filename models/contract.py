@@ -27,6 +27,8 @@ class Settings:
     threads: int = 1
     seed: int = 0
     memory_mb: float | None = None
+    pulse: Callable[[], None] = lambda: None
+    """A model that works in slices calls this between them. It may raise to end the search."""
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,7 @@ class Units:
     """Names the split. Checkpoints store it, so a changed split needs a new name."""
     total: int
     count: Callable[[int], int]
+    effort: Callable[[], Effort] = dict
 
 
 class GaveUp(Exception):

@@ -87,4 +87,5 @@ def _sum_units(job: Job, units: Units, driver: Driver, group_size: int) -> int:
         return True
 
     on_threads(count_next, min(job.threads, units.total))
+    driver.effort.update(units.effort())
     return total

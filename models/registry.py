@@ -75,6 +75,32 @@ _MODELS = (
         lexicographic=True,
         max_size=64,
     ),
+    ModelInfo(
+        "lookahead",
+        "Compiled exact completion: the tightest line first, and a budget on the diagonals",
+        max_size=10_000_000,
+        max_rows=250,
+    ),
+    ModelInfo(
+        "join",
+        "Counts by matching upper with lower half boards",
+        tasks=(Task.COUNT,),
+        empty_only=True,
+        max_size=32,
+    ),
+    ModelInfo(
+        "minconflicts",
+        "Greedy placement and seeded repair, for huge boards; may give up",
+        tasks=(Task.SOLVE,),
+        complete=False,
+    ),
+    ModelInfo(
+        "construct",
+        "An explicit rule for the empty board, in linear time",
+        tasks=(Task.SOLVE,),
+        complete=False,
+        empty_only=True,
+    ),
     ModelInfo("auto", "Picks a suitable model for the puzzle and the task, and says which"),
 )
 MODELS = {info.name: info for info in _MODELS}

@@ -15,17 +15,18 @@ def count_fixed_by(turn: Symmetry, puzzle: Reduced) -> int:
     n = puzzle.n
     # Every orbit has a queen in the upper half, so these rows decide the board.
     rows = [row for row in reversed(puzzle.rows) if 2 * row < n]
-    open_squares = np.zeros(len(rows), dtype=np.uint64)
+    left = np.zeros((len(rows) + 1, len(rows)), dtype=np.uint64)
     attacked = np.zeros((len(rows), n, len(rows)), dtype=np.uint64)
     filled = np.zeros((len(rows), n), dtype=np.int64)
     for index, row in enumerate(rows):
         for column in puzzle.candidates[row]:
             orbit = _orbit((row, column), turn, n)
             if not any(_attack(*pair) for pair in combinations(orbit, 2)):
-                open_squares[index] |= np.uint64(1 << column)
+                left[0, index] |= np.uint64(1 << column)
                 attacked[index, column] = [_attacked_in(other, orbit, n) for other in rows]
                 filled[index, column] = sum(1 << rows.index(r) for r, _ in orbit if r in rows)
-    return count_covers(open_squares.view(np.int64), attacked.view(np.int64), filled)
+    empty_rows = np.zeros(len(left), dtype=np.int64)
+    return count_covers(left.view(np.int64), empty_rows, attacked.view(np.int64), filled)
 
 
 def _orbit(square: Square, turn: Symmetry, n: int) -> list[Square]:

@@ -1,33 +1,47 @@
-"""How kernels are compiled, and the one-word bit operations that they share."""
+"""How kernels are compiled, and the one-word bit operations that they share.
+
+Numba's cache notices only changes to a kernel's own file. After editing a helper that another
+file's kernel calls, delete `__pycache__` here.
+"""
 
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.cpython.unsafe.numbers import trailing_zeros as _trailing_zeros
+from llvmlite import ir
 from numba.extending import intrinsic
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Array = Any
 """A NumPy array. The kernel's Numba signature gives its exact type."""
 
+# Kernels allocate nothing, so they need no reference counts, which would dominate inner loops.
+_OPTIONS = {"error_model": "numpy", "_nrt": False}
 
-def kernel(signature: str) -> Callable[[Function], Function]:
+
+def kernel(*signatures: Any) -> Callable[[Function], Function]:
     """An entry point: compiled at import, so never on the clock, and cached on disk."""
 
     def compile_now(function: Function) -> Function:
-        options = {"nogil": True, "error_model": "numpy"}
         try:
-            return cast(Function, numba.njit(signature, cache=True, **options)(function))
+            compiled = numba.njit([*signatures], cache=True, nogil=True, **_OPTIONS)(function)
         except (RuntimeError, OSError):  # No folder that the cache may write to.
-            return cast(Function, numba.njit(signature, **options)(function))
+            compiled = numba.njit([*signatures], nogil=True, **_OPTIONS)(function)
+        return cast(Function, compiled)
 
     return compile_now
 
 
 def helper(function: Function) -> Function:
     """Compiled into the kernels that call it."""
-    return cast(Function, numba.njit(error_model="numpy", forceinline=True)(function))
+    return cast(Function, numba.njit(forceinline=True, **_OPTIONS)(function))
+
+
+def record_type(record: Any) -> Any:
+    """The Numba type of a NamedTuple whose fields are `Annotated[..., "i8[::1]"]` and the like."""
+    fields = [each.__metadata__[0] for each in record.__annotations__.values()]
+    types, _ = numba.core.sigutils.normalize_signature(f"({', '.join(fields)},)")
+    return numba.types.BaseTuple.from_types(types, record)
 
 
 def primitive(definition: Callable[..., Any]) -> Callable[..., Any]:
@@ -35,17 +49,27 @@ def primitive(definition: Callable[..., Any]) -> Callable[..., Any]:
     return cast(Callable[..., Any], intrinsic(definition))
 
 
-lowest_bit: Callable[[int], int] = _trailing_zeros
-"""The position of the lowest set bit."""
+@primitive
+def lowest_bit(typing: Any, word: Any) -> Any:
+    """The position of the lowest set bit of a word that is not 0."""
+    return numba.int64(numba.int64), lambda context, builder, signature, args: builder.cttz(
+        args[0], ir.IntType(1)(1)
+    )
 
 
 @primitive
-def bit_count(context: Any, word: Any) -> Any:
-    return word(word), lambda context, builder, signature, args: builder.ctpop(args[0])
+def bit_count(typing: Any, word: Any) -> Any:
+    return numba.int64(numba.int64), lambda context, builder, signature, args: builder.ctpop(*args)
 
 
 @primitive
-def shift_right(context: Any, word: Any, places: Any) -> Any:
+def shift_right(typing: Any, word: Any, places: Any) -> Any:
     """`word >> places` that fills with zeros, so that kernels can use signed words throughout."""
     int64 = numba.int64
     return int64(int64, int64), lambda context, builder, signature, args: builder.lshr(*args)
+
+
+@primitive
+def natural(typing: Any, index: Any) -> Any:
+    """An index that is never negative, which spares the check for counting from the end."""
+    return numba.uint64(numba.int64), lambda context, builder, signature, args: args[0]

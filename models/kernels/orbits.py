@@ -1,21 +1,18 @@
 """Counts the solutions that a turn of the board maps to themselves."""
 
-import numpy as np
-
 from queenslab.models.kernels.compiling import Array, kernel, lowest_bit
 
 
-@kernel("i8(i8[::1], i8[:, :, ::1], i8[:, ::1])")
-def count_covers(open_squares: Array, attacked: Array, filled: Array) -> int:
+@kernel("i8(i8[:, ::1], i8[::1], i8[:, :, ::1], i8[:, ::1])")
+def count_covers(left: Array, empty_rows: Array, attacked: Array, filled: Array) -> int:
     """The ways to fill every row with orbits, the sets of queens that the turn permutes.
 
     The orbit through square (r, c) attacks `attacked[r, c, row]` of each row, and fills the rows
-    in the mask `filled[r, c]`.
+    in the mask `filled[r, c]`. `left[0]` holds each row's open squares; the rest of `left`, and
+    `empty_rows`, are the stack.
     """
-    rows = len(open_squares)
-    left = np.empty((rows + 1, rows), dtype=np.int64)
-    empty_rows = np.empty(rows + 1, dtype=np.int64)
-    left[0], empty_rows[0] = open_squares, (1 << rows) - 1
+    rows = len(filled)
+    empty_rows[0] = (1 << rows) - 1
     depth = solutions = 0
     while depth >= 0:
         row = lowest_bit(empty_rows[depth])

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import sys
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import cached_property
 from importlib import import_module
 from types import ModuleType
 from typing import Any
@@ -31,13 +32,21 @@ class Driver:
     def __init__(self, spec: Spec, settings: Settings, emit: Emit) -> None:
         self.info, self.settings, self.emit = spec.info, settings, emit
         self.effort: Counter[str] = Counter()
-        self._options: dict[str, Any] = dict(spec.options)
+        self._spec = spec
         self._sized = False
         emit(Chosen(spec.text))
-        self._module = load(spec.info.name, emit)
-        if spec.info is USER_FILE:
-            emit(Phase("load"))
-            self._options["solutions"] = self._module.load(spec.text)
+
+    @cached_property
+    def _module(self) -> ModuleType:
+        return load(self.info.name, self.emit)
+
+    @cached_property
+    def _options(self) -> Mapping[str, Any]:
+        if self.info is not USER_FILE:
+            return self._spec.options
+        load_file = self._module.load
+        self.emit(Phase("load"))
+        return {"solutions": load_file(self._spec.text)}
 
     def search(self, puzzle: Reduced, visit: Visit, *, wants_all: bool = True) -> None:
         """Visit whole boards, givens included."""
@@ -68,9 +77,10 @@ class Driver:
         return units
 
     def _build(self, puzzle: Reduced) -> Any:
+        build, options = self._module.build, self._options
         self.emit(Phase("build"))
         seen = puzzle.puzzle if self.info is USER_FILE else puzzle
-        model = self._module.build(seen, **self._options)
+        model = build(seen, **options)
         if hasattr(self._module, "size") and not self._sized:
             self._sized = True
             self.emit(Sized(self._module.size(model)))

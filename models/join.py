@@ -35,7 +35,10 @@ def build(puzzle: Reduced) -> int:
 
 def units(n: int, settings: Settings) -> Units:
     _refuse_if_too_little_memory(n, settings)
-    cases = [_symmetric_case(n), *(_off_centre_case(n, off) for off in range(2, n // 2 + 1) if n % 2)]
+    cases = [
+        _symmetric_case(n),
+        *(_off_centre_case(n, off) for off in range(2, n // 2 + 1) if n % 2),
+    ]
     column_sets = comb(len(cases[-1].shared_columns), n // 2 - (len(cases) > 1))
     shares = min(max(1, 3 ** (n - 12) // len(cases)), column_sets) if n > 12 else 1
 

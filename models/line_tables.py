@@ -47,7 +47,9 @@ def lay_out(puzzle: Reduced) -> Tables:
     for line in of_square:
         np.bitwise_or.at(squares, (line, word), 1 << bit)
     by_square = np.stack(of_square, axis=1).astype(np.uint32)
-    return Tables(puzzle, Lines(by_square, squares, np.concatenate(offsets), starts, n), rows, columns)
+    return Tables(
+        puzzle, Lines(by_square, squares, np.concatenate(offsets), starts, n), rows, columns
+    )
 
 
 def new_stack(tables: Tables, allowed: Array | None = None) -> Stack:

@@ -70,7 +70,9 @@ class _Team:
                 return not self._is_over()
             branch = self._waiting.pop()
         tables, before = self._tables, branch.nodes
-        found = np.empty((256 if self._settings.wants_all else 1, len(tables.puzzle.rows)), np.int64)
+        found = np.empty(
+            (256 if self._settings.wants_all else 1, len(tables.puzzle.rows)), np.int64
+        )
         solutions = branch.advance(tables, found)
         boards = tables.columns[np.sort(found[:solutions])].tolist()
         with self._turn:

@@ -73,7 +73,9 @@ class Reduced:
         """Why the puzzle is impossible without any search, if it is."""
         if self.puzzle.is_empty:
             return None
-        return self._clashing_givens() or self._misplaced_given() or self._starved_line()
+        if clash := self._clashing_givens() or self._misplaced_given():
+            return clash
+        return self.starved_line() if len(self.rows) <= _MAX_SCANNED_ROWS else None
 
     def _clashing_givens(self) -> str | None:
         for line, a, b in ("row", 1, 0), ("column", 0, 1), ("diagonal", 1, 1), ("diagonal", 1, -1):
@@ -94,9 +96,7 @@ class Reduced:
                 return f"the given queen on {square_name(queen, self.n)} is on {place}"
         return None
 
-    def _starved_line(self) -> str | None:
-        if len(self.rows) > _MAX_SCANNED_ROWS:
-            return None
+    def starved_line(self) -> str | None:
         for row in self.rows:
             if not any(self.is_open(row, column) for column in self.columns):
                 return f"{row_name(row, self.n)} has no open square"

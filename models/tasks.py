@@ -14,12 +14,13 @@ from queenslab.models.first import first_solution
 from queenslab.models.jobs import Answer, Chosen, Emit, Found, Job, Phase
 from queenslab.models.reduced import Reduced
 from queenslab.models.registry import USER_FILE
-from queenslab.models.spec import Spec, parse_spec
+from queenslab.models.spec import parse_spec
 from queenslab.puzzle import Solution
 from queenslab.results import Status, Task
 from queenslab.symmetry import class_size_if_first, kept_symmetries
 
 MAX_TUPLE_ROWS = 100_000
+_NO_SEARCH = "inspection"
 
 
 def perform(job: Job, emit: Emit = lambda event: None, memory_mb: float | None = None) -> Answer:
@@ -31,16 +32,32 @@ def perform(job: Job, emit: Emit = lambda event: None, memory_mb: float | None =
     puzzle = Reduced(job.puzzle)
     if spec.info is not USER_FILE and (settled := _settle(job, puzzle, emit)):
         if spec.info.name == "auto":
-            emit(Chosen("inspection"))
+            emit(Chosen(_NO_SEARCH))
         return settled
     settings = Settings(threads=job.threads, seed=job.seed, memory_mb=memory_mb)
-    if spec.info.name != "auto":
-        return _attempt(job, puzzle, spec, settings, emit)
-    for stage in auto.stages(job, puzzle, settings):
-        answer = _attempt(job, puzzle, stage, settings, emit)
+    if spec.info.name == "auto":
+        return _try_in_turn(job, puzzle, settings, emit)
+    return _attempt(job, puzzle, Driver(spec, settings, emit))
+
+
+def _try_in_turn(job: Job, puzzle: Reduced, settings: Settings, emit: Emit) -> Answer:
+    answer, refusal = None, f"no complete model takes {len(puzzle.rows):,} empty rows"
+    for driver in auto.drivers(job, puzzle, settings, emit):
+        try:
+            answer = _attempt(job, puzzle, driver)
+        except UnsupportedError as error:
+            refusal = str(error)
+            if job.task is Task.COUNT and driver.info.name != "lookahead":
+                raise  # Saved units or a memory limit: the next model would be no remedy.
+            continue
         if answer.status is not Status.UNKNOWN or job.only_units is not None:
-            break
-    return answer
+            return answer
+    if answer is None:
+        raise UnsupportedError(f"auto cannot {job.task} this puzzle: {refusal}")
+    if starved := puzzle.starved_line():
+        emit(Chosen(_NO_SEARCH))
+        return Answer(Status.IMPOSSIBLE, reason=starved)
+    return replace(answer, reason=f"{answer.reason}, and {refusal}")
 
 
 def _settle(job: Job, puzzle: Reduced, emit: Emit) -> Answer | None:
@@ -58,8 +75,7 @@ def _settle(job: Job, puzzle: Reduced, emit: Emit) -> Answer | None:
     return count_answer(job, {1: 1}) if counts else Answer(Status.SOLVED, board)
 
 
-def _attempt(job: Job, puzzle: Reduced, spec: Spec, settings: Settings, emit: Emit) -> Answer:
-    driver = Driver(spec, settings, emit)
+def _attempt(job: Job, puzzle: Reduced, driver: Driver) -> Answer:
     try:
         if job.task is Task.COUNT:
             answer = count_solutions(job, puzzle, driver)

@@ -91,7 +91,9 @@ def close_costly(lines: Lines, stack: Stack, depth: int, slack: int) -> bool:
 
 
 @helper
-def tighter_diagonal(lines: Lines, stack: Stack, depth: int, queens: int, slack: int, line: int) -> int:
+def tighter_diagonal(
+    lines: Lines, stack: Stack, depth: int, queens: int, slack: int, line: int
+) -> int:
     """A diagonal that must hold a queen and has fewer open squares than `line`, or else `line`."""
     here = natural(depth)
     fewest = stack.counts[here, natural(line)]

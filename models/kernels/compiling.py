@@ -9,6 +9,7 @@ from typing import Any, TypeVar, cast
 
 import numba
 from llvmlite import ir
+from numba.core import cgutils
 from numba.extending import intrinsic
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -73,3 +74,17 @@ def shift_right(typing: Any, word: Any, places: Any) -> Any:
 def natural(typing: Any, index: Any) -> Any:
     """An index that is never negative, which spares the check for counting from the end."""
     return numba.uint64(numba.int64), lambda context, builder, signature, args: args[0]
+
+
+@primitive
+def prefetch(typing: Any, array: Any, index: Any) -> Any:
+    """Start bringing an element into the cache, for a read that comes soon."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        address = builder.gep(context.make_array(array)(context, builder, args[0]).data, [args[1]])
+        flags = [ir.IntType(32)(flag) for flag in (0, 3, 1)]  # To read; keep it close; data.
+        kind = ir.FunctionType(ir.VoidType(), [each.type for each in (address, *flags)])
+        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        builder.call(function, [address, *flags])
+
+    return numba.void(array, numba.int64), emit

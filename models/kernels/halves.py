@@ -11,9 +11,25 @@ from typing import Annotated, NamedTuple
 import numpy as np
 from numba import int64
 
-from queenslab.models.kernels.compiling import Array, bit_count, helper, kernel, natural, record_type
+from queenslab.models.kernels.compiling import (
+    Array,
+    bit_count,
+    helper,
+    kernel,
+    natural,
+    record_type,
+)
 from queenslab.models.kernels.lanes import lanes_above, lanes_at_most, load, packed, spread, store
-from queenslab.models.kernels.sweep import BLOCK, LEFTWARD, LEVEL, RIGHTWARD, UNTRIED, Sweep, next_leaves, start
+from queenslab.models.kernels.sweep import (
+    BLOCK,
+    LEFTWARD,
+    LEVEL,
+    RIGHTWARD,
+    UNTRIED,
+    Sweep,
+    next_leaves,
+    start,
+)
 
 PART = 1 << 18
 """Halves are made and matched this many at a time, which bounds the memory at any n."""
@@ -52,7 +68,9 @@ def workspace_bytes(key_bits: int) -> int:
 
 
 @helper
-def _make_part(sweep: Sweep, levels: int, keys: Array, key_bits: int, is_odd: int, is_upper: bool) -> int:
+def _make_part(
+    sweep: Sweep, levels: int, keys: Array, key_bits: int, is_odd: int, is_upper: bool
+) -> int:
     """Write the keys of the next halves, and return how many. 0 means that there are no more."""
     stack, leaf = sweep.stack, (levels - 1) * LEVEL
     # A leftward diagonal of one half meets a rightward one of the other.
@@ -77,7 +95,9 @@ def _bucket(keys: Array, at: int, key_bits: int) -> int:
     """The four middle bits of each mask, interleaved in pairs. They are set most often."""
     low = max(key_bits // 2 - 2, 0)
     first, second = int64(keys[at]) >> low & 15, int64(keys[_ROOM + at]) >> low & 15
-    bucket: int = (first & 6) << 5 | (second & 6) << 3 | first & 9 | (second & 8) >> 1 | (second & 1) << 1
+    bucket: int = (
+        (first & 6) << 5 | (second & 6) << 3 | first & 9 | (second & 8) >> 1 | (second & 1) << 1
+    )
     return bucket
 
 
@@ -175,7 +195,13 @@ _SWEEP = record_type(Sweep)
 
 @kernel(int64(record_type(Workspace), _SWEEP, _SWEEP, int64, int64[::1], int64[::1], int64[:, ::1]))
 def count_pairs(
-    space: Workspace, upper: Sweep, lower: Sweep, n: int, upper_open: Array, lower_open: Array, sets: Array
+    space: Workspace,
+    upper: Sweep,
+    lower: Sweep,
+    n: int,
+    upper_open: Array,
+    lower_open: Array,
+    sets: Array,
 ) -> int:
     """The weighted total over `sets`: lines of upper columns, lower columns and a weight.
 

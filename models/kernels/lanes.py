@@ -43,7 +43,9 @@ def _plain(emit: Callable[..., Any]) -> Callable[..., Any]:
 
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         values = [
-            context.make_array(kind)(context, builder, value).data if isinstance(kind, types.Array) else value
+            context.make_array(kind)(context, builder, value).data
+            if isinstance(kind, types.Array)
+            else value
             for kind, value in zip(signature.args, args, strict=True)
         ]
         return emit(builder, *values)
@@ -88,7 +90,9 @@ def spread(typing: Any, array: Any, number: Any) -> Any:
 def _comparison(relation: str) -> Callable[..., Any]:
     def definition(typing: Any, vector: Any, number: Any) -> Any:
         def emit(builder: Any, value: Any, bound: Any) -> Any:
-            holds = builder.icmp_unsigned(relation, value, _in_every_lane(builder, bound, value.type))
+            holds = builder.icmp_unsigned(
+                relation, value, _in_every_lane(builder, bound, value.type)
+            )
             return builder.zext(builder.bitcast(holds, ir.IntType(vector.lanes)), _I64)
 
         return int64(vector, int64), _plain(emit)
@@ -153,13 +157,17 @@ def _define(operation: Any, emit: Callable[..., Any]) -> None:
         if isinstance(right, Vector):
             return left(left, right), _plain(emit)
         return left(left, int64), _plain(
-            lambda builder, value, number: emit(builder, value, _in_every_lane(builder, number, value.type))
+            lambda builder, value, number: emit(
+                builder, value, _in_every_lane(builder, number, value.type)
+            )
         )
 
     if operation in (operator.invert, operator.neg):
         overload(operation)(lambda a: (lambda a: unary(a)) if isinstance(a, Vector) else None)
     else:
-        overload(operation)(lambda a, b: (lambda a, b: binary(a, b)) if isinstance(a, Vector) else None)
+        overload(operation)(
+            lambda a, b: (lambda a, b: binary(a, b)) if isinstance(a, Vector) else None
+        )
 
 
 _define(operator.and_, ir.IRBuilder.and_)

@@ -9,7 +9,14 @@ from numba import boolean, int64, types
 
 from queenslab.models.kernels.beliefs import most_decided_line
 from queenslab.models.kernels.budget import close_costly, measure_slack, tighter_diagonal
-from queenslab.models.kernels.compiling import Array, helper, kernel, lowest_bit, natural, record_type
+from queenslab.models.kernels.compiling import (
+    Array,
+    helper,
+    kernel,
+    lowest_bit,
+    natural,
+    record_type,
+)
 from queenslab.models.kernels.lanes import VECTOR_BYTES, lanes_at_most, load
 from queenslab.models.kernels.line_state import END, NEXT, NODES_BEFORE, Lines, Stack, place
 
@@ -64,7 +71,11 @@ def _list_choices(lines: Lines, stack: Stack, depth: int, line: int) -> int:
     return number
 
 
-@kernel(types.UniTuple(int64, 3)(record_type(Lines), record_type(Stack), int64, boolean, int64, int64, int64[:, ::1]))
+@kernel(
+    types.UniTuple(int64, 3)(
+        record_type(Lines), record_type(Stack), int64, boolean, int64, int64, int64[:, ::1]
+    )
+)
 def advance(
     lines: Lines, stack: Stack, depth: int, is_new: bool, nodes: int, until: int, found: Array
 ) -> tuple[int, int, int]:

@@ -27,7 +27,9 @@ def _has_queen(row: int, queens: Array) -> bool:
 
 
 @kernel(*(int64(record_type(sweep), *_ARRAYS) for sweep in (Sweep, WideSweep)))
-def count_pieces(sweep: Sweep, rows: Array, open_squares: Array, pieces: Array, weights: Array) -> int:
+def count_pieces(
+    sweep: Sweep, rows: Array, open_squares: Array, pieces: Array, weights: Array
+) -> int:
     """The weighted total over pieces, each a list of (row, column) queens in the empty rows."""
     total = 0
     for piece in range(len(pieces)):

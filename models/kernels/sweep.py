@@ -101,7 +101,9 @@ def _step(sweep: Sweep, level: int) -> None:
 
 
 @helper
-def _push(stack: Array, at: int, columns: Array, leftward: Array, rightward: Array, untried: Array) -> int:
+def _push(
+    stack: Array, at: int, columns: Array, leftward: Array, rightward: Array, untried: Array
+) -> int:
     """Write the boards that have a square to try, and return where the next ones go."""
     alive = lanes_above(untried, 0)
     store(stack, at + COLUMNS, packed(columns, alive))

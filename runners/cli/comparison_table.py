@@ -18,7 +18,7 @@ from queenslab.runners.verdicts import Verdict
 
 _COLOURS = {Verdict.AGREE: "green", Verdict.DISAGREE: "bold red", Verdict.UNCONFIRMED: "yellow"}
 _MAX_DRAWN_ROWS = 30
-_MAIN_COUNTERS = ("conflicts", "decisions", "branches", "placements", "nodes", "units", "swaps")
+_MAIN_COUNTERS = ("conflicts", "decisions", "branches", "placements", "nodes", "units", "repairs")
 
 
 def plain_console(stream: TextIO) -> Console:

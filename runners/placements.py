@@ -1,0 +1,40 @@
+"""How many squares naive row-order search tries before its first solution (OEIS A140450)."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+from queenslab.models.jobs import Job
+from queenslab.puzzle import Puzzle
+from queenslab.results import Result, Task
+from queenslab.runners.answers import answer
+from queenslab.runners.isolation.limits import Limits
+
+_PLAIN_PYTHON_SIZE = 17
+
+
+@dataclass(frozen=True)
+class Placements:
+    placements: int | None
+    """Squares tried, attacked or not. None if the time limit came first."""
+    search: Result
+    """The search for the first solution that was counted."""
+
+    def to_json(self) -> dict[str, Any]:
+        return self.search.to_json() | {"placements": self.placements}
+
+
+def placements(n: int, *, time_limit: float | None = None) -> Placements:
+    """Count by running the search. Without a solution, all of the search counts."""
+    puzzle = Puzzle(n)
+    model = "backtrack" if n <= _PLAIN_PYTHON_SIZE else "bitmask"
+    search = answer(Job(puzzle, Task.FIRST, model), Limits(time_limit))
+    if not search.answered:
+        return Placements(None, search)
+    # The start and each queen placed open a row. Where that fails, all n squares were tried.
+    rows_opened = 1 + search.effort["placements"]
+    if search.solution is None:
+        return Placements(n * rows_opened, search)
+    failed = rows_opened - (n + 1)
+    return Placements(n * failed + sum(column + 1 for column in search.solution), search)

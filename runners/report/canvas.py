@@ -18,7 +18,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
 
-from queenslab.runners.report.styles import Style
+from queenslab.runners.report.styles import FAINT, Style
 from queenslab.runners.report.wording import plain
 
 T = TypeVar("T")
@@ -88,7 +88,13 @@ def label(name: str, most: int = 56) -> str:
 
 
 def pen(style: Style) -> dict[str, Any]:
-    return {"color": style.colour, "marker": style.marker, "linestyle": style.line}
+    behind = {"zorder": 1.5, "linewidth": 1} if style is FAINT else {}
+    return {"color": style.colour, "marker": style.marker, "linestyle": style.line, **behind}
+
+
+def model_keys(names: Mapping[str, Style]) -> dict[str, dict[str, Any]]:
+    keys = {name: pen(style) for name, style in names.items() if style is not FAINT}
+    return keys | ({"the other models": pen(FAINT)} if len(keys) < len(names) else {})
 
 
 def thinned(points: Sequence[T], most: int = MAX_POINTS) -> list[T]:

@@ -7,12 +7,13 @@ from collections.abc import Iterator, Sequence
 
 from queenslab.puzzle import counted
 from queenslab.runners.report import curves, rankings, tables
-from queenslab.runners.report.contests import Contest, Section
+from queenslab.runners.report.contests import Contest, Section, grouped
 from queenslab.runners.report.costs import cost_of
 from queenslab.runners.report.document import Heading, Paragraph, Part, Picture
 from queenslab.runners.report.standings import Standing, par2_intervals, standings, virtual_best
 from queenslab.runners.report.study import Study
-from queenslab.runners.report.transitions import is_size_series, sweeps_of
+from queenslab.runners.report.styles import spotlights
+from queenslab.runners.report.transitions import Sweep, is_size_series, sweeps_of
 from queenslab.runners.report.wording import limits_text, some, span
 
 _MAX_TABLE_SIZES = 60
@@ -40,6 +41,9 @@ class Chapters:
         self._names: set[str] = set()
 
     def __iter__(self) -> Iterator[Part]:
+        sweeps = [sweep for group in self._study.groups for sweep in sweeps_of(group)]
+        for task, own in grouped(sweeps, lambda sweep: sweep.contest.task).items():
+            yield from self._transitions(task, sorted(own, key=lambda each: (each.group, each.n)))
         for section in self._study.sections:
             yield from self._chapter(section)
 
@@ -49,11 +53,11 @@ class Chapters:
         order = [standing.entrant for standing in table] or list(whole.ranked)
         yield Heading(f"{whole.task.capitalize()}: {whole.group}")
         yield Paragraph(_setting(whole))
-        yield from self._transitions(section)
         series = [group for group in section.groups if is_size_series(group)]
         for group in series:
-            svg = curves.time_against_size(group, study.styles)
-            yield self._picture("time", "Time against n", group, svg)
+            for styles in spotlights(study.styles, group.ranked):
+                svg = curves.time_against_size(group, styles)
+                yield self._picture("time", "Time against n", group, svg)
         if table:
             yield from self._ranking(whole, table)
         if table and len(section.groups) > 1:
@@ -66,21 +70,17 @@ class Chapters:
         if order:
             yield from self._costs(whole, order)
 
-    def _transitions(self, section: Section) -> Iterator[Part]:
-        sweeps = [sweep for group in section.groups for sweep in sweeps_of(group)]
-        if sweeps:
-            yield Heading("Phase transition", 3)
-            yield tables.halfway_points(sweeps)
-            yield Paragraph(_CAPTIONS["transition"])
+    def _transitions(self, task: str, sweeps: Sequence[Sweep]) -> Iterator[Part]:
+        yield Heading(f"Phase transition: {task}")
+        yield tables.halfway_points(sweeps)
+        yield Paragraph(_CAPTIONS["transition"])
         for sweep in sweeps:
-            svg = curves.phase_transition(sweep, self._study.styles)
-            name = self._name("transition", sweep.contest.group, str(sweep.n))
-            title = f"Phase transition: {sweep.contest.group}, n={sweep.n:,}"
+            title = f"Phase transition: {sweep.group}, n={sweep.n:,}"
             sampled = [len(heats) for heats in sweep.levels.values()]
             caption = f"{span(f'{min(sampled):,}', f'{max(sampled):,}')} puzzles at each point."
-            yield Picture(name, title, caption, svg)
-        if sweeps:
-            yield Heading("The models over all these puzzles", 3)
+            for styles in spotlights(self._study.styles, sweep.contest.ranked):
+                name = self._name("transition", sweep.group, str(sweep.n))
+                yield Picture(name, title, caption, curves.phase_transition(sweep, styles))
 
     def _ranking(self, contest: Contest, table: Sequence[Standing]) -> Iterator[Part]:
         styles, has_rivals = self._study.styles, len(table) > 1
@@ -88,10 +88,12 @@ class Chapters:
         intervals = par2_intervals(with_best, contest.scored)
         is_solved = any(standing.solved for standing in table)
         if is_solved and len(contest.scored) > 1:
-            svg = rankings.cactus(contest, with_best, styles)
-            yield self._picture("cactus", "Cactus plot", contest, svg)
-            if has_rivals:
-                svg = rankings.performance_profile(contest, table, styles)
+            copies = spotlights(styles, contest.ranked)
+            for lit in copies:
+                svg = rankings.cactus(contest, with_best, lit)
+                yield self._picture("cactus", "Cactus plot", contest, svg)
+            for lit in copies if has_rivals else ():
+                svg = rankings.performance_profile(contest, table, lit)
                 yield self._picture("profile", "Performance profile", contest, svg)
         if is_solved and has_rivals:
             svg = rankings.par2_scores(contest, with_best, intervals, styles)

@@ -25,6 +25,7 @@ K = TypeVar("K", bound=Hashable)
 
 SHORTEST_SECONDS = 1e-6
 """Ratios and log scales cannot take zero."""
+_MIN_LEVELS = 3
 
 
 def grouped(things: Iterable[T], key: Callable[[T], K]) -> dict[K, list[T]]:
@@ -146,9 +147,33 @@ def sections_of(records: Sequence[Record], field: Field) -> list[Section]:
         puzzles = grouped(own, lambda record: identity(record.puzzle))
         heats = [_heat(runs, field, longest) for _, runs in sorted(puzzles.items())]
         task = task_name(own[0].task, own[0].fundamental)
-        contests.append(_contest(task, own[0].puzzle.group, heats, field))
+        for name, part in _parts(own[0].puzzle.group, heats):
+            contests.append(_contest(task, name, part, field))
     alike = grouped(contests, lambda contest: (contest.task, *contest.entrants))
     return [Section(_pooled(groups, field), groups) for groups in alike.values()]
+
+
+def swept_levels(heats: Iterable[Heat]) -> Iterator[dict[int, list[Heat]]]:
+    """Each family and size that has several puzzles at each of several numbers of constraints."""
+    for alike in grouped(heats, lambda heat: (heat.puzzle.n, heat.puzzle.family)).values():
+        levels = grouped(alike, lambda heat: heat.puzzle.constraints)
+        if sum(len(own) > 1 for own in levels.values()) >= _MIN_LEVELS:
+            yield dict(sorted(levels.items()))
+
+
+def _parts(group: str, heats: list[Heat]) -> list[tuple[str, list[Heat]]]:
+    """Each size's sweep is an experiment of its own, so those with other models stand apart."""
+    if not any(swept_levels(heats)):
+        return [(group, heats)]
+    sizes = grouped(heats, lambda heat: heat.puzzle.n)
+    alike = grouped(sizes, lambda n: frozenset(name for heat in sizes[n] for name in heat.runs))
+    return [
+        (
+            f"{group}, n={', '.join(map(str, own))}" if len(alike) > 1 else group,
+            [heat for n in own for heat in sizes[n]],
+        )
+        for own in alike.values()
+    ]
 
 
 def _heat(records: Sequence[Record], field: Field, longest: float) -> Heat:

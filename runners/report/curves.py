@@ -13,7 +13,7 @@ from queenslab.results import Status
 from queenslab.runners.report import canvas
 from queenslab.runners.report.contests import Contest, Heat, ending, run_time, runs_of
 from queenslab.runners.report.estimates import quantile, wilson_interval
-from queenslab.runners.report.styles import Style
+from queenslab.runners.report.styles import FAINT, Style
 from queenslab.runners.report.transitions import Sweep
 
 Levels = Mapping[int, Sequence[Heat]]
@@ -45,7 +45,7 @@ _UNDECIDED: dict[str, Any] = {"color": canvas.GREY, "marker": "1", "linestyle": 
 
 
 def time_against_size(contest: Contest, styles: Mapping[str, Style]) -> str:
-    failures = _failures(contest, contest.by_size)
+    failures = _failures(contest, contest.by_size, styles)
     figure, axes = canvas.panels(
         f"Time against n: {contest.task}, {contest.group}",
         [*_strip_height(failures), 3.0],
@@ -65,7 +65,7 @@ def time_against_size(contest: Contest, styles: Mapping[str, Style]) -> str:
 
 def phase_transition(sweep: Sweep, styles: Mapping[str, Style]) -> str:
     contest = sweep.contest
-    failures = _failures(contest, sweep.levels)
+    failures = _failures(contest, sweep.levels, styles)
     keys = _keys(contest, styles, failures)
     marks = [
         (f"{name} halfway", level, look)
@@ -79,7 +79,7 @@ def phase_transition(sweep: Sweep, styles: Mapping[str, Style]) -> str:
     if any(tally[Status.UNKNOWN] for tally in sweep.tallies):
         keys["share undecided"] = _UNDECIDED
     figure, (top, *rest) = canvas.panels(
-        f"Phase transition: {contest.group}, n={sweep.n:,}",
+        f"Phase transition: {sweep.group}, n={sweep.n:,}",
         [1.7, *_strip_height(failures), 2.1],
         keys,
     )
@@ -133,7 +133,7 @@ def _draw_curve(axes: Axes, entrant: str, levels: Levels, style: Style) -> None:
         if times := [run_time(run) for run in runs_of(entrant, heats)]:
             median = quantile(times, 0.5)
             points.append((level, median if math.isfinite(median) else math.nan))
-            if len(times) > 1 and math.isfinite(median):
+            if len(times) > 1 and math.isfinite(median) and style is not FAINT:
                 top = max(heat.penalty for heat in heats) / 2
                 bar_levels += [level, level, math.nan]
                 bar_ends += [quantile(times, 0.25), min(quantile(times, 0.75), top), math.nan]
@@ -142,9 +142,9 @@ def _draw_curve(axes: Axes, entrant: str, levels: Levels, style: Style) -> None:
         axes.plot(*zip(*points, strict=True), **canvas.pen(style))
 
 
-def _failures(contest: Contest, levels: Levels) -> Failures:
+def _failures(contest: Contest, levels: Levels, styles: Mapping[str, Style]) -> Failures:
     failures: Failures = {}
-    for entrant in contest.ranked:
+    for entrant in (name for name in contest.ranked if styles[name] is not FAINT):
         for level, heats in levels.items():
             endings = {ending(run) for run in runs_of(entrant, heats) if not run.answered}
             for kind in sorted({_FAILURES[each] for each in endings}):
@@ -177,7 +177,7 @@ def _keys(
     contest: Contest, styles: Mapping[str, Style], failures: Failures
 ) -> dict[str, dict[str, Any]]:
     kinds = {kind for own in failures.values() for kind in own}
-    keys = {entrant: canvas.pen(styles[entrant]) for entrant in contest.ranked}
+    keys = canvas.model_keys({entrant: styles[entrant] for entrant in contest.ranked})
     keys |= canvas.limit_key(contest.time_limits)
     neutral = {"color": "black", "linestyle": ""}
     return keys | {kind: neutral | mark for kind, mark in _MARKS.items() if kind in kinds}

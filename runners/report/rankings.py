@@ -22,7 +22,7 @@ _MARKERS_ON_A_LINE = 8
 
 def cactus(contest: Contest, table: Sequence[Standing], styles: Mapping[str, Style]) -> str:
     total = len(contest.scored)
-    keys = {_with_count(each): canvas.pen(styles[each.entrant]) for each in table}
+    keys = canvas.model_keys({_with_count(each): styles[each.entrant] for each in table})
     title = f"Cactus plot: {contest.task}, {contest.group}"
     figure, (axes,) = canvas.panels(title, [3.0], keys | canvas.limit_key(contest.time_limits))
     for standing in table:
@@ -39,7 +39,7 @@ def cactus(contest: Contest, table: Sequence[Standing], styles: Mapping[str, Sty
 def performance_profile(
     contest: Contest, table: Sequence[Standing], styles: Mapping[str, Style]
 ) -> str:
-    keys = {each.entrant: canvas.pen(styles[each.entrant]) for each in table}
+    keys = canvas.model_keys({each.entrant: styles[each.entrant] for each in table})
     title = f"Performance profile: {contest.task}, {contest.group}"
     figure, (axes,) = canvas.panels(title, [3.0], keys)
     curves = profile(table)

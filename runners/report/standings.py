@@ -12,7 +12,7 @@ from queenslab.runners.report.contests import Contest, Heat, grouped
 from queenslab.runners.report.estimates import Interval, middle_95, resampled_totals, sign_test
 
 VIRTUAL_BEST = "virtual best solver"
-MIN_UNITS_FOR_INTERVAL = 5
+MIN_UNITS_FOR_INTERVAL = 10
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+import math
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import count
 
@@ -15,7 +16,8 @@ _COLOURS = (
 )
 _MARKERS = ("o", "s", "^", "D", "v", "p", "<", "h", ">", "*", "d")
 _LINES = ("-", "--", "-.")
-_SHADE = 0.6
+_SHADE = 0.75
+_LINES_IN_A_CROWD = 6
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,7 @@ class Style:
 
 
 NEUTRAL = Style("#000000", "", ":")
+FAINT = Style("#dddddd", "", "-")
 
 
 def styles_for(entrants: Iterable[str]) -> dict[str, Style]:
@@ -35,6 +38,17 @@ def styles_for(entrants: Iterable[str]) -> dict[str, Style]:
     taken = set(slots.values())
     free = (slot for slot in count() if slot not in taken)
     return {name: _style(slots[name] if name in slots else next(free)) for name in names}
+
+
+def spotlights(styles: Mapping[str, Style], entrants: Sequence[str]) -> list[dict[str, Style]]:
+    """The styles for each copy of a figure. Of a crowd, each copy shows a few, the rest faintly."""
+    if len(entrants) <= len(_COLOURS):
+        return [dict(styles)]
+    size = math.ceil(len(entrants) / math.ceil(len(entrants) / _LINES_IN_A_CROWD))
+    return [
+        dict(styles) | dict.fromkeys([*entrants[:start], *entrants[start + size :]], FAINT)
+        for start in range(0, len(entrants), size)
+    ]
 
 
 def _style(slot: int) -> Style:

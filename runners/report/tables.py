@@ -117,7 +117,7 @@ def _cost_cells(cost: Cost) -> list[str]:
         size = f"{', '.join(parts)} at n={largest.puzzle.n:,}"
     return [
         *(map(time_text, (mean.build, mean.solve, mean.cpu)) if mean else [""] * 3),
-        "no repeats" if cost.noise is None else f"{cost.noise:.0%}",
+        "not measured" if cost.noise is None else f"{cost.noise:.0%}",
         "" if cost.peak_memory_mb is None else f"{cost.peak_memory_mb:,.0f} MB",
         size,
     ]
@@ -153,7 +153,7 @@ def _median(entrant: str, heats: Sequence[Heat]) -> str:
 def halfway_points(sweeps: Sequence[Sweep]) -> Table:
     rows = [
         [
-            sweep.contest.group,
+            sweep.group,
             f"{sweep.n:,}",
             f"{len(sweep.heats):,}",
             f"{sum(tally[Status.UNKNOWN] for tally in sweep.tallies):,}",

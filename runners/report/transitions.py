@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from queenslab.results import Status
-from queenslab.runners.report.contests import Contest, Heat, grouped
+from queenslab.runners.report.contests import Contest, Heat, grouped, swept_levels
 from queenslab.runners.report.estimates import (
     Interval,
     halfway_point,
@@ -16,8 +16,6 @@ from queenslab.runners.report.estimates import (
     resampled_totals,
 )
 from queenslab.runners.report.standings import MIN_UNITS_FOR_INTERVAL
-
-_MIN_LEVELS = 3
 
 
 @dataclass(frozen=True)
@@ -34,6 +32,10 @@ class Sweep:
     @property
     def n(self) -> int:
         return self.heats[0].puzzle.n
+
+    @property
+    def group(self) -> str:
+        return self.heats[0].puzzle.group
 
     @property
     def published(self) -> float | None:
@@ -81,13 +83,7 @@ class Sweep:
 
 
 def sweeps_of(contest: Contest) -> list[Sweep]:
-    """A share needs several puzzles at a level, and a curve needs several levels."""
-    sweeps = []
-    for alike in grouped(contest.heats, lambda heat: (heat.puzzle.n, heat.puzzle.family)).values():
-        levels = grouped(alike, lambda heat: heat.puzzle.constraints)
-        if sum(len(heats) > 1 for heats in levels.values()) >= _MIN_LEVELS:
-            sweeps.append(Sweep(contest, dict(sorted(levels.items()))))
-    return sweeps
+    return [Sweep(contest, levels) for levels in swept_levels(contest.heats)]
 
 
 def is_size_series(contest: Contest) -> bool:

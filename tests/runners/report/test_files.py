@@ -15,7 +15,7 @@ from queenslab.runners.campaign.records import RUNS_FILE
 from queenslab.runners.cli.app import main
 from queenslab.runners.isolation.limits import Limits
 from queenslab.runners.report.publishing import report
-from queenslab.runners.report.styles import styles_for
+from queenslab.runners.report.styles import FAINT, spotlights, styles_for
 from support.browser import open_page
 from support.made_up_runs import MACHINE, board, run, save, series, sweep
 from support.product import cli_json
@@ -63,7 +63,7 @@ def hostile(tmp_path_factory):
 
 
 def test_the_report_leads_with_agreement_and_winners(full):
-    lead = full.markdown.read_text("utf-8").split("\n## Solve")[0]
+    lead = full.markdown.read_text("utf-8").split("\n## Phase")[0]
     assert "cheat is disqualified" in lead
     assert "solve n=10: cheat calls it impossible" in lead
     assert "| solve | empty boards | csp | 3 of 4 | 7.75 s | sat | 1.39" in lead
@@ -105,6 +105,15 @@ def test_thirty_models_differ_in_more_than_colour():
     styles = styles_for(f"model {number}" for number in range(30)).values()
     assert len({style.colour for style in styles}) == 30
     assert len({(style.marker, style.line) for style in styles}) == 30
+
+
+@pytest.mark.parametrize(("models", "shown"), [(10, [10]), (11, [6, 5]), (17, [6, 6, 5])])
+def test_a_crowd_is_drawn_a_few_at_a_time(models, shown):
+    names = [f"model {number}" for number in range(models)]
+    copies = spotlights(styles_for(names), names)
+    lit = [[name for name in names if styles[name] is not FAINT] for styles in copies]
+    assert [len(each) for each in lit] == shown
+    assert [name for each in lit for name in each] == names
 
 
 def test_the_csv_has_every_run(full):

@@ -155,6 +155,17 @@ def test_undecided_puzzles_are_not_taken_for_impossible():
     assert found.interval == (-math.inf, math.inf)
 
 
+def test_a_second_model_on_one_size_of_a_sweep_leaves_no_puzzle_unscored():
+    small = sweep([8, 9])
+    large = [replace(r, puzzle=replace(r.puzzle, n=42, id=f"42-{r.puzzle.id}")) for r in small]
+    study = Study(small + large + [replace(record, model="csp") for record in small])
+    assert [(each.group, each.ranked, len(each.scored)) for each in study.groups] == [
+        ("completions, n=20", ["csp", "sat"], 14),
+        ("completions, n=42", ["sat"], 14),
+    ]
+    assert study.warnings == ()
+
+
 def test_two_seeds_that_make_one_puzzle_are_two_samples():
     records = [run("a", replace(sample(0, seed), id="same"), 1) for seed in range(3)]
     assert len(contest_of(records).heats) == 3

@@ -90,7 +90,8 @@ class Checkpoint:
             return Result(job.puzzle, job.task, **saved.answer)
         job = replace(
             job,
-            model=saved.model or job.model,
+            # Units belong to the model that split the count. Fixed rows hold for any.
+            model=saved.model if saved.model and saved.plan else job.model,
             prefix=saved.prefix,
             done_units=saved.units,
             scheme=saved.plan and saved.plan.scheme,

@@ -34,14 +34,14 @@ def saved_units(path):
 
 def test_a_count_resumes_with_its_model_and_repeats_no_unit(tmp_path):
     path = tmp_path / "saved"
-    interrupt(Job(Puzzle(12), Task.COUNT, "bitmask", fundamental=True), path, UnitDone, 2)
+    interrupt(Job(Puzzle(14), Task.COUNT, "bitmask", fundamental=True), path, UnitDone, 2)
     assert len(saved_units(path)) == 2
     with path.open("a") as file:
         file.write('{"format":"queenslab-checkpoint","version":1,"job":"cou')
     with pytest.raises(InputError, match="the work of bitmask, not of sat"):
-        count(12, fundamental=True, model="sat", checkpoint=path)
-    result = count(12, fundamental=True, checkpoint=path)
-    assert (result.model, result.count) == ("bitmask", 1787)  # OEIS A002562
+        count(14, fundamental=True, model="sat", checkpoint=path)
+    result = count(14, fundamental=True, checkpoint=path)
+    assert (result.model, result.count) == ("bitmask", 45752)  # OEIS A002562
     assert sorted(saved_units(path)) == list(range(lines(path)[1]["total"]))
 
 

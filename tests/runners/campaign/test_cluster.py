@@ -17,11 +17,11 @@ from queenslab.runners.cli.app import main
 from queenslab.runners.isolation.limits import NO_LIMITS, Limits
 from support.campaign import HELD, held_runs, lines, model_file, wait_until
 
-TWELVE = Job(Puzzle(12), Task.COUNT, "bitmask")
+FIFTEEN = Job(Puzzle(15), Task.COUNT, "bitmask")
 
 
 def test_a_batch_past_its_slice_hands_the_rest_back(monkeypatch):
-    batch = spreading.count_batch(replace(TWELVE, only_units=[1, 0, 2]), NO_LIMITS, -1)
+    batch = spreading.count_batch(replace(FIFTEEN, only_units=[1, 0, 2]), NO_LIMITS, -1)
     assert (list(batch.subtotals), batch.failure) == ([1], None)
     whole, sizes = spreading.count_batch, []
 
@@ -30,7 +30,7 @@ def test_a_batch_past_its_slice_hands_the_rest_back(monkeypatch):
         return whole(replace(job, only_units=job.only_units[1:] or job.only_units), limits, 99)
 
     monkeypatch.setattr(spreading, "count_batch", all_but_one)
-    assert spreading.count_on(Workers(), TWELVE, NO_LIMITS, lambda event: None).count == 14200
+    assert spreading.count_on(Workers(), FIFTEEN, NO_LIMITS, lambda event: None).count == 2279184
     assert max(sizes) > 1
 
 
@@ -61,7 +61,7 @@ def test_a_malformed_address_is_refused(address):
 
 def test_a_count_is_exact_when_a_worker_is_killed(cluster, tmp_path):
     cluster.have_workers(2)
-    job, path = replace(TWELVE, puzzle=Puzzle(13), fundamental=True), tmp_path / "saved"
+    job, path = replace(FIFTEEN, fundamental=True), tmp_path / "saved"
     units = []
 
     def kill_one(event):
@@ -71,8 +71,9 @@ def test_a_count_is_exact_when_a_worker_is_killed(cluster, tmp_path):
                 cluster.kill_worker()
 
     with long_jobs([job], path, cluster.address) as finish:
-        assert finish(job, NO_LIMITS, lambda job: kill_one).count == 9233  # OEIS A002562
+        assert finish(job, NO_LIMITS, lambda job: kill_one).count == 285053  # OEIS A002562
     assert len(cluster.workers) == 1 and sorted(units) == list(range(lines(path)[1]["total"]))
+    assert len(units) > 10, "too few to have been killed in mid-run"
     assert count(6, model="backtrack", scheduler=cluster.address).count == 4
 
 
@@ -93,7 +94,7 @@ def test_each_run_is_recorded_once_when_a_worker_is_killed(cluster, suite, tmp_p
 
 def test_a_time_limit_on_a_cluster_is_no_answer(cluster):
     cluster.have_workers(1)
-    job = replace(TWELVE, puzzle=Puzzle(20))
+    job = replace(FIFTEEN, puzzle=Puzzle(20))
     with long_jobs([job], scheduler=cluster.address) as finish:
         result = finish(job, Limits(0.5), lambda job: lambda event: None)
     assert (result.outcome, result.status, result.count) == ("timeout", "unknown", None)

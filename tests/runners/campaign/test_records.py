@@ -43,8 +43,9 @@ def test_a_version_1_suite_finds_all_of_its_runs_done(old):
 def test_version_1_checkpoints_open(old):
     assert count(8, fundamental=True, checkpoint=old / "answer.checkpoint").classes == {8: 11, 4: 1}
     assert len(lines(old / "answer.checkpoint")) == 2
-    resumed = first(16, checkpoint=old / "first.checkpoint")
-    assert resumed.model == "sat"
+    resumed = first(16, model="sat", checkpoint=old / "first.checkpoint")
+    prefixes = [line.get("prefix") for line in lines(old / "first.checkpoint")]
+    assert all(len(prefix) > 6 for prefix in prefixes[2:-1]) and len(prefixes[1]) == 6
     assert resumed.solution == (0, 2, 4, 1, 12, 8, 13, 11, 14, 5, 15, 6, 3, 10, 7, 9)  # A141843
 
 

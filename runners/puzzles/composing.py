@@ -18,6 +18,7 @@ from queenslab.runners.puzzles.questions import Board, Questions, with_queens
 from queenslab.runners.puzzles.reasoning import Reasoner, Technique
 
 _TRIES_PER_SOLUTION = 8
+_TRIES_FOR_NEW_SOLUTION = 30
 
 
 class Composed(NamedTuple):
@@ -41,19 +42,30 @@ def compose(n: int, count: int, wanted: Technique | None, seed: int, report: Rep
     """Report `count` different puzzles, or fewer if patience runs out."""
     dice = Dice(seed)
     seen: set[Puzzle] = set()
+    answers: set[Board] = set()
     failures = 0
     while len(seen) < count and failures < patience(n):
-        solution = _random_solution(n, dice)
+        solution = _fresh_solution(n, dice, answers)
         for _ in range(_TRIES_PER_SOLUTION):
             found = _thin_out(solution, wanted, dice)
             if found and found.puzzle not in seen:
                 seen.add(found.puzzle)
+                answers.add(solution)
                 report(found)
                 failures = 0
                 break
             failures += 1
         else:
             report(Tried(failures))
+
+
+def _fresh_solution(n: int, dice: Dice, used: set[Board]) -> Board:
+    """Two puzzles on a sheet should not share an answer, until the answers run short."""
+    for _ in range(_TRIES_FOR_NEW_SOLUTION):
+        if (solution := _random_solution(n, dice)) not in used:
+            return solution
+    used.clear()
+    return solution
 
 
 def _random_solution(n: int, dice: Dice) -> Board:

@@ -9,7 +9,7 @@ from queenslab.checker import check_givens
 from queenslab.puzzle import Puzzle, Square
 from queenslab.results import Status
 from queenslab.runners.puzzles.background import Report
-from queenslab.runners.puzzles.questions import Questions, with_queens
+from queenslab.runners.puzzles.questions import Board, Questions, with_queens
 from queenslab.runners.puzzles.reasoning import Reasoner, Technique, length_of
 from queenslab.runners.puzzles.wording import argument
 
@@ -34,8 +34,10 @@ def investigate(puzzle: Puzzle, report: Report) -> None:
     questions = Questions(with_queens(puzzle, ()))
     if questions.completion() is None:
         return _report_conflict(puzzle, (), reason, report)
-    _shrink(puzzle, suspects, reason, questions, report)
-    return _remove_fewest(puzzle, questions, report)
+    conflict = _shrink(puzzle, suspects, reason, questions, report)
+    board = _without_one_of(conflict, puzzle, questions) or _keeping_most(puzzle, questions)
+    remove = tuple((row, column) for row, column in puzzle.queens if board[row] != column)
+    return report({"remove": remove, "solution": board})
 
 
 def _reason(puzzle: Puzzle, max_depth: int) -> _Reason | None:
@@ -88,7 +90,7 @@ def _shrink(
     reason: _Reason | None,
     questions: Questions,
     report: Report,
-) -> None:
+) -> list[Square]:
     """Drop each queen that the conflict survives without."""
     misplaced = [queen for queen in suspects if queen not in questions.formula.queen]
     conflict = misplaced[:1] or list(suspects)
@@ -99,9 +101,20 @@ def _shrink(
             _report_conflict(puzzle, conflict, reason, report)
     _report_conflict(puzzle, conflict, reason, report)
     report({"minimal": True})
+    return conflict
 
 
-def _remove_fewest(puzzle: Puzzle, questions: Questions, report: Report) -> None:
+def _without_one_of(conflict: list[Square], puzzle: Puzzle, questions: Questions) -> Board | None:
+    """A single slip is the usual case, and it must be part of every conflict."""
+    for queen in conflict:
+        others = [other for other in puzzle.queens if other != queen]
+        is_placeable = all(other in questions.formula.queen for other in others)
+        if is_placeable and (board := questions.completion(others)):
+            return board
+    return None
+
+
+def _keeping_most(puzzle: Puzzle, questions: Questions) -> Board:
     """Keeping the most givens is a MaxSAT problem."""
     from pysat.examples.rc2 import RC2
     from pysat.formula import WCNF
@@ -111,8 +124,6 @@ def _remove_fewest(puzzle: Puzzle, questions: Questions, report: Report) -> None
     wishes.hard, wishes.nv = formula.clauses, formula.variables
     for queen in sorted(formula.queen.keys() & puzzle.queens):
         wishes.append([formula.queen[queen]], weight=1)
-    with RC2(wishes, solver="cadical195", adapt=True, minz=True) as maxsat:
+    with RC2(wishes, solver=questions.solver_name, adapt=True, minz=True) as maxsat:
         true = set(maxsat.compute())
-    board = tuple(column for (_, column), number in formula.queen.items() if number in true)
-    remove = tuple((row, column) for row, column in puzzle.queens if board[row] != column)
-    report({"remove": remove, "solution": board})
+    return tuple(column for (_, column), number in formula.queen.items() if number in true)

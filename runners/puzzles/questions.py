@@ -3,13 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from contextlib import suppress
+from itertools import chain
+from math import sqrt
 
 from queenslab.models.reduced import Reduced
 from queenslab.puzzle import Puzzle, Square
+from queenslab.runners.puzzles.dice import Dice
 
 Board = tuple[int, ...]
 
 _ALL_CONFLICTS = 2**30
+_GUESSES = 4
+_GUESS_BUDGET = 1_000
+_MAX_CADICAL_ROWS = 60
+"""On larger formulas CaDiCaL spends longer simplifying than Glucose does answering."""
 
 
 class TooHard(Exception):
@@ -23,15 +31,44 @@ class Questions:
         from queenslab.models import sat
 
         self._reduced = Reduced(puzzle)
-        self._solver, self.formula = sat.build(self._reduced)
+        rows = len(self._reduced.rows)
+        self.solver_name = "cadical195" if rows <= _MAX_CADICAL_ROWS else "glucose4"
+        self._solver, self.formula = sat.build(self._reduced, self.solver_name)
         self._variable = self.formula.queen
         self.squares = list(self._variable)
         """The open squares."""
+        self._preferred: set[Square] = set()
+        self._dice = Dice(0)
+        self._to_guess = rows - _roomy_rows(puzzle.n)
 
     def completion(
         self, queens: Iterable[Square] = (), empty: Iterable[Square] = (), budget: int | None = None
     ) -> Board | None:
         """A completion with these open squares taken and those empty, or None if there is none."""
+        queens, empty = list(queens), list(empty)
+        for _ in range(_GUESSES if self._to_guess > len(queens) else 0):
+            with suppress(TooHard):
+                if board := self._ask(self._with_guesses(queens, empty), empty, _GUESS_BUDGET):
+                    return board
+        return self._ask(queens, empty, budget)
+
+    def _with_guesses(self, queens: list[Square], empty: list[Square]) -> list[Square]:
+        """A roomy board has completions everywhere, yet the solver is slow to reach one.
+
+        Random queens narrow it down. A wrong guess proves nothing and costs little.
+        """
+        taken = {line for queen in queens for line in _lines_through(queen)}
+        guessed = list(queens)
+        shuffled = self._dice.shuffled(self.squares)
+        for square in chain(filter(self._preferred.__contains__, shuffled), shuffled):
+            if len(guessed) == self._to_guess:
+                break
+            if taken.isdisjoint(_lines_through(square)) and square not in empty:
+                taken.update(_lines_through(square))
+                guessed.append(square)
+        return guessed
+
+    def _ask(self, queens: list[Square], empty: list[Square], budget: int | None) -> Board | None:
         assumptions = [self._variable[square] for square in queens]
         assumptions += [-self._variable[square] for square in empty]
         exists = None
@@ -56,8 +93,19 @@ class Questions:
 
     def prefer(self, queens: set[Square]) -> None:
         """Try these squares first."""
+        self._preferred = queens
         variables = self._variable.items()
         self._solver.set_phases([v if square in queens else -v for square, v in variables])
+
+
+def _roomy_rows(n: int) -> int:
+    """Random queens nearly always leave a completion while this many rows stay empty."""
+    return 6 + int(2.5 * sqrt(n))
+
+
+def _lines_through(square: Square) -> Iterable[tuple[int, int]]:
+    row, column = square
+    return enumerate((row, column, row + column, row - column))
 
 
 def with_queens(puzzle: Puzzle, queens: Iterable[Square]) -> Puzzle:

@@ -88,6 +88,11 @@ def test_a_queen_on_every_square():
     assert len(assert_explained(Puzzle(8, product(range(8), repeat=2))).remove) == 56
 
 
+def test_two_slips_on_a_large_board():
+    found = explain(Puzzle(61, [(0, 0), (1, 1), (5, 9), (5, 30)]))
+    assert (found.conflict, found.minimal, len(found.remove)) == (((0, 0), (1, 1)), True, 2)
+
+
 def test_a_time_limit_claims_nothing_unproved():
     found = explain(Puzzle(200, [(0, 0), (1, 1)]), time_limit=0.1)
     assert not found.complete and "time limit" in found.to_text()

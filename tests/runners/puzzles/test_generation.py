@@ -70,12 +70,16 @@ def test_a_seed_repeats_and_a_longer_run_starts_the_same():
     assert generate(16, seed=4) != five[0]
 
 
+def test_puzzles_made_together_have_different_answers():
+    assert len({each.solution for each in generate_many(8, 20)}) == 20
+
+
 def test_the_solvers_choice_of_board_does_not_steer(monkeypatch):
     from queenslab.models import sat
 
     build, made = sat.build, []
     composing.compose(18, 2, None, 5, made.append)
-    monkeypatch.setattr(sat, "build", lambda puzzle: build(puzzle, "glucose4", "pairwise"))
+    monkeypatch.setattr(sat, "build", lambda puzzle, _: build(puzzle, "glucose4", "pairwise"))
     composing.compose(18, 2, None, 5, made.append)
     assert made[:2] == made[2:]
 
@@ -147,3 +151,11 @@ def test_each_family_member_has_its_own_seed(kind):
     assert one.puzzle != other.puzzle
     assert other == generate(12, kind=kind, seed=8, time_limit=60)
     assert as_puzzle(other.to_json()) == as_puzzle(other.to_text()) == other.puzzle
+
+
+def test_published_seeds_keep_their_puzzles():
+    # Recorded output: this guards against change, and the tests above against faults.
+    assert random_completion(8, 8, 0) == Puzzle(8, enumerate([1, 3, 5, 7, 2, 0, 6, 4]))
+    assert excluded_diagonals(21, 19, 1).differences == (-19, -5, -1, 10, 11, 16)
+    assert len(blocked_queens(50, 6, 1).blocks) == 2191
+    assert generate(8).puzzle == Puzzle(8, [(0, 4), (3, 2)])

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from queenslab.errors import InputError
 from queenslab.notations import parse_squares
 from queenslab.puzzle import Puzzle
-from queenslab.runners.puzzles import survey
+from queenslab.runners.puzzles import questions, survey
 from queenslab.runners.puzzles.families import random_completion
 from queenslab.runners.puzzles.findings import Findings
 from queenslab.runners.puzzles.hints import hint
@@ -98,6 +98,17 @@ def test_a_budget_that_runs_out_never_makes_a_square_dead(monkeypatch):
     assert known.dead == open_squares(puzzle) - used != set()
 
 
+@pytest.mark.parametrize("seed", range(6))
+def test_the_shortcuts_for_large_boards_are_exact(seed, monkeypatch):
+    monkeypatch.setattr(questions, "_roomy_rows", lambda n: 5)
+    monkeypatch.setattr(questions, "_MAX_CADICAL_ROWS", 0)
+    puzzle = random_completion(11, 2, seed)
+    known = Findings(puzzle)
+    survey.survey(puzzle, False, known.note)
+    used = {queen for board in plain_search(puzzle) for queen in enumerate(board)}
+    assert (known.dead, known.undecided) == (open_squares(puzzle) - used, set())
+
+
 def test_every_partial_survey_claims_only_what_is_true():
     boards = completions(NAUCK)
     messages = []
@@ -112,11 +123,11 @@ def test_every_partial_survey_claims_only_what_is_true():
 
 
 def test_a_time_limit_leaves_squares_undecided():
-    found = hint(120, time_limit=0.05)
+    found = hint(200, time_limit=0.05)
     assert not found.complete and "time limit" in found.stopped
     assert found.undecided and found.dead == found.forced == ()
     assert found.status != "impossible" and found.unique is not True
-    assert not next_step(120, time_limit=0.05).complete
+    assert not next_step(200, time_limit=0.05).complete
 
 
 def test_a_heat_map_cut_short_gives_lower_bounds():

@@ -3,7 +3,7 @@
 from queenslab.checker import Check
 from queenslab.errors import IncompleteError, InputError, UnsupportedError, WrongAnswerError
 from queenslab.models.registry import ModelInfo
-from queenslab.notations import Format, format_board, parse_puzzle, read_puzzle
+from queenslab.notations import Format, draw_svg, format_board, parse_puzzle, read_puzzle
 from queenslab.puzzle import Puzzle
 from queenslab.results import Outcome, Result, Seconds, Status, Task
 from queenslab.runners.answers import (
@@ -15,7 +15,9 @@ from queenslab.runners.answers import (
     solutions,
     solve,
 )
+from queenslab.runners.checking import check
 from queenslab.runners.comparison import Comparison, Timing, compare
+from queenslab.runners.placements import Placements, placements
 from queenslab.runners.trials import Dispute, Run
 from queenslab.runners.verdicts import Verdict
 
@@ -28,6 +30,7 @@ __all__ = [
     "InputError",
     "ModelInfo",
     "Outcome",
+    "Placements",
     "Puzzle",
     "Result",
     "Run",
@@ -39,13 +42,16 @@ __all__ = [
     "UnsupportedError",
     "Verdict",
     "WrongAnswerError",
+    "check",
     "compare",
     "count",
+    "draw_svg",
     "first",
     "format_board",
     "fundamental_solutions",
     "list_models",
     "parse_puzzle",
+    "placements",
     "read_puzzle",
     "solutions",
     "solve",

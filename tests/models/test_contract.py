@@ -1,0 +1,143 @@
+"""What every model in the registry must do, with each of its options."""
+
+import json
+from collections import Counter
+
+import pytest
+from hypothesis import given, settings
+
+from queenslab import published
+from queenslab.errors import UnsupportedError
+from queenslab.models.jobs import Found
+from queenslab.models.registry import MODELS
+from queenslab.models.spec import parse_spec
+from queenslab.puzzle import Puzzle
+from queenslab.results import Task
+from support.jobs import ask, events_of, listed
+from support.oracle import all_solutions, completions, fits, images
+from support.product import ROOT
+from support.strategies import puzzles
+
+VARIANTS = [
+    f"{info.name}:{option}={value}"
+    for info in MODELS.values()
+    for option, values in info.options.items()
+    for value in values[1:]
+]
+ENUMERATING = [name for name, info in MODELS.items() if Task.LIST in info.tasks]
+CASES = [json.loads(line) for line in (ROOT / "tests/cases/puzzles.jsonl").read_text().splitlines()]
+
+
+def assert_all_tasks(puzzle, model, expected):
+    spec = parse_spec(model)
+    for task in Task:
+        if spec.refusal(puzzle, task):
+            with pytest.raises(UnsupportedError):
+                ask(puzzle, task, model)
+            continue
+        answer, events = events_of(puzzle, task, model)
+        if answer.status == "unknown":
+            assert not spec.info.complete
+            assert not expected
+            continue
+        assert answer.status == ("solved" if expected else "impossible")
+        if task is Task.SOLVE:
+            assert answer.solution in (expected or [None])
+        elif task is Task.FIRST:
+            assert answer.solution == min(expected, default=None)
+        else:
+            assert answer.count == len(expected)
+        if task is Task.LIST:
+            boards = [event.board for event in events if isinstance(event, Found)]
+            assert (boards if spec.info.lexicographic else sorted(boards)) == expected
+
+
+@pytest.mark.parametrize("model", [*MODELS, *VARIANTS])
+def test_empty_boards(model):
+    for n in range(1, 9):
+        assert_all_tasks(Puzzle(n), model, all_solutions(n))
+
+
+@pytest.mark.parametrize("model", [*MODELS, *VARIANTS])
+def test_puzzles_aimed_at_known_faults(model):
+    for case in CASES:
+        puzzle = Puzzle.from_json(case["puzzle"])
+        expected = completions(puzzle)
+        assert (len(expected), list(min(expected, default=[]))) == (
+            case["count"],
+            case["first"] or [],
+        )
+        assert_all_tasks(puzzle, model, expected)
+
+
+@pytest.mark.parametrize("model", [*MODELS, "cpsat:formulation=boolean", "sat:encoding=bitwise"])
+@settings(max_examples=40)
+@given(puzzle=puzzles())
+def test_random_puzzles(model, puzzle):
+    assert_all_tasks(puzzle, model, completions(puzzle))
+
+
+@pytest.mark.parametrize("model", ENUMERATING)
+def test_published_counts_for_nine_and_ten(model):
+    for n in 9, 10:
+        assert ask(Puzzle(n), "count", model).count == published.SOLUTIONS[n]
+
+
+@pytest.mark.parametrize("model", ENUMERATING)
+def test_a_limited_list_is_not_a_count(model):
+    answer, events = events_of(Puzzle(8), "list", model, limit=5)
+    assert (answer.status, answer.count) == ("solved", None)
+    assert sum(isinstance(event, Found) for event in events) == 5
+
+
+@pytest.mark.parametrize("model", ENUMERATING)
+def test_threads_lose_no_solution(model):
+    assert sorted(listed(Puzzle(8), model, threads=4)) == all_solutions(8)
+
+
+SYMMETRIC = [
+    (Puzzle(1), 8),
+    (Puzzle(5), 8),
+    (Puzzle(8), 8),
+    (Puzzle(5, [(2, 2)]), 8),
+    (Puzzle(9, [(4, 4)]), 8),
+    (Puzzle(8, blocks=[(0, 0), (0, 7), (7, 0), (7, 7)]), 8),
+    (Puzzle(5, blocks=[(0, 1), (1, 4), (4, 3), (3, 0)]), 4),
+    (Puzzle(8, differences=[0]), 4),
+    (Puzzle(8, [(0, 2), (7, 5)]), 2),
+    (Puzzle(8, [(0, 0)]), 2),
+    (Puzzle(8, [(1, 2)]), 1),
+]
+
+
+@pytest.mark.parametrize("model", ENUMERATING)
+@pytest.mark.parametrize(("puzzle", "symmetries"), SYMMETRIC)
+def test_classes_use_only_the_symmetries_that_the_puzzle_keeps(model, puzzle, symmetries):
+    solutions = completions(puzzle)
+    kept = kept_by_brute_force(puzzle)
+    assert len(kept) == symmetries
+    classes = {frozenset(images(board)[index] for index in kept) for board in solutions}
+    assert all(fits(puzzle, board) for each in classes for board in each)
+
+    assert ask(puzzle, "count", model, fundamental=True).classes == Counter(map(len, classes))
+    _, events = events_of(puzzle, "list", model, fundamental=True)
+    found = sorted(event for event in events if isinstance(event, Found))
+    assert found == sorted((min(each), len(each)) for each in classes)
+
+
+def kept_by_brute_force(puzzle):
+    """Which of `images` leave the queens and the closed squares where they are."""
+    n = puzzle.n
+    grid = [
+        [
+            ((r, c) in puzzle.queens, (r, c) in puzzle.blocks, r - c in puzzle.differences)
+            for c in range(n)
+        ]
+        for r in range(n)
+    ]
+    moved = []
+    for image in grid, [row[::-1] for row in grid]:
+        for _ in range(4):
+            image = [list(row) for row in zip(*image[::-1], strict=True)]
+            moved.append(image)
+    return [index for index, image in enumerate(moved) if image == grid]

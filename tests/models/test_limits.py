@@ -1,0 +1,79 @@
+"""The edges of what the models take: options, sizes, word widths and depth."""
+
+import pytest
+
+from queenslab.checker import is_solution
+from queenslab.errors import InputError, UnsupportedError
+from queenslab.models.spec import parse_spec
+from queenslab.puzzle import Puzzle
+from support.jobs import ask, listed
+from support.oracle import plain_search
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("sta", "unknown model 'sta'; choose from cpsat"),
+        ("sat:solve=glucose4", "unknown sat option 'solve'"),
+        ("sat:solver=z3", "unknown sat solver 'z3'"),
+        ("sat:encoding=native", "silently lose"),
+        ("sat:solver=ergo:solver=ergo", "twice"),
+        ("csp:solver=minconflicts", "cannot tell giving up from impossible"),
+        ("backtrack:fast=1", "has no options"),
+        ("nowhere.py", "does not exist"),
+    ],
+)
+def test_a_bad_model_is_refused_with_the_reason(text, cause):
+    with pytest.raises(InputError, match=cause):
+        parse_spec(text)
+
+
+@pytest.mark.parametrize(
+    ("n", "task", "model", "cause"),
+    [
+        (8, "count", "sat:solver=kissat404", "second solution"),
+        (65, "solve", "bitmask", "up to n=64"),
+        (200, "solve", "sat:encoding=pairwise", "up to 120 empty rows"),
+        (10**8, "solve", "cpsat", "up to 500 empty rows"),
+        (10**8, "count", "auto", "no complete model"),
+        (8, "first", "minconflicts", "can only solve"),
+    ],
+)
+def test_a_job_past_a_limit_is_refused(n, task, model, cause):
+    with pytest.raises(UnsupportedError, match=cause):
+        ask(Puzzle(n), task, model)
+
+
+def staircase(n):
+    """A solution when n leaves 0, 1, 4 or 5 after dividing by 6."""
+    return [*range(1, n, 2), *range(0, n, 2)]
+
+
+@pytest.mark.parametrize("n", [31, 34, 61, 64])
+@pytest.mark.parametrize("model", ["bitmask", "lookahead"])
+def test_the_last_bit_of_a_word_is_a_column_like_any_other(n, model):
+    board = staircase(n)
+    free = {0, 3, 9, n // 2 - 2, n // 2 - 1, n // 2, n // 2 + 1, n - 9, n - 4, n - 2, n - 1}
+    puzzle = Puzzle(n, [(row, board[row]) for row in range(n) if row not in free])
+    expected = plain_search(puzzle)
+    assert sorted(listed(puzzle, model)) == expected
+    assert ask(puzzle, "count", model).count == len(expected)
+
+
+def test_a_deep_board_does_not_overflow_the_stack():
+    n, board = 1200, staircase(1200)
+    sums = set(range(2 * n - 1)) - {row + column for row, column in enumerate(board)}
+    used = {row - column for row, column in enumerate(board)}
+    earlier = [
+        (row, column)
+        for row in range(n)
+        for column in range(board[row])
+        if row + column not in sums and row - column in used
+    ]
+    puzzle = Puzzle(n, blocks=earlier, sums=sums, differences=set(range(1 - n, n)) - used)
+    assert list(ask(puzzle, "solve", "backtrack").solution) == board
+
+
+@pytest.mark.parametrize(("model", "n"), [("csp", 100), ("lookahead", 250)])
+def test_one_solution_of_a_large_board(model, n):
+    assert is_solution(Puzzle(n), ask(Puzzle(n), "solve", model).solution)

@@ -1,0 +1,145 @@
+"""The four tasks, from Python and from the command line."""
+
+import json
+import subprocess
+import sys
+from collections import Counter
+
+import pytest
+
+import queenslab
+from queenslab import Puzzle, published
+from support.oracle import all_solutions, completions
+from support.product import COMMAND, cli, cli_json
+
+NAUCK = Puzzle(8, [(3, 3), (4, 1)])
+
+
+def test_each_task_from_python():
+    assert queenslab.solve(NAUCK).solution in completions(NAUCK)
+    assert queenslab.first(NAUCK, model="sat").solution == completions(NAUCK)[0]
+    assert list(queenslab.solutions(6)) == all_solutions(6)
+    assert queenslab.count(8, fundamental=True).classes == {8: 11, 4: 1}
+    assert Counter(each.size for each in queenslab.fundamental_solutions(8)) == {8: 11, 4: 1}
+
+
+def test_a_time_out_is_unknown_with_a_lower_bound():
+    result = queenslab.count(15, model="backtrack", time_limit=0.5)
+    assert (result.outcome, result.status, result.count) == ("timeout", "unknown", None)
+    assert 0 <= result.at_least < published.SOLUTIONS[15]
+
+
+def test_a_stream_cut_short_does_not_look_complete():
+    with pytest.raises(queenslab.IncompleteError, match="time limit"):
+        list(queenslab.solutions(15, model="backtrack", time_limit=0.3))
+
+
+def test_an_invalid_board_never_reaches_the_user(tmp_path):
+    model = tmp_path / "wrong.py"
+    model.write_text("def solutions(n, queens):\n    yield range(n)\n")
+    for call in queenslab.solve, lambda *a, **k: list(queenslab.solutions(*a, **k)):
+        with pytest.raises(queenslab.WrongAnswerError, match="attack each other"):
+            call(4, model=str(model))
+
+
+def test_a_misspelt_keyword_is_an_error():
+    with pytest.raises(TypeError, match="timelimit"):
+        queenslab.solve(8, timelimit=1)
+
+
+def test_solve_says_which_model_answered():
+    data = cli_json("solve", 8, "--queens", "b4 d5")
+    assert (data["status"], data["model"]) == ("solved", "backtrack")
+    assert tuple(data["solution"]) in completions(NAUCK)
+    assert data["seconds"].keys() == {"build", "solve", "cpu"}
+
+
+def test_attacking_givens_are_an_answer_that_names_the_pair():
+    done = cli("solve", 8, "--queens", "a8 d5")
+    assert done.returncode == 0
+    assert "impossible: the given queens on a8 and d5 attack each other" in done.stdout
+
+
+def test_first_over_a_range_prints_the_published_table():
+    done = cli("first", "4..22", "--format", "list", "--base", 1)
+    assert done.stdout.splitlines() == [
+        f"{n}: {' '.join(str(c + 1) for c in published.FIRST_SOLUTIONS[n])}" for n in range(4, 23)
+    ]
+
+
+def test_count_over_a_range_prints_an_object_a_line():
+    lines = cli("count", "1..12", "--json").stdout.splitlines()
+    assert [json.loads(line)["count"] for line in lines] == [
+        published.SOLUTIONS[n] for n in range(1, 13)
+    ]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "code", "status", "number", "complete"),
+    [
+        ([6], 0, "solved", 4, True),
+        ([3], 0, "impossible", 0, True),
+        ([8, "--limit", 3], 0, "solved", 3, False),
+        ([8, "--fundamental"], 0, "solved", 12, True),
+        ([40, "--model", "backtrack", "--time-limit", 0.2], 3, "unknown", 0, False),
+    ],
+)
+def test_list_says_whether_it_is_complete(arguments, code, status, number, complete):
+    data = cli_json("list", *arguments, code=code)
+    assert (data["status"], len(data["solutions"]), data["complete"]) == (status, number, complete)
+
+
+def test_list_ends_quietly_when_its_reader_leaves():
+    command = [*COMMAND, "list", "14", "--model", "backtrack"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        assert process.stdout.readline().split()[:3] == [b"0", b"2", b"4"]
+        process.stdout.close()
+        assert (process.wait(60), process.stderr.read()) == (0, b"")
+
+
+def test_a_huge_board_is_summarised_or_saved(tmp_path):
+    assert len(cli("solve", 200_000).stdout) < 300
+    assert cli("solve", 200_000, "--output", tmp_path / "board.txt").returncode == 0
+    assert cli_json("check", tmp_path / "board.txt")["valid"]
+
+
+def test_a_failed_run_leaves_the_old_output_file(tmp_path):
+    path = tmp_path / "kept.txt"
+    path.write_text("precious")
+    done = cli("solve", 40, "--model", "backtrack", "--time-limit", 0.1, "--output", path)
+    assert (done.returncode, path.read_text(), len(list(tmp_path.iterdir()))) == (3, "precious", 1)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["solve", 0], "from 1 to"),
+        (["solve", -3], "at least 1"),
+        (["solve", 10**9], "100,000,000"),
+        (["solve", 8, "--queens", "i9"], "--queens"),
+        (["solve", "missing.txt"], "missing.txt"),
+        (["solve", "4..6"], "one puzzle"),
+        (["solve", 8, "--output", "no/such/folder.txt"], "cannot write"),
+        (["solve", 8, "--time-limit", "nan"], "positive number"),
+        (["solve", 8, "--threads", 0], "threads"),
+        (["solve", 8, "--colour"], "--colour"),
+        (["solve", 1000, "--model", "sat"], "up to 400 empty rows"),
+        (["count", "9..4"], "backwards"),
+        (["list", 8, "--model", "construct", "--json"], "can only solve"),
+        (["compare", 8, "--models", "sat,magic"], "unknown model 'magic'"),
+        (["compare", 8, "--repeat", 0], "repeat"),
+        (["dance"], "dance"),
+    ],
+)
+def test_bad_input_gets_one_line(arguments, cause):
+    done = cli(*arguments)
+    assert (done.returncode, done.stdout, len(done.stderr.splitlines())) == (2, "", 1)
+    assert cause in done.stderr
+
+
+def test_help_imports_no_solver():
+    command = [sys.executable, "-X", "importtime", "-m", "queenslab", "--help"]
+    done = subprocess.run(command, capture_output=True, text=True)
+    imported = {line.split("|")[-1].strip() for line in done.stderr.splitlines()}
+    assert "typer" in imported
+    assert not imported & {"constraint", "dask", "matplotlib", "numba", "numpy", "ortools", "pysat"}

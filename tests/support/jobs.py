@@ -1,0 +1,19 @@
+"""Runs a model in the test's own process, which is quicker than starting a child for each case."""
+
+from queenslab.models.jobs import Found, Job
+from queenslab.models.tasks import perform
+from queenslab.results import Task
+
+
+def ask(puzzle, task, model, **options):
+    return perform(Job(puzzle, Task(task), model, **options))
+
+
+def events_of(puzzle, task, model, **options):
+    events = []
+    return perform(Job(puzzle, Task(task), model, **options), events.append), events
+
+
+def listed(puzzle, model, **options):
+    _, events = events_of(puzzle, "list", model, **options)
+    return [event.board for event in events if isinstance(event, Found)]

@@ -1,4 +1,4 @@
-"""Chooses the models for a job. docs/models.md lists the rules, and benchmarks/auto.py tests them."""
+"""Chooses the models for a job. benchmarks/portfolio.py measures these rules."""
 
 from __future__ import annotations
 

@@ -36,10 +36,11 @@ class ModelInfo:
         }
 
 
+# Minisat is the default because it solves n=200 in seconds, which CaDiCaL does not.
 SAT_SOLVERS = (
-    *("cadical195", "cadical103", "cadical153", "cadical300", "kissat404", "lingeling"),
-    *("glucose3", "glucose4", "glucose42", "gluecard3", "gluecard4", "ergo"),
     *("minisat22", "minisat-gh", "minisatep", "minicard", "mergesat3"),
+    *("cadical103", "cadical153", "cadical195", "cadical300", "kissat404", "lingeling"),
+    *("glucose3", "glucose4", "glucose42", "gluecard3", "gluecard4", "ergo"),
     *("maplechrono", "maplecm", "maplesat"),
 )
 SAT_ENCODINGS = ("seqcounter", "pairwise", "ladder", "bitwise", "totalizer")

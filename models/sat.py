@@ -40,7 +40,7 @@ def encode(puzzle: Reduced, encoding: str = "seqcounter") -> Formula:
     return Formula(clauses, queen, helpers.top)
 
 
-def build(puzzle: Reduced, solver: str = "cadical195", encoding: str = "seqcounter") -> Queens:
+def build(puzzle: Reduced, solver: str = "minisat22", encoding: str = "seqcounter") -> Queens:
     formula = encode(puzzle, encoding)
     return Queens(Solver(name=solver, bootstrap_with=formula.clauses), formula)
 

@@ -87,7 +87,7 @@ def border_arrangements(n: int) -> tuple[Array, Array]:
 def _images(
     top: Array, bottom: Array, left: Array, right: Array, last: int
 ) -> list[tuple[Array, ...]]:
-    """The top and bottom queens' columns, and the left and right ones' rows, under each symmetry."""
+    """The top and bottom queens' columns and the side queens' rows, under each symmetry."""
     images = [(top, bottom, left, right), (left, right, top, bottom)]
     images += [(b, t, last - le, last - r) for t, b, le, r in images]
     return images + [(last - t, last - b, r, le) for t, b, le, r in images]

@@ -1,10 +1,8 @@
-"""How kernels are compiled, and the one-word bit operations that they share.
+"""How kernels are compiled, and the one-word operations that they share."""
 
-Numba's cache notices only changes to a kernel's own file. After editing a helper that another
-file's kernel calls, delete `__pycache__` here.
-"""
-
+import zlib
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
@@ -18,12 +16,15 @@ Array = Any
 
 # Kernels allocate nothing, so they need no reference counts, which would dominate inner loops.
 _OPTIONS = {"error_model": "numpy", "_nrt": False}
+# Numba's cache sees only a kernel's own file, so an edited helper would leave stale code in use.
+_SOURCES = zlib.crc32(b"".join(map(Path.read_bytes, sorted(Path(__file__).parent.glob("*.py")))))
 
 
 def kernel(*signatures: Any) -> Callable[[Function], Function]:
     """An entry point: compiled at import, so never on the clock, and cached on disk."""
 
     def compile_now(function: Function) -> Function:
+        function.__qualname__ += f"_{_SOURCES:08x}"  # This names the cache's files.
         try:
             compiled = numba.njit([*signatures], cache=True, nogil=True, **_OPTIONS)(function)
         except (RuntimeError, OSError):  # No folder that the cache may write to.

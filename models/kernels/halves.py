@@ -49,6 +49,7 @@ class Workspace(NamedTuple):
     table: Annotated[Array, "u8[::1]"]
     table_bytes: Annotated[Array, "u1[::1]"]
     fits: Annotated[Array, "u8[::1]"]
+    part: Annotated[int, "i8"] = PART
 
 
 def _table_words(key_bits: int) -> int:
@@ -69,14 +70,14 @@ def workspace_bytes(key_bits: int) -> int:
 
 @helper
 def _make_part(
-    sweep: Sweep, levels: int, keys: Array, key_bits: int, is_odd: int, is_upper: bool
+    sweep: Sweep, levels: int, space: Workspace, key_bits: int, is_odd: int, is_upper: bool
 ) -> int:
     """Write the keys of the next halves, and return how many. 0 means that there are no more."""
-    stack, leaf = sweep.stack, (levels - 1) * LEVEL
+    keys, stack, leaf = space.made, sweep.stack, (levels - 1) * LEVEL
     # A leftward diagonal of one half meets a rightward one of the other.
     left_at, right_at = (0, _ROOM) if is_upper else (_ROOM, 0)
     made, leaves = 0, -1
-    while leaves and made < PART:
+    while leaves and made < space.part:
         leaves = next_leaves(sweep, levels)
         for at in range(0, leaves, 8):
             queen = load(stack, leaf + UNTRIED + at)
@@ -210,18 +211,20 @@ def count_pairs(
     is_odd, levels = n & 1, n // 2
     key_bits = n - 1 - is_odd
     width = -(-key_bits // _GROUPS)
+    if levels == 0:  # Two empty halves, which fit.
+        return int(sets[0, 2])
     total = 0
     for line in range(len(sets)):
         _begin(upper, upper_open, sets[line, 0])
         while True:
-            stored = _make_part(upper, levels, space.made, key_bits, is_odd, True)
+            stored = _make_part(upper, levels, space, key_bits, is_odd, True)
             if stored == 0:
                 break
             _order(space, stored, key_bits)
             _begin(lower, lower_open, sets[line, 1])
             queries = -1
             while queries:
-                queries = _make_part(lower, levels, space.made, key_bits, is_odd, False)
+                queries = _make_part(lower, levels, space, key_bits, is_odd, False)
                 for first in range(0, stored if queries else 0, _MEMBERS):
                     members = min(stored - first, _MEMBERS)
                     _fill_table(space, first, members, width)

@@ -1,9 +1,9 @@
 """Counts the solutions that contain a few fixed queens."""
 
-from numba import int64
+from numba import int64, typeof
 
-from queenslab.models.kernels.compiling import Array, helper, kernel, record_type, shift_right
-from queenslab.models.kernels.sweep import Sweep, WideSweep, next_leaves, start
+from queenslab.models.kernels.compiling import Array, helper, kernel, shift_right
+from queenslab.models.kernels.sweep import Sweep, new_sweep, next_leaves, start
 
 _ARRAYS = int64[::1], int64[::1], int64[:, :, ::1], int64[::1]
 
@@ -26,7 +26,7 @@ def _has_queen(row: int, queens: Array) -> bool:
     return found
 
 
-@kernel(*(int64(record_type(sweep), *_ARRAYS) for sweep in (Sweep, WideSweep)))
+@kernel(*(int64(typeof(new_sweep(n)), *_ARRAYS) for n in (32, 64)))
 def count_pieces(
     sweep: Sweep, rows: Array, open_squares: Array, pieces: Array, weights: Array
 ) -> int:

@@ -28,20 +28,10 @@ class Sweep(NamedTuple):
     """The distance from each level's row to the next one's."""
 
 
-class WideSweep(NamedTuple):
-    """For boards wider than 32, on half as many lanes."""
-
-    stack: Annotated[Array, "u8[::1]"]
-    waiting: Annotated[Array, "i8[::1]"]
-    open_squares: Annotated[Array, "i8[::1]"]
-    gaps: Annotated[Array, "i8[::1]"]
-
-
-def new_sweep(n: int) -> Sweep | WideSweep:
-    numbers = [np.zeros(n + 1, dtype=np.int64) for _ in range(3)]
-    if n <= 32:
-        return Sweep(np.zeros(n * LEVEL, dtype=np.uint32), *numbers)
-    return WideSweep(np.zeros(n * LEVEL, dtype=np.uint64), *numbers)
+def new_sweep(n: int) -> Sweep:
+    """A board wider than 32 gets 64-bit words, and so half as many lanes."""
+    stack = np.zeros(n * LEVEL, dtype=np.uint32 if n <= 32 else np.uint64)
+    return Sweep(stack, *(np.zeros(n + 1, dtype=np.int64) for _ in range(3)))
 
 
 @helper

@@ -34,8 +34,9 @@ def caption(result: Result) -> str:
 
 
 def result_json(result: Result) -> dict[str, Any]:
-    """As `to_json`, but a huge solution stays an array, for `write_json` to stream."""
-    return replace(result, solution=None).to_json() | {"solution": result.solution}
+    """With the puzzle, for `check`. A huge solution stays an array, for `write_json` to stream."""
+    answer = replace(result, solution=None).to_json()
+    return answer | {"solution": result.solution, "puzzle": result.puzzle.to_json()}
 
 
 def has_suffix(path: Path | None, *suffixes: str) -> bool:

@@ -29,7 +29,7 @@ def command(
     results = []
     refuse_to_overwrite(checkpoint, output)
     with destination(output) as stream, long_jobs([job for job, _ in jobs], checkpoint) as finish:
-        writer = BoardWriter(stream, style, reading.base, as_json, is_range(puzzle))
+        writer = BoardWriter(stream, style, reading.base, as_json, is_range(puzzle), output)
         writer.refuse_if_too_large(jobs[-1][0].puzzle)
         for job, limits in jobs:
             with Bar(estimate=False, quiet_seconds=0) as bar:

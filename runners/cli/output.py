@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import shutil
 import sys
 from collections.abc import Iterator
@@ -10,6 +9,7 @@ from contextlib import contextmanager
 from enum import IntEnum
 from pathlib import Path
 from typing import TextIO
+from uuid import uuid4
 
 from queenslab.errors import InputError
 
@@ -41,7 +41,7 @@ def destination(path: Path | None) -> Iterator[TextIO]:
             yield stream
         return
     target = path.resolve()
-    partial = target.with_name(f".queenslab-{os.getpid()}.partial")
+    partial = target.with_name(f".queenslab-{uuid4().hex}.partial")
     try:
         partial.touch()
     except OSError as error:

@@ -1,6 +1,5 @@
 """The `solve` command."""
 
-from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -43,13 +42,8 @@ def command(
     with destination(output) as stream:
         writer = BoardWriter(stream, style, reading.base, as_json, path=output)
         writer.refuse_if_too_large(job.puzzle)
-        if proof is None:
-            writer.write(result := answer(job, limits))
-            return exit_code(result)
-    # A folder has room for one unfinished file at a time, so the three are written in turn.
-    result = _proved(job.puzzle, searching, proof, output)
-    with destination(output) as stream:
-        replace(writer, stream=stream).write(result)
+        result = _proved(job.puzzle, searching, proof, output) if proof else answer(job, limits)
+        writer.write(result)
     return exit_code(result)
 
 

@@ -18,7 +18,7 @@ from queenslab.runners.puzzles.background import Report, Work, follow
 from queenslab.runners.puzzles.dimacs import dimacs_text, whole_formula
 from queenslab.runners.puzzles.findings import verify
 
-# The rest write no proof, except maplesat, whose proofs checkers reject.
+# The first is the default. The rest write no proof, except maplesat, whose proofs checkers reject.
 PROVING_SOLVERS = (
     *("cadical195", "cadical103", "cadical153", "cadical300", "lingeling"),
     *("glucose3", "glucose4", "glucose42", "gluecard3", "gluecard4"),
@@ -60,11 +60,12 @@ def prove(
     """Solve with the SAT model, and if the puzzle is impossible keep the formula and a proof."""
     puzzle = as_puzzle(puzzle)
     spec = _sat_spec(model, puzzle, "a proof")
-    if (solver := _option(spec, "solver")) not in PROVING_SOLVERS:
+    if (solver := spec.options.get("solver", PROVING_SOLVERS[0])) not in PROVING_SOLVERS:
         choices = ", ".join(PROVING_SOLVERS)
         raise UnsupportedError(f"{solver} gives no checkable proof; choose from {choices}")
     work = partial(_refute, puzzle, solver, _option(spec, "encoding"))
-    texts, result = _texts_and_result(work, puzzle, Limits(time_limit, memory_limit), spec.text)
+    name = spec.text if "solver" in spec.options else f"{spec.text}:solver={solver}"
+    texts, result = _texts_and_result(work, puzzle, Limits(time_limit, memory_limit), name)
     if result.solution is not None:
         verify(puzzle, result.solution)
     return Proof(result, *texts) if result.status is Status.IMPOSSIBLE else Proof(result)

@@ -15,6 +15,7 @@ Solution = Sequence[int]
 """Each row's column."""
 
 MAX_SIZE = 100_000_000
+_MAX_NOTEBOOK_SIZE = 100
 FILE_LETTERS = "abcdefghijklmnopqrstuvwxyz"
 
 
@@ -94,6 +95,12 @@ class Puzzle:
         ]
         details = (f"{counted(number, noun)} {verb}" for number, noun, verb in parts if number)
         return ", ".join([f"n={self.n}", *details])
+
+    def _repr_svg_(self, solution: Solution | None = None) -> str | None:
+        """The picture that a notebook shows."""
+        from queenslab.notations import draw_svg
+
+        return draw_svg(self, solution) if self.n <= _MAX_NOTEBOOK_SIZE else None
 
 
 def counted(number: int, noun: str) -> str:

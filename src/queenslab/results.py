@@ -79,6 +79,9 @@ class Result:
     def answered(self) -> bool:
         return self.outcome is Outcome.FINISHED and self.status is not Status.UNKNOWN
 
+    def _repr_svg_(self) -> str | None:
+        return None if self.solution is None else self.puzzle._repr_svg_(self.solution)
+
     def to_json(self) -> dict[str, Any]:
         """Everything but the puzzle, as plain lists and numbers."""
         answer: dict[str, Any]

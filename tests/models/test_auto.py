@@ -40,7 +40,7 @@ def test_the_choice(puzzle, task, model):
 
 
 def test_a_complete_model_takes_over_when_repair_stalls():
-    crowded_centre = Puzzle(60, sums=range(52, 67), differences=range(-7, 8))
+    crowded_centre = Puzzle(60, sums=range(48, 71), differences=range(-11, 12))
     answer, models = tried(crowded_centre, "solve")
     assert (answer.status, models) == ("impossible", ["minconflicts", "lookahead"])
 

@@ -101,6 +101,13 @@ def test_join_refuses_a_memory_limit_that_it_would_break():
         perform(Job(Puzzle(16), Task.COUNT, "join"), memory_mb=20)
 
 
+@pytest.mark.parametrize("n", [14, 15])
+def test_join_in_parts_as_on_boards_too_large_for_its_workspace(monkeypatch, n):
+    whole = join.new_workspace
+    monkeypatch.setattr(join, "new_workspace", lambda bits: whole(bits)._replace(part=1))
+    assert ask(Puzzle(n), "count", "join").count == published.SOLUTIONS[n]
+
+
 def test_join_splits_the_largest_board_that_it_takes():
     assert join.units(32, Settings()).total > 10**6
 

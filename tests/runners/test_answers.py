@@ -143,3 +143,11 @@ def test_help_imports_no_solver():
     imported = {line.split("|")[-1].strip() for line in done.stderr.splitlines()}
     assert "typer" in imported
     assert not imported & {"constraint", "dask", "matplotlib", "numba", "numpy", "ortools", "pysat"}
+
+
+def test_puzzles_and_boards_show_as_pictures(tmp_path):
+    assert NAUCK._repr_svg_() == queenslab.draw_svg(NAUCK)
+    assert queenslab.first(NAUCK)._repr_svg_() == queenslab.draw_svg(NAUCK, completions(NAUCK)[0])
+    assert Puzzle(10**6)._repr_svg_() is None
+    assert cli("first", 8, "--output", tmp_path / "board.svg").returncode == 0
+    assert (tmp_path / "board.svg").read_text().startswith("<svg")

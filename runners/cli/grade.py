@@ -1,6 +1,5 @@
 """The `grade` command."""
 
-import csv
 import textwrap
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -17,6 +16,7 @@ from queenslab.runners.cli import options
 from queenslab.runners.cli.comparison_table import plain_console
 from queenslab.runners.cli.output import Exit, destination, note
 from queenslab.runners.cli.progress import Bar
+from queenslab.runners.report.spreadsheet import write_row
 from queenslab.runners.teaching.findings import Finding, printable
 from queenslab.runners.teaching.grading import GRADING_MEMORY_MB, Grade, grade, model_file, starter
 from queenslab.runners.teaching.mistakes import fits
@@ -67,8 +67,8 @@ def command(
         if as_json:
             write_json(stream, _class_json(grades) if is_class else grades[0].to_json())
         elif as_csv:
-            rows = [_HEADINGS, *map(_row, grades)]
-            csv.writer(stream, lineterminator="\n").writerows(rows)
+            for row in _HEADINGS, *map(_row, grades):
+                write_row(stream, row)
         elif is_class:
             _print_class(stream, grades)
         else:
@@ -113,9 +113,8 @@ def _class_json(grades: Sequence[Grade]) -> dict[str, object]:
 
 
 def _row(graded: Grade) -> list[str]:
-    name = printable(graded.file)
     return [
-        f"./{name}" if name.lstrip()[:1] in "=+-@" else name,  # Or a spreadsheet sees a formula.
+        printable(graded.file),
         "yes" if graded.passed else "no",
         str(graded.correct),
         str(graded.puzzles),

@@ -3,24 +3,30 @@
 from __future__ import annotations
 
 import csv
-from collections.abc import Mapping
-from typing import TextIO
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING, TextIO
 
-from queenslab.runners.campaign.judging import Ruling
-from queenslab.runners.campaign.records import Record
-from queenslab.runners.report.study import Study
 from queenslab.runners.report.wording import plain
+
+if TYPE_CHECKING:
+    from queenslab.runners.campaign.judging import Ruling
+    from queenslab.runners.campaign.records import Record
+    from queenslab.runners.report.study import Study
 
 
 def write_csv(stream: TextIO, study: Study) -> None:
     rulings = {(r.puzzle.id, r.task, r.fundamental): r for r in study.judgement.rulings}
-    writer = csv.writer(stream, lineterminator="\n")
     for number, record in enumerate(study.records):
         ruling = rulings[record.puzzle.id, record.task, record.fundamental]
         row = _row(record, ruling, record.model in study.judgement.wrong)
         if number == 0:
-            writer.writerow(row)
-        writer.writerow(map(_cell, row.values()))
+            write_row(stream, row)
+        write_row(stream, row.values())
+
+
+def write_row(stream: TextIO, values: Iterable[object]) -> None:
+    """One line of CSV, in which text stays text."""
+    csv.writer(stream, lineterminator="\n").writerow(map(_cell, values))
 
 
 def _row(record: Record, ruling: Ruling, disqualified: bool) -> dict[str, object]:

@@ -270,7 +270,7 @@ def test_a_report_and_a_class_table(command, tmp_path, monkeypatch):
     assert "2 Q .\n    1 . Q" in text
     code, text, _ = command("grade", ".", "--csv")
     assert [(row["file"], row["passed"]) for row in csv.DictReader(text.splitlines())] == [
-        ("./=a.py", "no"),
+        ("'=a.py", "no"),
         ("[b].py", "no"),
         ("constraint.py", "yes"),
     ]

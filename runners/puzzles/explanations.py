@@ -53,6 +53,7 @@ class Explanation(Displayed):
             "solution": self.solution and list(self.solution),
             "complete": self.complete,
             "stopped": self.stopped,
+            "puzzle": self.puzzle.to_json(),
         }
 
     def _parts(self) -> Iterator[Diagram | str]:

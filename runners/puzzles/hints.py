@@ -60,6 +60,7 @@ class Hint(Displayed):
             "second": self.second and list(self.second),
             "complete": self.complete,
             "stopped": self.stopped,
+            "puzzle": self.puzzle.to_json(),
         }
         if self.heatmap is None:
             return answer

@@ -48,6 +48,7 @@ class NextStep(Displayed):
             "dead": pairs(self.dead),
             "complete": self.complete,
             "stopped": self.stopped,
+            "puzzle": self.puzzle.to_json(),
         }
 
     def _parts(self) -> Iterator[Diagram | str]:

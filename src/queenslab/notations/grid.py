@@ -183,9 +183,17 @@ def _puzzle(rows: list[_Row]) -> Puzzle:
             f"unknown symbol {quoted(cell)}; use Q for a queen, . for empty and # for blocked"
         )
     _require_square(rows)
+    _refuse_heat_map(rows, symbols)
     others = {symbol.lower() for symbol in symbols - QUEENS}
     blocks = frozenset() if others in ({"x"}, {"*"}) else BLOCKS
     return Puzzle(len(rows), _holding(QUEENS, rows), _holding(blocks, rows))
+
+
+def _refuse_heat_map(rows: list[_Row], symbols: set[str]) -> None:
+    if {"Q", ".", "1"} <= symbols:
+        raise next(line for line, cells in rows if "1" in cells).error(
+            "is 1 a queen or a count? Use Q for every queen, or keep the key below a heat map"
+        )
 
 
 def _holding(symbols: frozenset[str], rows: list[_Row]) -> Iterator[tuple[int, int]]:

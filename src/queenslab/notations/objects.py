@@ -69,6 +69,8 @@ def board_of_object(data: dict[str, Any], reading: Reading) -> Board:
         puzzle = _puzzle(_object(list(data["puzzle"].items())), reading)
         if data.get("n", puzzle.n) != puzzle.n:
             raise InputError(f'"n" is {quoted(data["n"])}, but the puzzle\'s is {puzzle.n}')
+        if "forced" in data or "conflict" in data:  # A hint or an explanation of the puzzle.
+            return Board(puzzle)
     elif "status" in data and not any(key in data for key in _RULES):
         if data.get("solution") is None:
             raise InputError(f"this result, {quoted(data['status'])}, has no single solution")

@@ -33,6 +33,12 @@ _SIZE = re.compile(
 _STATEMENT = re.compile(
     r"\s*+(base|queens(?!\W++\d++\s*+$)|blocked|blocks|sums|differences)\s*+[=:](.*\d.*)", re.I
 )
+_LOOSE_STATEMENT = re.compile(
+    r"\s*+(?:(?P<blocked>block(?:s|ed)?)(?: squares?)?|(?:given )?queens?|givens?)\b\s*+[=:]?"
+    r"(?P<squares>(?:[\s,;]*+(?:and )?(?:[a-z]{1,3}\d++\b|\(\d++, ?\d++\)))++)[\s,;.]*+",
+    re.I,
+)
+"""Such as `queen: b4` or `blocked a1`. To skip it as a title would solve another puzzle."""
 _NUMBERED_TITLE = re.compile(r"\s*+(?:# ?|[A-Za-z]++)\d++[.:)]?\s*+")
 _NAME = re.compile(
     r"\s*+(?:[A-Za-z]\w*+\s*+[=:]\s*+(?=[\[({])|(?:solution|board)[ \d]*+[=:])", re.I
@@ -81,6 +87,9 @@ def sort_lines(text: str) -> Page:
             content = content[size.end() :].strip()
         if statement := _STATEMENT.match(content):
             page.statements.append((statement[1].lower(), Line(number, statement[2])))
+        elif loose := _LOOSE_STATEMENT.fullmatch(content):
+            kind = "blocked" if loose["blocked"] else "queens"
+            page.statements.append((kind, Line(number, loose["squares"])))
         elif content.strip(" ") and not _COMMENT.match(content):
             name = _NAME.match(content)
             lines.append(Line(number, content[name.end() :] if name else content))

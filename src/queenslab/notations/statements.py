@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from queenslab.errors import InputError
 from queenslab.notations.csplib import CSPLIB, read_csplib
+from queenslab.notations.marks import without_marks
 from queenslab.notations.objects import OBJECT, board_of_object, load_json
 from queenslab.notations.page import Page, sort_lines, tidy
 from queenslab.notations.reading import Board, Line, Reading, located, quoted
@@ -22,7 +23,7 @@ def parse_board(text: str, reading: Reading) -> Board:
         raise InputError("--diagonals is for CSPLib diagonals files, and this is not one")
     if OBJECT.match(text) and text.rstrip().endswith("}"):
         return board_of_object(load_json(text), reading)
-    page = sort_lines(text)
+    page = sort_lines(without_marks(text))
     for line in page.stated("n"):
         with located(f"line {line.number}"):
             reading = reading.sized(int(line.text))

@@ -60,6 +60,13 @@ NAUCK = Puzzle(8, [(4, 1), (3, 3)])
         ("n=8: b4 and d5", {}, NAUCK),
         ('["b4", "d5"]', {"n": 8}, NAUCK),
         ("size: 8\nqueens: b4\nqueens: d5\nblocked: a8", {}, NAUCK.adding(blocks=[(0, 0)])),
+        ("n=8\nqueen: b4\nGiven d5\nblocked a8", {}, NAUCK.adding(blocks=[(0, 0)])),
+        ("n=8\nGiven queens: b4 and d5.\nblock: (0,0)", {}, NAUCK.adding(blocks=[(0, 0)])),
+        (
+            ".Q..\n....\n....\n....\nqueen a2\nBlocked squares: a4",
+            {},
+            SMALL.adding(blocks=[(0, 0)]),
+        ),
         ("b4 d3 a2 c1", {}, SOLVED),
         ("q1 Qq2 aa3", {"n": 27}, Puzzle(27, [(26, 16), (25, 16), (24, 26)])),
         ("(0,1) (2,0)", {"n": 4}, SMALL),

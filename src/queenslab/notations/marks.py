@@ -1,0 +1,48 @@
+"""What `hint` and `explain` print, cut down to the puzzle that it is about."""
+
+from __future__ import annotations
+
+import re
+
+from queenslab.puzzle import FILE_LETTERS
+
+_KEY = re.compile(
+    r"^ *+(?:(?:(?:! forced|o possible|x dead|\? undecided|! next queen|x ruled out)(?:, )?)++"
+    r"|(?:at least this many|how many of the [\d,]++) completions? go(?:es)? through each square"
+    r"|Q in the conflict(?:, q other givens)?) *+$",
+    re.M,
+)
+_VERDICT = re.compile(r"^ *+n=[^:\n]{1,200}+: [a-z, ]{0,30}completion", re.M)
+_COMPLETION = re.compile(
+    r"^ *+(?:One completion|A second completion|A completion of the rest):\s*?\n\s*+"
+    r".*+(?:\n\s*+\d++(?: ++[Q.#/\\](?!\S))++ *+$)*+",
+    re.M,
+)
+"""A title, a line in any format, and the rows that follow if that line is a drawing's labels."""
+_WORDS = re.compile(
+    r"^ *+(?:Why:(?:.*; *+\n\s*+)*+|Next:|Forced queens|Dead squares|Conflict:|Fewest to).*+", re.M
+)
+_ROW = re.compile(r"^( *+\d++)((?: ++(?:[Qq.#/\\!ox?]|\d++\+?)(?!\S))++) *+$", re.M)
+_MARK = re.compile(r"[!ox?]|\d++\+?")
+
+
+def without_marks(text: str) -> str:
+    """Only a key says that `x` is no blocked square, and `1` no queen. Lines keep their numbers."""
+    key = _KEY.search(text)
+    start = key or _VERDICT.search(text)
+    if start is None:
+        return text
+    board, rest = text[: start.start()], text[start.start() :]
+    if key:
+        board = _ROW.sub(_unmarked, board)
+    return board + _WORDS.sub(_blank_lines, _COMPLETION.sub(_blank_lines, rest))
+
+
+def _blank_lines(passage: re.Match[str]) -> str:
+    return "\n" * passage[0].count("\n")
+
+
+def _unmarked(row: re.Match[str]) -> str:
+    cells = row[0].split()
+    is_column_labels = len(cells) > len(FILE_LETTERS) and cells == [*map(str, range(len(cells)))]
+    return row[0] if is_column_labels else row[1] + _MARK.sub(".", row[2])

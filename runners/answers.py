@@ -1,11 +1,14 @@
-"""The four tasks as Python functions. Every board passes the checker before it is returned."""
+"""The four tasks as Python functions.
+
+Every board passes the checker before it is returned, and no answer contradicts a published value.
+"""
 
 from __future__ import annotations
 
 import os
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import TypedDict, Unpack
 
@@ -13,11 +16,13 @@ from queenslab.checker import check_solution, is_solution
 from queenslab.errors import IncompleteError, UnsupportedError, WrongAnswerError
 from queenslab.models.jobs import Emit, Event, Found, Job, all_cores
 from queenslab.models.registry import MODELS, ModelInfo
+from queenslab.models.spec import parse_spec
 from queenslab.notations import PuzzleLike, as_puzzle
 from queenslab.puzzle import Puzzle, Solution
 from queenslab.results import Outcome, Result, Task
 from queenslab.runners.isolation.limits import Limits
 from queenslab.runners.isolation.run import run, stream
+from queenslab.runners.trials import against_published
 
 FilePath = str | os.PathLike[str]
 
@@ -116,12 +121,20 @@ def prepare(
         fundamental,
         limit,
     )
-    return job, Limits(options.get("time_limit"), options.get("memory_limit"))
+    limits = Limits(options.get("time_limit"), options.get("memory_limit"))
+    refuse_if_unsupported(job)
+    return job, limits
+
+
+def refuse_if_unsupported(job: Job) -> None:
+    """Call on every job of a range before the first starts, so that no work is thrown away."""
+    if refusal := parse_spec(job.model).refusal(job.puzzle, job.task):
+        raise UnsupportedError(refusal)
 
 
 def answer(job: Job, limits: Limits, emit: Emit | None = None) -> Result:
     """Run a solve, first or count job, and check its board."""
-    return _checked(run(job, limits, emit, fresh=False))
+    return _checked(job, run(job, limits, emit, fresh=False))
 
 
 @contextmanager
@@ -147,9 +160,9 @@ def long_jobs(
 
         def finish(job: Job, limits: Limits, listener_for: Callable[[Job], Emit]) -> Result:
             def run_rest(rest: Job, save: Emit) -> Result:
-                return _checked(run_whole(rest, limits, _both(save, listener_for(rest))))
+                return _checked(job, run_whole(rest, limits, _both(save, listener_for(rest))))
 
-            return _checked(saved.resume(job, run_rest)) if saved else run_rest(job, _ignore)
+            return _checked(job, saved.resume(job, run_rest)) if saved else run_rest(job, _ignore)
 
         yield finish
 
@@ -161,7 +174,7 @@ def listing(job: Job, limits: Limits) -> Generator[Found | Result]:
             _verify(job.puzzle, message.board, job.model)
             yield message
         elif isinstance(message, Result):
-            yield _supported(message)
+            yield _checked(job, message)
 
 
 def _all_found(job: Job, limits: Limits) -> Iterator[Found]:
@@ -184,15 +197,13 @@ def _both(one: Emit, other: Emit) -> Emit:
     return emit
 
 
-def _checked(result: Result) -> Result:
-    if result.solution is not None:
-        _verify(result.puzzle, result.solution, result.model)
-    return _supported(result)
-
-
-def _supported(result: Result) -> Result:
+def _checked(job: Job, result: Result) -> Result:
     if result.outcome is Outcome.UNSUPPORTED:
         raise UnsupportedError(result.reason)
+    if result.solution is not None:
+        _verify(result.puzzle, result.solution, result.model)
+    if fault := next(against_published(replace(job, model=result.model), result), None):
+        raise WrongAnswerError(fault.message)
     return result
 
 

@@ -8,7 +8,7 @@ from typing import Any
 from queenslab.models.jobs import Job
 from queenslab.puzzle import Puzzle
 from queenslab.results import Result, Task
-from queenslab.runners.answers import answer
+from queenslab.runners.answers import answer, refuse_if_unsupported
 from queenslab.runners.isolation.limits import Limits
 
 _PLAIN_PYTHON_SIZE = 17
@@ -25,11 +25,16 @@ class Placements:
         return self.search.to_json() | {"placements": self.placements}
 
 
+def search_job(n: int) -> Job:
+    """The row-order search for this size. Raises UnsupportedError if none takes it."""
+    job = Job(Puzzle(n), Task.FIRST, "backtrack" if n <= _PLAIN_PYTHON_SIZE else "bitmask")
+    refuse_if_unsupported(job)
+    return job
+
+
 def placements(n: int, *, time_limit: float | None = None) -> Placements:
     """Count by running the search. Without a solution, all of the search counts."""
-    puzzle = Puzzle(n)
-    model = "backtrack" if n <= _PLAIN_PYTHON_SIZE else "bitmask"
-    search = answer(Job(puzzle, Task.FIRST, model), Limits(time_limit))
+    search = answer(search_job(n), Limits(time_limit))
     if not search.answered:
         return Placements(None, search)
     # The start and each queen placed open a row. Where that fails, all n squares were tried.

@@ -113,8 +113,8 @@ def run_trial(job: Job, limits: Limits, listed: Listed | None = None) -> Run:
     faults = [*listed.faults.values()]
     if result.solution is not None and not is_solution(job.puzzle, result.solution):
         faults.append(_invalid(job.puzzle, result.solution, job.model))
-    if job.puzzle.is_empty and not faults:
-        faults += _against_published(job, result)
+    if not faults:
+        faults += against_published(job, result)
     digest = listed.digest() if job.task is Task.LIST and result.answered else None
     if not faults and result.solution is not None and len(result.solution) > MAX_STORED_ROWS:
         digest = digest_of(array("i", result.solution).tobytes())
@@ -130,7 +130,10 @@ def _invalid(puzzle: Puzzle, board: Solution, model: str) -> Dispute:
     return Dispute((model,), f"{model} returned an invalid board: {fault}", board)
 
 
-def _against_published(job: Job, result: Result) -> Iterator[Dispute]:
+def against_published(job: Job, result: Result) -> Iterator[Dispute]:
+    """What the published values hold against an answer. They cover empty boards only."""
+    if not job.puzzle.is_empty:
+        return
     n, model = job.puzzle.n, job.model
     total = (published.FUNDAMENTAL if job.fundamental else published.SOLUTIONS).get(n)
     first = published.FIRST_SOLUTIONS.get(n)

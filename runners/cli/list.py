@@ -1,19 +1,21 @@
 """The `list` command."""
 
 import json
+import sys
 from collections.abc import Iterator
 from itertools import chain
 from typing import Annotated, TextIO
 
 from typer import Option
 
+from queenslab.errors import InputError
 from queenslab.models.jobs import Found
 from queenslab.notations import Format, format_board
 from queenslab.puzzle import Puzzle, counted
 from queenslab.results import Result, Status, Task
 from queenslab.runners.answers import listing
 from queenslab.runners.cli import options
-from queenslab.runners.cli.boards import BoardWriter, caption, exit_code
+from queenslab.runners.cli.boards import BoardWriter, caption, exit_code, has_suffix
 from queenslab.runners.cli.inputs import Reading, Searching
 from queenslab.runners.cli.output import destination, duration, note
 
@@ -35,6 +37,8 @@ def command(
     job, limits = searching.prepare(
         reading.one(puzzle), Task.LIST, fundamental=fundamental, limit=limit
     )
+    if has_suffix(output, ".svg"):
+        raise InputError(f"{output} can hold one board, not a list; use solve or first")
     with destination(output) as stream:
         BoardWriter(stream, style, reading.base, as_json).refuse_if_too_large(job.puzzle)
         messages = listing(job, limits)
@@ -60,7 +64,7 @@ def _write_text(
             text = f"{label}\n{text}\n" if label else f"{text}\n"
         elif label:
             text += f"  ({label})"
-        stream.write(text + "\n")
+        print(text, file=stream, flush=stream is sys.stdout)  # The next may be hours away.
     stream.flush()
     return message
 

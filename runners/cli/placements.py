@@ -10,7 +10,7 @@ from queenslab.runners.cli import options
 from queenslab.runners.cli.boards import caption, exit_code
 from queenslab.runners.cli.inputs import sizes
 from queenslab.runners.cli.output import destination, note
-from queenslab.runners.placements import placements
+from queenslab.runners.placements import placements, search_job
 
 
 def command(
@@ -25,6 +25,7 @@ def command(
     """
     if (wanted := sizes(size)) is None:
         raise InputError(f"{size!r} is not a board size or a range of sizes")
+    search_job(wanted[-1])  # A range that ends too high is refused before it starts.
     searches = []
     with destination(output) as stream:
         for n in wanted:

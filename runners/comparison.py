@@ -106,6 +106,7 @@ def compare(
         raise InputError(f"unknown task {task!r}; choose from {', '.join(Task)}")
     job = Job(as_puzzle(puzzle), Task(task), threads=threads, seed=seed, fundamental=fundamental)
     names, limits = model_names(models), Limits(time_limit, memory_limit)
+    check_request(job, repeat)
     if out is None:
         return compare_job(job, names, limits, repeat)
     words = ["--task", job.task, *option_words(job, names, limits, repeat, out)]
@@ -145,6 +146,14 @@ def model_names(models: Iterable[str] | str) -> list[str]:
     return list(dict.fromkeys(parse_spec(name).text for name in names))
 
 
+def check_request(job: Job, repeat: int) -> None:
+    """Call before anything is run or saved."""
+    if not 1 <= repeat <= MAX_REPEAT:
+        raise InputError(f"repeat must be from 1 to {MAX_REPEAT}, not {repeat}")
+    if job.fundamental and job.task not in (Task.COUNT, Task.LIST):
+        raise InputError(f"fundamental goes with the tasks count and list, not {job.task}")
+
+
 def compare_job(
     job: Job,
     models: Sequence[str],
@@ -155,10 +164,6 @@ def compare_job(
     label: str = "",
 ) -> Comparison:
     """Give the job to each model. `before` is told of each run, and `folder` saves it."""
-    if not 1 <= repeat <= MAX_REPEAT:
-        raise InputError(f"repeat must be from 1 to {MAX_REPEAT}, not {repeat}")
-    if job.fundamental and job.task not in (Task.COUNT, Task.LIST):
-        raise InputError(f"fundamental goes with the tasks count and list, not {job.task}")
     info = PuzzleInfo.of(job.puzzle, label)
     digests = {model: model_digest(model) for model in models}
     trials = [  # Interleaved, so that a slow spell hits every model alike.
@@ -174,8 +179,10 @@ def compare_job(
         if folder and (saved := folder.saved.get(trial.key)) and not saved.skipped:
             runs.append(saved.as_run(job.puzzle))
             continue
-        listed[trial.model] = Listed(trial.job)
-        runs.append(run_trial(trial.job, limits, listed[trial.model]))
+        boards = Listed(trial.job)
+        runs.append(run_trial(trial.job, limits, boards))
+        if runs[-1].result.answered or trial.model not in listed:
+            listed[trial.model] = boards
         if folder:
             folder.add(trial.record(runs[-1]))
     disputes = find_disputes(runs, listed)

@@ -55,11 +55,16 @@ def _against(one: Run, other: Run, listed: Mapping[str, Listed]) -> Iterator[Dis
         return
     if theirs.count is not None:
         board = None
-        if one.model in listed and other.model in listed:
-            board = listed[one.model].one_missing_from(listed[other.model])
+        our_boards, their_boards = listed.get(one.model), listed.get(other.model)
+        # The boards kept may be those of another repeat, which prove nothing against this one.
+        if our_boards and their_boards and their_boards.digest() == other.digest:
+            board = our_boards.one_missing_from(their_boards)
         if (ours.count or ours.at_least or 0) > theirs.count:
             message = f"{one.model} {claim(ours)}, but {other.model} {claim(theirs)}"
             yield Dispute(models, message + (", and misses this one" if board else ""), board)
+        elif ours.count is None and board:
+            message = f"{one.model} found this solution, which {other.model} misses"
+            yield Dispute(models, message, board)
         elif ours.count == theirs.count and one.digest != other.digest:
             message = f"{one.model} and {other.model} list different solutions"
             yield Dispute(

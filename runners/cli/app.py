@@ -3,16 +3,19 @@
 from __future__ import annotations
 
 import io
-import os
 import re
+import signal
 import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib import import_module
 
 import typer
 
 from queenslab.errors import IncompleteError, InputError, WrongAnswerError
 from queenslab.runners.cli.groups import with_option_groups
-from queenslab.runners.cli.output import Exit
+from queenslab.runners.cli.output import Exit, discard_output
 
 # Each command is the function `command` of the module with its name.
 COMMANDS = {
@@ -61,14 +64,15 @@ def main(arguments: list[str] | None = None) -> int:
     for stream in sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
+    code = None
     try:
-        code = build_app(arguments[0])(arguments, prog_name="queenslab", standalone_mode=False)
-        sys.stdout.flush()
+        with _tidy_when_terminated():
+            code = _run(arguments)
+            sys.stdout.flush()
     except (KeyboardInterrupt, typer.Abort):
         return Exit.INTERRUPTED
-    except BrokenPipeError:  # The reader, such as `head`, has all that it wants.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return Exit.ANSWERED
+    except BrokenPipeError:
+        discard_output()
     except typer.TyperException as error:
         return _fail(_usage_message(error.format_message()), Exit.BAD_INPUT)
     except InputError as error:
@@ -81,6 +85,44 @@ def main(arguments: list[str] | None = None) -> int:
     except IncompleteError as error:
         return _fail(str(error), Exit.NO_ANSWER)
     return int(code or 0)
+
+
+def _run(arguments: list[str]) -> int | None:
+    try:
+        app = build_app(arguments[0])
+        code: int | None = app(arguments, prog_name="queenslab", standalone_mode=False)
+    except SystemExit as stop:
+        # Typer turns a closed pipe into exit code 1, which here means a wrong answer.
+        if isinstance(stop.__context__, BrokenPipeError):
+            raise stop.__context__ from None
+        raise
+    return code
+
+
+class _Terminated(BaseException):
+    pass
+
+
+@contextmanager
+def _tidy_when_terminated() -> Iterator[None]:
+    """Unwind before dying of SIGTERM: save progress, remove partial files, restore the cursor."""
+
+    def unwind(number: int, frame: object) -> None:
+        signal.signal(signal.SIGTERM, signal.SIG_IGN)  # `timeout` sends it twice.
+        raise _Terminated
+
+    is_main = threading.current_thread() is threading.main_thread()
+    if not is_main or signal.getsignal(signal.SIGTERM) is not signal.SIG_DFL:
+        yield
+        return
+    signal.signal(signal.SIGTERM, unwind)
+    try:
+        yield
+    except _Terminated:
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)
+        signal.raise_signal(signal.SIGTERM)
+    finally:
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)
 
 
 def _usage_message(message: str) -> str:

@@ -13,7 +13,7 @@ from queenslab.errors import InputError
 from queenslab.models.jobs import Job
 from queenslab.models.registry import TEACHING_MODELS
 from queenslab.notations import write_json
-from queenslab.puzzle import Puzzle, counted
+from queenslab.puzzle import counted
 from queenslab.results import Task
 from queenslab.runners.campaign.context import command_options
 from queenslab.runners.campaign.folder import Folder
@@ -22,9 +22,9 @@ from queenslab.runners.cli import options
 from queenslab.runners.cli.comparison_table import print_comparison, print_totals
 from queenslab.runners.cli.inputs import Reading, sizes
 from queenslab.runners.cli.long_jobs import refuse_to_overwrite
-from queenslab.runners.cli.output import Exit, destination, note
+from queenslab.runners.cli.output import Exit, destination, discard_output, note
 from queenslab.runners.cli.progress import Bar
-from queenslab.runners.comparison import compare_job, model_names, option_words
+from queenslab.runners.comparison import check_request, compare_job, model_names, option_words
 from queenslab.runners.isolation.limits import Limits
 from queenslab.runners.tour import Stop, tour
 from queenslab.runners.trials import DEFAULT_MEMORY_MB, DEFAULT_SECONDS
@@ -62,19 +62,24 @@ def command(
     """
     names, limits = model_names(models), Limits(time_limit, memory_limit)
     stops = list(_stops(puzzles or [], reading, task))
+    jobs = [
+        Job(stop.puzzle, stop.task, threads=threads, seed=seed, fundamental=fundamental)
+        for stop in stops
+    ]
+    for job in jobs:
+        check_request(job, repeat)
     comparisons = []
     refuse_to_overwrite(out and out / RUNS_FILE, output)
     with ExitStack() as stack:
         folder = None
         if out is not None:
-            shared = Job(Puzzle(1), Task.SOLVE, threads=threads, seed=seed, fundamental=fundamental)
             words = [*(puzzles or []), *command_options(**vars(reading), task=task)]
-            words += option_words(shared, names, limits, repeat, out)
+            words += option_words(jobs[0], names, limits, repeat, out)
             line = shlex.join(["queenslab", "compare", *words])
             folder = stack.enter_context(Folder(out, "compare", line))
         stream = stack.enter_context(destination(output))
-        for number, stop in enumerate(stops):
-            job = Job(stop.puzzle, stop.task, threads=threads, seed=seed, fundamental=fundamental)
+        stack.enter_context(_until_the_reader_leaves())
+        for number, (stop, job) in enumerate(zip(stops, jobs, strict=True)):
             with _progress(len(names) * repeat, number, len(stops)) as show:
                 comparisons.append(
                     compare_job(job, names, limits, repeat, show, folder, stop.title)
@@ -93,7 +98,17 @@ def command(
     verdicts = {comparison.verdict for comparison in comparisons}
     if Verdict.DISAGREE in verdicts:
         return Exit.WRONG
-    return Exit.NO_ANSWER if Verdict.UNCONFIRMED in verdicts else Exit.ANSWERED
+    is_confirmed = len(comparisons) == len(stops) and Verdict.UNCONFIRMED not in verdicts
+    return Exit.ANSWERED if is_confirmed else Exit.NO_ANSWER
+
+
+@contextmanager
+def _until_the_reader_leaves() -> Iterator[None]:
+    """The exit code must still tell the verdict, even under `head`."""
+    try:
+        yield
+    except BrokenPipeError:
+        discard_output()
 
 
 def _stops(arguments: list[str], reading: Reading, task: Task | None) -> Iterator[Stop]:

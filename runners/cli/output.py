@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import shutil
 import sys
 from collections.abc import Iterator
@@ -25,6 +26,11 @@ class Exit(IntEnum):
 def note(message: str) -> None:
     """A message that is not part of the answer."""
     print(message, file=sys.stderr)
+
+
+def discard_output() -> None:
+    """For when the reader, such as `head`, has all that it wants."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 @contextmanager

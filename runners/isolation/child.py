@@ -20,6 +20,16 @@ _KEPT_OUTPUT_BYTES = 4096
 _QUIET_LIBRARIES = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
 
 
+def _above_standard_streams(descriptor: int) -> int:
+    """If ours are closed, a new pipe takes their numbers, which the child needs for its own."""
+    if descriptor > 2:
+        return descriptor
+    try:
+        return _above_standard_streams(os.dup(descriptor))
+    finally:
+        os.close(descriptor)
+
+
 class Child:
     """Runs `module.main(lifeline)` in a fresh interpreter, and trades pickled messages with it."""
 
@@ -28,7 +38,7 @@ class Child:
         self.output = b""
         """The end of what the child has printed."""
         is_linux = sys.platform == "linux"
-        their_end, self._lifeline = os.pipe()
+        their_end, self._lifeline = map(_above_standard_streams, os.pipe())
         lifeline = their_end if is_linux else self.owner
         start = f"import sys; sys.path[:] = sys.argv[1:]; import {module} as m; m.main({lifeline})"
         try:

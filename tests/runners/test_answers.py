@@ -128,6 +128,10 @@ def test_a_failed_run_leaves_the_old_output_file(tmp_path):
         (["list", 8, "--model", "construct", "--json"], "can only solve"),
         (["compare", 8, "--models", "sat,magic"], "unknown model 'magic'"),
         (["compare", 8, "--repeat", 0], "repeat"),
+        (["compare", "--fundamental"], "count and list"),
+        (["count", "4..33", "--model", "join"], "up to n=32"),
+        (["placements", "1..65"], "up to n=64"),
+        (["list", 6, "--output", "boards.svg"], "one board"),
         (["dance"], "dance"),
     ],
 )
@@ -151,3 +155,27 @@ def test_puzzles_and_boards_show_as_pictures(tmp_path):
     assert Puzzle(10**6)._repr_svg_() is None
     assert cli("first", 8, "--output", tmp_path / "board.svg").returncode == 0
     assert (tmp_path / "board.svg").read_text().startswith("<svg")
+
+
+@pytest.mark.parametrize(
+    ("boards", "call", "words"),
+    [
+        ("[]", queenslab.solve, "calls n=4 impossible"),
+        ("[(2, 0, 3, 1)]", queenslab.first, "published first solution"),
+        ("[(2, 0, 3, 1)]", queenslab.count, "published number is 2"),
+        ("[(2, 0, 3, 1)]", lambda *a, **k: list(queenslab.solutions(*a, **k)), "number is 2"),
+    ],
+)
+def test_an_answer_against_the_published_values_is_refused(tmp_path, boards, call, words):
+    model = tmp_path / "wrong.py"
+    model.write_text(f"def solutions(n, queens):\n    return {boards}\n")
+    with pytest.raises(queenslab.WrongAnswerError, match=words):
+        call(4, model=str(model))
+
+
+def test_list_hands_over_a_solution_before_the_next_is_found(tmp_path):
+    model = tmp_path / "slow.py"
+    model.write_text("import time\ndef solutions(n, queens):\n yield 1, 3, 0, 2\n time.sleep(60)\n")
+    with subprocess.Popen([*COMMAND, "list", "4", "--model", model], stdout=subprocess.PIPE) as run:
+        assert run.stdout.readline().split() == [b"1", b"3", b"0", b"2"]
+        run.kill()

@@ -1,5 +1,6 @@
 """The runner must catch each way that a model can be wrong, hang or die."""
 
+import io
 import textwrap
 from pathlib import Path
 
@@ -7,6 +8,7 @@ import pytest
 
 import queenslab
 from queenslab import Puzzle
+from queenslab.runners.cli.comparison_table import print_comparison
 from support.oracle import completions
 from support.product import CSPLIB, cli, cli_json, csplib_rows, needs_csplib
 
@@ -134,3 +136,42 @@ def test_recorded_verdicts_of_the_quick_and_large_sets(model):
             diagonals = int(row["diagonals"] or 0) or None
             puzzle = queenslab.read_puzzle(CSPLIB / row["file"], diagonals=diagonals)
             assert queenslab.solve(puzzle, model=model, threads=1).status == row["status"]
+
+
+def test_a_board_from_a_run_cut_short_still_proves_a_list_incomplete(model, tmp_path):
+    short = tmp_path / "short.py"
+    short.write_text(f"def solutions(n, queens):\n    yield {FIRST}\n")
+    crashing = model("yield SECOND\nraise ValueError")
+    comparison = queenslab.compare(NAUCK, "list", models=[str(short), crashing])
+    assert (comparison.verdict, [each.board for each in comparison.disputes]) == (
+        "disagree",
+        [SECOND],
+    )
+
+
+def test_a_repeat_that_crashes_is_not_taken_to_miss_boards(model, tmp_path):
+    mark = str(tmp_path / "ran")
+    flaky = model(f"os.mkdir({mark!r})\nyield from (FIRST, SECOND)")
+    late = tmp_path / "late.py"
+    late.write_text(f"def solutions(n, queens):\n    yield {SECOND}\n    raise ValueError\n")
+    comparison = queenslab.compare(NAUCK, "list", models=["backtrack", flaky, str(late)], repeat=2)
+    assert (comparison.verdict, comparison.finished) == ("agree", 2)
+
+
+def test_a_refused_request_makes_no_folder(tmp_path):
+    with pytest.raises(queenslab.InputError, match="repeat"):
+        queenslab.compare(4, repeat=0, out=tmp_path / "runs")
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("repeat", [1, 2])
+def test_a_narrow_terminal_cuts_no_word_in_two(monkeypatch, repeat):
+    class Terminal(io.StringIO):
+        def isatty(self):
+            return True
+
+    monkeypatch.setenv("COLUMNS", "80")
+    models = "sat:solver=glucose4:encoding=pairwise,auto"
+    print_comparison(screen := Terminal(), "", queenslab.compare(8, models=models, repeat=repeat))
+    for word in "solver=glucose4", "encoding=pairwise", "construct", "conflicts", "decisions":
+        assert word in screen.getvalue()

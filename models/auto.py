@@ -1,4 +1,4 @@
-"""Chooses the models for a job. benchmarks/portfolio.py measures these rules."""
+"""Chooses the models for a job. benchmarks/completion.py measures these rules."""
 
 from __future__ import annotations
 

@@ -24,9 +24,10 @@ from queenslab.symmetry import (
 
 
 def count_solutions(job: Job, puzzle: Reduced, driver: Driver) -> Answer:
-    symmetries = kept_symmetries(job.puzzle) if job.fundamental else ()
-    # Burnside's lemma needs n > 1, and the search for turned solutions one word a row.
-    can_use_units = len(symmetries) <= 1 or 1 < puzzle.n <= 64
+    # On one square every symmetry is the identity.
+    symmetries = kept_symmetries(job.puzzle) if job.fundamental and puzzle.n > 1 else ()
+    # The search for turned solutions needs a row to fit in a word.
+    can_use_units = HALF_TURN not in symmetries or puzzle.n <= 64
     units = driver.units(puzzle) if can_use_units else None
     if units is None:
         return count_answer(job, _visit_all(job, puzzle, driver))

@@ -12,7 +12,7 @@ from queenslab.models.kernels.line_state import FILLED, Lines, Stack
 from queenslab.models.reduced import Reduced
 
 _MAX_TABLE_MB = 128
-_FIRST_GUESS_OF_NODES = 1000.0  # High enough that the first descent follows the beliefs.
+_FIRST_GUESS_OF_NODES = 3000.0  # High enough that the first descent follows the beliefs.
 
 
 class Tables(NamedTuple):

@@ -11,6 +11,8 @@ import numpy as np
 from queenslab.models.kernels.compiling import Array
 from queenslab.models.reduced import Reduced
 
+_BORDERS_SUFFICE = 19  # On larger boards one border is too long a unit, so rows are fixed too.
+
 
 def leading_rows(puzzle: Reduced, pieces: int) -> list[int]:
     """The first empty rows, as few as give at least this many combinations of open squares."""
@@ -43,7 +45,7 @@ class Split:
         wanted = 3 ** min(max(len(puzzle.rows) - 11, 0), 14)
         if puzzle.puzzle.is_empty:
             self._borders, self._weights = border_arrangements(puzzle.n)
-            self._rows = list(puzzle.rows[1 : 1 + min(max(puzzle.n - 19, 0) // 2, 3)])
+            self._rows = list(puzzle.rows[1 : 1 + min(max(puzzle.n - _BORDERS_SUFFICE, 0) // 2, 3)])
         else:
             self._borders, self._weights = np.zeros((1, 0, 2), np.int8), np.ones(1, np.int8)
             self._rows = leading_rows(puzzle, min(wanted, 10_000))

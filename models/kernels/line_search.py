@@ -22,7 +22,7 @@ from queenslab.models.kernels.line_state import END, NEXT, NODES_BEFORE, Lines, 
 
 _DEAD = -1
 _ROOT_ROUNDS, _ROUNDS = 20, 4
-_NODES_WORTH_BELIEFS = 600  # Under smaller subtrees, beliefs cost more than they save.
+_NODES_WORTH_BELIEFS = 1500  # Under smaller subtrees, beliefs cost more than they save.
 
 
 @helper

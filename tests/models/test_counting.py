@@ -10,11 +10,10 @@ import pytest
 
 from queenslab import published
 from queenslab.errors import UnsupportedError
-from queenslab.models import bitmask, join
+from queenslab.models import join, splitting
 from queenslab.models.contract import Settings
 from queenslab.models.jobs import Job, Planned, UnitDone
-from queenslab.models.reduced import Reduced
-from queenslab.models.splitting import Split, border_arrangements
+from queenslab.models.splitting import border_arrangements
 from queenslab.models.tasks import perform
 from queenslab.puzzle import Puzzle
 from queenslab.results import Task
@@ -51,27 +50,11 @@ def test_puzzles_that_split_into_several_units(seed):
         assert (answer.count, answer.effort["units"] > 1) == (expected, True)
 
 
-def test_splitting_a_large_board_by_rows_keeps_each_arrangement_whole():
-    """From n=21, units also fix leading rows. Here most squares are closed to keep it quick."""
-    masks = bitmask.build(Reduced(Puzzle(21)))
-    random = Random(1)
-    solution = published.FIRST_SOLUTIONS[21]
-    kept = [{solution[row], *random.sample(range(21), 6)} for row in range(21)]
-    masks.open_squares[:] = [sum(1 << column for column in row) for row in kept]
-    split = Split(masks.puzzle)
-    shares = split.units // 21
-    rows, sweep = np.arange(21), bitmask.new_sweep(21)
-    whole = parts = 0
-    for share in range(0, shares, 3):
-        queens, weights = split.pieces(share)
-        if all(column in kept[row] for row, column in queens[0, :4]) or len(queens) > 1:
-            borders = np.ascontiguousarray(queens[:, :4])
-            own = bitmask.count_pieces(sweep, rows, masks.open_squares, borders, weights)
-            whole += own
-            for column in range(21 if own else 0):
-                pieces = split.pieces(column * shares + share)
-                parts += bitmask.count_pieces(sweep, rows, masks.open_squares, *pieces)
-    assert parts == whole > 0
+@pytest.mark.parametrize("n", [7, 8, 9, 11])
+def test_units_that_fix_rows_as_well_as_borders_as_on_large_boards(monkeypatch, n):
+    monkeypatch.setattr(splitting, "_BORDERS_SUFFICE", 5)
+    answer = ask(Puzzle(n), "count", "bitmask")
+    assert (answer.count, answer.effort["units"] >= n) == (published.SOLUTIONS[n], True)
 
 
 @pytest.mark.parametrize("model", ["bitmask", "join", "lookahead"])

@@ -33,7 +33,7 @@ FAMILIES = {
     "givens": lambda seed: random_completion(20, 9, seed),
     "wide": lambda seed: random_completion(75, 58, seed),
     "prefix": lambda seed: Puzzle(
-        17, enumerate(published.FIRST_SOLUTIONS[17][: 3 + seed % 3]), [(16, seed % 17)]
+        17, enumerate(published.FIRST_SOLUTIONS[17][: 6 + seed % 3]), [(16, seed % 17)]
     ),
 }
 
@@ -41,7 +41,7 @@ FAMILIES = {
 @pytest.mark.parametrize("family", FAMILIES)
 def test_lists_what_brute_force_lists(family):
     solutions = 0
-    for seed in range(3 if family == "prefix" else 120 if family == "tight" else 20):
+    for seed in range(120 if family == "tight" else 20):
         puzzle = FAMILIES[family](seed)
         expected = plain_search(puzzle)
         assert sorted(listed(puzzle, "lookahead")) == expected

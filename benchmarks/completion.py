@@ -1,0 +1,71 @@
+"""`lookahead` and `auto` beside CaDiCaL on hard puzzles, on one thread, in CPU seconds.
+
+python -m benchmarks.completion CSPLIB_FOLDER
+"""
+
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+import queenslab
+from benchmarks.measuring import Instance, csplib, header, row
+from queenslab.runners.puzzles.families import blocked_queens, excluded_diagonals, random_completion
+
+CADICAL = "sat:solver=cadical195:encoding=pairwise"
+_LIMIT_SECONDS = 60
+_HALFWAY_POINTS = (20, 10), (42, 27), (75, 55), (120, 95), (176, 146)
+
+
+def totals(instances: Sequence[Instance], models: Sequence[str]) -> tuple[list[float], str]:
+    """Each model's total, and a note of the runs cut short, which count as the time they used."""
+    seconds, cut_short = [0.0] * len(models), []
+    for puzzle, recorded in instances:
+        results = [
+            queenslab.solve(puzzle, model=model, threads=1, time_limit=_LIMIT_SECONDS)
+            for model in models
+        ]
+        verdicts = {result.status.value for result in results if result.answered}
+        if len(verdicts | {recorded} - {None}) != 1:
+            raise SystemExit(f"{puzzle.describe()}: {verdicts}, recorded {recorded}")
+        seconds = [
+            total + result.seconds.cpu for total, result in zip(seconds, results, strict=True)
+        ]
+        cut_short += [result.model.split(":")[0] for result in results if not result.answered]
+    return seconds, ", ".join(
+        f"{cut_short.count(name)} by {name}" for name in sorted(set(cut_short))
+    )
+
+
+def main(folder: Path) -> None:
+    hard = {
+        "CSPLib blocked queens": csplib(folder, "hard", "blocked"),
+        "CSPLib excluded diagonals": csplib(folder, "hard", "diag"),
+        "Fresh blocked queens, n=48": [
+            Instance(blocked_queens(48, 2, seed, 48 * 41)) for seed in range(16)
+        ],
+        "Fresh excluded diagonals, n=19": [
+            Instance(excluded_diagonals(19, 17, seed)) for seed in range(12)
+        ],
+    }
+    header("Family", "Puzzles", "CaDiCaL", "`lookahead`", "Ratio", "`auto`", "Unanswered")
+    for name, instances in hard.items():
+        (cadical, lookahead, auto), note = totals(instances, [CADICAL, "lookahead", "auto"])
+        row(name, len(instances), cadical, lookahead, cadical / lookahead, auto, note)
+
+    header("Set", "Puzzles", "`lookahead`", "`auto`")
+    for name in "record", "large":
+        instances = csplib(folder, name)
+        row(f"CSPLib `{name}`", len(instances), *totals(instances, ["lookahead", "auto"])[0])
+
+    models = ["sat", "lookahead", "minconflicts", "auto"]
+    header("Random givens, mean ms", *(f"`{model}`" for model in models), "Unanswered")
+    for n, queens in *_HALFWAY_POINTS, (200, 20):
+        instances = [
+            Instance(random_completion(n, queens, seed)) for seed in range(3 if n == 200 else 20)
+        ]
+        seconds, note = totals(instances, models)
+        row(f"n={n}, {queens} given", *(1000 * total / len(instances) for total in seconds), note)
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))

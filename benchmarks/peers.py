@@ -1,0 +1,72 @@
+"""The counters and the repair search beside other programs, in turn, as medians of three runs.
+
+Give each peer's command line with {n} for the size. It must print the count, or the size solved.
+
+python -m benchmarks.peers [--backtracker 'PROGRAM {n}'] [--joiner ...] [--repairer ...]
+"""
+
+from argparse import ArgumentParser
+from collections.abc import Callable
+from functools import partial
+from math import nan
+from statistics import median
+
+import queenslab
+from benchmarks.measuring import header, peer_cpu_seconds, row
+from queenslab.published import FUNDAMENTAL, SOLUTIONS
+
+_REPEATS = 3
+
+
+def medians(*measures: Callable[[], float]) -> list[float]:
+    rounds = [[measure() for measure in measures] for _ in range(_REPEATS)]
+    return [median(column) for column in zip(*rounds, strict=True)]
+
+
+def count(n: int, model: str, threads: int = 1, fundamental: bool = False) -> float:
+    result = queenslab.count(n, model=model, threads=threads, fundamental=fundamental)
+    if result.count != (FUNDAMENTAL if fundamental else SOLUTIONS)[n]:
+        raise SystemExit(f"{model} counted {result.count} for n={n}")
+    return result.seconds.cpu if threads == 1 else result.seconds.total
+
+
+def repair(n: int) -> float:
+    result = queenslab.solve(n, model="minconflicts")
+    if result.solution is None:
+        raise SystemExit(f"minconflicts gave up on n={n}")
+    return result.seconds.cpu
+
+
+def peer(template: str | None, n: int, must_print: int) -> float:
+    return peer_cpu_seconds(template, n, str(must_print)) if template else nan
+
+
+def main() -> None:
+    parser = ArgumentParser(description=__doc__)
+    for name in "backtracker", "joiner", "repairer":
+        parser.add_argument(f"--{name}", metavar="COMMAND")
+    peers = parser.parse_args()
+    for model, template, sizes in (
+        ("bitmask", peers.backtracker, (16, 17)),
+        ("join", peers.joiner, (16, 17, 18)),
+    ):
+        header(
+            "n", "Peer", f"`{model}`", "Ratio", "Speed-up on two threads", "Cost of `--fundamental`"
+        )
+        for n in sizes:
+            own = partial(count, n, model)
+            theirs, one, two, classes = medians(
+                partial(peer, template, n, SOLUTIONS[n]),
+                own,
+                partial(own, 2),
+                partial(own, 1, True),
+            )
+            row(n, theirs, one, theirs / one, one / two, f"{classes / one - 1:+.0%}")
+    header("n", "Peer", "`minconflicts`", "Ratio")
+    for n in 10**6, 10**7:
+        theirs, own_seconds = medians(partial(peer, peers.repairer, n, n), partial(repair, n))
+        row(f"{n:,}", theirs, own_seconds, theirs / own_seconds)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,13 +1,14 @@
 """Belief propagation: an estimate of the share of the solutions that use each open square.
 
-It only chooses the line to branch on and orders its squares, so no answer depends on it.
+It only chooses among the lines that must hold a queen and orders their squares, so no answer
+depends on the numbers.
 """
 
 from math import sqrt
 
 from numba import float32
 
-from queenslab.models.kernels.budget import weight
+from queenslab.models.kernels.budget import LIVE, is_too_dear
 from queenslab.models.kernels.compiling import helper, lowest_bit, natural
 from queenslab.models.kernels.line_state import FILLED, Lines, Stack
 
@@ -19,7 +20,10 @@ _TINY, _HUGE = float32(1e-7), float32(1e7)
 
 @helper
 def most_decided_line(lines: Lines, stack: Stack, depth: int, slack: int, rounds: int) -> int:
-    """Update the beliefs, and return the line whose branches promise the least work."""
+    """Update the beliefs, and return the line whose branches promise the least work.
+
+    The dear diagonals outside the windows must be closed already, so that any other needs a queen.
+    """
     sums, width = stack.line_sums, stack.counts.shape[1]
     number = 0
     for word in range(stack.open.shape[1]):
@@ -28,9 +32,11 @@ def most_decided_line(lines: Lines, stack: Stack, depth: int, slack: int, rounds
             stack.listed[natural(number)] = 64 * word + lowest_bit(squares)
             squares, number = squares & squares - 1, number + 1
     for line in range(width):
-        direction = 1 if line >= lines.starts[1] else 0
-        may_stay_empty = line >= lines.starts[0] and -weight(lines, stack, direction, line) <= slack
-        sums[_EMPTY, line] = 1 if may_stay_empty else _TINY
+        sums[_EMPTY, line] = _TINY if line < lines.starts[0] else 1
+    for direction in range(2):
+        for index in range(stack.windows[direction, LIVE]):
+            if is_too_dear(stack, direction, index, slack):
+                sums[_EMPTY, stack.live[direction, index]] = _TINY
     for step in range(4 * rounds):
         _pass_messages(lines, stack, number, step % 4)
     for line in range(width):

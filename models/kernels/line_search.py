@@ -8,7 +8,7 @@ and a row or column without an open square has none.
 from numba import boolean, int64, types
 
 from queenslab.models.kernels.beliefs import most_decided_line
-from queenslab.models.kernels.budget import close_costly, measure_slack, tighter_diagonal
+from queenslab.models.kernels.budget import close_dear, measure_slack, tighter_diagonal
 from queenslab.models.kernels.compiling import (
     Array,
     helper,
@@ -47,7 +47,7 @@ def _choose_line(lines: Lines, stack: Stack, depth: int, queens: int) -> int:
         slack = measure_slack(lines, stack, depth, queens)
         if slack < 0:
             return _DEAD
-        if not close_costly(lines, stack, depth, slack):
+        if not close_dear(lines, stack, depth, queens, slack):
             break
     line = tighter_diagonal(lines, stack, depth, queens, slack, line)
     if stack.counts[here, natural(line)] > 1 and stack.usual_nodes[here] > _NODES_WORTH_BELIEFS:

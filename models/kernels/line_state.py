@@ -46,6 +46,8 @@ class Stack(NamedTuple):
     """A running mean of the nodes under a branching at each depth."""
     live: Annotated[Array, "u4[:, ::1]"]
     """Each direction's diagonals that have an open square, as the budget last saw them."""
+    live_offsets: Annotated[Array, "i8[:, ::1]"]
+    prices: Annotated[Array, "i8[:, ::1]"]
     windows: Annotated[Array, "i8[:, ::1]"]
     messages: Annotated[Array, "f4[:, ::1]"]
     belief: Annotated[Array, "f4[::1]"]

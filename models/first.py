@@ -20,10 +20,11 @@ def first_solution(puzzle: Reduced, driver: Driver, prefix: Sequence[int] = ()) 
     if best is None or driver.info.lexicographic:
         return best
     for done, row in enumerate(puzzle.rows[len(prefix) :], start=len(prefix) + 1):
-        while smaller := _complete(
-            fixed.adding(blocks=[(row, c) for c in puzzle.columns if c >= best[row]]), driver
-        ):
-            best = smaller
+        # One column at a time: each question is then tighter, and at most one has a solution.
+        for column in [each for each in puzzle.candidates[row] if each < best[row]]:
+            if smaller := _complete(fixed.adding(queens=[(row, column)]), driver):
+                best = smaller
+                break
         fixed = fixed.adding(queens=[(row, best[row])])
         driver.emit(Fixed([best[row] for row in puzzle.rows[:done]]))
     return best

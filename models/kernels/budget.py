@@ -81,7 +81,9 @@ def _list_live(lines: Lines, stack: Stack, depth: int, direction: int) -> int:
 
 
 @helper
-def _price_changes(stack: Stack, direction: int, number: int, low: int, high: int, short: int) -> int:
+def _price_changes(
+    stack: Stack, direction: int, number: int, low: int, high: int, short: int
+) -> int:
     """Returns the least that the direction's changes cost."""
     side, width = natural(direction), high - low
     lowest = _BROKE // 2 if short else 0
@@ -121,7 +123,9 @@ def close_dear(lines: Lines, stack: Stack, depth: int, queens: int, slack: int) 
 
 
 @helper
-def tighter_diagonal(lines: Lines, stack: Stack, depth: int, queens: int, slack: int, line: int) -> int:
+def tighter_diagonal(
+    lines: Lines, stack: Stack, depth: int, queens: int, slack: int, line: int
+) -> int:
     """A diagonal that must hold a queen and has fewer open squares than `line`, or else `line`."""
     here = natural(depth)
     fewest = stack.counts[here, natural(line)]

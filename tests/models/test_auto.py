@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from queenslab.checker import is_solution
-from queenslab.models import lookahead, portfolio
+from queenslab.models import portfolio, team
 from queenslab.models.jobs import Chosen
 from queenslab.puzzle import Puzzle
 from queenslab.runners.puzzles.families import blocked_queens, excluded_diagonals, random_completion
@@ -60,7 +60,7 @@ def test_a_starved_row_is_found_on_a_board_too_large_to_search():
 
 @pytest.mark.parametrize("conflicts", [1, 1000])
 def test_the_rivals_answers_are_right_and_a_spent_budget_is_no_answer(monkeypatch, conflicts):
-    monkeypatch.setattr(lookahead, "_SLICE_NODES", 2)
+    monkeypatch.setattr(team, "_SLICE_NODES", 2)
     monkeypatch.setattr(portfolio, "_GLANCE_CONFLICTS", 1)
     monkeypatch.setattr(portfolio, "_SLICES_BEFORE_FIRST_TURN", 2)
     monkeypatch.setattr(portfolio, "_CONFLICTS_PER_SLICE", conflicts)

@@ -1,13 +1,17 @@
 """Each pruning rule must keep every solution, so these compare whole sets, not verdicts."""
 
+from itertools import compress
 from random import Random
 
 import pytest
 
 from queenslab import published
 from queenslab.checker import is_solution
-from queenslab.models import lookahead
+from queenslab.models import team
+from queenslab.models.diagonal_sets import cases
 from queenslab.models.jobs import Fixed
+from queenslab.models.line_tables import lay_out
+from queenslab.models.reduced import Reduced
 from queenslab.notations import read_puzzle
 from queenslab.puzzle import Puzzle
 from queenslab.runners.puzzles.families import blocked_queens, excluded_diagonals, random_completion
@@ -60,6 +64,33 @@ def test_counts_match_row_order_search_on_larger_tight_puzzles():
     assert max(counts) > 100
 
 
+@pytest.mark.parametrize("family", ["tight", "diagonals", "prefix", "givens"])
+def test_each_solution_lies_in_exactly_one_case_of_diagonals(family):
+    checked = 0
+    for seed in range(40):
+        puzzle = FAMILIES[family](seed)
+        reduced = Reduced(puzzle)
+        if reduced.obstacle() or (split := cases(lay_out(reduced), 5000)) is None:
+            continue
+        allowed = [set(compress(reduced.squares(), case)) | set(puzzle.queens) for case in split]
+        for board in plain_search(puzzle):
+            assert sum(case >= set(enumerate(board)) for case in allowed) == 1
+            checked += 1
+    assert checked > 20
+
+
+def test_verdicts_hold_when_every_search_is_split_into_cases(monkeypatch):
+    monkeypatch.setattr(team, "_SLICE_NODES", 3)
+    verdicts = set()
+    for seed in range(60):
+        puzzle = excluded_diagonals(14, 8 + seed % 5, seed)
+        answer = ask(puzzle, "solve", "lookahead", threads=1 + seed % 2)
+        assert answer.status == ask(puzzle, "count", "bitmask").status
+        assert answer.solution is None or is_solution(puzzle, answer.solution)
+        verdicts.add(answer.status)
+    assert verdicts == {"solved", "impossible"}
+
+
 def test_the_budget_refutes_a_crowded_centre_without_search():
     puzzle = Puzzle(12, sums=range(9, 14), differences=range(-2, 3))
     assert plain_search(puzzle) == []
@@ -68,11 +99,11 @@ def test_the_budget_refutes_a_crowded_centre_without_search():
 
 
 def test_threads_that_share_a_search_visit_each_solution_once(monkeypatch):
-    monkeypatch.setattr(lookahead, "_SLICE_NODES", 7)
+    monkeypatch.setattr(team, "_SLICE_NODES", 7)
     assert sorted(listed(Puzzle(9), "lookahead", threads=3)) == plain_search(Puzzle(9))
 
 
-@pytest.mark.parametrize("n", [*range(4, 34), 35])
+@pytest.mark.parametrize("n", [*range(4, 42), 43, 44, 45, 47, 49])
 def test_published_first_solutions(n):
     answer, events = events_of(Puzzle(n), "first", "lookahead", threads=2)
     assert answer.solution == published.FIRST_SOLUTIONS[n]

@@ -30,7 +30,7 @@ def drivers(job: Job, puzzle: Reduced, settings: Settings, emit: Emit) -> Iterat
         if spec.refusal(job.puzzle, job.task):
             continue
         if name == "lookahead" and job.task in (Task.SOLVE, Task.FIRST) and not job.puzzle.is_empty:
-            yield Portfolio(settings, emit, glance=job.task is Task.SOLVE)
+            yield Portfolio(settings, emit, is_one_question=job.task is Task.SOLVE)
         else:
             yield Driver(spec, settings, emit)
 

@@ -9,7 +9,7 @@ from threading import Lock
 from queenslab.errors import UnsupportedError
 from queenslab.models.contract import Units
 from queenslab.models.driver import Driver, load
-from queenslab.models.jobs import Answer, Job, Phase, Planned, Tally, UnitDone
+from queenslab.models.jobs import Answer, Found, Job, Phase, Planned, Tally, UnitDone
 from queenslab.models.reduced import Reduced
 from queenslab.models.threads import on_threads
 from queenslab.puzzle import Solution
@@ -55,6 +55,7 @@ def _visit_all(job: Job, puzzle: Reduced, driver: Driver) -> Counter[int]:
     classes: Counter[int] = Counter()
 
     def visit(board: Solution) -> bool:
+        driver.emit(Found(tuple(board)))
         if class_size := class_size_if_first(board, symmetries) if symmetries else 1:
             classes[class_size] += 1
             driver.emit(Tally(classes.total()))

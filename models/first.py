@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from queenslab.models.driver import Driver
-from queenslab.models.jobs import Fixed
+from queenslab.models.jobs import Fixed, Found
 from queenslab.models.reduced import Reduced
 from queenslab.models.registry import USER_FILE
 from queenslab.puzzle import Puzzle, Solution
@@ -42,6 +42,7 @@ def _smallest_of_all(puzzle: Reduced, driver: Driver) -> Solution | None:
     smallest: list[tuple[int, ...]] = []
 
     def keep(board: Solution) -> bool:
+        driver.emit(Found(tuple(board)))
         smallest[:] = [min([*smallest, tuple(board)])]
         return True
 

@@ -43,6 +43,13 @@ class Job:
     """The `Planned.scheme` that `done_units` and `only_units` refer to."""
 
     def __post_init__(self) -> None:
+        for name, value in (
+            ("threads", self.threads),
+            ("the seed", self.seed),
+            ("the limit", self.limit or 1),
+        ):
+            if not hasattr(value, "__index__"):
+                raise InputError(f"{name} must be a whole number, not {value!r}")
         if not 1 <= self.threads <= MAX_THREADS:
             raise InputError(f"threads must be from 1 to {MAX_THREADS}, not {self.threads}")
         if not 0 <= self.seed <= MAX_SEED:
@@ -78,7 +85,7 @@ class Sized(NamedTuple):
 
 
 class Found(NamedTuple):
-    """One solution of a `list` job, with the size of its class if the job is fundamental."""
+    """A solution that was visited, for the checker. A fundamental `list` gives its class's size."""
 
     board: Solution
     class_size: int | None = None

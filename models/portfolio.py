@@ -20,10 +20,9 @@ _CONFLICTS_PER_SLICE = 20
 
 
 class Portfolio(Driver):
-    def __init__(self, settings: Settings, emit: Emit, *, glance: bool) -> None:
-        """`glance`: give a sparse puzzle to the rival first, which may spare loading Numba."""
+    def __init__(self, settings: Settings, emit: Emit, *, is_one_question: bool) -> None:
         super().__init__(parse_spec("lookahead"), replace(settings, pulse=self._pulse), emit)
-        self._glance = glance
+        self._is_one_question = is_one_question
         self._puzzle: Reduced
         self._rival: Any = None
         self._slices = 0
@@ -32,11 +31,11 @@ class Portfolio(Driver):
         self._puzzle, self._rival, self._slices = puzzle, None, 0
         decided = load("rival", self.emit).Decided
         try:
-            if self._glance and sum(map(len, puzzle.candidates.values())) <= _GLANCE_SQUARES:
+            if self._is_one_question and _is_easy_for_sat(puzzle):
                 self._give_turn(_GLANCE_CONFLICTS)
             return super().find_one(puzzle)
         except decided as answer:
-            if self._glance:  # Otherwise this was one question of many.
+            if self._is_one_question:
                 self.emit(Chosen(self._rival.name))
             self.effort.update(answer.effort)
             return None if answer.columns is None else puzzle.whole_board(answer.columns)
@@ -50,3 +49,9 @@ class Portfolio(Driver):
         self._rival = self._rival or load("rival", self.emit).Rival(self._puzzle)
         self.emit(Phase("solve"))
         self._rival.take_turn(conflicts)
+
+
+def _is_easy_for_sat(puzzle: Reduced) -> bool:
+    """Then a first glance by the rival may spare loading Numba. Excluded diagonals never are."""
+    has_diagonals = bool(puzzle.puzzle.sums or puzzle.puzzle.differences)
+    return not has_diagonals and sum(map(len, puzzle.candidates.values())) <= _GLANCE_SQUARES

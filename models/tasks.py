@@ -53,7 +53,7 @@ def _try_in_turn(job: Job, puzzle: Reduced, settings: Settings, emit: Emit) -> A
         if answer.status is not Status.UNKNOWN or job.only_units is not None:
             return answer
     if answer is None:
-        raise UnsupportedError(f"auto cannot {job.task} this puzzle: {refusal}")
+        raise UnsupportedError(f"the task {job.task} is out of reach: {refusal}")
     if starved := puzzle.starved_line():
         emit(Chosen(_NO_SEARCH))
         return Answer(Status.IMPOSSIBLE, reason=starved)

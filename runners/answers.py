@@ -134,7 +134,7 @@ def refuse_if_unsupported(job: Job) -> None:
 
 def answer(job: Job, limits: Limits, emit: Emit | None = None) -> Result:
     """Run a solve, first or count job, and check its board."""
-    return _checked(job, run(job, limits, emit, fresh=False))
+    return _checked(job, run(job, limits, _checking(job, emit or _ignore), fresh=False))
 
 
 @contextmanager
@@ -160,7 +160,8 @@ def long_jobs(
 
         def finish(job: Job, limits: Limits, listener_for: Callable[[Job], Emit]) -> Result:
             def run_rest(rest: Job, save: Emit) -> Result:
-                return _checked(job, run_whole(rest, limits, _both(save, listener_for(rest))))
+                emit = _checking(job, save, listener_for(rest))
+                return _checked(job, run_whole(rest, limits, emit))
 
             return _checked(job, saved.resume(job, run_rest)) if saved else run_rest(job, _ignore)
 
@@ -189,10 +190,14 @@ def _ignore(event: Event) -> None:
     pass
 
 
-def _both(one: Emit, other: Emit) -> Emit:
+def _checking(job: Job, *listeners: Emit) -> Emit:
+    """Checks each board that a count visits, and hands every event on."""
+
     def emit(event: Event) -> None:
-        one(event)
-        other(event)
+        if isinstance(event, Found):
+            _verify(job.puzzle, event.board, job.model)
+        for listener in listeners:
+            listener(event)
 
     return emit
 

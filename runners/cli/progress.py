@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import sys
-import time
+from threading import Timer
 from types import TracebackType
 from typing import TYPE_CHECKING
 
-from queenslab.models.jobs import Event, Fixed, Job, Planned, UnitDone
+from queenslab.models.jobs import Chosen, Event, Fixed, Job, Phase, Planned, Tally, UnitDone
 
 if TYPE_CHECKING:
     from rich.progress import Progress
@@ -20,15 +20,19 @@ class Bar:
 
     def __init__(self, *, estimate: bool = True, quiet_seconds: float = _QUIET_SECONDS) -> None:
         self._estimate = estimate
-        self._due = time.monotonic() + quiet_seconds
+        self._latest: tuple[str, float, float | None] = ("starting", 0, None)
         self._shown: Progress | None = None
+        self._timer = Timer(quiet_seconds, self._appear)
+        self._timer.daemon = True
 
     def show(self, label: str, done: float, total: float | None) -> None:
-        if self._shown is None:
-            if not sys.stderr.isatty() or time.monotonic() < self._due:
-                return
-            self._shown = self._start(label, done, total)
-        self._shown.update(self._shown.task_ids[0], description=label, completed=done, total=total)
+        self._latest = label, done, total
+        if shown := self._shown:
+            shown.update(shown.task_ids[0], description=label, completed=done, total=total)
+
+    def _appear(self) -> None:
+        self._shown = self._start(*self._latest)
+        self.show(*self._latest)
 
     def _start(self, label: str, done: float, total: float | None) -> Progress:
         from rich import progress
@@ -54,6 +58,8 @@ class Bar:
         return shown
 
     def __enter__(self) -> Bar:
+        if sys.stderr.isatty():
+            self._timer.start()
         return self
 
     def __exit__(
@@ -62,6 +68,9 @@ class Bar:
         error: BaseException | None,
         traceback: TracebackType | None,
     ) -> None:
+        self._timer.cancel()
+        if self._timer.is_alive():
+            self._timer.join()
         if self._shown:
             self._shown.stop()
 
@@ -72,14 +81,22 @@ class JobProgress:
     def __init__(self, bar: Bar, job: Job, base: int = 0) -> None:
         self._bar, self._job, self._base = bar, job, base
         self._done, self._total = len(job.done_units), 0
+        self._model, self._is_loading = job.model, True
 
     def __call__(self, event: Event) -> None:
         puzzle = self._job.puzzle
-        if isinstance(event, Planned):
-            self._total = event.total
-        elif isinstance(event, UnitDone):
-            self._done += 1
+        if isinstance(event, Chosen):
+            self._model = event.model
+        elif isinstance(event, Phase) and (self._is_loading or event.name == "load"):
+            self._is_loading = event.name != "solve"
+            doing = "loading (a first use compiles)" if event.name == "load" else "searching"
+            self._bar.show(f"n={puzzle.n}: {self._model} is {doing}", 0, None)
+        elif isinstance(event, Planned | UnitDone):
+            self._total = event.total if isinstance(event, Planned) else self._total
+            self._done += isinstance(event, UnitDone)
             self._bar.show(f"n={puzzle.n}: units counted", self._done, self._total)
+        elif isinstance(event, Tally) and not self._total:
+            self._bar.show(f"n={puzzle.n}: solutions found", event.at_least, None)
         elif isinstance(event, Fixed):
             latest = " ".join(str(column + self._base) for column in event.prefix[-8:])
             label = f"n={puzzle.n}: {'... ' if len(event.prefix) > 8 else ''}{latest}, rows fixed"

@@ -13,6 +13,7 @@ from queenslab.runners.cli import options
 from queenslab.runners.cli.boards import BoardWriter, exit_code, has_suffix
 from queenslab.runners.cli.inputs import Reading, Searching
 from queenslab.runners.cli.output import destination, note
+from queenslab.runners.cli.progress import Bar, JobProgress
 
 ProofFile = Annotated[
     Path | None,
@@ -42,7 +43,11 @@ def command(
     with destination(output) as stream:
         writer = BoardWriter(stream, style, reading.base, as_json, path=output)
         writer.refuse_if_too_large(job.puzzle)
-        result = _proved(job.puzzle, searching, proof, output) if proof else answer(job, limits)
+        if proof:
+            result = _proved(job.puzzle, searching, proof, output)
+        else:
+            with Bar(estimate=False, quiet_seconds=1.5) as bar:
+                result = answer(job, limits, JobProgress(bar, job))
         writer.write(result)
     return exit_code(result)
 

@@ -80,6 +80,11 @@ class Child:
             raise EOFError
         return message
 
+    def unread(self) -> list[Any]:
+        """The messages that have arrived and wait for `receive`."""
+        with self._messages.mutex:
+            return [message for message in self._messages.queue if message is not EOFError]
+
     def is_alive(self) -> bool:
         return self._process.poll() is None
 

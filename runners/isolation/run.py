@@ -95,12 +95,14 @@ class _Watch:
                 self._note(message)
                 yield message
             self._measure_memory()
-            if broken := self._broken_limit(self._stopwatch.read().total):
+            broken = self._broken_limit(self._stopwatch.read().total)
+            # A slow reader must not turn a job that ended in time into a time-out.
+            if broken and not any(type(batch[-1]) is Ended for batch in self._child.unread()):
                 return self._cut_short(*broken)
 
     def _note(self, event: Event) -> None:
         if isinstance(event, Found):
-            self._found += 1
+            self._found += self._known.task is Task.LIST
         elif isinstance(event, Tally):
             self._found = event.at_least
         elif isinstance(event, Phase):

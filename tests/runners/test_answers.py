@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+import time
 from collections import Counter
 
 import pytest
@@ -37,9 +38,26 @@ def test_a_stream_cut_short_does_not_look_complete():
 def test_an_invalid_board_never_reaches_the_user(tmp_path):
     model = tmp_path / "wrong.py"
     model.write_text("def solutions(n, queens):\n    yield range(n)\n")
-    for call in queenslab.solve, lambda *a, **k: list(queenslab.solutions(*a, **k)):
+    for call in (
+        queenslab.solve,
+        queenslab.count,
+        lambda *a, **k: list(queenslab.solutions(*a, **k)),
+    ):
         with pytest.raises(queenslab.WrongAnswerError, match="attack each other"):
             call(4, model=str(model))
+
+
+def test_a_slow_reader_does_not_turn_a_finished_search_into_a_time_out():
+    stream = queenslab.solutions(6, time_limit=1)
+    boards = [next(stream)]
+    time.sleep(1.2)
+    assert boards + list(stream) == all_solutions(6)
+
+
+@pytest.mark.parametrize("option", ["limit", "threads", "seed"])
+def test_a_fraction_is_refused(option):
+    with pytest.raises(queenslab.InputError, match="whole number"):
+        queenslab.solutions(8, **{option: 2.5})
 
 
 def test_a_misspelt_keyword_is_an_error():

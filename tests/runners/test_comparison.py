@@ -52,6 +52,7 @@ def test_the_four_models_agree_on_naucks_puzzle():
         ("list", "yield FIRST\nyield FIRST", "twice", FIRST),
         ("list", "yield FIRST\nyield [10**30] * 8", "off the board", (10**30,) * 8),
         ("list", "yield [0] * 8\ntime.sleep(60)", "invalid board", (0,) * 8),
+        ("count", "yield FIRST\nyield [0] * 8", "invalid board", (0,) * 8),
         ("count", "yield SECOND", "misses this one", FIRST),
         ("count", "yield from (FIRST, SECOND, SECOND)", "twice", SECOND),
     ],

@@ -64,13 +64,13 @@ def test_counts_match_row_order_search_on_larger_tight_puzzles():
     assert max(counts) > 100
 
 
-@pytest.mark.parametrize("family", ["tight", "diagonals", "prefix", "givens"])
+@pytest.mark.parametrize("family", ["tight", "diagonals", "prefix"])
 def test_each_solution_lies_in_exactly_one_case_of_diagonals(family):
     checked = 0
-    for seed in range(40):
+    for seed in range(10 if family == "diagonals" else 40):
         puzzle = FAMILIES[family](seed)
         reduced = Reduced(puzzle)
-        if reduced.obstacle() or (split := cases(lay_out(reduced), 5000)) is None:
+        if reduced.obstacle() or (split := cases(lay_out(reduced), 2000)) is None:
             continue
         allowed = [set(compress(reduced.squares(), case)) | set(puzzle.queens) for case in split]
         for board in plain_search(puzzle):

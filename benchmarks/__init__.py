@@ -1,1 +1,1 @@
-"""Benchmarks: each script prints a table for docs/performance.md."""
+"""Benchmarks: each script prints a table for reports/README.md."""

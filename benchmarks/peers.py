@@ -1,10 +1,11 @@
-"""The counters and the repair search beside other programs, in turn, as medians of three runs.
+"""The counters and the repair search beside other programs, in turn, as medians of several runs.
 
 Give each peer's command line with {n} for the size. It must print the count, or the size solved.
 
 python -m benchmarks.peers [--backtracker 'PROGRAM {n}'] [--joiner ...] [--repairer ...]
 """
 
+import time
 from argparse import ArgumentParser
 from collections.abc import Callable
 from functools import partial
@@ -15,11 +16,15 @@ import queenslab
 from benchmarks.measuring import header, peer_cpu_seconds, row
 from queenslab.published import FUNDAMENTAL, SOLUTIONS
 
-_REPEATS = 3
+_MIN_ROUNDS = 5
+_MIN_SECONDS = 30  # Short runs are noisy, so they get more rounds.
 
 
 def medians(*measures: Callable[[], float]) -> list[float]:
-    rounds = [[measure() for measure in measures] for _ in range(_REPEATS)]
+    rounds: list[list[float]] = []
+    start = time.monotonic()
+    while len(rounds) < _MIN_ROUNDS or time.monotonic() - start < _MIN_SECONDS:
+        rounds.append([measure() for measure in measures])
     return [median(column) for column in zip(*rounds, strict=True)]
 
 

@@ -61,9 +61,10 @@ def search(queens: Queens, visit: Visit, settings: Settings) -> Effort:
     solver.parameters.enumerate_all_solutions = settings.wants_all
     # With several workers, enumeration loses solutions and still reports OPTIMAL.
     solver.parameters.num_workers = 1 if settings.wants_all else settings.threads
-    # With no objective and one kind of constraint, these three cost more than they find.
+    # With no objective and one kind of constraint, these cost more than they find.
     solver.parameters.linearization_level = 0
     solver.parameters.cp_model_probing_level = 0
+    solver.parameters.symmetry_level = 0
     solver.parameters.use_sat_inprocessing = False
     solver.parameters.random_seed = settings.seed
     solver.parameters.catch_sigint_signal = False

@@ -5,6 +5,10 @@ import sys
 
 def main() -> None:
     try:
+        if sys.argv[1:2] in (["solve"], ["first"], ["count"], ["list"]):
+            from queenslab.runners.isolation import spare
+
+            spare.keep(spare.take())  # The child starts up while the command line loads.
         from queenslab.runners.cli import app
 
         sys.exit(app.main())

@@ -1,0 +1,63 @@
+"""The manual stays true: its links lead somewhere, its examples run, and it names every command."""
+
+import re
+
+import pytest
+
+import queenslab
+from queenslab.models.contract import Settings
+from queenslab.models.reduced import Reduced
+from queenslab.runners.cli.app import COMMANDS, main
+from support.oracle import completions
+from support.product import ROOT
+
+PAGES = [ROOT / "README.md", ROOT / "reports/README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+ALL_COMMANDS = [name for names in COMMANDS.values() for name in names]
+
+
+def python_of(page):
+    return "\n".join(
+        re.findall(r"```python\n(.*?)```", (ROOT / page).read_text("utf-8"), re.DOTALL)
+    )
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
+def test_links_lead_to_a_file_and_a_heading(page):
+    for target, anchor in re.findall(
+        r"\]\((?!http)([^)#\s]*)#?([^)\s]*)\)", page.read_text("utf-8")
+    ):
+        linked = page.parent / target if target else page
+        assert linked.exists(), target
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", linked.read_text("utf-8"), re.MULTILINE)
+            assert anchor in [
+                re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings
+            ]
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/commands.md"])
+def test_the_python_examples_hold(page):
+    code = python_of(page)
+    assert "assert" in code
+    exec(code, {})
+
+
+def test_the_example_model_is_right():
+    model, found = {}, []
+    exec(python_of("docs/architecture.md"), model)
+    puzzle = queenslab.Puzzle(7, blocks=[(0, 0)], sums=[4])
+    built = model["build"](Reduced(puzzle))
+    model["search"](built, lambda board: not found.append(board), Settings())
+    assert found == completions(puzzle) != []
+
+
+@pytest.mark.parametrize("command", ALL_COMMANDS)
+def test_each_command_has_help_with_an_example(command, capsys):
+    assert main([command, "--help"]) == 0
+    assert f"queenslab {command} " in capsys.readouterr().out.split("Example")[1]
+
+
+def test_every_public_name_can_be_imported_and_the_docs_use_no_other():
+    assert all(hasattr(queenslab, name) for name in queenslab.__all__)
+    text = "".join(page.read_text("utf-8") for page in PAGES)
+    assert set(re.findall(r"\bqueenslab\.(\w+)\(", text)) <= set(queenslab.__all__)

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy.ma  # noqa: F401  (Numba would import it at a kernel's first call, on the clock.)
 from llvmlite import ir
 from numba.core import cgutils
 from numba.extending import intrinsic

@@ -54,8 +54,7 @@ def build_app(wanted: str | None = None) -> typer.Typer:
     panels = {name: panel for panel, names in COMMANDS.items() for name in names}
     for name in [wanted] if wanted in panels else panels:
         module = import_module(f"queenslab.runners.cli.{name}")
-        if hasattr(module, "command"):
-            app.command(name, rich_help_panel=panels[name])(with_option_groups(module.command))
+        app.command(name, rich_help_panel=panels[name])(with_option_groups(module.command))
     return app
 
 

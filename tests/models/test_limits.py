@@ -1,9 +1,13 @@
 """The edges of what the models take: options, sizes, word widths and depth."""
 
+import subprocess
+import sys
+
 import pytest
 
 from queenslab.checker import is_solution
 from queenslab.errors import InputError, UnsupportedError
+from queenslab.models.registry import MODELS
 from queenslab.models.spec import parse_spec
 from queenslab.puzzle import Puzzle
 from support.jobs import ask, listed
@@ -77,3 +81,23 @@ def test_a_deep_board_does_not_overflow_the_stack():
 @pytest.mark.parametrize(("model", "n"), [("csp", 100), ("lookahead", 250)])
 def test_one_solution_of_a_large_board(model, n):
     assert is_solution(Puzzle(n), ask(Puzzle(n), "solve", model).solution)
+
+
+@pytest.mark.parametrize("model", MODELS)
+def test_nothing_is_imported_on_the_clock(model):
+    script = f"""
+import sys
+from queenslab.models.jobs import Job, Phase
+from queenslab.models.registry import MODELS
+from queenslab.models.tasks import perform
+from queenslab.puzzle import Puzzle
+is_timed, late = False, []
+def emit(event):
+    global is_timed
+    is_timed = event.name != "load" if isinstance(event, Phase) else is_timed
+sys.addaudithook(lambda name, what: name == "import" and is_timed and late.append(what[0]))
+for task in MODELS["{model}"].tasks:
+    perform(Job(Puzzle(7), task, "{model}", fundamental=True), emit)
+print(late, end="")
+"""
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "[]"

@@ -1,6 +1,6 @@
 """Time and memory of writing, reading and checking huge boards, each step in a fresh process.
 
-python benchmarks/notations.py [SIZE ...]     (default: 1000000 10000000)
+python -m benchmarks.notations [SIZE ...]     (default: 1000000 10000000)
 """
 
 import json

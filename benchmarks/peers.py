@@ -7,9 +7,8 @@ python -m benchmarks.peers [--backtracker 'PROGRAM {n}'] [--joiner ...] [--repai
 
 import time
 from argparse import ArgumentParser
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
-from math import nan
 from statistics import median
 
 import queenslab
@@ -42,35 +41,40 @@ def repair(n: int) -> float:
     return result.seconds.cpu
 
 
-def peer(template: str | None, n: int, must_print: int) -> float:
-    return peer_cpu_seconds(template, n, str(must_print)) if template else nan
+def counter(model: str, sizes: Sequence[int], peer: str) -> None:
+    header("n", "Peer", f"`{model}`", "Ratio", "Speed-up on two threads", "Cost of `--fundamental`")
+    for n in sizes:
+        own = partial(count, n, model)
+        theirs, one, two, classes = medians(
+            partial(peer_cpu_seconds, peer, n, str(SOLUTIONS[n])),
+            own,
+            partial(own, 2),
+            partial(own, 1, True),
+        )
+        row(n, theirs, one, theirs / one, one / two, f"{classes / one - 1:+.0%}")
+
+
+def repairer(peer: str) -> None:
+    header("n", "Peer", "`minconflicts`", "Ratio")
+    for n in 10**6, 10**7:
+        theirs, own = medians(partial(peer_cpu_seconds, peer, n, str(n)), partial(repair, n))
+        row(f"{n:,}", theirs, own, theirs / own)
 
 
 def main() -> None:
+    tables: dict[str, Callable[[str], None]] = {
+        "backtracker": partial(counter, "bitmask", (16, 17)),
+        "joiner": partial(counter, "join", (16, 17, 18)),
+        "repairer": repairer,
+    }
     parser = ArgumentParser(description=__doc__)
-    for name in "backtracker", "joiner", "repairer":
+    for name in tables:
         parser.add_argument(f"--{name}", metavar="COMMAND")
-    peers = parser.parse_args()
-    for model, template, sizes in (
-        ("bitmask", peers.backtracker, (16, 17)),
-        ("join", peers.joiner, (16, 17, 18)),
-    ):
-        header(
-            "n", "Peer", f"`{model}`", "Ratio", "Speed-up on two threads", "Cost of `--fundamental`"
-        )
-        for n in sizes:
-            own = partial(count, n, model)
-            theirs, one, two, classes = medians(
-                partial(peer, template, n, SOLUTIONS[n]),
-                own,
-                partial(own, 2),
-                partial(own, 1, True),
-            )
-            row(n, theirs, one, theirs / one, one / two, f"{classes / one - 1:+.0%}")
-    header("n", "Peer", "`minconflicts`", "Ratio")
-    for n in 10**6, 10**7:
-        theirs, own_seconds = medians(partial(peer, peers.repairer, n, n), partial(repair, n))
-        row(f"{n:,}", theirs, own_seconds, theirs / own_seconds)
+    peers = {name: peer for name, peer in vars(parser.parse_args()).items() if peer}
+    if not peers:
+        parser.error("give at least one peer")
+    for name, peer in peers.items():
+        tables[name](peer)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 """Time to read, judge and resume a campaign whose runs are all saved but the last.
 
-python benchmarks/records.py [RECORDS ...]     (default: 10000 100000)
+python -m benchmarks.records [RECORDS ...]     (default: 10000 100000)
 """
 
 import json

@@ -1,6 +1,6 @@
 """Time and memory of `report` on made-up records, each size in a fresh process.
 
-python benchmarks/reporting.py [RECORDS ...]     (default: 10000 100000)
+python -m benchmarks.reporting [RECORDS ...]     (default: 10000 100000)
 """
 
 import json

@@ -42,7 +42,9 @@ class Split:
 
     def __init__(self, puzzle: Reduced) -> None:
         self._puzzle = puzzle
-        wanted = 3 ** min(max(len(puzzle.rows) - 11, 0), 14)
+        # Units shorter than about 10 ms would keep threads queueing for the interpreter.
+        rows = min(len(puzzle.rows), 27)
+        wanted = max(min(3 ** max(rows - 11, 0), 32), 3 ** max(rows - 13, 0))
         if puzzle.puzzle.is_empty:
             self._borders, self._weights = border_arrangements(puzzle.n)
             self._rows = list(puzzle.rows[1 : 1 + min(max(puzzle.n - _BORDERS_SUFFICE, 0) // 2, 3)])
@@ -72,15 +74,16 @@ def border_arrangements(n: int) -> tuple[Array, Array]:
     last = n - 1
     found, weights = [], []
     for top in range(n):  # A slice at a time, to bound the memory.
-        left, right, bottom = np.indices((n, n, n), dtype=np.int64).reshape(3, -1)
+        left, right, bottom = np.indices((n, n, n), dtype=np.int64, sparse=True)
         own = _rank((top, bottom, left, right), n)
-        stabiliser = np.zeros(len(own), dtype=np.int8)
-        first = np.ones(len(own), dtype=np.bool_)
+        stabiliser = np.zeros(own.shape, dtype=np.int8)
+        first = np.ones(own.shape, dtype=np.bool_)
         for image in _images(top, bottom, left, right, last):
             rank = _rank(image, n)
             stabiliser += rank == own
             first &= rank >= own
-        lines = np.broadcast_arrays(0, top, last, bottom[first], left[first], 0, right[first], last)
+        left, right, bottom = np.nonzero(first)
+        lines = np.broadcast_arrays(0, top, last, bottom, left, 0, right, last)
         found.append(np.stack(lines, axis=1).astype(np.int8).reshape(-1, 4, 2))
         weights.append(8 // stabiliser[first])
     return np.concatenate(found), np.concatenate(weights)
@@ -102,4 +105,4 @@ def _rank(arrangement: tuple[Array, ...], n: int) -> Array:
     """
     top, bottom, left, right = arrangement
     cost = abs(2 * top - (n - 1)) - 2 * np.minimum(left, right)
-    return (((cost * n + top) * n + left) * n + right) * n + bottom
+    return cost * n**4 + top * n**3 + left * n**2 + right * n + bottom

@@ -5,12 +5,9 @@ from pathlib import Path
 import pytest
 
 from queenslab.errors import InputError
-from queenslab.models.jobs import Job
 from queenslab.puzzle import Puzzle
-from queenslab.results import Result, Task
 from queenslab.runners.answers import count, first
 from queenslab.runners.campaign.bench import bench
-from queenslab.runners.campaign.checkpoints import Checkpoint
 from queenslab.runners.campaign.context import puzzle_id
 from queenslab.runners.campaign.journal import Journal
 from queenslab.runners.campaign.records import Record, read_records
@@ -49,12 +46,21 @@ def test_version_1_checkpoints_open(old):
     assert resumed.solution == (0, 2, 4, 1, 12, 8, 13, 11, 14, 5, 15, 6, 3, 10, 7, 9)  # A141843
 
 
-def test_version_1_units_are_handed_back(old):
-    job, rest = Job(Puzzle(14), Task.COUNT), []
-    with Checkpoint(old / "count.checkpoint", [job]) as checkpoint:
-        checkpoint.resume(job, lambda job, _: rest.append(job) or Result(job.puzzle, job.task, ""))
-    assert (rest[0].model, rest[0].scheme) == ("bitmask", "bitmask-two-rows")
-    assert (sorted(rest[0].done_units), rest[0].done_units[21]) == (list(range(22)), 1787)
+@pytest.mark.parametrize(
+    ("name", "n", "total"),  # A000170
+    [
+        ("bitmask", 16, 14772512),
+        ("join", 15, 2279184),
+        ("join-even", 14, 365596),
+        ("lookahead", 13, 73712),
+    ],
+)
+def test_version_1_units_still_add_up_with_the_rest(old, name, n, total):
+    """This fails if a model's units are ever numbered in another way."""
+    path = old / f"count-{name}.checkpoint"
+    saved = [entry for entry in lines(path) if entry["entry"] == "units"]
+    resumed = queenslab.count(n, model=name.split("-")[0], checkpoint=path)
+    assert (resumed.count, resumed.effort["units"]) == (total, saved[0]["total"] - 4)
 
 
 def test_a_puzzles_identity_is_as_documented():

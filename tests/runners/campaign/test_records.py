@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+import queenslab
 from queenslab.errors import InputError
 from queenslab.puzzle import Puzzle
 from queenslab.runners.answers import count, first

@@ -10,9 +10,9 @@ from queenslab.models.jobs import Chosen, Emit, Event, Found, Job, Phase, Sized,
 from queenslab.models.registry import USER_FILE
 from queenslab.models.spec import parse_spec
 from queenslab.results import Outcome, Result, Status, Task
-from queenslab.runners.isolation import spare
 from queenslab.runners.isolation.child import Child
 from queenslab.runners.isolation.limits import NO_LIMITS, Limits
+from queenslab.runners.isolation.spare import spare_worker
 from queenslab.runners.isolation.stopwatch import Stopwatch
 from queenslab.runners.isolation.worker import Ended
 
@@ -50,13 +50,13 @@ def stream(job: Job, limits: Limits, *, fresh: bool = True) -> Generator[Event |
         return
     is_users = spec.info is USER_FILE
     reusable = not (fresh or is_users or limits.memory_mb)
-    child = spare.take() if reusable else Child()
+    child = spare_worker.take() if reusable else Child()
     result = None
     try:
         result = yield from follow(child, job, limits, is_users=is_users)
     finally:
         if reusable and result and result.outcome is Outcome.FINISHED:
-            spare.keep(child)
+            spare_worker.keep(child)
         else:
             child.kill()
     yield result

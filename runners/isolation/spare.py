@@ -2,34 +2,39 @@
 
 import atexit
 import os
+from collections.abc import Callable
 from threading import Lock
 
 from queenslab.runners.isolation.child import Child
 
-_MAX_IDLE_MB = 400
-_idle: list[Child] = []
-_lock = Lock()
 
+class Spare:
+    def __init__(self, new_child: Callable[[], Child], max_idle_mb: float) -> None:
+        self._new_child, self._max_idle_mb = new_child, max_idle_mb
+        self._idle: Child | None = None
+        self._lock = Lock()
+        atexit.register(self._dismiss)
 
-def take() -> Child:
-    with _lock:
-        child = _idle.pop() if _idle else None
-    if child and child.owner == os.getpid() and child.is_alive():
-        return child
-    if child:
+    def take(self) -> Child:
+        with self._lock:
+            child, self._idle = self._idle, None
+        if child and child.owner == os.getpid() and child.is_alive():
+            return child
+        if child:
+            child.kill()
+        return self._new_child()
+
+    def keep(self, child: Child) -> None:
+        with self._lock:
+            if self._idle is None and child.memory_mb() < self._max_idle_mb:
+                self._idle = child
+                return
         child.kill()
-    return Child()
+
+    def _dismiss(self) -> None:
+        if self._idle:
+            self._idle.kill()
 
 
-def keep(child: Child) -> None:
-    with _lock:
-        if not _idle and child.memory_mb() < _MAX_IDLE_MB:
-            _idle.append(child)
-            return
-    child.kill()
-
-
-@atexit.register
-def _dismiss() -> None:
-    for child in _idle:
-        child.kill()
+spare_worker = Spare(Child, max_idle_mb=400)
+"""For models' jobs."""

@@ -6,8 +6,6 @@ as it is proved, and what has arrived by the limit is what is known.
 
 from __future__ import annotations
 
-import contextlib
-import os
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from importlib import import_module
@@ -20,6 +18,7 @@ from queenslab.results import Outcome, Status, Task
 from queenslab.runners.isolation import run
 from queenslab.runners.isolation.child import Child
 from queenslab.runners.isolation.limits import Limits
+from queenslab.runners.isolation.spare import Spare
 from queenslab.runners.isolation.worker import serve
 
 Report = Callable[[Any], None]
@@ -28,8 +27,7 @@ Work = Callable[[Report], Answer | None]
 Progress = Callable[[str, float, float | None], None]
 """Takes a label, the amount done and the total."""
 
-_MAX_IDLE_MB = 200
-_idle: list[Child] = []
+_spare = Spare(lambda: Child(__name__), max_idle_mb=200)
 
 
 @dataclass(frozen=True)
@@ -39,15 +37,14 @@ class _Errand(Job):
 
 def follow(work: Work, puzzle: Puzzle, limits: Limits, model: str = "sat") -> Iterator[Any]:
     """What the work reports, and then a `Result`. Closing this kills the child."""
-    child = Child(__name__) if limits.memory_mb else _idle_or_new_child()
+    child = Child(__name__) if limits.memory_mb else _spare.take()
     result = None
     try:
         errand = _Errand(puzzle, Task.SOLVE, model, work=work)
         result = yield from run.follow(child, errand, limits, is_users=False)
     finally:
-        is_sound = result is not None and result.outcome is Outcome.FINISHED
-        if is_sound and not _idle and child.memory_mb() < _MAX_IDLE_MB:
-            _idle.append(child)
+        if result is not None and result.outcome is Outcome.FINISHED:
+            _spare.keep(child)
         else:
             child.kill()
     if result.outcome is Outcome.UNSUPPORTED:
@@ -57,15 +54,6 @@ def follow(work: Work, puzzle: Puzzle, limits: Limits, model: str = "sat") -> It
 
 def no_progress(label: str, done: float, total: float | None) -> None:
     """The default `Progress`."""
-
-
-def _idle_or_new_child() -> Child:
-    with contextlib.suppress(IndexError):
-        child = _idle.pop()
-        if child.owner == os.getpid() and child.is_alive():
-            return child
-        child.kill()
-    return Child(__name__)
 
 
 def main(lifeline: int) -> None:

@@ -6,9 +6,10 @@ import sys
 def main() -> None:
     try:
         if sys.argv[1:2] in (["solve"], ["first"], ["count"], ["list"]):
-            from queenslab.runners.isolation import spare
+            from queenslab.runners.isolation.spare import spare_worker
 
-            spare.keep(spare.take())  # The child starts up while the command line loads.
+            # The child starts up while the command line loads.
+            spare_worker.keep(spare_worker.take())
         from queenslab.runners.cli import app
 
         sys.exit(app.main())

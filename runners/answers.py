@@ -12,13 +12,13 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import TypedDict, Unpack
 
-from queenslab.checker import check_solution, is_solution
+from queenslab.checker import verify
 from queenslab.errors import IncompleteError, UnsupportedError, WrongAnswerError
 from queenslab.models.jobs import Emit, Event, Found, Job, all_cores
 from queenslab.models.registry import MODELS, ModelInfo
 from queenslab.models.spec import parse_spec
 from queenslab.notations import PuzzleLike, as_puzzle
-from queenslab.puzzle import Puzzle, Solution
+from queenslab.puzzle import Solution
 from queenslab.results import Outcome, Result, Task
 from queenslab.runners.isolation.limits import Limits
 from queenslab.runners.isolation.run import run, stream
@@ -172,7 +172,7 @@ def listing(job: Job, limits: Limits) -> Generator[Found | Result]:
     """Run a list job: each checked solution, and then the result."""
     for message in stream(job, limits, fresh=False):
         if isinstance(message, Found):
-            _verify(job.puzzle, message.board, job.model)
+            verify(job.puzzle, message.board, job.model)
             yield message
         elif isinstance(message, Result):
             yield _checked(job, message)
@@ -195,7 +195,7 @@ def _checking(job: Job, *listeners: Emit) -> Emit:
 
     def emit(event: Event) -> None:
         if isinstance(event, Found):
-            _verify(job.puzzle, event.board, job.model)
+            verify(job.puzzle, event.board, job.model)
         for listener in listeners:
             listener(event)
 
@@ -206,13 +206,7 @@ def _checked(job: Job, result: Result) -> Result:
     if result.outcome is Outcome.UNSUPPORTED:
         raise UnsupportedError(result.reason)
     if result.solution is not None:
-        _verify(result.puzzle, result.solution, result.model)
+        verify(result.puzzle, result.solution, result.model)
     if fault := next(against_published(replace(job, model=result.model), result), None):
         raise WrongAnswerError(fault.message)
     return result
-
-
-def _verify(puzzle: Puzzle, board: Solution, model: str) -> None:
-    if not is_solution(puzzle, board):
-        fault = check_solution(puzzle, board).faults[0]
-        raise WrongAnswerError(f"{model} returned an invalid board: {fault}")

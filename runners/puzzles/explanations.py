@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
+from queenslab.checker import verify
 from queenslab.errors import UnsupportedError
 from queenslab.notations import PuzzleLike, as_puzzle
 from queenslab.puzzle import Puzzle, Solution, Square, counted
@@ -15,7 +16,7 @@ from queenslab.runners.isolation.limits import Limits
 from queenslab.runners.puzzles.background import follow
 from queenslab.runners.puzzles.conflicts import investigate
 from queenslab.runners.puzzles.display import Diagram, Displayed
-from queenslab.runners.puzzles.findings import pairs, verdict, verify
+from queenslab.runners.puzzles.findings import pairs, verdict
 from queenslab.runners.puzzles.questions import with_queens
 from queenslab.runners.puzzles.wording import names
 

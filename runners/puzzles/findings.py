@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections import Counter
 from typing import Any
 
-from queenslab.checker import check_solution
-from queenslab.errors import UnsupportedError, WrongAnswerError
+from queenslab.checker import verify
+from queenslab.errors import UnsupportedError
 from queenslab.models.reduced import Reduced
-from queenslab.puzzle import Puzzle, Solution, Square
+from queenslab.puzzle import Puzzle, Square
 from queenslab.results import Result, Status
 from queenslab.runners.puzzles.questions import Board
 from queenslab.runners.puzzles.survey import Advice, Completion, Dead, Heat, NoMore
@@ -70,11 +70,6 @@ class Findings:
         left = [square for square in self.open if square not in self.dead]
         in_row, in_column = Counter(r for r, _ in left), Counter(c for _, c in left)
         return [(r, c) for r, c in left if in_row[r] == 1 or in_column[c] == 1]
-
-
-def verify(puzzle: Puzzle, board: Solution) -> None:
-    if faults := check_solution(puzzle, board).faults:
-        raise WrongAnswerError(f"the solver returned an invalid board: {faults[0]}")
 
 
 def verdict(puzzle: Puzzle, status: Status, unique: bool | None) -> str:

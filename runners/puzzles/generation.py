@@ -9,6 +9,7 @@ from functools import partial
 from math import sqrt
 from typing import Any, Literal, TypedDict, Unpack
 
+from queenslab.checker import verify
 from queenslab.errors import IncompleteError, InputError
 from queenslab.models.jobs import MAX_SEED
 from queenslab.puzzle import Puzzle, Solution, counted
@@ -19,7 +20,6 @@ from queenslab.runners.puzzles.background import Progress, Report, follow, no_pr
 from queenslab.runners.puzzles.composing import Composed, Tried, compose, patience
 from queenslab.runners.puzzles.dice import require_between
 from queenslab.runners.puzzles.display import Diagram, Displayed
-from queenslab.runners.puzzles.findings import verify
 from queenslab.runners.puzzles.reasoning import Technique
 
 MAX_UNIQUE_SIZE = 100

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
+from queenslab.checker import verify
 from queenslab.errors import IncompleteError, InputError, UnsupportedError
 from queenslab.models.jobs import Answer, Phase, Sized
 from queenslab.models.reduced import Reduced
@@ -16,7 +17,6 @@ from queenslab.results import Result, Status, Task
 from queenslab.runners.isolation.limits import NO_LIMITS, Limits
 from queenslab.runners.puzzles.background import Report, Work, follow
 from queenslab.runners.puzzles.dimacs import dimacs_text, whole_formula
-from queenslab.runners.puzzles.findings import verify
 
 # The first is the default. The rest write no proof, except maplesat, whose proofs checkers reject.
 PROVING_SOLVERS = (

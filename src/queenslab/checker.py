@@ -9,6 +9,7 @@ from itertools import combinations, islice
 from operator import add, sub
 from typing import Any
 
+from queenslab.errors import WrongAnswerError
 from queenslab.puzzle import Puzzle, Solution, Square, counted, square_name
 
 MAX_NAMED = 10_000
@@ -60,6 +61,13 @@ def check_solution(puzzle: Puzzle, columns: Solution) -> Check:
     ]
     rows = range(n) if n < _ARRAY_ROWS else _suspect_rows(puzzle, columns)
     return _check_queens(puzzle, [(row, int(columns[row])) for row in rows], True, missing)
+
+
+def verify(puzzle: Puzzle, board: Solution, source: str = "the solver") -> None:
+    """Raise WrongAnswerError, naming the source and the first fault, unless the board is valid."""
+    if not is_solution(puzzle, board):
+        fault = check_solution(puzzle, board).faults[0]
+        raise WrongAnswerError(f"{source} returned an invalid board: {fault}")
 
 
 def is_solution(puzzle: Puzzle, columns: Solution) -> bool:

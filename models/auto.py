@@ -55,8 +55,10 @@ def _preferences(task: Task, puzzle: Reduced) -> Iterator[str]:
 def _is_tiny(puzzle: Reduced) -> bool:
     """Whether plain Python is sure to finish before a compiled model could load."""
     rows = len(puzzle.rows)
-    if puzzle.n <= _TINY_SIZE or rows > _TINY_ROWS:
-        return puzzle.n <= _TINY_SIZE
+    if puzzle.n <= _TINY_SIZE:
+        return True
+    if rows > _TINY_ROWS:
+        return False
     leaves = 1
     for filled, columns in enumerate(puzzle.candidates.values()):
         leaves *= min(len(columns), rows - filled)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from threading import Lock
 
 from queenslab.errors import UnsupportedError
@@ -17,6 +17,7 @@ from queenslab.results import Status
 from queenslab.symmetry import (
     HALF_TURN,
     QUARTER_TURN,
+    Symmetry,
     class_size_if_first,
     classes_by_size,
     kept_symmetries,
@@ -30,7 +31,7 @@ def count_solutions(job: Job, puzzle: Reduced, driver: Driver) -> Answer:
     can_use_units = HALF_TURN not in symmetries or puzzle.n <= 64
     units = driver.units(puzzle) if can_use_units else None
     if units is None:
-        return count_answer(job, _visit_all(job, puzzle, driver))
+        return count_answer(job, _visit_all(puzzle, driver, symmetries))
     total = _sum_units(job, units, driver, group_size=len(symmetries) or 1)
     if job.only_units is not None:
         return Answer(Status.UNKNOWN, reason="only some units were counted")
@@ -50,8 +51,7 @@ def count_answer(job: Job, classes: Mapping[int, int]) -> Answer:
     return Answer(Status.SOLVED if count else Status.IMPOSSIBLE, count=count, classes=by_size)
 
 
-def _visit_all(job: Job, puzzle: Reduced, driver: Driver) -> Counter[int]:
-    symmetries = kept_symmetries(job.puzzle) if job.fundamental else ()
+def _visit_all(puzzle: Reduced, driver: Driver, symmetries: Sequence[Symmetry]) -> Counter[int]:
     classes: Counter[int] = Counter()
 
     def visit(board: Solution) -> bool:

@@ -10,6 +10,7 @@ import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
 CSPLIB = ROOT.parent / "shared" / "data" / "csplib"
+VERSION_1 = ROOT / "tests" / "released" / "b965cbf" / "stored"
 COMMAND = [sys.executable, "-m", "queenslab"]
 
 needs_csplib = pytest.mark.skipif(

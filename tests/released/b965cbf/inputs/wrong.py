@@ -1,0 +1,2 @@
+def solutions(n, queens):
+    yield list(range(n))

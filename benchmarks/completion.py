@@ -9,7 +9,7 @@ from pathlib import Path
 
 import queenslab
 from benchmarks.measuring import Instance, csplib, header, row
-from queenslab.runners.puzzles.families import blocked_queens, excluded_diagonals, random_completion
+from queenslab.families import blocked_queens, excluded_diagonals, random_completion
 
 CADICAL = "sat:solver=cadical195:encoding=pairwise"
 _LIMIT_SECONDS = 60

@@ -11,11 +11,11 @@ from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from queenslab.runners.campaign.bench import bench
-from queenslab.runners.campaign.judging import judge
-from queenslab.runners.campaign.plan import make_run
-from queenslab.runners.campaign.records import RUNS_FILE, read_records
-from queenslab.runners.campaign.suite import load_suite
+from queenslab.runners.bench.campaign import bench
+from queenslab.runners.bench.rulings import judge
+from queenslab.runners.bench.suite import load_suite
+from queenslab.runners.store.planned import make_run
+from queenslab.runners.store.records import RUNS_FILE, read_records
 
 SUITE = """
 models = ["cpsat", "csp", "sat", "backtrack"]
@@ -31,11 +31,11 @@ def nearly_finished(folder: Path, records: int) -> Path:
     """A suite, and a copy of one real record under the name of each of its runs but the last."""
     suite = folder / "suite.toml"
     suite.write_text(SUITE.format(seeds=records // 4))
-    *trials, last = load_suite(suite).trials
+    *planned_runs, last = load_suite(suite).planned_runs
     real = make_run(last, concurrent=False)
     with (folder / RUNS_FILE).open("w") as file:
-        for trial in trials:
-            copy = replace(real, puzzle=trial.puzzle, model=trial.model)
+        for planned in planned_runs:
+            copy = replace(real, puzzle=planned.puzzle, model=planned.model)
             print(json.dumps(copy.to_json(), separators=(",", ":")), file=file)
     return suite
 

@@ -15,11 +15,11 @@ from multiprocessing import get_context
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from queenslab.reporting.publishing import report
 from queenslab.results import Outcome, Seconds, Status, Task
-from queenslab.runners.campaign.context import PuzzleInfo, this_environment
-from queenslab.runners.campaign.records import RUNS_FILE, Record
 from queenslab.runners.isolation.limits import Limits
-from queenslab.runners.report.publishing import report
+from queenslab.runners.store.context import PuzzleInfo, this_environment
+from queenslab.runners.store.records import RUNS_FILE, Record
 
 MODELS = ("cpsat", "csp", "sat", "backtrack")
 LIMIT = 2.0

@@ -1,1 +1,1 @@
-"""One file per approach, the registry, and the tasks built on them."""
+"""The models, and the contract that they are written against. README.md lists them."""

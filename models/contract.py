@@ -27,7 +27,7 @@ class Settings:
     threads: int = 1
     seed: int = 0
     memory_mb: float | None = None
-    pulse: Callable[[], None] = lambda: None
+    on_slice: Callable[[], None] = lambda: None
     """A model that works in slices calls this between them. It may raise to end the search."""
 
 

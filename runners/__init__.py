@@ -1,1 +1,1 @@
-"""All that uses models."""
+"""Running and comparing models."""

@@ -5,11 +5,11 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any
 
-from queenslab.models.jobs import Job
 from queenslab.puzzle import Puzzle
 from queenslab.results import Result, Task
-from queenslab.runners.answers import answer, refuse_if_unsupported
 from queenslab.runners.isolation.limits import Limits
+from queenslab.runners.solve import answer, refuse_if_unsupported
+from queenslab.runners.tasks.jobs import Job
 
 _PLAIN_PYTHON_SIZE = 17
 

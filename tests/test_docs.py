@@ -5,9 +5,9 @@ import re
 import pytest
 
 import queenslab
+from queenslab.cli.app import COMMANDS, main
 from queenslab.models.contract import Settings
 from queenslab.models.reduced import Reduced
-from queenslab.runners.cli.app import COMMANDS, main
 from support.oracle import completions
 from support.product import ROOT
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import queenslab
-from queenslab.runners.cli.app import build_app, main
+from queenslab.cli.app import build_app, main
 from support.product import ROOT
 
 FOLDER = ROOT / "docs" / "lessons"
@@ -45,7 +45,7 @@ def parse_commands(text):
     """Timing commands have no output to check, so they are only read."""
     from typer.main import get_command
 
-    from queenslab.runners.comparison import model_names
+    from queenslab.runners.compare import model_names
 
     for line in text.splitlines():
         _, name, *arguments = shlex.split(line)

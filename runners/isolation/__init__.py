@@ -1,1 +1,1 @@
-"""Running a job in a child process, under limits."""
+"""Running a call in a child process, under limits."""

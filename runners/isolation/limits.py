@@ -18,5 +18,10 @@ class Limits:
             if value is not None and not 0 < value < math.inf:
                 raise InputError(f"the {name} limit must be a positive number, not {value}")
 
+    def describe(self) -> str:
+        seconds = f"{self.seconds:.10g} s" if self.seconds else "no time limit"
+        memory = f"{self.memory_mb:,.10g} MB" if self.memory_mb else "no memory limit"
+        return f"{seconds} and {memory}"
+
 
 NO_LIMITS = Limits()

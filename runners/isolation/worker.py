@@ -14,10 +14,10 @@ from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
 
 from queenslab.errors import UnsupportedError
-from queenslab.models.jobs import Answer, Found, Job, Phase, Tally, UnitDone
-from queenslab.models.tasks import perform
 from queenslab.results import Outcome, Seconds, Status
 from queenslab.runners.isolation.stopwatch import Stopwatch
+from queenslab.runners.tasks.jobs import Answer, Found, Job, Phase, Tally, UnitDone
+from queenslab.runners.tasks.perform import perform
 
 _BATCH_EVENTS = 1024
 _BATCH_SECONDS = 0.05

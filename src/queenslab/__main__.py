@@ -10,7 +10,7 @@ def main() -> None:
 
             # The child starts up while the command line loads.
             spare_worker.keep(spare_worker.take())
-        from queenslab.runners.cli import app
+        from queenslab.cli import app
 
         sys.exit(app.main())
     except KeyboardInterrupt:

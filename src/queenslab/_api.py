@@ -1,12 +1,24 @@
 """The public API. A name that is released here stays."""
 
 from queenslab.checker import Check
+from queenslab.checking import check
 from queenslab.errors import IncompleteError, InputError, UnsupportedError, WrongAnswerError
 from queenslab.models.registry import ModelInfo
 from queenslab.notations import Format, draw_svg, format_board, parse_puzzle, read_puzzle
 from queenslab.puzzle import Puzzle
+from queenslab.puzzles.explanations import Explanation, explain
+from queenslab.puzzles.generation import Difficulty, Generated, generate, generate_many
+from queenslab.puzzles.hints import Hint, hint
+from queenslab.puzzles.next_step import NextStep, next_step
+from queenslab.puzzles.proofs import Proof, export, prove
+from queenslab.puzzles.sheet import puzzle_sheet
+from queenslab.reporting.publishing import Report, report
 from queenslab.results import Outcome, Result, Seconds, Status, Task
-from queenslab.runners.answers import (
+from queenslab.runners.agreement import Verdict
+from queenslab.runners.bench.campaign import Campaign, bench
+from queenslab.runners.compare import Comparison, Timing, compare
+from queenslab.runners.placements import Placements, placements
+from queenslab.runners.solve import (
     SolutionClass,
     count,
     first,
@@ -15,27 +27,15 @@ from queenslab.runners.answers import (
     solutions,
     solve,
 )
-from queenslab.runners.campaign.bench import Campaign, bench
-from queenslab.runners.campaign.records import Record, read_records
-from queenslab.runners.checking import check
-from queenslab.runners.comparison import Comparison, Timing, compare
-from queenslab.runners.placements import Placements, placements
-from queenslab.runners.puzzles.explanations import Explanation, explain
-from queenslab.runners.puzzles.generation import Difficulty, Generated, generate, generate_many
-from queenslab.runners.puzzles.hints import Hint, hint
-from queenslab.runners.puzzles.proofs import Proof, export, prove
-from queenslab.runners.puzzles.sheet import puzzle_sheet
-from queenslab.runners.puzzles.steps import NextStep, next_step
-from queenslab.runners.report.publishing import Report, report
-from queenslab.runners.teaching.findings import Finding
-from queenslab.runners.teaching.grading import Grade, grade, starter
-from queenslab.runners.teaching.page import trace_page
-from queenslab.runners.teaching.source import ModelSource, model_source
-from queenslab.runners.teaching.steps import Action, Step
-from queenslab.runners.teaching.strategies import Strategy
-from queenslab.runners.teaching.tracing import Trace, trace
-from queenslab.runners.trials import Dispute, Run
-from queenslab.runners.verdicts import Verdict
+from queenslab.runners.store.records import Record, read_records
+from queenslab.runners.timed_runs import Dispute, Run
+from queenslab.teaching.findings import Finding
+from queenslab.teaching.grading import Grade, grade, starter
+from queenslab.teaching.page import trace_page
+from queenslab.teaching.source import ModelSource, model_source
+from queenslab.teaching.steps import Action, Step
+from queenslab.teaching.strategies import Strategy
+from queenslab.teaching.tracing import Trace, trace
 
 __all__ = [
     "Action",

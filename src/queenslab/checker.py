@@ -10,7 +10,8 @@ from operator import add, sub
 from typing import Any
 
 from queenslab.errors import WrongAnswerError
-from queenslab.puzzle import Puzzle, Solution, Square, counted, square_name
+from queenslab.puzzle import Puzzle, Solution, Square, square_name
+from queenslab.text import counted
 
 MAX_NAMED = 10_000
 """At most this many attacking pairs, and as many other faults, are named."""

@@ -15,3 +15,8 @@ class IncompleteError(RuntimeError):
 
 class WrongAnswerError(RuntimeError):
     """A model returned a board that the independent checker rejects."""
+
+
+def require_between(what: str, value: int, low: int, high: int) -> None:
+    if isinstance(value, bool) or not isinstance(value, int) or not low <= value <= high:
+        raise InputError(f"{what} must be a whole number from {low} to {high:,}, not {value!r}")

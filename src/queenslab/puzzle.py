@@ -9,10 +9,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from queenslab.errors import InputError
+from queenslab.text import counted
 
 Square = tuple[int, int]
 Solution = Sequence[int]
 """Each row's column."""
+Columns = tuple[int, ...]
+"""The same as a tuple, which may be a solution or not."""
 
 MAX_SIZE = 100_000_000
 _MAX_NOTEBOOK_SIZE = 100
@@ -101,12 +104,6 @@ class Puzzle:
         from queenslab.notations import draw_svg
 
         return draw_svg(self, solution) if self.n <= _MAX_NOTEBOOK_SIZE else None
-
-
-def counted(number: int, noun: str) -> str:
-    """The number with its noun: "1 queen", "1,200 queens"."""
-    plural = "es" if noun.endswith("s") else "s"
-    return f"{number:,} {noun}{'' if number == 1 else plural}"
 
 
 def square_name(square: Square, n: int) -> str:

@@ -8,11 +8,11 @@ from hypothesis import given, settings
 
 from queenslab import published
 from queenslab.errors import UnsupportedError
-from queenslab.models.jobs import Found
 from queenslab.models.registry import MODELS
-from queenslab.models.spec import parse_spec
 from queenslab.puzzle import Puzzle
 from queenslab.results import Task
+from queenslab.runners.tasks.jobs import Found
+from queenslab.runners.tasks.spec import parse_spec
 from support.jobs import ask, events_of, listed
 from support.oracle import all_solutions, completions, fits, images
 from support.product import ROOT

@@ -8,8 +8,8 @@ import pytest
 from queenslab.checker import is_solution
 from queenslab.errors import InputError, UnsupportedError
 from queenslab.models.registry import MODELS
-from queenslab.models.spec import parse_spec
 from queenslab.puzzle import Puzzle
+from queenslab.runners.tasks.spec import parse_spec
 from support.jobs import ask, listed
 from support.oracle import plain_search
 
@@ -87,9 +87,9 @@ def test_one_solution_of_a_large_board(model, n):
 def test_nothing_is_imported_on_the_clock(model):
     script = f"""
 import sys
-from queenslab.models.jobs import Job, Phase
+from queenslab.runners.tasks.jobs import Job, Phase
 from queenslab.models.registry import MODELS
-from queenslab.models.tasks import perform
+from queenslab.runners.tasks.perform import perform
 from queenslab.puzzle import Puzzle
 is_timed, late = False, []
 def emit(event):

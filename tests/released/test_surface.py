@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 import queenslab
-from queenslab.runners.cli.app import build_app, main
+from queenslab.cli.app import build_app, main
 from support.surface import command_facts, json_facts, model_facts, python_facts
 
 RELEASE = Path(__file__).parent / "b965cbf"

@@ -4,9 +4,9 @@ import json
 from dataclasses import replace
 
 from queenslab.results import Outcome, Seconds, Status, Task
-from queenslab.runners.campaign.context import Environment, PuzzleInfo
-from queenslab.runners.campaign.records import RUNS_FILE, Record
 from queenslab.runners.isolation.limits import Limits
+from queenslab.runners.store.context import Environment, PuzzleInfo
+from queenslab.runners.store.records import RUNS_FILE, Record
 
 MACHINE = Environment("alpha", "Linux", "a processor", 4, 8192, "CPython 3.11", {"numpy": "2.0"})
 LIMITS = Limits(10.0, 1000.0)

@@ -9,14 +9,14 @@ from queenslab.notations.reader import (
     read_answer,
     read_puzzle,
 )
-from queenslab.notations.reading import Board
+from queenslab.notations.reading import ParsedBoard
 from queenslab.notations.svg import draw_svg
 from queenslab.notations.writer import MAX_DRAWN, Format, format_board, write_board, write_json
 
 __all__ = [
     "MAX_DRAWN",
-    "Board",
     "Format",
+    "ParsedBoard",
     "PuzzleLike",
     "as_answer",
     "as_puzzle",

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from queenslab.errors import InputError
-from queenslab.notations.reading import Line, Reading, located, quoted, refuse_too_many
+from queenslab.notations.reading import Line, ReadOptions, located, quoted, refuse_too_many
 from queenslab.notations.squares import read_pairs
 from queenslab.puzzle import Puzzle, Square
 
@@ -21,7 +21,7 @@ _NAMES = ("n", "init", "blocks", "numdiags", "diags")
 _DIAGONAL = re.compile(r"\[\s*+(\d{1,9})\s*+,\s*+([01])\s*+\]|[^\s,\[\]]++")
 
 
-def read_csplib(text: str, reading: Reading) -> Puzzle:
+def read_csplib(text: str, reading: ReadOptions) -> Puzzle:
     values: dict[str, Line] = {}
     for name, value in _assignments(_COMMENT.sub("", text)):
         if name not in _NAMES:
@@ -61,7 +61,7 @@ def _number(value: Line) -> int:
     return int(digits)
 
 
-def _squares(value: Line | None, reading: Reading) -> tuple[Square, ...]:
+def _squares(value: Line | None, reading: ReadOptions) -> tuple[Square, ...]:
     if value is None:
         return ()
     # One pair may be spread over several lines.

@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 
 from queenslab.notations.reading import Line, quoted, refuse_too_many
-from queenslab.puzzle import Puzzle, counted
+from queenslab.puzzle import Puzzle
+from queenslab.text import counted
 
 FEN = re.compile(
     r"""\s*+(?:\[?FEN:?\s*+)?["']?"""

@@ -12,7 +12,7 @@ from dataclasses import replace
 from typing import BinaryIO
 
 from queenslab.errors import InputError
-from queenslab.notations.reading import MAX_BYTES, Board, Reading, located
+from queenslab.notations.reading import MAX_BYTES, ParsedBoard, ReadOptions, located
 from queenslab.notations.statements import parse_board
 from queenslab.puzzle import MAX_SIZE
 
@@ -29,7 +29,7 @@ _TITLE_LINES = 20
 _MAX_SPARSE_ROWS = 10_000_000
 
 
-def load_board(path: str | os.PathLike[str], reading: Reading) -> Board:
+def load_board(path: str | os.PathLike[str], reading: ReadOptions) -> ParsedBoard:
     name = os.fspath(path)
     is_stdin = path == "-"
     with located("standard input" if is_stdin else name if name.isprintable() else repr(name)):

@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 from queenslab.errors import InputError
 from queenslab.notations.reading import MAX_SQUARES, Line, quoted
-from queenslab.puzzle import Puzzle, counted
+from queenslab.puzzle import Puzzle
+from queenslab.text import counted
 
 QUEENS = frozenset("Qq♛♕1")
 EMPTIES = frozenset([*"._-·0•∙⋅", ""])

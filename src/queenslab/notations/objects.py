@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import Any
 
 from queenslab.errors import InputError
-from queenslab.notations.reading import Board, Reading, located, quoted, refuse_too_many
+from queenslab.notations.reading import ParsedBoard, ReadOptions, located, quoted, refuse_too_many
 from queenslab.notations.rows import board_of_list, list_entries
 from queenslab.puzzle import Puzzle
 
@@ -57,7 +57,7 @@ def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return found
 
 
-def board_of_object(data: dict[str, Any], reading: Reading) -> Board:
+def board_of_object(data: dict[str, Any], reading: ReadOptions) -> ParsedBoard:
     data = _object(list(data.items()))
     if isinstance(listed := data.get("solutions"), list) and "status" in data and listed:
         if len(listed) > 1:
@@ -70,7 +70,7 @@ def board_of_object(data: dict[str, Any], reading: Reading) -> Board:
         if data.get("n", puzzle.n) != puzzle.n:
             raise InputError(f'"n" is {quoted(data["n"])}, but the puzzle\'s is {puzzle.n}')
         if "forced" in data or "conflict" in data:  # A hint or an explanation of the puzzle.
-            return Board(puzzle)
+            return ParsedBoard(puzzle)
     elif "status" in data and not any(key in data for key in _RULES):
         if data.get("solution") is None:
             raise InputError(f"this result, {quoted(data['status'])}, has no single solution")
@@ -82,13 +82,13 @@ def board_of_object(data: dict[str, Any], reading: Reading) -> Board:
     if data.get("solution") is None or (is_key and not reading.checking):
         if reading.checking and "status" in data:
             raise InputError(f"this result, {quoted(data['status'])}, has no single solution")
-        return Board(puzzle)
+        return ParsedBoard(puzzle)
     from_zero = replace(reading, n=puzzle.n, base=0, base_is_firm=True, by_column=False)
     with located("solution"):
-        return Board(puzzle, board_of_list(_solution(data, reading), from_zero).columns)
+        return ParsedBoard(puzzle, board_of_list(_solution(data, reading), from_zero).columns)
 
 
-def _solution(data: dict[str, Any], reading: Reading) -> Any:
+def _solution(data: dict[str, Any], reading: ReadOptions) -> Any:
     if reading.lifted is not None and data["solution"] == []:
         return reading.lifted
     if isinstance(data["solution"], str | dict) or not hasattr(data["solution"], "__len__"):
@@ -96,7 +96,7 @@ def _solution(data: dict[str, Any], reading: Reading) -> Any:
     return list_entries(data["solution"])
 
 
-def _puzzle(data: dict[str, Any], reading: Reading) -> Puzzle:
+def _puzzle(data: dict[str, Any], reading: ReadOptions) -> Puzzle:
     for key, value in data.items():
         if key not in ("n", *_RULES):
             _refuse_if_meant_as_rule(key, value)

@@ -11,7 +11,7 @@ from typing import Any, TypeAlias
 
 from queenslab.errors import InputError
 from queenslab.notations.files import load_board
-from queenslab.notations.reading import Board, Reading, extremes, quoted
+from queenslab.notations.reading import ParsedBoard, ReadOptions, extremes, quoted
 from queenslab.notations.recognise import SIZE
 from queenslab.notations.statements import parse_board
 from queenslab.notations.values import board_of_value
@@ -37,7 +37,7 @@ def parse_puzzle(
     >>> parse_puzzle("b4 d5", n=8).queens
     ((3, 3), (4, 1))
     """
-    return parse_board(text, Reading(n, base, by_column, diagonals)).as_puzzle()
+    return parse_board(text, ReadOptions(n, base, by_column, diagonals)).as_puzzle()
 
 
 def read_puzzle(
@@ -49,7 +49,7 @@ def read_puzzle(
     diagonals: int | None = None,
 ) -> Puzzle:
     """The puzzle in a file, or on standard input for "-". Options are as in `parse_puzzle`."""
-    return load_board(path, Reading(n, base, by_column, diagonals)).as_puzzle()
+    return load_board(path, ReadOptions(n, base, by_column, diagonals)).as_puzzle()
 
 
 def as_puzzle(
@@ -65,24 +65,24 @@ def as_puzzle(
     >>> as_puzzle([1, None, None, None]).queens
     ((0, 1),)
     """
-    return _as_board(source, Reading(n, base, by_column, diagonals)).as_puzzle()
+    return _as_board(source, ReadOptions(n, base, by_column, diagonals)).as_puzzle()
 
 
 def read_answer(
     path: str, *, n: int | None = None, base: int | None = None, by_column: bool = False
-) -> Board:
+) -> ParsedBoard:
     """As `read_puzzle`, for a board to be checked: a list by row stays an array."""
-    return load_board(path, Reading(n, base, by_column, base_is_firm=True, checking=True))
+    return load_board(path, ReadOptions(n, base, by_column, base_is_firm=True, checking=True))
 
 
 def as_answer(
     source: PuzzleLike, *, n: int | None = None, base: int | None = None, by_column: bool = False
-) -> Board:
+) -> ParsedBoard:
     """As `as_puzzle`, for a board to be checked: a list by row stays an array."""
-    return _as_board(source, Reading(n, base, by_column, base_is_firm=True, checking=True))
+    return _as_board(source, ReadOptions(n, base, by_column, base_is_firm=True, checking=True))
 
 
-def _as_board(source: PuzzleLike, reading: Reading) -> Board:
+def _as_board(source: PuzzleLike, reading: ReadOptions) -> ParsedBoard:
     if isinstance(source, os.PathLike) or (isinstance(source, str) and _names_file(source)):
         return load_board(source, reading)
     if isinstance(source, str):
@@ -93,7 +93,7 @@ def _as_board(source: PuzzleLike, reading: Reading) -> Board:
     if isinstance(value, Puzzle | int):
         puzzle = value if isinstance(value, Puzzle) else Puzzle(value)
         reading.sized(puzzle.n)
-        return Board(puzzle)
+        return ParsedBoard(puzzle)
     if isinstance(value, bytes) or not isinstance(value, Mapping | Sequence):
         raise InputError(f"{quoted(value)} is not a puzzle, a size, a text, a path or a list")
     # Python counts from 0, and zeros in an answer are queens that share a column.

@@ -30,7 +30,7 @@ class Line(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Reading:
+class ReadOptions:
     """How to read what the text itself leaves open."""
 
     n: int | None = None
@@ -50,7 +50,7 @@ class Reading:
         if self.base not in (None, 0, 1):
             raise InputError(f"the base must be 0 or 1, not {quoted(self.base)}")
 
-    def sized(self, n: int) -> Reading:
+    def sized(self, n: int) -> ReadOptions:
         """These options for a board that turns out to be n by n."""
         sized = replace(self, n=n)
         if self.n not in (None, n):
@@ -59,7 +59,7 @@ class Reading:
 
 
 @dataclass(frozen=True)
-class Board:
+class ParsedBoard:
     """A puzzle and, from a list by row or a result, further queens as each row's column."""
 
     puzzle: Puzzle

@@ -10,7 +10,7 @@ from queenslab.notations.fen import FEN, read_fen
 from queenslab.notations.grid import SYMBOLS, is_labels, read_grid
 from queenslab.notations.objects import OBJECT, load_json
 from queenslab.notations.page import GROUPED_NUMBER, Page
-from queenslab.notations.reading import Board, Line, Reading, quoted
+from queenslab.notations.reading import Line, ParsedBoard, ReadOptions, quoted
 from queenslab.notations.rows import read_list
 from queenslab.notations.squares import CHESS_SQUARE, read_chess, read_pairs
 from queenslab.notations.values import board_of_value
@@ -29,7 +29,7 @@ _GLANCE = 2000
 """How many characters of a line are enough to tell its notation."""
 
 
-def read_body(page: Page, reading: Reading) -> Board:
+def read_body(page: Page, reading: ReadOptions) -> ParsedBoard:
     lines = _filled(page)
     number, first = lines[0]
     if len(lines) == 1 and (prefix := _SIZE_PREFIX.match(first)):
@@ -47,7 +47,7 @@ def _filled(page: Page) -> list[Line]:
     return [line for line in page.body if line.text.strip()] or page.body
 
 
-def _read_notation(page: Page, reading: Reading) -> Board:
+def _read_notation(page: Page, reading: ReadOptions) -> ParsedBoard:
     lines = _filled(page)
     first = lines[0].text
     if OBJECT.match(first) or _JSON_LIST.match(first):
@@ -61,33 +61,33 @@ def _read_notation(page: Page, reading: Reading) -> Board:
     return _read_lines(lines, page, reading)
 
 
-def _read_one_line(line: Line, page: Page, reading: Reading) -> Board:
+def _read_one_line(line: Line, page: Page, reading: ReadOptions) -> ParsedBoard:
     text = line.text.strip()
     if (reading.checking or reading.n == 1) and text in ("0", "1"):
         return read_list([line], reading)
     if SIZE.fullmatch(text) or (reading.n is None and re.fullmatch(GROUPED_NUMBER, text)):
-        return Board(Puzzle(int(text.replace(",", ""))))
+        return ParsedBoard(Puzzle(int(text.replace(",", ""))))
     if fen := FEN.match(text):
-        return Board(read_fen(line, fen[1]))
+        return ParsedBoard(read_fen(line, fen[1]))
     if squares := _read_squares([line], page, reading):
-        return Board(squares)
+        return ParsedBoard(squares)
     words = re.findall(r"""[^\s,;\[\]"']+""", text[: 50 * _GLANCE])
     is_square = all(len(word) == len(words) and set(word) <= SYMBOLS for word in words)
     if is_square and (text in SYMBOLS or (len(words) > 1 and "-1" not in words)):
-        return Board(read_grid([Line(line.number, word) for word in words]))
+        return ParsedBoard(read_grid([Line(line.number, word) for word in words]))
     if re.search(r"\d|[_.,][ ,]|null|None", text) and not re.search(r"[Qq♛♕#]", text):
         return read_list([line], reading)
-    return Board(read_grid([line]))
+    return ParsedBoard(read_grid([line]))
 
 
-def _read_lines(lines: list[Line], page: Page, reading: Reading) -> Board:
+def _read_lines(lines: list[Line], page: Page, reading: ReadOptions) -> ParsedBoard:
     if squares := _read_squares(lines, page, reading):
-        return Board(squares)
+        return ParsedBoard(squares)
     if _is_wrapped_list(lines):
         _refuse_stray_word(page)
         return read_list(lines, reading)
     try:
-        return Board(read_grid(page.body))
+        return ParsedBoard(read_grid(page.body))
     except InputError:
         if all(_is_whole_list(line) or FEN.match(line.text) for line in lines[:50]):
             raise InputError(f"here are {len(lines):,} boards; give one at a time") from None
@@ -106,7 +106,7 @@ def _size_above(lines: list[Line]) -> int | None:
     return None if len(size[1]) == len(lines) and set(size[1]) <= {"0", "1"} else int(size[1])
 
 
-def _read_squares(lines: list[Line], page: Page, reading: Reading) -> Puzzle | None:
+def _read_squares(lines: list[Line], page: Page, reading: ReadOptions) -> Puzzle | None:
     """The puzzle, if the lines are chess squares or pairs."""
     named = [bool(CHESS_SQUARE.search(line.text[:_GLANCE])) for line in lines[:3]]
     if named[0] and (len(lines) < 3 or any(named[1:])):
@@ -127,7 +127,7 @@ def _read_squares(lines: list[Line], page: Page, reading: Reading) -> Puzzle | N
     return puzzle
 
 
-def _are_pairs(lines: list[Line], reading: Reading) -> bool:
+def _are_pairs(lines: list[Line], reading: ReadOptions) -> bool:
     text = " ".join(line.text[:_GLANCE] for line in lines[:3])
     numbers = re.findall(r"\d+", text)
     if "(" not in text and reading.n in (None, 2):
@@ -169,7 +169,7 @@ def _refuse_stray_word(page: Page) -> None:
             raise line.error(f"{quoted(line.text.strip())} is not a square or a column number")
 
 
-def _read_json(lines: list[Line], page: Page, reading: Reading) -> Board:
+def _read_json(lines: list[Line], page: Page, reading: ReadOptions) -> ParsedBoard:
     start = lines[0].number
     texts = [""] * (lines[-1].number - start + 1)
     for number, text in lines:

@@ -11,14 +11,15 @@ from queenslab.notations.reading import (
     BLANK,
     MAX_SQUARES,
     NUMPY_ROWS,
-    Board,
     Line,
-    Reading,
+    ParsedBoard,
+    ReadOptions,
     extremes,
     quoted,
     refuse_too_many,
 )
-from queenslab.puzzle import MAX_SIZE, Puzzle, counted
+from queenslab.puzzle import MAX_SIZE, Puzzle
+from queenslab.text import counted
 
 NO_NUMBER = -2
 """A blank such as `_`, which unlike -1 says nothing about the base."""
@@ -27,7 +28,7 @@ _BLANKS = {"", "_", ".", "-", "?", "·", "null", "none", "nan"}
 _ENTRY = re.compile(r"(-1|\+?\d{1,9})(?:\.0*)?")
 
 
-def read_list(lines: Sequence[Line], reading: Reading) -> Board:
+def read_list(lines: Sequence[Line], reading: ReadOptions) -> ParsedBoard:
     numbers = array("i")
     for line in lines:
         numbers.extend(_entry(token, line) for token in _tokens(line.text, len(lines) > 1))
@@ -79,7 +80,7 @@ def list_entries(values: Sequence[object]) -> array[int]:
     return numbers
 
 
-def board_of_list(numbers: Sequence[int], reading: Reading) -> Board:
+def board_of_list(numbers: Sequence[int], reading: ReadOptions) -> ParsedBoard:
     n = len(numbers)
     if reading.n not in (None, n) or not n:
         raise InputError(
@@ -101,9 +102,9 @@ def board_of_list(numbers: Sequence[int], reading: Reading) -> Board:
         )
     columns = _from_zero(numbers, base) if base or low < BLANK else numbers
     if reading.by_column:
-        queens = Board(puzzle, columns).as_puzzle().queens
-        return Board(Puzzle(n, [(row, column) for column, row in queens]))
-    return Board(puzzle, columns)
+        queens = ParsedBoard(puzzle, columns).as_puzzle().queens
+        return ParsedBoard(Puzzle(n, [(row, column) for column, row in queens]))
+    return ParsedBoard(puzzle, columns)
 
 
 def revealed_base(

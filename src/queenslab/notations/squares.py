@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 
 from queenslab.errors import InputError
-from queenslab.notations.reading import Line, Reading, quoted, refuse_too_many
+from queenslab.notations.reading import Line, ReadOptions, quoted, refuse_too_many
 from queenslab.puzzle import FILE_LETTERS, Puzzle, Square
 
 CHESS_SQUARE = re.compile(r"(?<![^\W_])[♛♕]?([A-Za-z]{1,7})(\d{1,9})(?![^\W_])")
@@ -35,7 +35,7 @@ def chess_name(square: Square, n: int) -> str:
     return f"{letters}{n - row}"
 
 
-def read_chess(lines: Sequence[Line], reading: Reading) -> Puzzle:
+def read_chess(lines: Sequence[Line], reading: ReadOptions) -> Puzzle:
     named = list(_chess_tokens(lines))
     refuse_too_many(len(named))
     n = reading.n or _size_of_full_board(
@@ -69,7 +69,7 @@ def _file(letters: str, n: int) -> int:
     return _file(letters[1:].lower(), n) if is_piece and len(letters) > 1 else column - 1
 
 
-def read_pairs(lines: Sequence[Line], reading: Reading) -> Puzzle:
+def read_pairs(lines: Sequence[Line], reading: ReadOptions) -> Puzzle:
     text = "\n".join(line.text for line in lines)
     refuse_too_many(text.count(",") // 2)
     if _PLAIN_PAIRS.fullmatch(text):
@@ -99,7 +99,7 @@ class _OffBoardError(InputError):
     pair: Square
 
 
-def puzzle_of_pairs(pairs: Sequence[Square], reading: Reading) -> Puzzle:
+def puzzle_of_pairs(pairs: Sequence[Square], reading: ReadOptions) -> Puzzle:
     low = min(chain.from_iterable(pairs), default=0)
     high = max(chain.from_iterable(pairs), default=0)
     n = reading.n or _size_of_full_board([(r - low, c - low) for r, c in pairs], "pairs")

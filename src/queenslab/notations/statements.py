@@ -10,15 +10,15 @@ from queenslab.notations.csplib import CSPLIB, read_csplib
 from queenslab.notations.marks import without_marks
 from queenslab.notations.objects import OBJECT, board_of_object, load_json
 from queenslab.notations.page import Page, sort_lines, tidy
-from queenslab.notations.reading import Board, Line, Reading, located, quoted
+from queenslab.notations.reading import Line, ParsedBoard, ReadOptions, located, quoted
 from queenslab.notations.recognise import SIZE, read_body
 from queenslab.puzzle import Puzzle, Square
 
 
-def parse_board(text: str, reading: Reading) -> Board:
+def parse_board(text: str, reading: ReadOptions) -> ParsedBoard:
     text = tidy(text)
     if not OBJECT.match(text) and CSPLIB.search(text):
-        return Board(read_csplib(text, reading))
+        return ParsedBoard(read_csplib(text, reading))
     if reading.diagonals is not None:
         raise InputError("--diagonals is for CSPLib diagonals files, and this is not one")
     if OBJECT.match(text) and text.rstrip().endswith("}"):
@@ -35,12 +35,12 @@ def parse_board(text: str, reading: Reading) -> Board:
     return _with_statements(board, page, reading.sized(board.puzzle.n))
 
 
-def _read_at(page: Page, reading: Reading) -> Board:
+def _read_at(page: Page, reading: ReadOptions) -> ParsedBoard:
     with located(f"line {page.body[0].number}"):
         return read_body(page, reading)
 
 
-def _board_without_body(page: Page, reading: Reading) -> Board:
+def _board_without_body(page: Page, reading: ReadOptions) -> ParsedBoard:
     queens = page.stated("queens")
     if page.titles and not (queens or page.stated("blocked", "blocks", "sums", "differences")):
         line = page.titles[0]
@@ -51,13 +51,13 @@ def _board_without_body(page: Page, reading: Reading) -> Board:
     if not page.statements:
         raise InputError("there is no puzzle: the input is empty")
     if reading.n is not None:
-        return Board(Puzzle(reading.n))
+        return ParsedBoard(Puzzle(reading.n))
     if not queens:
         raise InputError("the board's size is missing: add --size 8, or a line n=8")
     return _read_at(Page(queens[:1]), reading)
 
 
-def _with_statements(board: Board, page: Page, reading: Reading) -> Board:
+def _with_statements(board: ParsedBoard, page: Page, reading: ReadOptions) -> ParsedBoard:
     puzzle = board.puzzle
     queens = _squares(page.stated("queens"), reading)
     blocks = _squares(page.stated("blocked", "blocks"), reading)
@@ -68,10 +68,10 @@ def _with_statements(board: Board, page: Page, reading: Reading) -> Board:
     # A drawing marks the squares of its excluded diagonals, which read as blocked ones.
     blocks += [(r, c) for r, c in puzzle.blocks if r + c not in sums and r - c not in differences]
     queens += puzzle.queens
-    return Board(Puzzle(puzzle.n, queens, blocks, sums, differences), board.columns)
+    return ParsedBoard(Puzzle(puzzle.n, queens, blocks, sums, differences), board.columns)
 
 
-def _squares(lines: list[Line], reading: Reading) -> list[Square]:
+def _squares(lines: list[Line], reading: ReadOptions) -> list[Square]:
     squares: list[Square] = []
     for line in lines:
         if SIZE.fullmatch(line.text):

@@ -10,25 +10,25 @@ from typing import Any
 from queenslab.errors import InputError
 from queenslab.notations.grid import read_grid
 from queenslab.notations.objects import board_of_object
-from queenslab.notations.reading import Board, Line, Reading, quoted
+from queenslab.notations.reading import Line, ParsedBoard, ReadOptions, quoted
 from queenslab.notations.rows import board_of_list, list_entries, read_list
 from queenslab.notations.squares import CHESS_SQUARE, puzzle_of_pairs, read_chess
 from queenslab.puzzle import Puzzle
 
 
-def board_of_value(value: dict[str, Any] | Sequence[Any], reading: Reading) -> Board:
+def board_of_value(value: dict[str, Any] | Sequence[Any], reading: ReadOptions) -> ParsedBoard:
     if isinstance(value, dict):
         return board_of_object(value, reading)
     if not value:
         if reading.n is None:
             raise InputError("the list is empty")
-        return Board(Puzzle(reading.n))
+        return ParsedBoard(Puzzle(reading.n))
     if len(value) == 1 and _is_grid(value[0]):
         value = value[0]
     if isinstance(value, array) or not all(isinstance(row, str | list | tuple) for row in value):
         return board_of_list(list_entries(value), reading)
     if _are_pairs(value, reading):
-        return Board(puzzle_of_pairs([(row, column) for row, column in value], reading))
+        return ParsedBoard(puzzle_of_pairs([(row, column) for row, column in value], reading))
     rows = [row if isinstance(row, str) else " ".join(map(_symbol, row)) for row in value]
     lines = [Line(number, row) for number, row in enumerate(rows, 1)]
     try:
@@ -39,12 +39,12 @@ def board_of_value(value: dict[str, Any] | Sequence[Any], reading: Reading) -> B
     return board
 
 
-def _board_of_strings(lines: list[Line], reading: Reading) -> Board:
+def _board_of_strings(lines: list[Line], reading: ReadOptions) -> ParsedBoard:
     if CHESS_SQUARE.fullmatch(lines[0].text.strip()):
-        return Board(read_chess(lines, reading))
+        return ParsedBoard(read_chess(lines, reading))
     if len(lines) > 2 and all(re.fullmatch(r"-1|0|[1-9]\d?|[_.]", x.text) for x in lines):
         return read_list(lines, reading)
-    return Board(read_grid(lines))
+    return ParsedBoard(read_grid(lines))
 
 
 def _is_grid(value: Any) -> bool:
@@ -56,7 +56,7 @@ def _is_grid(value: Any) -> bool:
     )
 
 
-def _are_pairs(rows: Sequence[Any], reading: Reading) -> bool:
+def _are_pairs(rows: Sequence[Any], reading: ReadOptions) -> bool:
     if not all(len(row) == 2 and type(row[0]) is type(row[1]) is int for row in rows):
         return False
     is_matrix = len(rows) == 2 and reading.n in (None, 2) and {*rows[0], *rows[1]} <= {0, 1}

@@ -1,1 +1,0 @@
-"""Code that Numba compiles."""

@@ -1,0 +1,1 @@
+"""The tuned models, which aim at speed."""

@@ -1,0 +1,1 @@
+"""Row-order search on bit masks."""

@@ -1,0 +1,179 @@
+"""Vectors of 256 bits for kernels, as LLVM code that compiles for x86 and for Arm.
+
+A vector's lanes have the unsigned type of the array that it came from. `&`, `|`, `^`, unary `-`,
+`~` and shifts by a number work lane by lane. Indices are flat and unchecked, and a load or store
+touches all 32 bytes, so arrays need that much room past the last index used.
+"""
+
+import operator
+from collections.abc import Callable
+from typing import Any
+
+from llvmlite import ir
+from numba import int64, types
+from numba.core import cgutils
+from numba.extending import models, overload, register_model
+
+from queenslab.models.tuned.compiled.compiling import primitive
+
+VECTOR_BYTES = 32
+_I32, _I64 = ir.IntType(32), ir.IntType(64)
+_WORDS = ir.VectorType(_I32, 8)
+
+
+class Vector(types.Type):  # type: ignore[misc]
+    def __init__(self, lane_bits: int) -> None:
+        self.lane_bits, self.lanes = lane_bits, 8 * VECTOR_BYTES // lane_bits
+        super().__init__(f"Vector{self.lanes}x{lane_bits}")
+
+    def llvm(self) -> Any:
+        return ir.VectorType(ir.IntType(self.lane_bits), self.lanes)
+
+
+class _VectorModel(models.PrimitiveModel):  # type: ignore[misc]
+    def __init__(self, manager: Any, vector: Vector) -> None:
+        super().__init__(manager, vector, vector.llvm())
+
+
+register_model(Vector)(_VectorModel)
+
+
+def _plain(emit: Callable[..., Any]) -> Callable[..., Any]:
+    """Adapts `emit(builder, *arguments)`. An array arrives as the address of its data."""
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        values = [
+            context.make_array(kind)(context, builder, value).data
+            if isinstance(kind, types.Array)
+            else value
+            for kind, value in zip(signature.args, args, strict=True)
+        ]
+        return emit(builder, *values)
+
+    return generate
+
+
+def _address(builder: Any, data: Any, index: Any, vector: Any) -> Any:
+    return builder.bitcast(builder.gep(data, [index]), vector.as_pointer())
+
+
+def _in_every_lane(builder: Any, number: Any, vector: Any) -> Any:
+    first = builder.insert_element(vector(None), builder.trunc(number, vector.element), _I32(0))
+    return builder.shuffle_vector(first, first, ir.VectorType(_I32, vector.count)(None))
+
+
+@primitive
+def load(typing: Any, array: Any, index: Any) -> Any:
+    vector = Vector(array.dtype.bitwidth)
+    return vector(array, int64), _plain(
+        lambda builder, data, at: builder.load(_address(builder, data, at, vector.llvm()), align=1)
+    )
+
+
+@primitive
+def store(typing: Any, array: Any, index: Any, vector: Any) -> Any:
+    def emit(builder: Any, data: Any, at: Any, value: Any) -> None:
+        builder.store(value, _address(builder, data, at, value.type), align=1)
+
+    return types.void(array, int64, vector), _plain(emit)
+
+
+@primitive
+def spread(typing: Any, array: Any, number: Any) -> Any:
+    """The number in every lane of a vector like those of the array."""
+    vector = Vector(array.dtype.bitwidth)
+    return vector(array, int64), _plain(
+        lambda builder, data, value: _in_every_lane(builder, value, vector.llvm())
+    )
+
+
+def _comparison(relation: str) -> Callable[..., Any]:
+    def definition(typing: Any, vector: Any, number: Any) -> Any:
+        def emit(builder: Any, value: Any, bound: Any) -> Any:
+            holds = builder.icmp_unsigned(
+                relation, value, _in_every_lane(builder, bound, value.type)
+            )
+            return builder.zext(builder.bitcast(holds, ir.IntType(vector.lanes)), _I64)
+
+        return int64(vector, int64), _plain(emit)
+
+    return primitive(definition)
+
+
+# Each takes a vector and a number, and returns a mask with one bit for each lane that qualifies.
+lanes_above = _comparison(">")
+lanes_at_most = _comparison("<=")
+
+
+@primitive
+def packed(typing: Any, vector: Any, mask: Any) -> Any:
+    """The lanes in the mask, moved to the front in order. For lanes of 32 or 64 bits."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        table = _packing_orders(builder, vector.lanes)
+        order = builder.load(builder.gep(table, [_I64(0), args[1]]))
+        has_avx2 = "+avx2" in context.codegen().magic_tuple()[2]
+        result = _permuted(builder, builder.bitcast(args[0], _WORDS), order, has_avx2)
+        return builder.bitcast(result, args[0].type)
+
+    return vector(vector, int64), emit
+
+
+def _packing_orders(builder: Any, lanes: int) -> Any:
+    """For each mask, the vector's eight words with those of the kept lanes first."""
+
+    def order(mask: int) -> Any:
+        words = sorted(range(8), key=lambda word: not mask >> (word * lanes // 8) & 1)
+        return _WORDS([_I32(word) for word in words])
+
+    name = f"packing_orders_{lanes}"
+    if name not in builder.module.globals:
+        table = ir.ArrayType(_WORDS, 1 << lanes)([order(mask) for mask in range(1 << lanes)])
+        cgutils.global_constant(builder, name, table)
+    return builder.module.globals[name]
+
+
+def _permuted(builder: Any, words: Any, order: Any, has_avx2: bool) -> Any:
+    if has_avx2:  # LLVM does not find this instruction in the portable form below.
+        kind = ir.FunctionType(_WORDS, [_WORDS, _WORDS])
+        permute = cgutils.get_or_insert_function(builder.module, kind, "llvm.x86.avx2.permd")
+        return builder.call(permute, [words, order])
+    result = _WORDS(None)
+    for place in map(_I32, range(8)):
+        word = builder.extract_element(words, builder.extract_element(order, place))
+        result = builder.insert_element(result, word, place)
+    return result
+
+
+def _define(operation: Any, emit: Callable[..., Any]) -> None:
+    """Make a Python operator work on vectors. A number as second operand fills every lane."""
+
+    @primitive
+    def unary(typing: Any, vector: Any) -> Any:
+        return vector(vector), _plain(emit)
+
+    @primitive
+    def binary(typing: Any, left: Any, right: Any) -> Any:
+        if isinstance(right, Vector):
+            return left(left, right), _plain(emit)
+        return left(left, int64), _plain(
+            lambda builder, value, number: emit(
+                builder, value, _in_every_lane(builder, number, value.type)
+            )
+        )
+
+    if operation in (operator.invert, operator.neg):
+        overload(operation)(lambda a: (lambda a: unary(a)) if isinstance(a, Vector) else None)
+    else:
+        overload(operation)(
+            lambda a, b: (lambda a, b: binary(a, b)) if isinstance(a, Vector) else None
+        )
+
+
+_define(operator.and_, ir.IRBuilder.and_)
+_define(operator.or_, ir.IRBuilder.or_)
+_define(operator.xor, ir.IRBuilder.xor)
+_define(operator.lshift, ir.IRBuilder.shl)
+_define(operator.rshift, ir.IRBuilder.lshr)
+_define(operator.invert, ir.IRBuilder.not_)
+_define(operator.neg, lambda builder, value: builder.sub(value.type(None), value))

@@ -1,0 +1,111 @@
+"""Row-order search on vector lanes, without a branch for each queen.
+
+Level i of the stack holds partial boards that fill the first i rows, each as four words: its
+columns, the two diagonal masks as row i sees them, and the squares of row i still untried. A step
+places one more queen on each board of a block. Boards with squares left go back, and children
+with an open square go down a level.
+"""
+
+from typing import Annotated, NamedTuple
+
+import numpy as np
+
+from queenslab.models.tuned.compiled.compiling import Array, bit_count, helper
+from queenslab.models.tuned.compiled.lanes import (
+    VECTOR_BYTES,
+    lanes_above,
+    load,
+    packed,
+    spread,
+    store,
+)
+
+BLOCK = 128
+_ROOM = 2 * BLOCK + 16  # Less than a block waiting, a block of children, and a vector's overhang.
+COLUMNS, LEFTWARD, RIGHTWARD, UNTRIED = (field * _ROOM for field in range(4))
+LEVEL = 4 * _ROOM
+
+
+class Sweep(NamedTuple):
+    stack: Annotated[Array, "u4[::1]"]
+    waiting: Annotated[Array, "i8[::1]"]
+    """How many boards each level holds."""
+    open_squares: Annotated[Array, "i8[::1]"]
+    gaps: Annotated[Array, "i8[::1]"]
+    """The distance from each level's row to the next one's."""
+
+
+def new_sweep(n: int) -> Sweep:
+    """A board wider than 32 gets 64-bit words, and so half as many lanes."""
+    stack = np.zeros(n * LEVEL, dtype=np.uint32 if n <= 32 else np.uint64)
+    return Sweep(stack, *(np.zeros(n + 1, dtype=np.int64) for _ in range(3)))
+
+
+@helper
+def start(sweep: Sweep, levels: int) -> None:
+    """Begin with the empty board. `open_squares` must offer as many columns as there are levels."""
+    for level in range(levels):
+        sweep.waiting[level] = 0
+    sweep.stack[COLUMNS] = sweep.stack[LEFTWARD] = sweep.stack[RIGHTWARD] = 0
+    sweep.stack[UNTRIED] = sweep.open_squares[0]
+    sweep.waiting[0] = sweep.open_squares[0] != 0
+
+
+@helper
+def next_leaves(sweep: Sweep, levels: int) -> int:
+    """Search on until the last level holds a block, and return how many boards it holds.
+
+    Each has just one column left, so it stands for one way to fill every row. 0 means the end.
+    """
+    waiting, last = sweep.waiting, levels - 1
+    top, level = 0, last - 1
+    while True:
+        while top < last and waiting[top] == 0:
+            top += 1
+        if top == last or waiting[last] >= BLOCK:
+            leaves: int = waiting[last]
+            waiting[last] = 0
+            return leaves
+        # Take the deepest full block. Only the top level is drained below that.
+        level = max(level, top)
+        while level > top and waiting[level] < BLOCK:
+            level -= 1
+        _step(sweep, level)
+        level = min(level + 1, last - 1)
+
+
+@helper
+def _step(sweep: Sweep, level: int) -> None:
+    stack, gap = sweep.stack, sweep.gaps[level]
+    open_below = spread(stack, sweep.open_squares[level + 1])
+    here, below = level * LEVEL, (level + 1) * LEVEL
+    end = here + sweep.waiting[level]
+    first = kept = max(here, end - BLOCK)
+    born = below + sweep.waiting[level + 1]
+    # Lanes past the end get boards that have nothing to try and no room for a child.
+    store(stack, end + UNTRIED, spread(stack, 0))
+    store(stack, end + COLUMNS, spread(stack, -1))
+    for at in range(first, end, VECTOR_BYTES // stack.itemsize):
+        columns, untried = load(stack, at + COLUMNS), load(stack, at + UNTRIED)
+        leftward, rightward = load(stack, at + LEFTWARD), load(stack, at + RIGHTWARD)
+        queen = untried & -untried
+        kept = _push(stack, kept, columns, leftward, rightward, untried ^ queen)
+        columns = columns | queen
+        leftward, rightward = (leftward | queen) >> gap, (rightward | queen) << gap
+        untried = open_below & ~(columns | leftward | rightward)
+        born = _push(stack, born, columns, leftward, rightward, untried)
+    sweep.waiting[level], sweep.waiting[level + 1] = kept - here, born - below
+
+
+@helper
+def _push(
+    stack: Array, at: int, columns: Array, leftward: Array, rightward: Array, untried: Array
+) -> int:
+    """Write the boards that have a square to try, and return where the next ones go."""
+    alive = lanes_above(untried, 0)
+    store(stack, at + COLUMNS, packed(columns, alive))
+    store(stack, at + LEFTWARD, packed(leftward, alive))
+    store(stack, at + RIGHTWARD, packed(rightward, alive))
+    store(stack, at + UNTRIED, packed(untried, alive))
+    number: int = bit_count(alive)
+    return at + number

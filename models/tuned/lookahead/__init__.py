@@ -1,0 +1,1 @@
+"""Exact completion with a budget on the diagonals."""

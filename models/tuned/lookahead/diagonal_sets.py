@@ -1,0 +1,130 @@
+"""Splits a tight puzzle by exactly which diagonals its queens take.
+
+`budget.py` bounds what the diagonals cost, and its terms are used here. When the slack is
+small, few sets of diagonals meet the three known totals exactly, and they can be listed. A solution
+uses one such set in each direction, so it lies in exactly one case. In a case every open diagonal
+must hold a queen, which prunes far more than any bound.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from queenslab.models.tuned.compiled.compiling import Array
+from queenslab.models.tuned.lookahead.line_state import SQUARES_TOTAL
+from queenslab.models.tuned.lookahead.line_tables import Tables, new_stack
+
+_MAX_DIAGONALS = 128
+_MAX_SLACK_PER_WIDTH = 50  # Past this there are surely too many sets.
+_PARTIAL_SETS_PER_CASE = 50
+
+
+class _Window(NamedTuple):
+    offsets: Array
+    inside: Array
+    """Whether each diagonal is in the window."""
+    low: int
+    width: int
+    short: int
+
+    def least_squares(self) -> int:
+        """The total of squared offsets if changes were free."""
+        return (
+            int((self.offsets[self.inside] ** 2).sum()) + (2 * self.low + self.width) * self.short
+        )
+
+    def least_cost(self, added: Array) -> Array:
+        """Of the changes still needed after those that added this much."""
+        rest = (self.short - added) % self.width
+        return rest * (self.width - rest)
+
+
+class _Sets(NamedTuple):
+    used: Array
+    """A line for each set, and a Boolean for each diagonal."""
+    cost: Array
+
+
+def cases(tables: Tables, most: int) -> Iterator[Array] | None:
+    """The open squares that each case allows. None if there are more than about `most` cases."""
+    lines, totals = tables.lines, new_stack(tables).totals[0].tolist()
+    numbers = [lines.of_square[:, 2 + side] - lines.starts[side] for side in range(2)]
+    offsets = [lines.offset[lines.starts[side] :][: numbers[side].max() + 1] for side in range(2)]
+    rising, falling = (
+        _window(offsets[side], len(tables.puzzle.rows), totals[side], lines.n) for side in range(2)
+    )
+    if rising is None or falling is None:
+        return iter(())
+    budget = totals[SQUARES_TOTAL] - rising.least_squares() - falling.least_squares()
+    sets = _list_both(rising, falling, budget, most * _PARTIAL_SETS_PER_CASE)
+    if sets is None:
+        return None
+    # A pair spends the whole budget. And since s + d = 2 * column - (n - 1) for each queen, as
+    # many s are odd as d + n - 1 are.
+    odd = [sets[side].used @ ((offsets[side] + side * (lines.n - 1)) % 2) for side in range(2)]
+    keys = sets[0].cost * 256 + odd[0], (budget - sets[1].cost) * 256 + odd[1]
+    order = np.argsort(keys[1], kind="stable")
+    starts, ends = np.searchsorted(keys[1][order], [keys[0], keys[0] + 1])
+    if (ends - starts).sum() > most:
+        return None
+    return (
+        sets[0].used[index][numbers[0]] & sets[1].used[partner][numbers[1]]
+        for index in np.flatnonzero(ends > starts)
+        for partner in order[starts[index] : ends[index]]
+    )
+
+
+def _list_both(
+    rising: _Window, falling: _Window, budget: int, room: int
+) -> tuple[_Sets, _Sets] | None:
+    if any(
+        len(window.offsets) > _MAX_DIAGONALS or budget > _MAX_SLACK_PER_WIDTH * window.width
+        for window in (rising, falling)
+    ):
+        return None
+    # One direction's true least cost leaves less for the other. Either may be the one to try first.
+    for one, other in (falling, rising), (rising, falling):
+        if first := _list_sets(one, budget - other.least_cost(0), room):
+            second = _list_sets(other, budget - first.cost.min(initial=abs(budget) + 1), room)
+            return second and ((first, second) if one is rising else (second, first))
+    return None
+
+
+def _window(offsets: Array, queens: int, total: int, n: int) -> _Window | None:
+    """None if no set of this many diagonals has the total."""
+    sums = np.convolve(offsets, np.ones(queens, dtype=np.int64), "valid")
+    if len(offsets) < queens or not sums[0] <= total <= sums[-1]:
+        return None
+    first = int(np.searchsorted(sums, total, "right")) - 1
+    low, high = offsets[first], np.append(offsets, n)[first + queens]
+    inside = (low <= offsets) & (offsets < high)
+    return _Window(offsets, inside, int(low), int(high - low), total - int(sums[first]))
+
+
+def _list_sets(window: _Window, budget: int, room: int) -> _Sets | None:
+    """Each set with the right size and total within the budget. None if they outgrow the room."""
+    past_low = window.offsets - window.low
+    weights = np.abs(past_low * (past_low - window.width))
+    words, bits = np.divmod(np.arange(len(weights)), 64)
+    # A line for each set of changes: its cost, what it adds to the total and to the number of
+    # diagonals, and two words with a bit for each change.
+    partial = np.zeros((1, 5), dtype=np.int64)
+    for index in np.argsort(-weights, kind="stable"):  # Costly ones first, to keep the list short.
+        sign = -1 if window.inside[index] else 1
+        change = np.array([weights[index], sign * past_low[index], sign, 0, 0])
+        change[3 + words[index]] = 1 << bits[index]
+        cost, added = partial[:, 0] + change[0], partial[:, 1] + change[1]
+        partial = np.concatenate(
+            [partial, partial[cost + window.least_cost(added) <= budget] + change]
+        )
+        if len(partial) > room:
+            return None
+    cost, added, gained = partial[:, :3].T
+    exact = partial[(gained == 0) & (added == window.short) & (cost <= budget)]
+    changed = np.unpackbits(
+        exact[:, 3:].astype("<i8", order="C").view(np.uint8), axis=1, bitorder="little"
+    )
+    return _Sets(changed[:, : len(weights)].view(np.bool_) ^ window.inside, exact[:, 0])

@@ -1,0 +1,116 @@
+"""Depth-first search that branches on a line which must hold a queen.
+
+Sound and free of repeats: every solution has exactly one queen on a row, on a column, and on a
+diagonal that the budget requires. So the line's open squares split the solutions between them,
+and a row or column without an open square has none.
+"""
+
+from numba import boolean, int64, types
+
+from queenslab.models.tuned.compiled.compiling import (
+    Array,
+    helper,
+    kernel,
+    lowest_bit,
+    natural,
+    record_type,
+)
+from queenslab.models.tuned.compiled.lanes import VECTOR_BYTES, lanes_at_most, load
+from queenslab.models.tuned.lookahead.beliefs import most_decided_line
+from queenslab.models.tuned.lookahead.budget import measure_slack, prune_costly, tighter_diagonal
+from queenslab.models.tuned.lookahead.line_state import END, NEXT, NODES_BEFORE, Lines, Stack, place
+
+_DEAD = -1
+_ROOT_ROUNDS, _ROUNDS = 20, 4
+_NODES_WORTH_BELIEFS = 1500  # Under smaller subtrees, beliefs cost more than they save.
+
+
+@helper
+def _tightest_row_or_column(lines: Lines, stack: Stack, depth: int) -> int:
+    base, fewest = depth * stack.counts.shape[1], 0
+    while True:
+        for first in range(0, lines.starts[0], VECTOR_BYTES):
+            found = lanes_at_most(load(stack.counts, base + first), fewest)
+            if found:
+                return first + lowest_bit(found) if fewest else _DEAD
+        fewest += 1
+
+
+@helper
+def _choose_line(lines: Lines, stack: Stack, depth: int, queens: int) -> int:
+    """Prune until nothing changes, and return the line to branch on."""
+    here = natural(depth)
+    while True:
+        line = _tightest_row_or_column(lines, stack, depth)
+        if line == _DEAD or stack.counts[here, natural(line)] == 1:
+            return line
+        slack = measure_slack(lines, stack, depth, queens)
+        if slack < 0:
+            return _DEAD
+        if not prune_costly(lines, stack, depth, queens, slack):
+            break
+    line = tighter_diagonal(lines, stack, depth, queens, slack, line)
+    if stack.counts[here, natural(line)] > 1 and stack.usual_nodes[here] > _NODES_WORTH_BELIEFS:
+        return most_decided_line(lines, stack, depth, slack, _ROUNDS if depth else _ROOT_ROUNDS)
+    return line
+
+
+@helper
+def _list_choices(lines: Lines, stack: Stack, depth: int, line: int) -> int:
+    """The line's open squares, the likeliest first. Returns how many."""
+    here, choices, number = natural(depth), stack.choices, 0
+    for word in range(stack.open.shape[1]):
+        squares = stack.open[here, word] & lines.squares[natural(line), word]
+        while squares:
+            square, at = natural(64 * word + lowest_bit(squares)), number
+            while at and stack.belief[choices[here, natural(at - 1)]] < stack.belief[square]:
+                choices[here, natural(at)] = choices[here, natural(at - 1)]
+                at -= 1
+            choices[here, natural(at)] = square
+            squares, number = squares & squares - 1, number + 1
+    return number
+
+
+@kernel(
+    types.UniTuple(int64, 3)(
+        record_type(Lines), record_type(Stack), int64, boolean, int64, int64, int64[:, ::1]
+    )
+)
+def advance(
+    lines: Lines, stack: Stack, depth: int, is_new: bool, nodes: int, until: int, found: Array
+) -> tuple[int, int, int]:
+    """Search on from `depth` until `found` is full or the count of `nodes` reaches `until`.
+
+    `is_new` says that the state at `depth` has no choices listed yet. A line of `found` gets a
+    solution's squares, as many as it has room for. Returns the new depth (-1 when the search is
+    over), the number of solutions, and the count of nodes.
+    """
+    rows, frames = len(stack.choices), stack.frames
+    solutions = 0
+    while True:
+        if is_new:
+            is_new, line = False, _choose_line(lines, stack, depth, rows - depth)
+            if line == _DEAD:
+                depth -= 1
+            else:
+                here = natural(depth)
+                frames[here, NEXT], frames[here, NODES_BEFORE] = 0, nodes
+                frames[here, END] = _list_choices(lines, stack, depth, line)
+        if depth < 0 or nodes >= until or solutions == len(found):
+            return depth, solutions, nodes
+        here = natural(depth)
+        choice = frames[here, NEXT]
+        if choice >= frames[here, END]:
+            if choice > 1:
+                below = nodes - frames[here, NODES_BEFORE]
+                stack.usual_nodes[here] += (below - stack.usual_nodes[here]) / 16
+            depth -= 1
+            continue
+        frames[here, NEXT], nodes = choice + 1, nodes + 1
+        if depth + 1 < rows:
+            place(lines, stack, depth, stack.choices[here, natural(choice)])
+            depth, is_new = depth + 1, True
+        else:
+            for level in range(found.shape[1]):
+                found[solutions, level] = stack.choices[level, frames[level, NEXT] - 1]
+            solutions += 1

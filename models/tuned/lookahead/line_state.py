@@ -1,0 +1,94 @@
+"""The data of the `lookahead` search, and placing a queen.
+
+Open squares are numbered, and a set of them is a row of words. Lines are numbered too: the empty
+rows, the empty columns, then the diagonals of each direction in order across the board. Each of
+these three parts is padded to whole vectors.
+"""
+
+from typing import Annotated, NamedTuple
+
+from queenslab.models.tuned.compiled.compiling import Array, helper, lowest_bit, natural
+from queenslab.models.tuned.compiled.lanes import VECTOR_BYTES, load, store
+
+FILLED = 255
+"""The count of a row or column that has its queen, or of padding among them."""
+
+# The columns of `Stack.totals`: what the remaining queens' diagonal offsets must add up to.
+SQUARES_TOTAL = 2  # 0 and 1 are the plain totals of the two directions.
+# The columns of `Stack.frames`.
+NEXT, END, NODES_BEFORE = range(3)
+
+
+class Lines(NamedTuple):
+    """What does not change during a search."""
+
+    of_square: Annotated[Array, "u4[:, ::1]"]
+    """Each square's row, column and two diagonals."""
+    squares: Annotated[Array, "i8[:, ::1]"]
+    """The set of each line's squares."""
+    offset: Annotated[Array, "i8[::1]"]
+    """Each diagonal's signed distance from the centre."""
+    starts: Annotated[Array, "i8[::1]"]
+    """Where each direction's diagonals start, and where the last ends."""
+    n: Annotated[int, "i8"]
+
+
+class Stack(NamedTuple):
+    """One thread's search. The first five have a line for each number of queens placed."""
+
+    open: Annotated[Array, "i8[:, ::1]"]
+    counts: Annotated[Array, "u1[:, ::1]"]
+    """How many open squares each line has."""
+    totals: Annotated[Array, "i8[:, ::1]"]
+    choices: Annotated[Array, "u4[:, ::1]"]
+    frames: Annotated[Array, "i8[:, ::1]"]
+    usual_nodes: Annotated[Array, "f8[::1]"]
+    """A running mean of the nodes under a branching at each depth."""
+    live: Annotated[Array, "u4[:, ::1]"]
+    """Each direction's diagonals that have an open square, as the budget last saw them."""
+    live_offsets: Annotated[Array, "i8[:, ::1]"]
+    prices: Annotated[Array, "i8[:, ::1]"]
+    windows: Annotated[Array, "i8[:, ::1]"]
+    messages: Annotated[Array, "f4[:, ::1]"]
+    belief: Annotated[Array, "f4[::1]"]
+    listed: Annotated[Array, "u4[::1]"]
+    line_sums: Annotated[Array, "f4[:, ::1]"]
+
+
+@helper
+def close(lines: Lines, stack: Stack, depth: int, word: int, squares: int) -> None:
+    """Close those of a word's squares that are open."""
+    first, here, at = 64 * word, natural(depth), natural(word)
+    squares &= stack.open[here, at]
+    stack.open[here, at] ^= squares
+    while squares:
+        square = natural(first + lowest_bit(squares))
+        squares &= squares - 1
+        for direction in range(4):
+            stack.counts[here, lines.of_square[square, direction]] -= 1
+
+
+@helper
+def close_line(lines: Lines, stack: Stack, depth: int, line: int) -> None:
+    for word in range(lines.squares.shape[1]):
+        close(lines, stack, depth, word, lines.squares[line, word])
+
+
+@helper
+def place(lines: Lines, stack: Stack, depth: int, square: int) -> None:
+    """Make the state at `depth + 1`: that at `depth` with a queen on the square."""
+    here, below = natural(depth), natural(depth + 1)
+    width = stack.counts.shape[1]
+    for at in range(depth * width, (depth + 1) * width, VECTOR_BYTES):
+        store(stack.counts, at + width, load(stack.counts, at))
+    on, of = lines.squares, lines.of_square
+    row, column, rising, falling = of[square, 0], of[square, 1], of[square, 2], of[square, 3]
+    for word in range(on.shape[1]):
+        stack.open[below, word] = stack.open[here, word]
+        attacked = on[row, word] | on[column, word] | on[rising, word] | on[falling, word]
+        close(lines, stack, depth + 1, word, attacked)
+    stack.counts[below, row] = stack.counts[below, column] = FILLED
+    s, d = lines.offset[rising], lines.offset[falling]
+    stack.totals[below, 0] = stack.totals[here, 0] - s
+    stack.totals[below, 1] = stack.totals[here, 1] - d
+    stack.totals[below, SQUARES_TOTAL] = stack.totals[here, SQUARES_TOTAL] - s * s - d * d

@@ -1,0 +1,56 @@
+"""Exact completion that knows the problem: the tightest line first, and a budget on diagonals.
+
+The search is in `line_search.py`, and the budget in `budget.py`.
+"""
+
+import numpy as np
+
+from queenslab.models.contract import Effort, Settings, Units, Visit
+from queenslab.models.reduced import Reduced
+from queenslab.models.tuned.compiled.leading_rows import combination, combinations, leading_rows
+from queenslab.models.tuned.lookahead.diagonal_sets import cases
+from queenslab.models.tuned.lookahead.line_tables import Tables, lay_out, new_stack
+from queenslab.models.tuned.lookahead.parallel_search import Branch, ParallelSearch
+
+# The longer a search has run, the more cases it is worth listing: slices, then cases.
+_ATTEMPTS = (1, 500), (8, 4_000), (64, 30_000)
+
+
+def build(puzzle: Reduced) -> Tables:
+    return lay_out(puzzle)
+
+
+def search(tables: Tables, visit: Visit, settings: Settings) -> Effort:
+    threads = ParallelSearch(tables, visit, settings)
+    # Starting afresh would visit solutions again, so only a search for one may do it.
+    for slices, most_cases in () if settings.wants_all else _ATTEMPTS:
+        if not threads.work(slices):
+            return {"nodes": threads.nodes}
+        if (split := cases(tables, most_cases)) is not None:
+            threads.start(split)
+            break
+    threads.work()
+    return {"nodes": threads.nodes}
+
+
+def units(tables: Tables, settings: Settings) -> Units:
+    puzzle = tables.puzzle
+    rows = leading_rows(puzzle, 3 ** min(max(len(puzzle.rows) - 11, 0), 5))
+    no_boards = np.empty((1 << 40, 0), dtype=np.int64)
+    effort: list[int] = []
+
+    def count(unit: int) -> int:
+        allowed = np.ones(len(tables.rows), dtype=np.bool_)
+        for row, column in combination(puzzle, rows, unit):
+            allowed &= (tables.rows != row) | (tables.columns == column)
+        branch, solutions = Branch(new_stack(tables, allowed)), 0
+        while branch.depth >= 0:
+            solutions += branch.advance(tables, no_boards)
+        effort.append(branch.nodes)
+        return solutions
+
+    return Units("lookahead-1", combinations(puzzle, rows), count, lambda: {"nodes": sum(effort)})
+
+
+def size(tables: Tables) -> Effort:
+    return {"variables": len(tables.rows)}

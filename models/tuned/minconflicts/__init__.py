@@ -1,0 +1,1 @@
+"""Greedy placement and repair."""

@@ -1,0 +1,60 @@
+"""Local search for huge and roomy boards. It finds solutions, but can never rule them out."""
+
+from array import array
+from collections.abc import Collection, Sequence
+
+import numpy as np
+
+from queenslab.models.contract import Effort, GaveUp, Settings, Visit
+from queenslab.models.reduced import Reduced
+from queenslab.models.tuned.compiled.compiling import Array
+from queenslab.models.tuned.minconflicts.repair import RepairState, fill
+
+_PATIENCE_PER_ROW = 200
+_MAX_PATIENCE = 2_000_000
+_TOTAL_PATIENCE = 4_000_000  # Shared by the fresh starts, so that small boards get many.
+_MAX_STARTS = 500
+
+
+def build(puzzle: Reduced) -> tuple[Reduced, RepairState]:
+    n, rows = puzzle.n, _as_array(puzzle.rows)
+    taken = np.zeros(n // 2 + 1, dtype=np.uint8)
+    bits = np.concatenate(
+        [_numbers(puzzle.closed_sums), 3 * n + _numbers(puzzle.closed_differences)]
+    )
+    np.bitwise_or.at(taken, bits >> 3, (1 << (bits & 7)).astype(np.uint8))
+    blocks = _numbers([row * n + column for row, column in puzzle.puzzle.blocks])
+    nothing = np.empty(0, dtype=np.int32)
+    return puzzle, RepairState(
+        n, rows, nothing, nothing, nothing, taken, blocks, np.zeros(1, np.int64)
+    )
+
+
+def search(model: tuple[Reduced, RepairState], visit: Visit, settings: Settings) -> Effort:
+    puzzle, start = model
+    columns = array("i", [0]) * len(puzzle.rows)
+    start.random[0] = settings.seed * 0x9E3779B1 + 1
+    patience = min(_PATIENCE_PER_ROW * len(columns), _MAX_PATIENCE)
+    starts = min(_TOTAL_PATIENCE // patience, _MAX_STARTS)
+    for restarts in range(starts):
+        board = start._replace(
+            placed=np.frombuffer(columns, dtype=np.int32),
+            unused=_as_array(puzzle.columns),
+            waiting=np.empty(len(columns), dtype=np.int32),
+            taken=start.taken.copy(),
+        )
+        repairs = fill(board, patience)
+        if repairs >= 0:
+            visit(columns)
+            return {"repairs": repairs, "restarts": restarts}
+    raise GaveUp(f"repair stalled on each of {starts} starts")
+
+
+def _as_array(lines: Sequence[int]) -> Array:
+    if isinstance(lines, range):
+        return np.arange(len(lines), dtype=np.int32)
+    return np.array(lines, dtype=np.int32)
+
+
+def _numbers(values: Collection[int]) -> Array:
+    return np.fromiter(values, dtype=np.int64, count=len(values))

@@ -1,0 +1,154 @@
+"""Runs a suite into a folder, resuming where an earlier attempt stopped."""
+
+from __future__ import annotations
+
+import os
+import shlex
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from concurrent.futures import Future
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from queenslab.errors import InputError
+from queenslab.runners.agreement import Verdict
+from queenslab.runners.bench.rulings import Ruling, judge
+from queenslab.runners.bench.schedule import Schedule
+from queenslab.runners.bench.suite import load_suite
+from queenslab.runners.cluster.dask_workers import Cluster
+from queenslab.runners.cluster.workers import LocalWorkers, Workers
+from queenslab.runners.compare import model_names
+from queenslab.runners.store.context import command_options
+from queenslab.runners.store.folder import Folder
+from queenslab.runners.store.planned import PlannedRun, make_run
+from queenslab.runners.store.records import Record
+
+MAX_JOBS = 1024
+
+Progress = Callable[[int, int], None]
+
+
+@dataclass(frozen=True)
+class Campaign:
+    """A finished suite. The verdicts cover every run in its folder."""
+
+    suite: str
+    directory: Path
+    runs: int
+    """In the suite, those skipped included."""
+    new_runs: int
+    """How many of them this call recorded."""
+    answered: int
+    outcomes: Mapping[str, int]
+    """The suite's runs by outcome."""
+    rulings: tuple[Ruling, ...]
+    wrong: Mapping[str, tuple[str, ...]]
+    """Each model that is provably wrong, with a line for each proof."""
+
+    @property
+    def verdicts(self) -> dict[Verdict, int]:
+        found = Counter(ruling.verdict for ruling in self.rulings)
+        return {verdict: found[verdict] for verdict in Verdict}
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "suite": self.suite,
+            "directory": str(self.directory),
+            "runs": self.runs,
+            "new_runs": self.new_runs,
+            "answered": self.answered,
+            "outcomes": dict(self.outcomes),
+            "verdicts": {verdict.value: number for verdict, number in self.verdicts.items()},
+            "disagreements": [ruling.to_json() for ruling in self.rulings if ruling.disputes],
+            "wrong": {model: list(proofs) for model, proofs in self.wrong.items()},
+        }
+
+
+def bench(
+    suite: str | os.PathLike[str],
+    out: str | os.PathLike[str],
+    *,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    models: Iterable[str] | str | None = None,
+    time_limit: float | None = None,
+    memory_limit: float | None = None,
+    progress: Progress | None = None,
+) -> Campaign:
+    """Make each run of the suite that the folder `out` does not yet hold.
+
+    `suite` is a TOML file or a built-in name. `jobs` runs go on at a time: by default one, or with
+    a Dask `scheduler` one for each worker thread. `models` and the limits replace the suite's own.
+    `progress` is told how many runs are recorded, and out of how many.
+    """
+    if jobs is not None and not 1 <= jobs <= MAX_JOBS:
+        raise InputError(f"jobs must be from 1 to {MAX_JOBS}, not {jobs}")
+    names = None if models is None else model_names(models)
+    loaded = load_suite(suite, names, time_limit, memory_limit)
+    options = command_options(
+        out=out,
+        models=names and ",".join(names),
+        time_limit=time_limit,
+        memory_limit=memory_limit,
+        jobs=jobs,
+        scheduler=scheduler,
+    )
+    command = shlex.join(["queenslab", "bench", os.fspath(suite), *options])
+    with _workers(jobs, scheduler) as workers, Folder(out, loaded.name, command) as folder:
+        folder.refuse_changes(loaded.planned_runs)
+        _run_all(loaded.planned_runs, folder, workers, progress or (lambda done, total: None))
+    return _summary(loaded.name, Path(out), loaded.planned_runs, folder)
+
+
+def _workers(jobs: int | None, scheduler: str | None) -> Workers:
+    if scheduler is not None:
+        return Cluster(scheduler, jobs)
+    return LocalWorkers(jobs) if jobs and jobs > 1 else Workers()
+
+
+def _run_all(
+    planned_runs: Sequence[PlannedRun], folder: Folder, workers: Workers, progress: Progress
+) -> None:
+    """Only this loop writes, so a run that a cluster had to make twice is still recorded once."""
+    schedule = Schedule(planned_runs, folder.saved)
+    going: dict[Future[Record], PlannedRun] = {}
+
+    def finish(planned: PlannedRun, record: Record) -> None:
+        folder.add(record)
+        schedule.finish(planned, record)
+        progress(len(planned_runs) - schedule.left, len(planned_runs))
+
+    progress(len(planned_runs) - schedule.left, len(planned_runs))
+    while schedule.left:
+        while len(going) < workers.slots and (planned := schedule.take()):
+            if n := schedule.reason_to_skip(planned):
+                finish(planned, planned.skipped(n))
+            else:
+                going[workers.submit(make_run, planned, workers.share_a_machine)] = planned
+        for future in workers.finished(going):
+            finish(going.pop(future), workers.result(future))
+
+
+def _summary(
+    name: str, directory: Path, planned_runs: Sequence[PlannedRun], folder: Folder
+) -> Campaign:
+    own = [folder.saved[planned.key] for planned in planned_runs]
+    # An answer that the suite has come to expect also checks the runs that are already saved.
+    rechecked = [
+        replace(record, expected=planned.expected)
+        for planned, record in zip(planned_runs, own, strict=True)
+        if planned.expected and not record.expected
+    ]
+    judgement = judge([*folder.records, *folder.added, *rechecked])
+    outcomes = Counter(str(record.outcome or "skipped") for record in own)
+    return Campaign(
+        name,
+        directory,
+        len(planned_runs),
+        len(folder.added),
+        sum(record.answered for record in own),
+        dict(outcomes.most_common()),
+        judgement.rulings,
+        judgement.wrong,
+    )

@@ -1,0 +1,173 @@
+"""The puzzles of one `[[puzzles]]` table: empty boards, files, or a generated family."""
+
+from __future__ import annotations
+
+import glob
+import reprlib
+from collections.abc import Callable, Hashable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from itertools import product
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from queenslab import families
+from queenslab.notations import read_puzzle
+from queenslab.puzzle import Puzzle
+from queenslab.results import Status
+from queenslab.runners.bench.suite_table import SuiteTable
+from queenslab.runners.store.context import Expected, PuzzleInfo
+from queenslab.text import counted
+
+SHARED_KEYS = ("group", "expect", "models", "tasks", "repeat", "fundamental")
+_FAMILIES = ("completion", "blocked", "diagonals")
+_DEFAULT_MIN_OPEN = 4
+
+
+class SuitePuzzle(NamedTuple):
+    puzzle: Puzzle
+    info: PuzzleInfo
+    name: str
+    """What a table of expected answers calls it: its size, or its file's name."""
+    series: Hashable = None
+
+
+@dataclass(frozen=True)
+class PuzzleSource:
+    """The number of puzzles is known before any is made, so that too many are refused at once."""
+
+    size: int
+    names: frozenset[str]
+    entries: Callable[[], Iterator[SuitePuzzle]]
+
+
+def source_of(table: SuiteTable, home: Path) -> PuzzleSource:
+    """`home` is the folder that file names start from."""
+    if "files" in table:
+        return _files(table, home)
+    return _generated(table) if "family" in table else _empty_boards(table)
+
+
+def expectations(table: SuiteTable, source: PuzzleSource) -> dict[str, Expected]:
+    """The expected answer for each of the source's names that has one."""
+    value = table.values.get("expect", {})
+    if not isinstance(value, dict):
+        return dict.fromkeys(source.names, _expected(table, "expect", value))
+    for name in sorted(value.keys() - source.names):
+        raise table.error(f"expect.{name}", "is not one of these sizes, or a file's name in quotes")
+    return {name: _expected(table, f"expect.{name}", each) for name, each in value.items()}
+
+
+def _expected(table: SuiteTable, key: str, value: Any) -> Expected:
+    if value in (Status.SOLVED, Status.IMPOSSIBLE):
+        return Expected(Status(value))
+    if type(value) is int and value >= 0:
+        return Expected(Status.SOLVED if value else Status.IMPOSSIBLE, value)
+    raise table.error(key, f'must be "solved", "impossible" or a count, not {reprlib.repr(value)}')
+
+
+def _sizes(table: SuiteTable) -> list[int]:
+    sizes = table.numbers("sizes")
+    with table.about("sizes"):
+        Puzzle(sizes[0]), Puzzle(sizes[-1])
+    return sizes
+
+
+def _empty_boards(table: SuiteTable) -> PuzzleSource:
+    table.allow_only(("sizes", "files", "family", "series", *SHARED_KEYS))
+    if "sizes" not in table:
+        raise table.error("sizes", "is missing; give sizes, files or a family")
+    sizes, group = _sizes(table), table.get("group", str)
+    series = None if table.get("series", bool) is False else "empty"
+
+    def entries() -> Iterator[SuitePuzzle]:
+        for puzzle in map(Puzzle, sizes):
+            yield SuitePuzzle(puzzle, PuzzleInfo.of(puzzle, group=group), str(puzzle.n), series)
+
+    return PuzzleSource(len(sizes), frozenset(map(str, sizes)), entries)
+
+
+def _files(table: SuiteTable, home: Path) -> PuzzleSource:
+    table.allow_only(("files", "diagonals", "size", "base", "by_column", *SHARED_KEYS))
+    paths = [path for pattern in table.texts("files") for path in _matches(table, home, pattern)]
+    group, diagonals = table.get("group", str), table.get("diagonals", int)
+    read = partial(
+        read_puzzle,
+        n=table.get("size", int),
+        base=table.whole("base", 0, 0, 1) if "base" in table else None,
+        by_column=bool(table.get("by_column", bool)),
+        diagonals=diagonals,
+    )
+    kept = "" if diagonals is None else f", {counted(diagonals, 'diagonal')}"
+    parameters = {} if diagonals is None else {"diagonals": diagonals}
+
+    def entries() -> Iterator[SuitePuzzle]:
+        for path in paths:
+            with table.about("files"):
+                puzzle = read(path)
+            label = path.name + kept
+            info = PuzzleInfo.of(puzzle, label, group=group, family="given", parameters=parameters)
+            yield SuitePuzzle(puzzle, info, path.name)
+
+    return PuzzleSource(len(paths), frozenset(path.name for path in paths), entries)
+
+
+def _matches(table: SuiteTable, home: Path, pattern: str) -> list[Path]:
+    if "\0" not in pattern:
+        names = glob.glob(glob.escape(pattern), root_dir=home)  # A name may have brackets in it.
+        names = names or glob.glob(pattern, root_dir=home, recursive=True)
+        if paths := [home / name for name in sorted(names) if (home / name).is_file()]:
+            return paths
+    raise table.error("files", f"no file matches {pattern!r}, starting from the suite's folder")
+
+
+def _generated(table: SuiteTable) -> PuzzleSource:
+    family = table.get("family", str)
+    if family not in _FAMILIES:
+        raise table.error(
+            "family", f"unknown family {family!r}; choose from {', '.join(_FAMILIES)}"
+        )
+    own_keys = () if family == "completion" else ("min_open",)
+    keys = ("family", "sizes", "constraints", "seeds", "series", "published_halfway")
+    table.allow_only((*keys, *own_keys, *SHARED_KEYS))
+    if type(table.values.get("seeds")) is int:
+        raise table.error(
+            "seeds", 'one number is ambiguous; write [7] for one, or "1..7" for seven'
+        )
+    sizes, seeds = _sizes(table), table.numbers("seeds")
+    is_saturated = family == "blocked" and "constraints" not in table
+    amounts: list[int | None] = [None] if is_saturated else [*table.numbers("constraints")]
+    parameters = {key: table.whole(key, _DEFAULT_MIN_OPEN, 0, sizes[0]) for key in own_keys}
+    details = {
+        "group": table.get("group", str),
+        "family": family,
+        "parameters": parameters,
+        "published_halfway": _halfway(table, sizes),
+    }
+    is_series = table.get("series", bool)
+
+    def entries() -> Iterator[SuitePuzzle]:
+        for n, seed, amount in product(sizes, seeds, amounts):
+            with table.about("sizes" if is_saturated else "constraints"):
+                puzzle = _generate(family, n, amount, seed, **parameters)
+            info = PuzzleInfo.of(puzzle, f"{puzzle.describe()}, seed {seed}", seed=seed, **details)
+            yield SuitePuzzle(puzzle, info, str(n), (amount, seed) if is_series else None)
+
+    return PuzzleSource(len(sizes) * len(seeds) * len(amounts), frozenset(map(str, sizes)), entries)
+
+
+def _halfway(table: SuiteTable, sizes: list[int]) -> float | None:
+    halfway = table.get("published_halfway", float)
+    if halfway is not None and not 0 <= halfway <= 2**31:
+        raise table.error("published_halfway", f"must be a number of constraints, not {halfway}")
+    if halfway is not None and len(sizes) > 1:
+        raise table.error("published_halfway", "goes with one size; give each its own [[puzzles]]")
+    return halfway
+
+
+def _generate(family: str, n: int, amount: int | None, seed: int, min_open: int = 0) -> Puzzle:
+    if family == "blocked" or amount is None:
+        return families.blocked_queens(n, min_open, seed, amount)
+    if family == "completion":
+        return families.random_completion(n, amount, seed)
+    return families.excluded_diagonals(n, amount, seed, min_open)

@@ -1,1 +1,0 @@
-"""Benchmark campaigns, checkpoints and clusters."""

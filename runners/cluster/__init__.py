@@ -1,0 +1,1 @@
+"""Several calls at a time: on this machine, or on a Dask cluster."""

@@ -1,0 +1,159 @@
+"""Workers on a Dask cluster, which makes a call again if the worker that had it is lost."""
+
+from __future__ import annotations
+
+import asyncio
+import contextlib
+import logging
+import pickle
+import time
+import warnings
+from collections import Counter
+from collections.abc import Callable, Collection, Iterator
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
+from typing import Any, TypeVar
+
+from queenslab.errors import IncompleteError, InputError
+from queenslab.runners.cluster.workers import Workers
+
+T = TypeVar("T")
+
+CONNECT_SECONDS = 3.0
+NO_WORKERS_SECONDS = 30.0
+_SILENCE_SECONDS = 30.0
+_CENSUS_SECONDS = 1.0
+
+
+class Cluster(Workers):
+    """`most` caps the calls that go on at a time; by default, one for each worker thread."""
+
+    def __init__(self, address: str, most: int | None = None) -> None:
+        self._address, self._most = address, most
+        self._cleanup = contextlib.ExitStack()
+        try:
+            self._cleanup.enter_context(_quiet())
+            self._client = _connect(address)
+            self._cleanup.callback(self._client.close, CONNECT_SECONDS)
+            self._executor = self._client.get_executor(pure=False)
+            self._last_had_workers = self._last_census = time.monotonic()
+            self._take_census()
+        except BaseException:
+            self.close()
+            raise
+
+    def submit(self, function: Callable[..., T], *arguments: Any) -> Future[T]:
+        # Nested, so that it travels by value and the scheduler needs no queenslab.
+        def queenslab(call: bytes) -> Any:
+            function, arguments = pickle.loads(call)
+            return function(*arguments)
+
+        with self._reaching():
+            future: Future[T] = self._executor.submit(
+                queenslab, pickle.dumps((function, arguments))
+            )
+        return future
+
+    def finished(self, going: Collection[Future[T]]) -> list[Future[T]]:
+        done = super().finished(going)
+        if not going:
+            time.sleep(_CENSUS_SECONDS / 10)
+        if time.monotonic() > self._last_census + _CENSUS_SECONDS:
+            try:
+                self._take_census()
+            except IncompleteError:
+                if not done:
+                    raise
+        return done
+
+    def result(self, future: Future[T]) -> T:
+        try:
+            return future.result()
+        except (InputError, IncompleteError):
+            raise
+        except CancelledError:
+            raise self._lost() from None
+        except ImportError as error:
+            raise InputError(f"install this queenslab on every Dask worker: {error}") from None
+        except Exception as error:
+            raise IncompleteError(f"the cluster failed: {type(error).__name__}: {error}") from None
+
+    def close(self) -> None:
+        with contextlib.suppress(Exception):
+            self._cleanup.close()
+
+    def _take_census(self) -> None:
+        """Workers may come and go."""
+        with self._reaching():
+            threads = self._client.nthreads(callback_timeout=_SILENCE_SECONDS)
+        on_host: Counter[str] = Counter()
+        for worker, number in threads.items():
+            on_host[worker.rpartition(":")[0]] += number
+        self.slots = min(on_host.total(), self._most or on_host.total())
+        self.share_a_machine = self.slots > 1 and max(on_host.values()) > 1
+        self._last_census = time.monotonic()
+        if self.slots:
+            self._last_had_workers = self._last_census
+        elif self._last_census > self._last_had_workers + NO_WORKERS_SECONDS:
+            raise IncompleteError(
+                f"the scheduler has had no workers for {NO_WORKERS_SECONDS:g} s;"
+                f" start some with: dask worker {self._address}"
+            )
+
+    @contextlib.contextmanager
+    def _reaching(self) -> Iterator[None]:
+        if self._client.status != "running":
+            raise self._lost()
+        try:
+            yield
+        except (Exception, CancelledError):
+            raise self._lost() from None
+
+    def _lost(self) -> IncompleteError:
+        return IncompleteError(f"lost the Dask scheduler at {self._address}")
+
+
+def _connect(address: str) -> Any:
+    try:
+        from distributed import Client
+        from distributed.comm.addressing import get_address_host_port
+    except ImportError:
+        raise InputError("a scheduler needs Dask: pip install 'queenslab[cluster]'") from None
+    try:
+        host, port = get_address_host_port(address)
+    except (ValueError, NotImplementedError, ImportError):
+        host, port = "", 0
+    if not (host and 0 < port < 2**16):
+        raise InputError(f"{address!r} is not a scheduler's address, such as tcp://HOST:8786")
+    try:
+        with ThreadPoolExecutor(1) as pool:  # A notebook's own thread already has an event loop.
+            pool.submit(asyncio.run, asyncio.wait_for(_greet(address), CONNECT_SECONDS)).result()
+        with warnings.catch_warnings(action="ignore"):  # Of the versions of Dask's own parts.
+            return Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+    except Exception as error:
+        cause = "none answers there" if isinstance(error, OSError) else repr(error)
+        raise InputError(f"cannot reach a Dask scheduler at {address}: {cause}") from None
+
+
+async def _greet(address: str) -> None:
+    """Dask's own client waits forever on a port that is open but silent."""
+    from distributed import Security, rpc
+
+    async with rpc(address, connection_args=Security().get_connection_args("client")) as remote:
+        if (await remote.identity())["type"] != "Scheduler":
+            raise ConnectionError
+
+
+@contextlib.contextmanager
+def _quiet() -> Iterator[None]:
+    """Dask logs tracebacks for faults that are reported here in one line."""
+    with contextlib.suppress(ImportError):
+        import distributed  # noqa: F401  Importing it sets the levels.
+    loggers = [logging.getLogger(name) for name in ("distributed", "distributed.client", "tornado")]
+    levels = [logger.level for logger in loggers]
+    for logger in loggers:
+        logger.setLevel(logging.CRITICAL + 1)
+    try:
+        yield
+    finally:
+        for logger, level in zip(loggers, levels, strict=True):
+            logger.setLevel(level)

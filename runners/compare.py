@@ -1,0 +1,199 @@
+"""Times several models on one puzzle, and checks that they agree."""
+
+from __future__ import annotations
+
+import json
+import os
+import shlex
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import asdict, dataclass, replace
+from statistics import median
+from typing import Any
+
+from queenslab.errors import InputError
+from queenslab.models.registry import TEACHING_MODELS
+from queenslab.notations import PuzzleLike, as_puzzle
+from queenslab.puzzle import Puzzle
+from queenslab.results import Task
+from queenslab.runners.agreement import Verdict, find_disputes, finished_models, verdict_of
+from queenslab.runners.isolation.limits import Limits
+from queenslab.runners.store.context import PuzzleInfo, command_options, model_digest
+from queenslab.runners.store.folder import Folder
+from queenslab.runners.store.planned import PlannedRun
+from queenslab.runners.tasks.jobs import Job
+from queenslab.runners.tasks.spec import parse_spec
+from queenslab.runners.timed_runs import (
+    DEFAULT_MEMORY_MB,
+    DEFAULT_SECONDS,
+    Dispute,
+    Listed,
+    Run,
+    timed_run,
+)
+
+MAX_REPEAT = 1000
+_MAX_QUOTED_PUZZLE = 500
+
+
+@dataclass(frozen=True)
+class Timing:
+    """Build plus solve seconds over one model's repeats. A run cut short counts as what it used."""
+
+    model: str
+    runs: int
+    finished: int
+    median: float
+    fastest: float
+    slowest: float
+
+
+@dataclass(frozen=True)
+class Comparison:
+    puzzle: Puzzle
+    task: Task
+    verdict: Verdict
+    runs: tuple[Run, ...]
+    """Every run, repeats included, in the order that they ran."""
+    disputes: tuple[Dispute, ...]
+
+    @property
+    def finished(self) -> int:
+        """How many models gave an answer."""
+        return len(finished_models(self.runs))
+
+    @property
+    def timings(self) -> tuple[Timing, ...]:
+        timings = []
+        for model in dict.fromkeys(run.model for run in self.runs):
+            results = [run.result for run in self.runs if run.model == model]
+            totals = [result.seconds.total for result in results]
+            finished = sum(result.answered for result in results)
+            timings.append(
+                Timing(model, len(totals), finished, median(totals), min(totals), max(totals))
+            )
+        return tuple(timings)
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "puzzle": self.puzzle.to_json(),
+            "task": self.task.value,
+            "verdict": self.verdict.value,
+            "finished": self.finished,
+            "disputes": [dispute.to_json() for dispute in self.disputes],
+            "runs": [run.to_json() for run in self.runs],
+            "timings": [asdict(timing) for timing in self.timings],
+        }
+
+
+def compare(
+    puzzle: PuzzleLike,
+    task: Task | str = Task.SOLVE,
+    *,
+    models: Iterable[str] | str = TEACHING_MODELS,
+    repeat: int = 1,
+    time_limit: float | None = DEFAULT_SECONDS,
+    memory_limit: float | None = DEFAULT_MEMORY_MB,
+    threads: int = 1,
+    seed: int = 0,
+    fundamental: bool = False,
+    out: str | os.PathLike[str] | None = None,
+) -> Comparison:
+    """Run each model in a process of its own, `repeat` times, and check the answers.
+
+    With `out`, each run is saved in that folder, and those already there are not made again.
+    """
+    if task not in tuple(Task):
+        raise InputError(f"unknown task {task!r}; choose from {', '.join(Task)}")
+    job = Job(as_puzzle(puzzle), Task(task), threads=threads, seed=seed, fundamental=fundamental)
+    names, limits = model_names(models), Limits(time_limit, memory_limit)
+    check_request(job, repeat)
+    if out is None:
+        return compare_job(job, names, limits, repeat)
+    words = ["--task", job.task, *option_words(job, names, limits, repeat, out)]
+    with Folder(out, "compare", _command_for(job.puzzle, words)) as folder:
+        return compare_job(job, names, limits, repeat, folder=folder)
+
+
+def option_words(
+    job: Job, models: Sequence[str], limits: Limits, repeat: int, out: str | os.PathLike[str]
+) -> list[str]:
+    """The options of `queenslab compare` that make these runs, but for the puzzle and the task."""
+    return command_options(
+        models=",".join(models),
+        repeat=repeat,
+        fundamental=job.fundamental,
+        time_limit=limits.seconds,
+        memory_limit=limits.memory_mb,
+        threads=job.threads,
+        seed=job.seed,
+        out=out,
+    )
+
+
+def _command_for(puzzle: Puzzle, words: Sequence[str]) -> str:
+    text = json.dumps({key: value for key, value in puzzle.to_json().items() if value})
+    if puzzle.is_empty or len(text) > _MAX_QUOTED_PUZZLE:
+        source = str(puzzle.n) if puzzle.is_empty else "PUZZLE"
+        return shlex.join(["queenslab", "compare", source, *words])
+    return f"echo {shlex.quote(text)} | {shlex.join(['queenslab', 'compare', '-', *words])}"
+
+
+def model_names(models: Iterable[str] | str) -> list[str]:
+    """The distinct models, each checked. A string is split at commas."""
+    names = models.split(",") if isinstance(models, str) else list(models)
+    if not names:
+        raise InputError("name at least one model")
+    return list(dict.fromkeys(parse_spec(name).text for name in names))
+
+
+def check_request(job: Job, repeat: int) -> None:
+    """Call before anything is run or saved."""
+    if not 1 <= repeat <= MAX_REPEAT:
+        raise InputError(f"repeat must be from 1 to {MAX_REPEAT}, not {repeat}")
+    if job.fundamental and job.task not in (Task.COUNT, Task.LIST):
+        raise InputError(f"fundamental goes with the tasks count and list, not {job.task}")
+
+
+def compare_job(
+    job: Job,
+    models: Sequence[str],
+    limits: Limits,
+    repeat: int = 1,
+    before: Callable[[Job], None] = lambda job: None,
+    folder: Folder | None = None,
+    label: str = "",
+) -> Comparison:
+    """Give the job to each model. `before` is told of each run, and `folder` saves it."""
+    info = PuzzleInfo.of(job.puzzle, label)
+    digests = {model: model_digest(model) for model in models}
+    planned_runs = [  # Interleaved, so that a slow spell hits every model alike.
+        PlannedRun(info, replace(job, model=model), model, number, limits, digests[model])
+        for number in range(repeat)
+        for model in models
+    ]
+    if folder:
+        folder.refuse_changes(planned_runs)
+    runs, listed = [], {}
+    for planned in planned_runs:
+        before(planned.job)
+        if folder and (saved := folder.saved.get(planned.key)) and not saved.skipped:
+            runs.append(saved.as_run(job.puzzle))
+            continue
+        boards = Listed(planned.job)
+        runs.append(timed_run(planned.job, limits, boards))
+        if runs[-1].result.answered or planned.model not in listed:
+            listed[planned.model] = boards
+        if folder:
+            folder.add(planned.record(runs[-1]))
+    disputes = find_disputes(runs, listed)
+    if disputes and job.task is Task.COUNT:
+        disputes += _boards_behind(job, disputes, limits)
+    return Comparison(job.puzzle, job.task, verdict_of(runs, disputes), tuple(runs), disputes)
+
+
+def _boards_behind(job: Job, disputes: Sequence[Dispute], limits: Limits) -> tuple[Dispute, ...]:
+    """Totals come without boards, so have the disputing models list what they counted."""
+    models = dict.fromkeys(model for dispute in disputes for model in dispute.models)
+    listing = compare_job(replace(job, task=Task.LIST), list(models), limits)
+    said = {dispute.message for dispute in disputes}
+    return tuple(each for each in listing.disputes if each.board and each.message not in said)

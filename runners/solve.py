@@ -1,0 +1,212 @@
+"""The four tasks as Python functions.
+
+Every board passes the checker before it is returned, and no answer contradicts a published value.
+"""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import TypedDict, Unpack
+
+from queenslab.checker import verify
+from queenslab.errors import IncompleteError, UnsupportedError, WrongAnswerError
+from queenslab.models.registry import MODELS, ModelInfo
+from queenslab.notations import PuzzleLike, as_puzzle
+from queenslab.puzzle import Solution
+from queenslab.results import Outcome, Result, Task
+from queenslab.runners.isolation.limits import Limits
+from queenslab.runners.tasks.jobs import Emit, Event, Found, Job, all_cores
+from queenslab.runners.tasks.run import run, stream
+from queenslab.runners.tasks.spec import parse_spec
+from queenslab.runners.timed_runs import against_published
+
+FilePath = str | os.PathLike[str]
+
+
+class Options(TypedDict, total=False):
+    """The keywords that every task takes."""
+
+    model: str
+    """A model with its options, such as "sat:solver=glucose4". Default: "auto"."""
+    time_limit: float | None
+    """Seconds to build and solve. Default: none."""
+    memory_limit: float | None
+    """Megabytes. Default: none."""
+    threads: int | None
+    """Default: all cores."""
+    seed: int
+
+
+@dataclass(frozen=True)
+class SolutionClass:
+    """Solutions that are rotations or reflections of each other: the first, and how many."""
+
+    solution: Solution
+    size: int
+
+
+def solve(puzzle: PuzzleLike, **options: Unpack[Options]) -> Result:
+    """One solution. A limit gives the status unknown, never an exception."""
+    return answer(*prepare(puzzle, Task.SOLVE, options))
+
+
+def first(
+    puzzle: PuzzleLike, *, checkpoint: FilePath | None = None, **options: Unpack[Options]
+) -> Result:
+    """The lexicographically first solution. A `checkpoint` file saves progress, and resumes it."""
+    job, limits = prepare(puzzle, Task.FIRST, options)
+    with long_jobs([job], checkpoint) as finish:
+        return finish(job, limits, lambda job: _ignore)
+
+
+def count(
+    puzzle: PuzzleLike,
+    *,
+    fundamental: bool = False,
+    checkpoint: FilePath | None = None,
+    scheduler: str | None = None,
+    **options: Unpack[Options],
+) -> Result:
+    """The number of solutions, or of their classes under the symmetries that the puzzle keeps.
+
+    A `checkpoint` file saves progress, and resumes it. `scheduler` is a Dask scheduler's address.
+    """
+    job, limits = prepare(puzzle, Task.COUNT, options, fundamental=fundamental)
+    with long_jobs([job], checkpoint, scheduler) as finish:
+        return finish(job, limits, lambda job: _ignore)
+
+
+def solutions(
+    puzzle: PuzzleLike, *, limit: int | None = None, **options: Unpack[Options]
+) -> Iterator[Solution]:
+    """Every solution, as it is found. Raises IncompleteError if a limit cuts the search short."""
+    found = _all_found(*prepare(puzzle, Task.LIST, options, limit=limit))
+    return (each.board for each in found)
+
+
+def fundamental_solutions(
+    puzzle: PuzzleLike, *, limit: int | None = None, **options: Unpack[Options]
+) -> Iterator[SolutionClass]:
+    """As `solutions`, with one for each class under the symmetries that the puzzle keeps."""
+    found = _all_found(*prepare(puzzle, Task.LIST, options, fundamental=True, limit=limit))
+    return (SolutionClass(each.board, each.class_size or 1) for each in found)
+
+
+def list_models() -> tuple[ModelInfo, ...]:
+    """The models, and what each can do."""
+    return tuple(MODELS.values())
+
+
+def prepare(
+    puzzle: PuzzleLike,
+    task: Task,
+    options: Options,
+    *,
+    fundamental: bool = False,
+    limit: int | None = None,
+) -> tuple[Job, Limits]:
+    if unknown := options.keys() - Options.__annotations__.keys():
+        raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
+    threads = options.get("threads")
+    job = Job(
+        as_puzzle(puzzle),
+        task,
+        options.get("model", "auto"),
+        all_cores() if threads is None else threads,
+        options.get("seed", 0),
+        fundamental,
+        limit,
+    )
+    limits = Limits(options.get("time_limit"), options.get("memory_limit"))
+    refuse_if_unsupported(job)
+    return job, limits
+
+
+def refuse_if_unsupported(job: Job) -> None:
+    """Call on every job of a range before the first starts, so that no work is thrown away."""
+    if refusal := parse_spec(job.model).refusal(job.puzzle, job.task):
+        raise UnsupportedError(refusal)
+
+
+def answer(job: Job, limits: Limits, emit: Emit | None = None) -> Result:
+    """Run a solve, first or count job, and check its board."""
+    return _checked(job, run(job, limits, _checking(job, emit or _ignore), fresh=False))
+
+
+@contextmanager
+def long_jobs(
+    jobs: Sequence[Job], checkpoint: FilePath | None = None, scheduler: str | None = None
+) -> Iterator[Callable[[Job, Limits, Callable[[Job], Emit]], Result]]:
+    """`answer` for any of these jobs, with a checkpoint and a cluster if they are given.
+
+    Its last argument is shown what is left of the job, and returns the listener for its events.
+    """
+    with ExitStack() as stack:
+        run_whole: Callable[[Job, Limits, Emit], Result] = partial(run, fresh=False)
+        if scheduler is not None:
+            from queenslab.runners.cluster.dask_workers import Cluster
+            from queenslab.runners.cluster.distributed_count import count_on
+
+            run_whole = partial(count_on, stack.enter_context(Cluster(scheduler)))
+        saved = None
+        if checkpoint is not None:
+            from queenslab.runners.store.checkpoints import Checkpoint
+
+            saved = stack.enter_context(Checkpoint(checkpoint, jobs))
+
+        def finish(job: Job, limits: Limits, listener_for: Callable[[Job], Emit]) -> Result:
+            def run_rest(rest: Job, save: Emit) -> Result:
+                emit = _checking(job, save, listener_for(rest))
+                return _checked(job, run_whole(rest, limits, emit))
+
+            return _checked(job, saved.resume(job, run_rest)) if saved else run_rest(job, _ignore)
+
+        yield finish
+
+
+def listing(job: Job, limits: Limits) -> Generator[Found | Result]:
+    """Run a list job: each checked solution, and then the result."""
+    for message in stream(job, limits, fresh=False):
+        if isinstance(message, Found):
+            verify(job.puzzle, message.board, job.model)
+            yield message
+        elif isinstance(message, Result):
+            yield _checked(job, message)
+
+
+def _all_found(job: Job, limits: Limits) -> Iterator[Found]:
+    for message in listing(job, limits):
+        if isinstance(message, Found):
+            yield message
+        elif not message.answered:
+            raise IncompleteError(f"{message.model} did not finish: {message.reason}")
+
+
+def _ignore(event: Event) -> None:
+    pass
+
+
+def _checking(job: Job, *listeners: Emit) -> Emit:
+    """Checks each board that a count visits, and hands every event on."""
+
+    def emit(event: Event) -> None:
+        if isinstance(event, Found):
+            verify(job.puzzle, event.board, job.model)
+        for listener in listeners:
+            listener(event)
+
+    return emit
+
+
+def _checked(job: Job, result: Result) -> Result:
+    if result.outcome is Outcome.UNSUPPORTED:
+        raise UnsupportedError(result.reason)
+    if result.solution is not None:
+        verify(result.puzzle, result.solution, result.model)
+    if fault := next(against_published(replace(job, model=result.model), result), None):
+        raise WrongAnswerError(fault.message)
+    return result

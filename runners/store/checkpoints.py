@@ -1,0 +1,211 @@
+"""Saves a long `count` or `first` job as it goes. docs/formats.md describes the stored form."""
+
+from __future__ import annotations
+
+import json
+import os
+import threading
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from queenslab.errors import InputError
+from queenslab.results import Result, Seconds, Status
+from queenslab.runners.store.context import model_digest, puzzle_id
+from queenslab.runners.store.journal import Journal, read_journal
+from queenslab.runners.tasks.jobs import Chosen, Emit, Event, Fixed, Job, Planned, UnitDone
+from queenslab.runners.timed_runs import digest_of
+
+FORMAT, VERSION = "queenslab-checkpoint", 1
+_SAVE_SECONDS = 0.5
+_UNITS_A_LINE = 50_000
+
+Entry = dict[str, Any]
+
+
+@dataclass
+class _Saved:
+    """What the file holds of one job."""
+
+    label: str
+    model: str | None = None
+    model_digest: str | None = None
+    plan: Planned | None = None
+    units: dict[int, int] = field(default_factory=dict)
+    prefix: tuple[int, ...] = ()
+    answer: dict[str, Any] | None = None
+
+    def add(self, entry: Entry) -> None:
+        if entry["entry"] == "start":
+            return
+        self.model, self.model_digest = entry["model"], entry["model_digest"]
+        if entry["entry"] == "units":
+            if self.plan != (plan := Planned(entry["scheme"], entry["total"])):
+                self.plan, self.units = plan, {}
+            self.units.update(zip(entry["units"], entry["subtotals"], strict=True))
+        elif entry["entry"] == "prefix":
+            self.prefix = tuple(entry["prefix"])
+        elif entry["entry"] == "answer":
+            board, classes = entry["solution"], entry["classes"]
+            self.answer = {
+                "model": self.model,
+                "status": Status(entry["status"]),
+                "solution": board and tuple(board),
+                "count": entry["count"],
+                "classes": classes and {int(size): number for size, number in classes.items()},
+                "reason": entry["reason"],
+                "seconds": Seconds(*(entry["seconds"][key] for key in ("build", "solve", "cpu"))),
+            }
+
+
+class Checkpoint:
+    """One file for these jobs, such as the sizes of a range. Use in a `with` block."""
+
+    def __init__(self, path: str | os.PathLike[str], jobs: Sequence[Job]) -> None:
+        self._path = Path(path)
+        self._saved: dict[str, _Saved] = {}
+        self._journal = Journal(self._path)
+        try:
+            for _ in read_journal(self._path, FORMAT, VERSION, self._load):
+                pass
+            self._refuse_others(jobs)
+        except BaseException:
+            self._journal.close()
+            raise
+
+    def __enter__(self) -> Checkpoint:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self._journal.close()
+
+    def resume(self, job: Job, run: Callable[[Job, Emit], Result]) -> Result:
+        """Hand `run` what is left of the job, and save what it reports."""
+        name = _name(job)
+        if name not in self._saved:
+            self._append(name, {"entry": "start", "label": _label(job)})
+        saved = self._saved.get(name) or _Saved(_label(job))
+        if saved.answer is not None:
+            return Result(job.puzzle, job.task, **saved.answer)
+        job = replace(
+            job,
+            # Units belong to the model that split the count. Fixed rows hold for any.
+            model=saved.model if saved.model and saved.plan else job.model,
+            prefix=saved.prefix,
+            done_units=saved.units,
+            scheme=saved.plan and saved.plan.scheme,
+        )
+        with _Saver(job, saved.plan, lambda *entries: self._append(name, *entries)) as saver:
+            result = run(job, saver.note)
+            if result.answered:
+                saver.note_answer(result)
+        return result
+
+    def _append(self, name: str, *entries: Entry) -> None:
+        lines = [{"format": FORMAT, "version": VERSION, "job": name} | each for each in entries]
+        self._journal.append(*(line | {"check": _checksum(line)} for line in lines))
+
+    def _load(self, entry: Entry) -> None:
+        if entry.pop("check") != _checksum(entry):  # One changed digit would be a wrong count.
+            raise ValueError
+        self._saved.setdefault(entry["job"], _Saved(entry.get("label", "another job"))).add(entry)
+
+    def _refuse_others(self, jobs: Sequence[Job]) -> None:
+        known = [(job, self._saved[name]) for job in jobs if (name := _name(job)) in self._saved]
+        if self._saved and not known:
+            label = next(iter(self._saved.values())).label
+            raise InputError(
+                f"{self._path} is the checkpoint of another puzzle or task ({label});"
+                " use another file"
+            )
+        for job, saved in known:
+            if saved.model in (None, "inspection"):
+                continue
+            if job.model not in ("auto", saved.model):
+                raise InputError(
+                    f"{self._path} holds the work of {saved.model}, not of {job.model};"
+                    " use that model, or another file"
+                )
+            if saved.model_digest != model_digest(job.model):
+                raise InputError(
+                    f"{self._path} holds the work of another version of {saved.model};"
+                    " use another file"
+                )
+
+
+class _Saver:
+    """Writes on a timer, since units may end a million a minute or an hour apart."""
+
+    def __init__(self, job: Job, plan: Planned | None, append: Callable[..., None]) -> None:
+        self._plan, self._append = plan, append
+        self._model = {"model": job.model, "model_digest": model_digest(job.model)}
+        self._waiting: list[Entry] = []
+        self._lock = threading.Lock()
+        self._closing = threading.Event()
+        self._failure: InputError | None = None
+        self._timer = threading.Thread(target=self._save_regularly, daemon=True)
+
+    def __enter__(self) -> _Saver:
+        self._timer.start()
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self._closing.set()
+        self._timer.join()
+        self._save()
+
+    def note(self, event: Event) -> None:
+        if self._failure:
+            raise self._failure
+        with self._lock:
+            if isinstance(event, UnitDone):
+                entry = self._open_units()
+                entry["units"].append(event.unit)
+                entry["subtotals"].append(event.subtotal)
+            elif isinstance(event, Fixed):
+                self._waiting = [{"entry": "prefix", **self._model, "prefix": list(event.prefix)}]
+            elif isinstance(event, Planned):
+                self._plan = event
+            elif isinstance(event, Chosen):
+                self._model["model"] = event.model
+
+    def note_answer(self, result: Result) -> None:
+        stored = result.to_json()
+        answer = {key: stored.get(key) for key in ("status", "solution", "count", "classes")}
+        answer |= {"reason": result.reason, "seconds": asdict(result.seconds)}
+        with self._lock:
+            self._waiting.append({"entry": "answer", **self._model, **answer})
+
+    def _open_units(self) -> Entry:
+        assert self._plan is not None
+        last = self._waiting[-1] if self._waiting else {}
+        if last.get("scheme") != self._plan.scheme or len(last["units"]) >= _UNITS_A_LINE:
+            last = {"entry": "units", **self._model, **self._plan._asdict()}
+            self._waiting.append(last | {"units": [], "subtotals": []})
+        return self._waiting[-1]
+
+    def _save(self) -> None:
+        with self._lock:
+            if self._waiting:
+                self._append(*self._waiting)
+                self._waiting = []
+
+    def _save_regularly(self) -> None:
+        try:
+            while not self._closing.wait(_SAVE_SECONDS):
+                self._save()
+        except InputError as error:
+            self._failure = error
+
+
+def _name(job: Job) -> str:
+    return f"{job.task}{'-fundamental' if job.fundamental else ''}:{puzzle_id(job.puzzle)}"
+
+
+def _label(job: Job) -> str:
+    return f"{'fundamental ' if job.fundamental else ''}{job.task} {job.puzzle.describe()}"
+
+
+def _checksum(entry: Entry) -> str:
+    return digest_of(json.dumps(entry, separators=(",", ":"), sort_keys=True).encode())

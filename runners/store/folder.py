@@ -1,0 +1,69 @@
+"""A folder of records, open for its one writer."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from queenslab.errors import InputError
+from queenslab.runners.isolation.limits import Limits
+from queenslab.runners.store.journal import Journal
+from queenslab.runners.store.planned import PlannedRun
+from queenslab.runners.store.records import RUNS_FILE, Record, read_records
+from queenslab.text import counted
+
+
+class Folder:
+    """Use in a `with` block. `suite` and `command` go into each record that is added."""
+
+    def __init__(self, directory: str | os.PathLike[str], suite: str, command: str) -> None:
+        self._path, self._suite, self._command = Path(directory), suite, command
+        try:
+            self._path.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise InputError(f"cannot make the folder {directory}: {error.strerror}") from None
+        self._journal = Journal(self._path / RUNS_FILE)
+        try:
+            self.records = read_records(self._path)
+        except BaseException:
+            self._journal.close()
+            raise
+        self.saved = {record.key: record for record in self.records}
+        """The latest record of each run."""
+        self.added: list[Record] = []
+        self._settings = {(record.limits, record.threads) for record in self.records}
+        self._model_digests = {record.model: record.model_digest for record in self.records}
+
+    def __enter__(self) -> Folder:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self._journal.close()
+
+    def refuse_changes(self, planned_runs: Sequence[PlannedRun]) -> None:
+        """Runs that cannot fairly stand beside the saved ones are an InputError."""
+        for difference in self._differences(planned_runs):
+            raise InputError(f"{self._path} holds runs {difference}; use another folder")
+
+    def add(self, record: Record) -> None:
+        record = replace(record, suite=self._suite, command=self._command)
+        self._journal.append(record.to_json())
+        self.saved[record.key] = record
+        self.added.append(record)
+
+    def _differences(self, planned_runs: Sequence[PlannedRun]) -> Iterable[str]:
+        for wanted in {(planned.limits, planned.job.threads) for planned in planned_runs}:
+            for found in self._settings - {wanted}:
+                yield f"with other limits ({_in_words(*found)}, not {_in_words(*wanted)})"
+        for planned in planned_runs:
+            if self._model_digests.get(planned.model, planned.model_digest) != planned.model_digest:
+                yield f"of another version of {planned.model}"
+            saved = self.saved.get(planned.key) if planned.expected else None
+            if saved and saved.expected not in (None, planned.expected):
+                yield f"that expect another answer for {planned.puzzle.label}"
+
+
+def _in_words(limits: Limits, threads: int) -> str:
+    return f"{limits.describe()}, on {counted(threads, 'thread')}"

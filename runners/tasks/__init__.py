@@ -1,0 +1,1 @@
+"""Solve, first, count and list, on top of any model."""

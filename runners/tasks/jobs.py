@@ -1,0 +1,119 @@
+"""A job for a model, what it reports while it works, and its answer."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from queenslab.errors import InputError
+from queenslab.models.contract import Effort
+from queenslab.puzzle import Puzzle, Solution
+from queenslab.results import Status, Task
+from queenslab.stable_random import MAX_SEED
+
+MAX_THREADS = 1024
+
+
+def all_cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+@dataclass(frozen=True)
+class Job:
+    puzzle: Puzzle
+    task: Task
+    model: str = "auto"
+    threads: int = 1
+    seed: int = 0
+    fundamental: bool = False
+    """Count or list classes under the symmetries that the puzzle keeps."""
+    limit: int | None = None
+    """List no more than this many."""
+    prefix: tuple[int, ...] = ()
+    """Resume `first`: the last `Fixed.prefix` that this puzzle reported."""
+    done_units: Mapping[int, int] = field(default_factory=dict)
+    """Resume `count`: the subtotal of each unit that is already counted."""
+    only_units: Collection[int] | None = None
+    """Count just these units. The answer is then unknown: the subtotals are the result."""
+    scheme: str | None = None
+    """The `Planned.scheme` that `done_units` and `only_units` refer to."""
+
+    def __post_init__(self) -> None:
+        for name, value in (
+            ("threads", self.threads),
+            ("the seed", self.seed),
+            ("the limit", self.limit or 1),
+        ):
+            if not hasattr(value, "__index__"):
+                raise InputError(f"{name} must be a whole number, not {value!r}")
+        if not 1 <= self.threads <= MAX_THREADS:
+            raise InputError(f"threads must be from 1 to {MAX_THREADS}, not {self.threads}")
+        if not 0 <= self.seed <= MAX_SEED:
+            raise InputError(f"the seed must be from 0 to {MAX_SEED}, not {self.seed}")
+        if self.limit is not None and self.limit < 1:
+            raise InputError(f"the limit must be at least 1, not {self.limit}")
+
+
+@dataclass(frozen=True)
+class Answer:
+    status: Status
+    solution: Solution | None = None
+    count: int | None = None
+    classes: Mapping[int, int] | None = None
+    reason: str | None = None
+    effort: Effort = field(default_factory=dict)
+
+
+class Phase(NamedTuple):
+    """Work of this kind starts now. Loading (imports and compiling) is off the clock."""
+
+    name: Literal["load", "build", "solve"]
+
+
+class Chosen(NamedTuple):
+    """This model is the one at work."""
+
+    model: str
+
+
+class Sized(NamedTuple):
+    size: Effort
+
+
+class Found(NamedTuple):
+    """A solution that was visited, for the checker. A fundamental `list` gives its class's size."""
+
+    board: Solution
+    class_size: int | None = None
+
+
+class Tally(NamedTuple):
+    """How many a `count` job has found so far."""
+
+    at_least: int
+
+
+class Planned(NamedTuple):
+    """The count is a sum over this many units."""
+
+    scheme: str
+    total: int
+
+
+class UnitDone(NamedTuple):
+    unit: int
+    subtotal: int
+
+
+class Fixed(NamedTuple):
+    """The first solution has these columns in its first empty rows."""
+
+    prefix: Sequence[int]
+
+
+Event = Phase | Chosen | Sized | Found | Tally | Planned | UnitDone | Fixed
+Emit = Callable[[Event], None]

@@ -1,0 +1,57 @@
+"""`lookahead` with clause learning beside it, since each wins on puzzles that stall the other."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from queenslab.models.contract import Settings
+from queenslab.models.reduced import Reduced
+from queenslab.runners.tasks.driver import Driver, load
+from queenslab.runners.tasks.jobs import Chosen, Emit, Phase
+from queenslab.runners.tasks.spec import parse_spec
+
+# Turns are counted in slices and conflicts, not in seconds, so that runs repeat.
+_SPARSE_SQUARES = 200
+_OPENING_CONFLICTS = 300
+_SLICES_BEFORE_FIRST_TURN = 32
+_CONFLICTS_PER_SLICE = 20
+
+
+class Portfolio(Driver):
+    def __init__(self, settings: Settings, emit: Emit, *, is_one_question: bool) -> None:
+        super().__init__(parse_spec("lookahead"), replace(settings, on_slice=self._on_slice), emit)
+        self._is_one_question = is_one_question
+        self._puzzle: Reduced
+        self._sat: Any = None
+        self._slices = 0
+
+    def find_one(self, puzzle: Reduced) -> Sequence[int] | None:
+        self._puzzle, self._sat, self._slices = puzzle, None, 0
+        decided = load("rival", self.emit).Decided
+        try:
+            if self._is_one_question and _is_easy_for_sat(puzzle):
+                self._give_turn(_OPENING_CONFLICTS)
+            return super().find_one(puzzle)
+        except decided as answer:
+            if self._is_one_question:
+                self.emit(Chosen(self._sat.name))
+            self.effort.update(answer.effort)
+            return None if answer.columns is None else puzzle.whole_board(answer.columns)
+
+    def _on_slice(self) -> None:
+        self._slices += 1
+        if self._slices >= _SLICES_BEFORE_FIRST_TURN and self._slices.bit_count() == 1:
+            self._give_turn(_CONFLICTS_PER_SLICE * self._slices // 2)
+
+    def _give_turn(self, conflicts: int) -> None:
+        self._sat = self._sat or load("rival", self.emit).SatTurns(self._puzzle)
+        self.emit(Phase("solve"))
+        self._sat.take_turn(conflicts)
+
+
+def _is_easy_for_sat(puzzle: Reduced) -> bool:
+    """Sparse puzzles go to CaDiCaL first, which avoids importing Numba. Diagonals stall it."""
+    has_diagonals = bool(puzzle.puzzle.sums or puzzle.puzzle.differences)
+    return not has_diagonals and sum(map(len, puzzle.candidates.values())) <= _SPARSE_SQUARES

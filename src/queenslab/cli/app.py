@@ -1,0 +1,135 @@
+"""The command line's entry point: its commands, and how failures become exit codes."""
+
+from __future__ import annotations
+
+import io
+import re
+import signal
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib import import_module
+
+import typer
+
+from queenslab.cli.groups import with_option_groups
+from queenslab.cli.output import Exit, discard_output
+from queenslab.errors import IncompleteError, InputError, WrongAnswerError
+
+# Each command is the function `command` of the module with its name.
+COMMANDS = {
+    "Answers": ("solve", "first", "count", "list", "check", "placements"),
+    "Puzzles": ("hint", "explain", "generate", "export"),
+    "Comparing solvers": ("compare", "bench", "report", "models"),
+    "Teaching": ("trace", "grade"),
+}
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"queenslab {version('queenslab')}")
+        raise typer.Exit
+
+
+def _root(
+    version: bool = typer.Option(
+        False, "--version", callback=_show_version, is_eager=True, help="Show the version."
+    ),
+) -> None:
+    """An N-queens workbench: solve, count, explain, and compare solvers.
+
+    Example: queenslab solve 8 --queens "b4 d5"
+    """
+
+
+def build_app(wanted: str | None = None) -> typer.Typer:
+    """With only the `wanted` command, if there is one by that name: the rest cost start-up time."""
+    app = typer.Typer(
+        add_completion=False, pretty_exceptions_enable=False, rich_markup_mode="markdown"
+    )
+    app.callback()(_root)
+    panels = {name: panel for panel, names in COMMANDS.items() for name in names}
+    for name in [wanted] if wanted in panels else panels:
+        module = import_module(f"queenslab.cli.{name}")
+        app.command(name, rich_help_panel=panels[name])(with_option_groups(module.command))
+    return app
+
+
+def main(arguments: list[str] | None = None) -> int:
+    arguments = (sys.argv[1:] if arguments is None else arguments) or ["--help"]
+    for stream in sys.stdout, sys.stderr:
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    code = None
+    try:
+        with _tidy_when_terminated():
+            code = _run(arguments)
+            sys.stdout.flush()
+    except (KeyboardInterrupt, typer.Abort):
+        return Exit.INTERRUPTED
+    except BrokenPipeError:
+        discard_output()
+    except typer.TyperException as error:
+        return _fail(_usage_message(error.format_message()), Exit.BAD_INPUT)
+    except InputError as error:
+        return _fail(str(error), Exit.BAD_INPUT)
+    except OSError as error:
+        place = f"{error.filename}: " if error.filename else ""
+        return _fail(f"{place}{error.strerror or error}", Exit.BAD_INPUT)
+    except WrongAnswerError as error:
+        return _fail(str(error), Exit.WRONG)
+    except IncompleteError as error:
+        return _fail(str(error), Exit.NO_ANSWER)
+    return int(code or 0)
+
+
+def _run(arguments: list[str]) -> int | None:
+    try:
+        app = build_app(arguments[0])
+        code: int | None = app(arguments, prog_name="queenslab", standalone_mode=False)
+    except SystemExit as stop:
+        # Typer turns a closed pipe into exit code 1, which here means a wrong answer.
+        if isinstance(stop.__context__, BrokenPipeError):
+            raise stop.__context__ from None
+        raise
+    return code
+
+
+class _Terminated(BaseException):
+    pass
+
+
+@contextmanager
+def _tidy_when_terminated() -> Iterator[None]:
+    """Unwind before dying of SIGTERM: save progress, remove partial files, restore the cursor."""
+
+    def unwind(number: int, frame: object) -> None:
+        signal.signal(signal.SIGTERM, signal.SIG_IGN)  # `timeout` sends it twice.
+        raise _Terminated
+
+    is_main = threading.current_thread() is threading.main_thread()
+    if not is_main or signal.getsignal(signal.SIGTERM) is not signal.SIG_DFL:
+        yield
+        return
+    signal.signal(signal.SIGTERM, unwind)
+    try:
+        yield
+    except _Terminated:
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)
+        signal.raise_signal(signal.SIGTERM)
+    finally:
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)
+
+
+def _usage_message(message: str) -> str:
+    if re.match(r"No such option:? '?-\d", message):
+        return "the board size must be at least 1, not negative"
+    return message
+
+
+def _fail(message: str, code: Exit) -> int:
+    print("queenslab:", " ".join(message.splitlines()), file=sys.stderr)
+    return code

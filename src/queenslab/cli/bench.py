@@ -1,0 +1,103 @@
+"""The `bench` command."""
+
+from __future__ import annotations
+
+import shlex
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Argument, Option
+
+from queenslab.cli import options
+from queenslab.cli.long_jobs import Scheduler, refuse_to_overwrite
+from queenslab.cli.output import Exit, note
+from queenslab.cli.progress import Bar
+from queenslab.notations import write_json
+from queenslab.saving import destination
+from queenslab.text import counted
+
+if TYPE_CHECKING:
+    from queenslab.runners.bench.campaign import Campaign
+
+_MAX_DISPUTES = 20
+
+
+def command(
+    suite: Annotated[
+        str,
+        Argument(
+            metavar="SUITE", help="A TOML file, or quick, scaling, encodings or phase-transition."
+        ),
+    ],
+    out: Annotated[Path, Option(metavar="DIR", help="The folder for the records.")],
+    models: Annotated[
+        str | None, Option(help="Models to run instead of the suite's, separated by commas.")
+    ] = None,
+    time_limit: options.TimeLimit = None,
+    memory_limit: options.MemoryLimit = None,
+    jobs: Annotated[
+        int | None,
+        Option(
+            metavar="K",
+            help="Runs at a time. Timings are best with one.",
+            show_default="1, or the cluster's threads",
+            rich_help_panel="Long jobs",
+        ),
+    ] = None,
+    scheduler: Scheduler = None,
+    as_json: options.Json = False,
+    output: options.Output = None,
+) -> int:
+    """Run a suite of benchmarks. If it is stopped, the same command resumes.
+
+    Example: queenslab bench quick --out results
+    """
+    from queenslab.runners.bench.campaign import bench
+    from queenslab.runners.store.records import RUNS_FILE
+
+    refuse_to_overwrite(out / RUNS_FILE, output)
+    with destination(output) as stream:
+        try:
+            with Bar(quiet_seconds=0) as bar:
+                campaign = bench(
+                    suite,
+                    out,
+                    jobs=jobs,
+                    scheduler=scheduler,
+                    models=models,
+                    time_limit=time_limit,
+                    memory_limit=memory_limit,
+                    progress=lambda done, total: bar.show("runs", done, total),
+                )
+        except KeyboardInterrupt:
+            note(f"stopped; finished runs are saved in {out}, and the same command resumes")
+            raise
+        if as_json:
+            write_json(stream, campaign.to_json())
+        else:
+            print(*_in_words(campaign), sep="\n", file=stream)
+    if any(ruling.disputes for ruling in campaign.rulings):
+        return Exit.WRONG
+    return Exit.ANSWERED if campaign.answered else Exit.NO_ANSWER
+
+
+def _in_words(campaign: Campaign) -> Iterator[str]:
+    runs = f"{counted(campaign.runs, 'run')} ({campaign.new_runs:,} new)"
+    yield f"{campaign.suite}: {runs}: {_tally(campaign.outcomes)}"
+    yield f"{counted(len(campaign.rulings), 'comparison')}: {_tally(campaign.verdicts)}"
+    disputes = [
+        f"  {ruling.task} {ruling.puzzle.label}: {dispute.message}"
+        for ruling in campaign.rulings
+        for dispute in ruling.disputes
+    ]
+    yield from disputes[:_MAX_DISPUTES]
+    if len(disputes) > _MAX_DISPUTES:
+        yield f"  and {len(disputes) - _MAX_DISPUTES:,} more"
+    if campaign.wrong:
+        yield f"wrong: {', '.join(campaign.wrong)}"
+    yield f"for the results: queenslab report {shlex.quote(str(campaign.directory))}"
+
+
+def _tally(numbers: Mapping[Any, int]) -> str:
+    return ", ".join(f"{number:,} {name}" for name, number in numbers.items() if number)

@@ -1,0 +1,136 @@
+"""The `compare` command."""
+
+import shlex
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from queenslab.cli import options
+from queenslab.cli.comparison_table import print_comparison, print_totals
+from queenslab.cli.inputs import PuzzleOptions, sizes
+from queenslab.cli.long_jobs import refuse_to_overwrite
+from queenslab.cli.output import Exit, discard_output, note
+from queenslab.cli.progress import Bar
+from queenslab.errors import InputError
+from queenslab.models.registry import TEACHING_MODELS
+from queenslab.notations import write_json
+from queenslab.results import Task
+from queenslab.runners.agreement import Verdict
+from queenslab.runners.compare import check_request, compare_job, model_names, option_words
+from queenslab.runners.isolation.limits import Limits
+from queenslab.runners.store.context import command_options
+from queenslab.runners.store.folder import Folder
+from queenslab.runners.store.records import RUNS_FILE
+from queenslab.runners.tasks.jobs import Job
+from queenslab.runners.timed_runs import DEFAULT_MEMORY_MB, DEFAULT_SECONDS
+from queenslab.runners.tour import TourStop, tour
+from queenslab.saving import destination
+from queenslab.text import counted
+
+
+def command(
+    reading: PuzzleOptions,
+    puzzles: Annotated[
+        list[str] | None,
+        Argument(
+            metavar="[PUZZLE]...", help="Sizes, ranges such as 4..12, or files. None: a tour."
+        ),
+    ] = None,
+    task: Annotated[Task | None, Option(help="What to ask.", show_default="solve")] = None,
+    models: Annotated[
+        str, Option(help="Models with their options, or model files, separated by commas.")
+    ] = ",".join(TEACHING_MODELS),
+    repeat: Annotated[int, Option(metavar="K", help="Runs of each model.")] = 1,
+    fundamental: options.Fundamental = False,
+    time_limit: options.TimeLimit = DEFAULT_SECONDS,
+    memory_limit: options.MemoryLimit = DEFAULT_MEMORY_MB,
+    threads: Annotated[int, Option(help="Threads for each run.", rich_help_panel="Search")] = 1,
+    seed: options.Seed = 0,
+    out: Annotated[
+        Path | None,
+        Option(metavar="DIR", help="Save the runs here, for a report.", rich_help_panel="Output"),
+    ] = None,
+    as_json: options.Json = False,
+    output: options.Output = None,
+) -> int:
+    """Time the models, each in its own process, and check that they agree.
+
+    Example: queenslab compare 4..10 --task count --models sat,backtrack,bitmask
+    """
+    names, limits = model_names(models), Limits(time_limit, memory_limit)
+    stops = list(_stops(puzzles or [], reading, task))
+    jobs = [
+        Job(stop.puzzle, stop.task, threads=threads, seed=seed, fundamental=fundamental)
+        for stop in stops
+    ]
+    for job in jobs:
+        check_request(job, repeat)
+    comparisons = []
+    refuse_to_overwrite(out and out / RUNS_FILE, output)
+    with ExitStack() as stack:
+        folder = None
+        if out is not None:
+            words = [*(puzzles or []), *command_options(**vars(reading), task=task)]
+            words += option_words(jobs[0], names, limits, repeat, out)
+            line = shlex.join(["queenslab", "compare", *words])
+            folder = stack.enter_context(Folder(out, "compare", line))
+        stream = stack.enter_context(destination(output))
+        stack.enter_context(_until_the_reader_leaves())
+        for number, (stop, job) in enumerate(zip(stops, jobs, strict=True)):
+            with _progress(len(names) * repeat, number, len(stops)) as show:
+                comparisons.append(
+                    compare_job(job, names, limits, repeat, show, folder, stop.title)
+                )
+            if not as_json:
+                print_comparison(stream, stop.title, comparisons[-1])
+        if as_json:
+            named = zip(stops, comparisons, strict=True)
+            write_json(stream, {"comparisons": [{"name": s.title} | c.to_json() for s, c in named]})
+        elif len(comparisons) > 1:
+            print_totals(stream, comparisons)
+    if folder:
+        earlier = sum(len(comparison.runs) for comparison in comparisons) - len(folder.added)
+        reused = f", and reused {earlier:,} that it held" if earlier else ""
+        note(f"saved {counted(len(folder.added), 'run')} in {out}{reused}")
+    verdicts = {comparison.verdict for comparison in comparisons}
+    if Verdict.DISAGREE in verdicts:
+        return Exit.WRONG
+    is_confirmed = len(comparisons) == len(stops) and Verdict.UNCONFIRMED not in verdicts
+    return Exit.ANSWERED if is_confirmed else Exit.NO_ANSWER
+
+
+@contextmanager
+def _until_the_reader_leaves() -> Iterator[None]:
+    """The exit code must still tell the verdict, even under `head`."""
+    try:
+        yield
+    except BrokenPipeError:
+        discard_output()
+
+
+def _stops(arguments: list[str], reading: PuzzleOptions, task: Task | None) -> Iterator[TourStop]:
+    if not arguments:
+        if replace(reading, base=None) != PuzzleOptions():
+            raise InputError("options that shape a puzzle need a PUZZLE, such as a board size")
+        yield from (stop._replace(task=task or stop.task) for stop in tour())
+    for argument in arguments:
+        title = Path(argument).name if sizes(argument) is None and argument != "-" else ""
+        yield from (
+            TourStop(title, puzzle, task or Task.SOLVE) for puzzle in reading.many(argument)
+        )
+
+
+@contextmanager
+def _progress(runs_each: int, done: int, total: int) -> Iterator[Callable[[Job], None]]:
+    started = iter(range(done * runs_each, total * runs_each))
+    with Bar(estimate=False, quiet_seconds=0) as bar:
+
+        def show(job: Job) -> None:
+            label = f"{job.task} n={job.puzzle.n} with {job.model}"
+            bar.show(label, next(started), total * runs_each)
+
+        yield show

@@ -1,0 +1,28 @@
+"""The `explain` command."""
+
+from queenslab.cli import options
+from queenslab.cli.boards import BoardWriter
+from queenslab.cli.inputs import PuzzleOptions
+from queenslab.puzzles.explanations import explain
+from queenslab.saving import destination
+
+
+def command(
+    puzzle: options.PuzzleArgument,
+    reading: PuzzleOptions,
+    time_limit: options.TimeLimit = None,
+    memory_limit: options.MemoryLimit = None,
+    style: options.BoardFormat = None,
+    as_json: options.Json = False,
+    output: options.Output = None,
+) -> int:
+    """Say why a puzzle has no completion, and which queens to take away.
+
+    Takes boards up to n=200.
+
+    Example: queenslab explain 8 --queens "a8 c7 e6 b5 d4"
+    """
+    with destination(output) as stream:
+        writer = BoardWriter(stream, style, reading.base, as_json, path=output)
+        found = explain(reading.one(puzzle), time_limit=time_limit, memory_limit=memory_limit)
+        return writer.write_advice(found)

@@ -1,0 +1,38 @@
+"""The `first` command."""
+
+from functools import partial
+
+from queenslab.cli import options
+from queenslab.cli.boards import BoardWriter, exit_code
+from queenslab.cli.inputs import PuzzleOptions, SearchOptions, is_range
+from queenslab.cli.long_jobs import CheckpointFile, refuse_to_overwrite, resuming
+from queenslab.cli.progress import Bar
+from queenslab.results import Task
+from queenslab.runners.solve import long_jobs
+from queenslab.saving import destination
+
+
+def command(
+    puzzle: options.PuzzlesArgument,
+    reading: PuzzleOptions,
+    searching: SearchOptions,
+    checkpoint: CheckpointFile = None,
+    style: options.BoardFormat = None,
+    as_json: options.Json = False,
+    output: options.Output = None,
+) -> int:
+    """Find the lexicographically first solution.
+
+    Example: queenslab first 4..20 --format list --base 1
+    """
+    jobs = [searching.prepare(each, Task.FIRST) for each in reading.many(puzzle)]
+    results = []
+    refuse_to_overwrite(checkpoint, output)
+    with destination(output) as stream, long_jobs([job for job, _ in jobs], checkpoint) as finish:
+        writer = BoardWriter(stream, style, reading.base, as_json, is_range(puzzle), output)
+        writer.refuse_if_too_large(jobs[-1][0].puzzle)
+        for job, limits in jobs:
+            with Bar(estimate=False, quiet_seconds=0) as bar:
+                results.append(finish(job, limits, partial(resuming, bar, reading.base or 0)))
+            writer.write(results[-1])
+    return exit_code(*results)

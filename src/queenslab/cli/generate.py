@@ -1,0 +1,136 @@
+"""The `generate` command."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+from typer import Argument, Option
+
+from queenslab.cli import options
+from queenslab.cli.boards import MAX_TERMINAL_ROWS, BoardWriter, has_suffix
+from queenslab.cli.inputs import sizes
+from queenslab.cli.output import Exit, note
+from queenslab.cli.progress import Bar
+from queenslab.errors import IncompleteError, InputError
+from queenslab.notations import Format, write_board, write_json
+from queenslab.puzzle import Puzzle
+from queenslab.puzzles.generation import Difficulty, Generated, KindName, Request, produce
+from queenslab.puzzles.sheet import DEFAULT_TITLE, puzzle_sheet, refuse_if_unprintable
+from queenslab.saving import destination
+from queenslab.text import counted
+
+_FAMILIES = "Research families"
+
+
+@dataclass(frozen=True)
+class GenerateOptions:
+    """The options that say which puzzles to make."""
+
+    difficulty: Annotated[
+        Difficulty | None, Option(help="The hardest reasoning needed.", show_default="any")
+    ] = None
+    seed: options.Seed = 0
+    time_limit: options.TimeLimit = None
+    kind: Annotated[
+        KindName,
+        Option(help="The families have any number of completions.", rich_help_panel=_FAMILIES),
+    ] = "unique"
+    queens: Annotated[
+        int | None, Option(help="For random: how many givens.", rich_help_panel=_FAMILIES)
+    ] = None
+    blocks: Annotated[
+        int | None, Option(help="For blocked: how many squares.", rich_help_panel=_FAMILIES)
+    ] = None
+    diagonals: Annotated[
+        int | None, Option(help="For diagonals: how many to exclude.", rich_help_panel=_FAMILIES)
+    ] = None
+    min_open: Annotated[
+        int | None,
+        Option(help="Squares to leave open in each row and column.", rich_help_panel=_FAMILIES),
+    ] = None
+
+
+def command(
+    size: Annotated[str, Argument(metavar="N", help="The board size.")],
+    wishes: GenerateOptions,
+    count: Annotated[int, Option(help="How many puzzles.")] = 1,
+    style: options.BoardFormat = None,
+    base: options.Base = None,
+    as_json: options.Json = False,
+    output: options.Output = None,
+    title: Annotated[
+        str | None, Option(help="The heading of an .html sheet.", rich_help_panel="Output")
+    ] = None,
+) -> int:
+    """Make puzzles with exactly one completion and no superfluous given, up to n=100.
+
+    An output file that ends in .html is a printable sheet with an answer key.
+
+    Example: queenslab generate 8 --difficulty medium --count 4 --seed 7 --output sheet.html
+    """
+    n = _one_size(size)
+    request = Request(**vars(wishes))  # type: ignore[typeddict-item]
+    with destination(output) as stream:
+        writer = BoardWriter(stream, style, base, as_json, path=output)
+        is_sheet = has_suffix(output, ".html", ".htm")
+        _refuse_mismatch(writer, n, count, is_sheet, title)
+        made, shortfall = _as_many_as_possible(n, count, request)
+        if is_sheet and made:
+            heading = DEFAULT_TITLE if title is None else title
+            stream.write(puzzle_sheet(made, title=heading, time_limit=wishes.time_limit))
+        else:
+            _write(made, writer)
+    if output and made and str(output) != "-":
+        note(f"Wrote {counted(len(made), 'puzzle')} to {output}.")
+    if shortfall:
+        raise shortfall
+    return Exit.ANSWERED
+
+
+def _one_size(argument: str) -> int:
+    found = sizes(argument)
+    if found is None or len(found) != 1:
+        raise InputError(f"generate takes one board size, such as 8, not {argument!r}")
+    return found[0]
+
+
+def _refuse_mismatch(
+    writer: BoardWriter, n: int, count: int, is_sheet: bool, title: str | None
+) -> None:
+    writer.refuse_if_too_large(Puzzle(n))
+    if writer.is_picture and count > 1:
+        raise InputError("an .svg file holds one board; for several, name an .html sheet")
+    if title is not None and not is_sheet:
+        raise InputError("--title goes with a sheet, such as --output sheet.html")
+    if is_sheet and (writer.as_json or writer.style not in (None, Format.BOARD)):
+        raise InputError(f"{writer.path} would be a sheet, which takes no --json or --format")
+    if is_sheet:
+        refuse_if_unprintable(n)
+
+
+def _as_many_as_possible(
+    n: int, count: int, request: Request
+) -> tuple[list[Generated], IncompleteError | None]:
+    made: list[Generated] = []
+    with Bar(estimate=False) as bar:
+        try:
+            for generated in produce(n, count, request, bar.show):
+                made.append(generated)
+                bar.show("puzzles made", len(made), count)
+        except IncompleteError as shortfall:
+            return made, shortfall
+    return made, None
+
+
+def _write(made: list[Generated], writer: BoardWriter) -> None:
+    for index, generated in enumerate(made):
+        puzzle, stream = generated.puzzle, writer.stream
+        style = writer.style or (Format.BOARD if puzzle.n <= MAX_TERMINAL_ROWS else Format.LIST)
+        if writer.as_json:
+            write_json(stream, generated.to_json())
+        elif writer.is_picture:
+            print(generated.to_svg(), file=stream)
+        else:
+            stream.write("\n" if index else "")
+            if style is Format.BOARD:
+                print(generated.describe(), file=stream)
+            write_board(stream, puzzle, None, style, base=writer.base or 0)

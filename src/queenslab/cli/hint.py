@@ -1,0 +1,50 @@
+"""The `hint` command."""
+
+from typing import Annotated
+
+from typer import Option
+
+from queenslab.cli import options
+from queenslab.cli.boards import BoardWriter
+from queenslab.cli.inputs import PuzzleOptions
+from queenslab.cli.progress import Bar
+from queenslab.errors import InputError
+from queenslab.puzzles.hints import find_hint
+from queenslab.puzzles.next_step import next_step
+from queenslab.runners.isolation.limits import Limits
+from queenslab.saving import destination
+
+
+def command(
+    puzzle: options.PuzzleArgument,
+    reading: PuzzleOptions,
+    only_next: Annotated[
+        bool, Option("--next", help="Give away just one queen, with its reason.")
+    ] = False,
+    heatmap: Annotated[
+        bool, Option("--heatmap", help="Count the completions through each square.")
+    ] = False,
+    time_limit: options.TimeLimit = None,
+    memory_limit: options.MemoryLimit = None,
+    style: options.BoardFormat = None,
+    as_json: options.Json = False,
+    output: options.Output = None,
+) -> int:
+    """Say whether the completion is unique, which queens are forced and which squares are dead.
+
+    Takes up to 200 empty rows. A heat map visits every completion, so it suits about 14.
+
+    Example: queenslab hint 8 --queens "b4 d5" --next
+    """
+    if only_next and heatmap:
+        raise InputError("choose --next or --heatmap: a heat map gives away more than one step")
+    board = reading.one(puzzle)
+    with destination(output) as stream:
+        writer = BoardWriter(stream, style, reading.base, as_json, path=output)
+        writer.refuse_if_too_large(board)
+        if only_next:
+            step = next_step(board, time_limit=time_limit, memory_limit=memory_limit)
+            return writer.write_advice(step)
+        with Bar(estimate=False) as bar:
+            found = find_hint(board, heatmap, Limits(time_limit, memory_limit), bar.show)
+        return writer.write_advice(found)

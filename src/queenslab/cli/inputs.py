@@ -1,0 +1,98 @@
+"""Turns arguments and options into puzzles and jobs."""
+
+import re
+from dataclasses import dataclass
+
+from queenslab.cli import options
+from queenslab.errors import InputError
+from queenslab.notations import parse_squares, read_puzzle
+from queenslab.puzzle import Puzzle, Square
+from queenslab.results import Task
+from queenslab.runners.isolation.limits import Limits
+from queenslab.runners.solve import Options, prepare
+from queenslab.runners.tasks.jobs import Job
+
+MAX_RANGE = 10_000
+_SIZE = r"\s*([+-]?\d{1,30}(?:[,_]\d{3}){0,9})\s*"
+
+
+@dataclass(frozen=True)
+class PuzzleOptions:
+    """The options that say how to read a puzzle, and what to add to it."""
+
+    queens: options.GivenQueens = None
+    blocked: options.Blocked = None
+    diagonals: options.Diagonals = None
+    size: options.Size = None
+    base: options.Base = None
+    by_column: options.ByColumn = False
+
+    def one(self, argument: str) -> Puzzle:
+        if is_range(argument):
+            raise InputError(f"this command takes one puzzle, not the range {argument}")
+        return self.many(argument)[0]
+
+    def many(self, argument: str) -> list[Puzzle]:
+        """One puzzle, or one for each size in a range."""
+        if (found := sizes(argument)) is None:
+            puzzle = read_puzzle(
+                argument,
+                n=self.size,
+                base=self.base,
+                by_column=self.by_column,
+                diagonals=self.diagonals,
+            )
+            return [self._with_additions(puzzle)]
+        if self.diagonals is not None:
+            raise InputError("--diagonals goes with a CSPLib diagonals file, not a board size")
+        return [self._with_additions(Puzzle(n)) for n in found]
+
+    def _with_additions(self, puzzle: Puzzle) -> Puzzle:
+        if not (self.queens or self.blocked):
+            return puzzle
+
+        def squares(option: str, text: str | None) -> tuple[Square, ...]:
+            try:
+                return (
+                    parse_squares(text, puzzle.n, base=self.base, by_column=self.by_column)
+                    if text
+                    else ()
+                )
+            except InputError as error:
+                raise InputError(f"{option}: {error}") from None
+
+        return puzzle.adding(squares("--queens", self.queens), squares("--blocked", self.blocked))
+
+
+@dataclass(frozen=True)
+class SearchOptions:
+    """The options that say who searches, and within what limits."""
+
+    model: options.Model = "auto"
+    time_limit: options.TimeLimit = None
+    memory_limit: options.MemoryLimit = None
+    threads: options.Threads = None
+    seed: options.Seed = 0
+
+    def prepare(
+        self, puzzle: Puzzle, task: Task, *, fundamental: bool = False, limit: int | None = None
+    ) -> tuple[Job, Limits]:
+        chosen = Options(**vars(self))  # type: ignore[typeddict-item]
+        return prepare(puzzle, task, chosen, fundamental=fundamental, limit=limit)
+
+
+def is_range(argument: str) -> bool:
+    return re.fullmatch(rf"{_SIZE}\.\.{_SIZE}", argument) is not None
+
+
+def sizes(argument: str) -> range | None:
+    """The sizes that `8` or `4..12` stands for. None for anything else, such as a file's name."""
+    match = re.fullmatch(rf"{_SIZE}(?:\.\.{_SIZE})?", argument)
+    if match is None:
+        return None
+    low, high = (Puzzle(int(re.sub("[,_]", "", end))).n for end in (match[1], match[2] or match[1]))
+    if low > high:
+        raise InputError(f"the range {argument} runs backwards; write {high}..{low}")
+    if high - low >= MAX_RANGE:
+        raise InputError(f"the range {argument} has more than {MAX_RANGE:,} sizes")
+    return range(low, high + 1)

@@ -1,0 +1,45 @@
+"""The options of commands that may run for hours, and what they say on resuming."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from queenslab.cli.output import note
+from queenslab.cli.progress import Bar, JobProgress
+from queenslab.errors import InputError
+from queenslab.runners.tasks.jobs import Emit, Job
+from queenslab.text import counted
+
+_PANEL = "Long jobs"
+
+CheckpointFile = Annotated[
+    Path | None,
+    Option(
+        metavar="FILE",
+        help="Save progress here. The same command then resumes.",
+        rich_help_panel=_PANEL,
+    ),
+]
+Scheduler = Annotated[
+    str | None,
+    Option(
+        metavar="ADDRESS",
+        help="Send the work to a Dask scheduler, such as `tcp://HOST:8786`.",
+        rich_help_panel=_PANEL,
+    ),
+]
+
+
+def refuse_to_overwrite(saved: Path | None, output: Path | None) -> None:
+    if saved and output and saved.resolve() == output.resolve():
+        raise InputError(f"--output would overwrite the saved work in {saved}")
+
+
+def resuming(bar: Bar, base: int, job: Job) -> Emit:
+    """Says how much of the job was saved, and shows the rest on the bar."""
+    if job.done_units:
+        note(f"n={job.puzzle.n}: resuming with {counted(len(job.done_units), 'unit')} counted")
+    elif job.prefix:
+        note(f"n={job.puzzle.n}: resuming with {counted(len(job.prefix), 'row')} fixed")
+    return JobProgress(bar, job, base)

@@ -1,0 +1,134 @@
+"""The `models` command."""
+
+from collections.abc import Iterator, Sequence
+from typing import Annotated, TextIO
+
+from rich import box
+from rich.table import Table
+from typer import Argument
+
+from queenslab.cli import options
+from queenslab.cli.comparison_table import plain_console
+from queenslab.cli.inputs import PuzzleOptions
+from queenslab.cli.output import Exit
+from queenslab.errors import InputError
+from queenslab.models.registry import OPTION_MAX_ROWS, ModelInfo
+from queenslab.notations import write_json
+from queenslab.puzzle import MAX_SIZE
+from queenslab.results import Task
+from queenslab.runners.solve import list_models
+from queenslab.runners.timed_runs import DEFAULT_MEMORY_MB
+from queenslab.saving import destination
+from queenslab.teaching.source import BUILD_SECONDS, ModelSource, model_source
+
+_PAGE_WIDTH = 110
+
+
+def command(
+    reading: PuzzleOptions,
+    name: Annotated[
+        str | None, Argument(metavar="NAME", help="Show this model's source. It may set options.")
+    ] = None,
+    puzzle: Annotated[
+        str | None, Argument(metavar="PUZZLE", help="Also show its size for this puzzle.")
+    ] = None,
+    time_limit: options.TimeLimit = BUILD_SECONDS,
+    memory_limit: options.MemoryLimit = DEFAULT_MEMORY_MB,
+    as_json: options.Json = False,
+    output: options.Output = None,
+) -> int:
+    """List the models, or show one's source and its size for a puzzle.
+
+    Example: queenslab models sat:encoding=pairwise 8
+    """
+    if puzzle is None and reading != PuzzleOptions():
+        raise InputError("options that shape a puzzle need a NAME and a PUZZLE")
+    with destination(output) as stream:
+        if name is None and as_json:
+            write_json(stream, {"models": [_with_limits(info) for info in list_models()]})
+        elif name is None:
+            _print_models(stream, list_models())
+        else:
+            asked = None if puzzle is None else reading.one(puzzle)
+            shown = model_source(name, asked, time_limit=time_limit, memory_limit=memory_limit)
+            if as_json:
+                write_json(stream, shown.to_json())
+            else:
+                _print_source(stream, shown)
+    return Exit.ANSWERED
+
+
+def _option_limits(info: ModelInfo) -> dict[str, int]:
+    """The option settings that take fewer empty rows than the model's default does."""
+    return {
+        f"{option}={value}": OPTION_MAX_ROWS[value]
+        for option, values in info.options.items()
+        for value in values
+        if value in OPTION_MAX_ROWS
+    }
+
+
+def _with_limits(info: ModelInfo) -> dict[str, object]:
+    return info.to_json() | {"option_max_rows": _option_limits(info)}
+
+
+def _print_models(stream: TextIO, models: Sequence[ModelInfo]) -> None:
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    table.add_column("model", style="bold", no_wrap=True)
+    for heading in "what it is", "tasks", "limits":
+        table.add_column(heading)
+    for info in models:
+        tasks = "all" if set(info.tasks) == set(Task) else ", ".join(info.tasks)
+        table.add_row(info.name, info.summary, tasks, "\n".join(_limits(info)))
+    console = plain_console(stream)
+    console.width = min(console.width, _PAGE_WIDTH)
+    console.print(table)
+    console.print(f"\nThe tasks are {', '.join(Task)}.")
+    console.print("Options follow colons, as in sat:solver=glucose4. The default comes first.\n")
+    console.print(_options_table(models))
+    console.print("\nTo read a model: queenslab models NAME [PUZZLE]")
+
+
+def _limits(info: ModelInfo) -> Iterator[str]:
+    if info.max_rows < MAX_SIZE:
+        yield f"{info.max_rows:,} empty rows"
+    if info.max_size < MAX_SIZE or info.max_rows == MAX_SIZE:
+        yield f"n up to {info.max_size:,}"
+    if info.empty_only:
+        yield "empty boards only"
+    if not info.complete:
+        yield "cannot prove impossible"
+
+
+def _options_table(models: Sequence[ModelInfo]) -> Table:
+    table = Table.grid(padding=(0, 2))
+    table.add_column(style="bold", no_wrap=True)
+    for info in models:
+        limits = {key: f" ({rows:,} empty rows)" for key, rows in _option_limits(info).items()}
+        for option, values in info.options.items():
+            named = (value + limits.get(f"{option}={value}", "") for value in values)
+            table.add_row(f"{info.name}:{option}", ", ".join(named))
+    return table
+
+
+def _print_source(stream: TextIO, shown: ModelSource) -> None:
+    # The size is a comment, so that the output is still a Python file.
+    text = shown.source + (f"\n# {_size_in_words(shown)}\n" if shown.puzzle else "")
+    if stream.isatty():
+        from rich.syntax import Syntax
+
+        code = Syntax(text.rstrip(), "python", theme="ansi_dark", word_wrap=True)
+        plain_console(stream).print(code)
+    else:
+        stream.write(text)
+
+
+def _size_in_words(shown: ModelSource) -> str:
+    assert shown.puzzle
+    if shown.built_by is None:
+        return f"{shown.puzzle.describe()}: settled without a search, so no model is built"
+    size = ", ".join(
+        f"{number:,} {name.removesuffix('s') if number == 1 else name}"
+        for name, number in shown.size.items()
+    )
+    return f"{shown.built_by} for {shown.puzzle.describe()}: {size or 'no variables to count'}"

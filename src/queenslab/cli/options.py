@@ -1,0 +1,82 @@
+"""Arguments and options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from queenslab.notations import Format
+
+_PUZZLE, _SEARCH, _OUTPUT = "Puzzle", "Search", "Output"
+
+PuzzleArgument = Annotated[
+    str, Argument(metavar="PUZZLE", help="A board size, a file, or - for standard input.")
+]
+PuzzlesArgument = Annotated[
+    str,
+    Argument(
+        metavar="PUZZLE", help="A size, a range such as 4..12, a file, or - for standard input."
+    ),
+]
+GivenQueens = Annotated[
+    str | None, Option(help='Queens to add, such as "b4 d5".', rich_help_panel=_PUZZLE)
+]
+Blocked = Annotated[str | None, Option(help="Squares to block.", rich_help_panel=_PUZZLE)]
+Diagonals = Annotated[
+    int | None,
+    Option(
+        metavar="M", help="Keep the first M of a CSPLib file's diagonals.", rich_help_panel=_PUZZLE
+    ),
+]
+Size = Annotated[
+    int | None,
+    Option(help="The board size, for a file that does not give it.", rich_help_panel=_PUZZLE),
+]
+Base = Annotated[
+    int | None,
+    Option(
+        min=0,
+        max=1,
+        help="Whether numbers count from 0 or 1, in input and in lists written.",
+        rich_help_panel=_PUZZLE,
+    ),
+]
+ByColumn = Annotated[
+    bool, Option("--by-column", help="Read a list as each column's row.", rich_help_panel=_PUZZLE)
+]
+
+Model = Annotated[
+    str,
+    Option(
+        help="A model and its options, such as `sat:solver=glucose4`. See `queenslab models`.",
+        rich_help_panel=_SEARCH,
+    ),
+]
+TimeLimit = Annotated[
+    float | None,
+    Option(metavar="SECONDS", help="Time to build and solve.", rich_help_panel=_SEARCH),
+]
+MemoryLimit = Annotated[
+    float | None,
+    Option(metavar="MB", help="Memory of the solving process.", rich_help_panel=_SEARCH),
+]
+Threads = Annotated[
+    int | None, Option(help="Threads to use.", show_default="all cores", rich_help_panel=_SEARCH)
+]
+Seed = Annotated[int, Option(help="Seed for random choices.", rich_help_panel=_SEARCH)]
+Fundamental = Annotated[
+    bool,
+    Option(
+        "--fundamental",
+        help="One for each class under rotation and reflection.",
+        rich_help_panel=_SEARCH,
+    ),
+]
+
+BoardFormat = Annotated[
+    Format | None, Option("--format", help="How to write boards.", rich_help_panel=_OUTPUT)
+]
+Json = Annotated[bool, Option("--json", help="Print JSON.", rich_help_panel=_OUTPUT)]
+Output = Annotated[
+    Path | None, Option(metavar="FILE", help="Write to this file.", rich_help_panel=_OUTPUT)
+]

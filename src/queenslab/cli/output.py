@@ -1,0 +1,25 @@
+"""Where answers and messages go, and the exit codes."""
+
+from __future__ import annotations
+
+import os
+import sys
+from enum import IntEnum
+
+
+class Exit(IntEnum):
+    ANSWERED = 0
+    WRONG = 1
+    BAD_INPUT = 2
+    NO_ANSWER = 3
+    INTERRUPTED = 130
+
+
+def note(message: str) -> None:
+    """A message that is not part of the answer."""
+    print(message, file=sys.stderr)
+
+
+def discard_output() -> None:
+    """For when the reader, such as `head`, has all that it wants."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -1,0 +1,103 @@
+"""A progress bar on standard error, shown only on a terminal and only for slow work."""
+
+from __future__ import annotations
+
+import sys
+from threading import Timer
+from types import TracebackType
+from typing import TYPE_CHECKING
+
+from queenslab.runners.tasks.jobs import Chosen, Event, Fixed, Job, Phase, Planned, Tally, UnitDone
+
+if TYPE_CHECKING:
+    from rich.progress import Progress
+
+_QUIET_SECONDS = 0.3
+
+
+class Bar:
+    """Use in a `with` block, and print nothing inside it. It leaves no trace."""
+
+    def __init__(self, *, estimate: bool = True, quiet_seconds: float = _QUIET_SECONDS) -> None:
+        self._estimate = estimate
+        self._latest: tuple[str, float, float | None] = ("starting", 0, None)
+        self._shown: Progress | None = None
+        self._timer = Timer(quiet_seconds, self._appear)
+        self._timer.daemon = True
+
+    def show(self, label: str, done: float, total: float | None) -> None:
+        self._latest = label, done, total
+        if shown := self._shown:
+            shown.update(shown.task_ids[0], description=label, completed=done, total=total)
+
+    def _appear(self) -> None:
+        self._shown = self._start(*self._latest)
+        self.show(*self._latest)
+
+    def _start(self, label: str, done: float, total: float | None) -> Progress:
+        from rich import progress
+        from rich.console import Console
+
+        columns = [
+            progress.TextColumn("{task.description}", markup=False),
+            progress.BarColumn(bar_width=24),
+            progress.MofNCompleteColumn(),
+            progress.TimeElapsedColumn(),
+            *(["left:", progress.TimeRemainingColumn()] if self._estimate else []),
+        ]
+        shown = progress.Progress(
+            *columns,  # type: ignore[arg-type]
+            console=Console(stderr=True),
+            transient=True,
+            refresh_per_second=4,
+            speed_estimate_period=600,
+            redirect_stdout=False,
+        )
+        shown.add_task(label, completed=int(done), total=total)
+        shown.start()
+        return shown
+
+    def __enter__(self) -> Bar:
+        if sys.stderr.isatty():
+            self._timer.start()
+        return self
+
+    def __exit__(
+        self,
+        kind: type[BaseException] | None,
+        error: BaseException | None,
+        traceback: TracebackType | None,
+    ) -> None:
+        self._timer.cancel()
+        if self._timer.is_alive():
+            self._timer.join()
+        if self._shown:
+            self._shown.stop()
+
+
+class JobProgress:
+    """Shows a job's events on a bar: units counted, or rows fixed."""
+
+    def __init__(self, bar: Bar, job: Job, base: int = 0) -> None:
+        self._bar, self._job, self._base = bar, job, base
+        self._done, self._total = len(job.done_units), 0
+        self._model, self._is_loading = job.model, True
+
+    def __call__(self, event: Event) -> None:
+        puzzle = self._job.puzzle
+        if isinstance(event, Chosen):
+            self._model = event.model
+        elif isinstance(event, Phase) and (self._is_loading or event.name == "load"):
+            self._is_loading = event.name != "solve"
+            doing = "loading (a first use compiles)" if event.name == "load" else "searching"
+            self._bar.show(f"n={puzzle.n}: {self._model} is {doing}", 0, None)
+        elif isinstance(event, Planned | UnitDone):
+            self._total = event.total if isinstance(event, Planned) else self._total
+            self._done += isinstance(event, UnitDone)
+            self._bar.show(f"n={puzzle.n}: units counted", self._done, self._total)
+        elif isinstance(event, Tally) and not self._total:
+            self._bar.show(f"n={puzzle.n}: solutions found", event.at_least, None)
+        elif isinstance(event, Fixed):
+            latest = " ".join(str(column + self._base) for column in event.prefix[-8:])
+            label = f"n={puzzle.n}: {'... ' if len(event.prefix) > 8 else ''}{latest}, rows fixed"
+            self._bar.show(label, len(event.prefix), puzzle.n - len(puzzle.queens))

@@ -1,0 +1,116 @@
+"""The `trace` command."""
+
+from collections.abc import Sequence
+from dataclasses import astuple
+from pathlib import Path
+from typing import Annotated, TextIO
+
+from typer import Option
+
+from queenslab.cli import options
+from queenslab.cli.inputs import PuzzleOptions
+from queenslab.cli.output import Exit, note
+from queenslab.errors import InputError
+from queenslab.notations import format_board, write_json
+from queenslab.results import Status
+from queenslab.saving import destination
+from queenslab.teaching.page import page_around
+from queenslab.teaching.steps import remark_on, square_of
+from queenslab.teaching.strategies import TITLES, Strategy
+from queenslab.teaching.tracing import DEFAULT_STEPS, Trace, ending, trace
+from queenslab.text import counted
+
+_SHOWN_STEPS = 100
+
+
+def command(
+    puzzle: options.PuzzleArgument,
+    reading: PuzzleOptions,
+    strategy: Annotated[
+        Strategy,
+        Option(
+            metavar="NAME",
+            help="`plain` backtracking, `forward` checking, `smallest` domain first,"
+            " or `minconflicts` repair.",
+        ),
+    ] = Strategy.PLAIN,
+    first: Annotated[bool, Option("--first", help="Stop at the first solution.")] = False,
+    limit: Annotated[int, Option(metavar="K", help="Cut the trace at K steps.")] = DEFAULT_STEPS,
+    show: Annotated[
+        int | None,
+        Option(metavar="K", min=0, help="Print K steps.", show_default="100; none with --html"),
+    ] = None,
+    html: Annotated[
+        Path | None, Option(metavar="FILE", help="Write a page that plays all four strategies.")
+    ] = None,
+    seed: options.Seed = 0,
+    as_json: options.Json = False,
+    output: options.Output = None,
+) -> int:
+    """Show a search step by step, in the terminal or as a page.
+
+    Example: queenslab trace 6 --strategy forward --html six.html
+    """
+    if html and html.resolve() == (output or Path("-")).resolve():
+        raise InputError("--html needs a file of its own")
+    with destination(output) as stream:
+        traced = trace(reading.one(puzzle), strategy, first=first, limit=limit, seed=seed)
+        if html:
+            with destination(html) as page:
+                page.write(page_around(traced, first, limit, seed))
+        if as_json:
+            write_json(stream, traced.to_json())
+        else:
+            _print_trace(stream, traced, (0 if html else _SHOWN_STEPS) if show is None else show)
+    if html:
+        note(f"Wrote {html}")
+    return Exit.NO_ANSWER if traced.status is Status.UNKNOWN else Exit.ANSWERED
+
+
+def _print_trace(stream: TextIO, traced: Trace, show: int) -> None:
+    puzzle = traced.puzzle
+    print(f"{TITLES[traced.strategy]}: {puzzle.describe()}\n", file=stream)
+    if not puzzle.is_empty:
+        print(f"{format_board(puzzle)}\n", file=stream)
+    if traced.steps and show:
+        _print_steps(stream, traced, show)
+    if traced.steps:
+        headings = ["depth", "nodes", "rejections", "dead ends", "solutions"]
+        rows = [[f"{number:,}" for number in astuple(effort)] for effort in traced.depths]
+        _print_columns(stream, [headings, *rows], ">>>>>")
+        print(file=stream)
+    totals = [
+        counted(len(traced.steps), "step"),
+        counted(traced.placements, "placement"),
+        counted(traced.rejections, "rejection"),
+        counted(traced.dead_ends, "dead end"),
+    ]
+    print(f"{totals[0]}: {', '.join(totals[1:])}", file=stream)
+    advice = ". The totals are of this part only; --limit sets its length" if traced.cut else ""
+    print(ending(traced) + advice, file=stream)
+
+
+def _print_steps(stream: TextIO, traced: Trace, show: int) -> None:
+    n = traced.puzzle.n
+    rows = [
+        [
+            f"{number:,}",
+            str(step.depth),
+            step.action.replace("_", " "),
+            square_of(step, n),
+            remark_on(step, n),
+        ]
+        for number, step in enumerate(traced.steps[:show], start=1)
+    ]
+    _print_columns(stream, [["step", "depth", "action", "square", ""], *rows], ">><<<")
+    if hidden := len(traced.steps) - len(rows):
+        print(f"... and {hidden:,} more: --show {len(traced.steps)} prints all", file=stream)
+    print(file=stream)
+
+
+def _print_columns(stream: TextIO, rows: Sequence[Sequence[str]], sides: str) -> None:
+    """Rich would take a minute over the longest traces."""
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    line = "  ".join(f"{{:{side}{width}}}" for side, width in zip(sides, widths, strict=True))
+    for row in rows:
+        print(line.format(*row).rstrip(), file=stream)

@@ -1,0 +1,137 @@
+"""Random puzzles for benchmarks. They may have any number of completions, including none.
+
+The families follow Gent, Jefferson and Nightingale, "Complexity of n-Queens Completion" (2017).
+"""
+
+from __future__ import annotations
+
+from array import array
+from itertools import product
+
+from queenslab.errors import InputError, require_between
+from queenslab.puzzle import Puzzle, Square
+from queenslab.stable_random import StableRandom
+from queenslab.text import counted
+
+MAX_RANDOM_SIZE = 10_000_000
+MAX_BLOCKED_SIZE = 1_000
+MAX_DIAGONALS_SIZE = 1_000
+
+_MISSES_BEFORE_SCAN = 200
+_RESTART_ROWS = 500_000
+"""Fresh starts stop once they have covered about this many rows in all."""
+
+
+def random_completion(n: int, queens: int, seed: int) -> Puzzle:
+    """Queens placed one by one, each on a square drawn evenly from those still unattacked."""
+    require_between("the size of a random puzzle", n, 1, MAX_RANDOM_SIZE)
+    require_between("the number of queens", queens, 0, n)
+    rng = StableRandom(seed)
+    attempts = _attempts(n)
+    for _ in range(attempts):
+        if (placed := _scatter(n, queens, rng)) is not None:
+            return Puzzle(n, ((row, column) for row, column in enumerate(placed) if column >= 0))
+    raise InputError(
+        f"no room for {counted(queens, 'random queen')} at n={n} in"
+        f" {counted(attempts, 'attempt')}; ask for fewer"
+    )
+
+
+def blocked_queens(n: int, min_open: int, seed: int, blocks: int | None = None) -> Puzzle:
+    """Squares in random order, each blocked only if its row and column keep `min_open` open.
+
+    Stops after `blocks` squares, or by default when no more can be blocked.
+    """
+    require_between("the size of a blocked puzzle", n, 1, MAX_BLOCKED_SIZE)
+    require_between("the minimum of open squares", min_open, 0, n)
+    if blocks is not None:
+        require_between("the number of blocked squares", blocks, 0, n * (n - min_open))
+    in_row, in_column = [n] * n, [n] * n
+    blocked: list[Square] = []
+    for row, column in StableRandom(seed).shuffled(product(range(n), repeat=2)):
+        if len(blocked) == blocks:
+            break
+        if in_row[row] > min_open and in_column[column] > min_open:
+            in_row[row] -= 1
+            in_column[column] -= 1
+            blocked.append((row, column))
+    if blocks is not None and len(blocked) < blocks:
+        raise InputError(
+            f"only {len(blocked):,} squares, not {blocks:,}, could be blocked"
+            f" with {min_open} left open in every row and column"
+        )
+    return Puzzle(n, blocks=blocked)
+
+
+def excluded_diagonals(n: int, diagonals: int, seed: int, min_open: int = 4) -> Puzzle:
+    """Diagonals in random order, each excluded only if every row and column keeps `min_open`."""
+    require_between("the size of a diagonals puzzle", n, 1, MAX_DIAGONALS_SIZE)
+    require_between("the minimum of open squares", min_open, 0, n)
+    require_between("the number of diagonals", diagonals, 0, 4 * n - 2)
+    rng = StableRandom(seed)
+    most = 0
+    for _ in range(_attempts(4 * n * n)):
+        sums, differences = _exclude(n, diagonals, min_open, rng)
+        most = max(most, len(sums) + len(differences))
+        if most == diagonals:
+            return Puzzle(n, sums=sums, differences=differences)
+    raise InputError(
+        f"only {most:,} diagonals, not {diagonals:,}, could be excluded"
+        f" with {min_open} squares left open in every row and column"
+    )
+
+
+def _attempts(cost: int) -> int:
+    return max(1, min(2_000, _RESTART_ROWS // cost))
+
+
+def _scatter(n: int, queens: int, rng: StableRandom) -> array[int] | None:
+    """Each row's column or -1. None if the queens leave no square for the next."""
+    rows, columns = array("i", range(n)), array("i", range(n))
+    on_sum, on_difference = bytearray(2 * n), bytearray(2 * n)
+    placed = array("i", [-1]) * n
+    fraction = rng.fraction
+    for left in range(n, n - queens, -1):
+        for _ in range(min(_MISSES_BEFORE_SCAN, left * left)):
+            i, j = int(fraction() * left), int(fraction() * left)
+            row, column = rows[i], columns[j]
+            if not (on_sum[row + column] or on_difference[row - column]):
+                break
+        else:
+            free = [
+                (i, j)
+                for (i, row), (j, column) in product(enumerate(rows), enumerate(columns))
+                if not (on_sum[row + column] or on_difference[row - column])
+            ]
+            if not free:
+                return None
+            i, j = free[int(fraction() * len(free))]
+            row, column = rows[i], columns[j]
+        placed[row] = column
+        on_sum[row + column] = on_difference[row - column] = 1
+        rows[i], columns[j] = rows[-1], columns[-1]
+        del rows[-1], columns[-1]
+    return placed
+
+
+def _exclude(n: int, wanted: int, min_open: int, rng: StableRandom) -> tuple[set[int], set[int]]:
+    sums: set[int] = set()
+    differences: set[int] = set()
+    in_row, in_column = [n] * n, [n] * n
+    every = [*((1, total) for total in range(2 * n - 1)), *((-1, d) for d in range(1 - n, n))]
+    for slope, diagonal in rng.shuffled(every):
+        if len(sums) + len(differences) == wanted:
+            break
+        closing = [
+            (row, column)
+            for row in range(n)
+            if 0 <= (column := slope * (diagonal - row)) < n
+            and row + column not in sums
+            and row - column not in differences
+        ]
+        if all(in_row[row] > min_open and in_column[column] > min_open for row, column in closing):
+            (sums if slope == 1 else differences).add(diagonal)
+            for row, column in closing:
+                in_row[row] -= 1
+                in_column[column] -= 1
+    return sums, differences

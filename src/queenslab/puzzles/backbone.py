@@ -1,0 +1,136 @@
+"""The solver's side of a hint: which open squares lie on a completion, and how many."""
+
+from __future__ import annotations
+
+import time
+from collections import Counter, deque
+from typing import NamedTuple
+
+from queenslab.models.reduced import Reduced
+from queenslab.puzzle import Columns, Puzzle, Square
+from queenslab.puzzles.background import Report
+from queenslab.puzzles.incremental_sat import BudgetSpent, IncrementalSat
+from queenslab.puzzles.reasoning import Deduction, Reasoner, length_of
+from queenslab.results import Task
+from queenslab.runners.tasks.jobs import Event, Found, Job, Phase
+from queenslab.runners.tasks.perform import perform
+from queenslab.symmetry import kept_symmetries
+
+_FIRST_BUDGET = 2_000
+_MAX_REASON_LENGTH = 24
+_TALLY_SECONDS = 0.1
+
+
+class Completion(NamedTuple):
+    board: Columns
+
+
+class NoMore(NamedTuple):
+    """Every completion has been reported."""
+
+
+class Dead(NamedTuple):
+    square: Square
+
+
+class HeatMap(NamedTuple):
+    counts: Counter[Square]
+    total: int
+    is_final: bool
+
+
+class Suggestion(NamedTuple):
+    """A queen to place. `steps` is empty if no short reasoning leads to it."""
+
+    square: Square
+    is_forced: bool
+    steps: tuple[Deduction, ...] = ()
+
+
+def find_backbone(puzzle: Puzzle, heatmap: bool, report: Report) -> None:
+    solver, boards = _first_two(puzzle, report)
+    if solver is None or len(boards) < 2:
+        return
+    dead = _find_dead(puzzle, solver, boards, report)
+    if heatmap:
+        _count_through_squares(puzzle.adding(blocks=dead), report)
+
+
+def suggest(puzzle: Puzzle, report: Report) -> None:
+    solver, boards = _first_two(puzzle, report)
+    if solver is None or not boards or not solver.squares:
+        return None
+    steps = Reasoner(puzzle).next_queen()
+    if steps and steps[-1].square and length_of(steps) <= _MAX_REASON_LENGTH:
+        return report(Suggestion(steps[-1].square, True, tuple(steps)))
+    # The tightest row first, since that is where a person would look.
+    candidates = Reduced(puzzle).candidates
+    queens = [(row, boards[0][row]) for row in sorted(candidates, key=lambda r: len(candidates[r]))]
+    for row, column in queens:
+        if all(board[row] == column for board in boards):
+            if (other := solver.completion(empty=[(row, column)])) is None:
+                return report(Suggestion((row, column), True))
+            boards.append(other)
+    return report(Suggestion(queens[0], False))
+
+
+def _first_two(puzzle: Puzzle, report: Report) -> tuple[IncrementalSat | None, list[Columns]]:
+    solver = None if Reduced(puzzle).obstacle() else IncrementalSat(puzzle)
+    boards: list[Columns] = []
+    while len(boards) < 2:
+        if solver is None or (board := solver.completion()) is None:
+            report(NoMore())
+            break
+        report(Completion(board))
+        boards.append(board)
+        solver.forbid(enumerate(board))
+    return solver, boards
+
+
+def _find_dead(
+    puzzle: Puzzle, solver: IncrementalSat, boards: list[Columns], report: Report
+) -> list[Square]:
+    """Each completion settles all of its squares, so most are never asked about."""
+    symmetries = kept_symmetries(puzzle)
+    unseen = set(solver.squares).difference(*map(enumerate, boards))
+    waiting = deque((square, _FIRST_BUDGET) for square in sorted(unseen))
+    dead = []
+    while waiting:
+        square, budget = waiting.popleft()
+        if square not in unseen:
+            continue
+        solver.prefer(unseen)
+        try:
+            board = solver.completion([square], budget=budget)
+        except BudgetSpent:  # Easy squares first, so that a time limit leaves few undecided.
+            waiting.append((square, min(4 * budget, 2**30)))
+            continue
+        if board is None:
+            unseen.remove(square)
+            solver.forbid([square])
+            dead.append(square)
+            report(Dead(square))
+            continue
+        for image in {symmetry.solution(board) for symmetry in symmetries}:
+            unseen.difference_update(enumerate(image))
+            report(Completion(image))
+    return dead
+
+
+def _count_through_squares(puzzle: Puzzle, report: Report) -> None:
+    counts: Counter[Square] = Counter()
+    total, due = 0, 0.0
+
+    def tally(event: Event) -> None:
+        nonlocal total, due
+        if isinstance(event, Phase):
+            report(event)
+        elif isinstance(event, Found):
+            counts.update(enumerate(event.board))
+            total += 1
+            if time.monotonic() > due:
+                report(HeatMap(counts, total, False))
+                due = time.monotonic() + _TALLY_SECONDS
+
+    if perform(Job(puzzle, Task.LIST), tally).count is not None:
+        report(HeatMap(counts, total, True))

@@ -1,0 +1,98 @@
+"""The next queen and its reason, with nothing else given away."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
+
+from queenslab.notations import PuzzleLike, as_puzzle
+from queenslab.puzzle import Puzzle, Square, square_name
+from queenslab.puzzles.backbone import Suggestion, suggest
+from queenslab.puzzles.background import follow
+from queenslab.puzzles.display import Diagram, Displayed
+from queenslab.puzzles.hint_facts import HintFacts, pairs, verdict
+from queenslab.puzzles.wording import argument
+from queenslab.results import Status
+from queenslab.runners.isolation.limits import Limits
+
+
+@dataclass(frozen=True)
+class NextStep(Displayed):
+    puzzle: Puzzle
+    status: Status
+    unique: bool | None
+    reason: str
+    """Why the queen goes there, or why there is no step."""
+    square: Square | None = None
+    """Where to put a queen. The puzzle then still has a completion."""
+    is_forced: bool = False
+    dead: tuple[Square, ...] = ()
+    """The squares that the reason rules out on its way."""
+    stopped: str | None = None
+    """What cut the work short, if anything did."""
+
+    @property
+    def complete(self) -> bool:
+        return self.stopped is None
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "n": self.puzzle.n,
+            "status": self.status.value,
+            "unique": self.unique,
+            "next": self.square and list(self.square),
+            "reason": self.reason,
+            "forced": pairs((self.square,) if self.square and self.is_forced else ()),
+            "dead": pairs(self.dead),
+            "complete": self.complete,
+            "stopped": self.stopped,
+            "puzzle": self.puzzle.to_json(),
+        }
+
+    def _parts(self) -> Iterator[Diagram | str]:
+        board = Diagram(self.puzzle, verdict(self.puzzle, self.status, self.unique))
+        if self.square is None:
+            yield board
+            yield f"No next step: {self.reason}"
+            return
+        marks = dict.fromkeys(self.dead, "x") | {self.square: "!"}
+        key = "! next queen" + (", x ruled out" if self.dead else "")
+        yield replace(board, marks=marks, highlight=[self.square], key=key)
+        yield f"Next: {square_name(self.square, self.puzzle.n)}"
+        yield f"Why: {self.reason}".replace("; ", ";\n     ")
+
+
+def next_step(
+    puzzle: PuzzleLike, *, time_limit: float | None = None, memory_limit: float | None = None
+) -> NextStep:
+    """One queen to place, and why. It is a forced one if there is any.
+
+    >>> next_step(Puzzle(4, queens=[(0, 1)])).reason
+    'row 3 has only d3 left'
+    """
+    puzzle = as_puzzle(puzzle)
+    known = HintFacts(puzzle)
+    for message in follow(partial(suggest, puzzle), puzzle, Limits(time_limit, memory_limit)):
+        known.note(message)
+    step = partial(NextStep, puzzle, known.status, known.unique)
+    if suggestion := known.suggestion:
+        dead = sorted(each.square for each in suggestion.steps[:-1] if each.square)
+        return step(
+            _reason(suggestion, puzzle.n), suggestion.square, suggestion.is_forced, tuple(dead)
+        )
+    if known.status is Status.IMPOSSIBLE:
+        return step("no queen can lead to a completion")
+    if known.unique and not known.open:
+        return step("the board is already complete")
+    return step(f"not finished: {known.stopped}", stopped=known.stopped)
+
+
+def _reason(suggestion: Suggestion, n: int) -> str:
+    name = square_name(suggestion.square, n)
+    if suggestion.steps:
+        return argument(suggestion.steps, n)
+    if suggestion.is_forced:
+        return f"every completion has a queen on {name}, but no short argument shows it"
+    return f"no queen is forced, and {name} is one choice that leads to a completion"

@@ -1,0 +1,71 @@
+"""The end of a report: the method, the environment, and how to reproduce it."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+
+from queenslab.reporting.document import Commands, Heading, Paragraph, Part, Table
+from queenslab.reporting.statistics import RESAMPLES
+from queenslab.reporting.study import Study
+from queenslab.reporting.transitions import sweeps_of
+from queenslab.text import span
+
+_METHOD = (
+    "Each run has a fresh process. Its time is the wall-clock time to build the model and solve it,"
+    " without imports or compiling. A question is one task on one puzzle. Boards are checked apart"
+    " from any model, and answers are compared with each other, with published values and with"
+    " those that the suite expects.",
+    "A model's time on a puzzle is the median of its repeats, and it has solved the puzzle if more"
+    " than half of them answered. Proving a puzzle impossible solves it. PAR-2 is a mean, not a"
+    " sum: over repeats, then over puzzles. Every run without an answer scores twice the time"
+    " limit, whether it timed out, ran out of memory, failed, gave up, was skipped or was"
+    " unsupported. A model that supports none of a group's puzzles is not ranked in that group.",
+    f"Intervals for PAR-2 are percentile bootstrap intervals from {RESAMPLES:,} resamples of the"
+    " puzzles. Generated puzzles of one family, size and seed may extend one another, so they are"
+    " resampled and tested as one set. The sign test leaves out ties, and is not corrected for"
+    " picking the two best models or for testing several groups. Both treat the puzzles as a"
+    " sample: for a chosen list, such as a series of sizes, they describe that list only.",
+)
+_NO_LIMIT = (
+    "Some runs had no time limit. For their penalty, the longest limit or run in these records"
+    " stands in for it."
+)
+_HALFWAY = (
+    "A halfway point is where the share of solvable puzzles crosses one half, after isotonic"
+    " regression and with straight lines between the points. Its interval is from the same"
+    " bootstrap, with every undecided puzzle taken as impossible for the low end and as solvable"
+    " for the high end."
+)
+
+
+def appendix(study: Study) -> Iterator[Part]:
+    yield Heading("Method")
+    yield from map(Paragraph, _METHOD)
+    if any(record.limits.seconds is None for record in study.records):
+        yield Paragraph(_NO_LIMIT)
+    if any(map(sweeps_of, study.groups)):
+        yield Paragraph(_HALFWAY)
+    yield Heading("Environment")
+    yield _environments(study)
+    yield Heading("Reproduce")
+    commands = dict.fromkeys(record.command for record in study.records if record.command)
+    yield Commands([*commands, "queenslab report DIR"])
+    yield Paragraph("DIR is the folder with runs.jsonl. Every run is also a row of report.csv.")
+
+
+def _environments(study: Study) -> Table:
+    rows = [
+        [
+            each.host,
+            f"{runs:,}",
+            f"{each.cpu}; cores: {each.cores}; memory: {each.memory_mb:,} MB",
+            f"{each.system}; {each.python}",
+            ", ".join(f"{name} {version}" for name, version in each.libraries.items()),
+        ]
+        for each, runs in Counter(record.environment for record in study.records).items()
+    ]
+    days = sorted({record.finished_at[:10] for record in study.records if record.finished_at})
+    when = f" Dates (UTC): {span(days[0], days[-1])}." if days else ""
+    columns = ("Host", "Runs", "Hardware", "System", "Libraries")
+    return Table(f"Where the runs were made.{when}", columns, sorted(rows), numeric=(1,))

@@ -1,0 +1,137 @@
+"""A chapter for each section: the figures and tables that apply to it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+
+from queenslab.reporting import curves, rankings, tables
+from queenslab.reporting.costs import cost_of
+from queenslab.reporting.document import Heading, Paragraph, Part, Picture
+from queenslab.reporting.groups import Group, Section, grouped
+from queenslab.reporting.standings import Standing, par2_intervals, standings, virtual_best
+from queenslab.reporting.study import Study
+from queenslab.reporting.styles import spotlights
+from queenslab.reporting.transitions import ConstraintSweep, is_size_series, sweeps_of
+from queenslab.runners.isolation.limits import Limits
+from queenslab.text import counted, some, span
+
+_MAX_TABLE_SIZES = 60
+_TIMES = (
+    "Points are medians over all runs, and bars span their quartiles. A strip above the times"
+    " marks any run that gave no answer, and a line stops where half or more gave none."
+)
+_CAPTIONS = {
+    "time": _TIMES,
+    "transition": "Top: the share of decided puzzles that are solvable, with a 95% Wilson band that"
+    " allows for the undecided either way. Bottom: the effort, as time. " + _TIMES,
+    "cactus": "How many puzzles each model solves if each may take this long. Further right and"
+    " lower is better. A line that ends early left the rest unsolved.",
+    "profile": "The share of puzzles that each model solves within a factor of the fastest model on"
+    " that puzzle. The left edge shows how often it is the fastest, the right how much it solves.",
+    "par2": "Mean PAR-2, with 95% bootstrap intervals where there are enough puzzles. They show how"
+    " much a score depends on the choice of puzzles; overlap does not mean a tie.",
+    "build": "The share of each model's time that goes into building it, before any search.",
+}
+
+
+class Chapters:
+    def __init__(self, study: Study) -> None:
+        self._study = study
+        self._names: set[str] = set()
+
+    def __iter__(self) -> Iterator[Part]:
+        sweeps = [sweep for group in self._study.groups for sweep in sweeps_of(group)]
+        for task, own in grouped(sweeps, lambda sweep: sweep.group.task).items():
+            yield from self._transitions(task, sorted(own, key=lambda each: (each.name, each.n)))
+        for section in self._study.sections:
+            yield from self._chapter(section)
+
+    def _chapter(self, section: Section) -> Iterator[Part]:
+        study, whole = self._study, section.whole
+        table = standings(whole.ranked, whole.scored)
+        order = [standing.entrant for standing in table] or list(whole.ranked)
+        yield Heading(f"{whole.task.capitalize()}: {whole.name}")
+        yield Paragraph(_setting(whole))
+        series = [group for group in section.groups if is_size_series(group)]
+        for group in series:
+            for styles in spotlights(study.styles, group.ranked):
+                svg = curves.time_against_size(group, styles)
+                yield self._picture("time", "Time against n", group, svg)
+        if table:
+            yield from self._ranking(whole, table)
+        if table and len(section.groups) > 1:
+            yield tables.scores_by_group(study, section, order)
+        for group in series:
+            if len(group.by_size) <= _MAX_TABLE_SIZES:
+                yield tables.times_by_size(study, group, order)
+        yield Heading("Runs and their costs", 3)
+        yield tables.endings(study, whole, list(dict.fromkeys([*order, *whole.entrants])))
+        if order:
+            yield from self._costs(whole, order)
+
+    def _transitions(self, task: str, sweeps: Sequence[ConstraintSweep]) -> Iterator[Part]:
+        yield Heading(f"Phase transition: {task}")
+        yield tables.halfway_points(sweeps)
+        yield Paragraph(_CAPTIONS["transition"])
+        for sweep in sweeps:
+            title = f"Phase transition: {sweep.name}, n={sweep.n:,}"
+            sampled = [len(instances) for instances in sweep.levels.values()]
+            caption = f"{span(f'{min(sampled):,}', f'{max(sampled):,}')} puzzles at each point."
+            for styles in spotlights(self._study.styles, sweep.group.ranked):
+                name = self._name("transition", sweep.name, str(sweep.n))
+                yield Picture(name, title, caption, curves.phase_transition(sweep, styles))
+
+    def _ranking(self, group: Group, table: Sequence[Standing]) -> Iterator[Part]:
+        styles, has_rivals = self._study.styles, len(table) > 1
+        with_best = [virtual_best(table), *table] if has_rivals else table
+        intervals = par2_intervals(with_best, group.scored)
+        is_solved = any(standing.solved for standing in table)
+        if is_solved and len(group.scored) > 1:
+            copies = spotlights(styles, group.ranked)
+            for lit in copies:
+                svg = rankings.cactus(group, with_best, lit)
+                yield self._picture("cactus", "Cactus plot", group, svg)
+            for lit in copies if has_rivals else ():
+                svg = rankings.performance_profile(group, table, lit)
+                yield self._picture("profile", "Performance profile", group, svg)
+        if is_solved and has_rivals:
+            svg = rankings.par2_scores(group, with_best, intervals, styles)
+            yield self._picture("par2", "PAR-2", group, svg)
+        yield Heading("Scores", 3)
+        yield tables.scores(self._study, group, with_best, intervals)
+
+    def _costs(self, group: Group, order: Sequence[str]) -> Iterator[Part]:
+        costs = {entrant: cost_of(entrant, group.instances) for entrant in order}
+        yield tables.costs(self._study, costs)
+        timed = {entrant: cost for entrant, cost in costs.items() if cost.mean}
+        if any(cost.build_share for cost in timed.values()):
+            svg = rankings.build_against_solve(group, timed, self._study.styles)
+            yield self._picture("build", "Build against solve time", group, svg)
+
+    def _picture(self, kind: str, title: str, group: Group, svg: str) -> Picture:
+        name = self._name(kind, group.task, group.name)
+        return Picture(name, f"{title}: {group.task}, {group.name}", _CAPTIONS[kind], svg)
+
+    def _name(self, *words: str) -> str:
+        """A file name that is safe everywhere, and not yet used."""
+        stem = "-".join(re.findall("[a-z0-9]+", " ".join(words).lower()))[:60].rstrip("-")
+        name, number = stem, 1
+        while name in self._names:
+            number += 1
+            name = f"{stem}-{number}"
+        self._names.add(name)
+        return name
+
+
+def _setting(group: Group) -> str:
+    sizes = list(group.by_size)
+    repeats = [len(runs) for instance in group.instances for runs in instance.runs.values()]
+    limits = sorted(map(Limits.describe, {record.limits for record in group.records()}))
+    threads = {record.threads for record in group.records()}
+    boards = span(f"{sizes[0]:,}", f"{sizes[-1]:,}")
+    return (
+        f"{counted(len(group.instances), 'puzzle')}, with n={boards}."
+        f" Runs of each model on each: {span(str(min(repeats)), str(max(repeats)))}."
+        f" Threads: {span(str(min(threads)), str(max(threads)))}. Limits: {some(limits)}."
+    )

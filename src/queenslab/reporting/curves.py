@@ -1,0 +1,190 @@
+"""Figures of time against size or constraints, and of the share of puzzles that are solvable."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from matplotlib.axes import Axes
+from matplotlib.ticker import MaxNLocator, PercentFormatter
+
+from queenslab.reporting import canvas
+from queenslab.reporting.groups import Group, InstanceRuns, ending, run_time, runs_of
+from queenslab.reporting.statistics import quantile, wilson_interval
+from queenslab.reporting.styles import FAINT, Style
+from queenslab.reporting.transitions import ConstraintSweep
+from queenslab.results import Status
+
+Levels = Mapping[int, Sequence[InstanceRuns]]
+Failures = dict[str, dict[str, list[int]]]
+"""For each entrant and kind of failure, the levels where it happened."""
+
+_FAILURES = {
+    "timeout": "time-out",
+    "memory": "out of memory",
+    "error": "error or gave up",
+    "gave up": "error or gave up",
+    "skipped": "not run",
+    "unsupported": "not run",
+}
+_MARKS: dict[str, dict[str, Any]] = {
+    "time-out": {"marker": "x", "markersize": 6.5, "markeredgewidth": 1.8},
+    "out of memory": {"marker": "s", "markersize": 6, "markerfacecolor": "none"},
+    "error or gave up": {"marker": "+", "markersize": 7.5, "markeredgewidth": 1.5},
+    "not run": {"marker": ".", "markersize": 4},
+}
+_CONSTRAINTS = {
+    "completion": "given queens",
+    "blocked": "blocked squares",
+    "diagonals": "excluded diagonals",
+}
+_MEASURED: dict[str, Any] = {"color": "black", "linestyle": "-", "linewidth": 1}
+_PUBLISHED: dict[str, Any] = {"color": "black", "linestyle": ":", "linewidth": 2}
+_UNDECIDED: dict[str, Any] = {"color": canvas.GREY, "marker": "1", "linestyle": "", "markersize": 8}
+
+
+def time_against_size(group: Group, styles: Mapping[str, Style]) -> str:
+    failures = _failures(group, group.by_size, styles)
+    figure, axes = canvas.panels(
+        f"Time against n: {group.task}, {group.name}",
+        [*_strip_height(failures), 3.0],
+        _keys(group, styles, failures),
+    )
+    _draw_times(axes, group, group.by_size, styles, failures)
+    sizes, bottom = list(group.by_size), axes[-1]
+    if sizes[-1] > 12 * sizes[0]:
+        bottom.set_xscale("log")
+        bottom.set_xlim(sizes[0] / 1.25, sizes[-1] * 1.25)
+        bottom.set_xlabel("board size n (log scale)")
+        canvas.log_ticks(bottom.xaxis)
+    else:
+        _whole_number_axis(bottom, "board size n", sizes)
+    return canvas.to_svg(figure)
+
+
+def phase_transition(sweep: ConstraintSweep, styles: Mapping[str, Style]) -> str:
+    group = sweep.group
+    failures = _failures(group, sweep.levels, styles)
+    keys = _keys(group, styles, failures)
+    marks = [
+        (f"{name} halfway", level, look)
+        for name, level, look in (
+            ("measured", sweep.halfway, _MEASURED),
+            ("published", sweep.published, _PUBLISHED),
+        )
+        if level is not None and math.isfinite(level)
+    ]
+    keys |= {name: look for name, _, look in marks}
+    if any(tally[Status.UNKNOWN] for tally in sweep.tallies):
+        keys["share undecided"] = _UNDECIDED
+    figure, (top, *rest) = canvas.panels(
+        f"Phase transition: {sweep.name}, n={sweep.n:,}",
+        [1.7, *_strip_height(failures), 2.1],
+        keys,
+    )
+    _draw_shares(top, sweep)
+    _draw_times(rest, group, sweep.levels, styles, failures)
+    for _, level, look in marks:
+        top.axvline(level, **look)
+        rest[-1].axvline(level, **look)
+    title = _CONSTRAINTS.get(sweep.instances[0].puzzle.family, "constraints")
+    _whole_number_axis(rest[-1], title, [*sweep.levels, *(level for _, level, _ in marks)])
+    return canvas.to_svg(figure)
+
+
+def _draw_shares(axes: Axes, sweep: ConstraintSweep) -> None:
+    decided, undecided = [], []
+    for level, tally in canvas.thinned(list(zip(sweep.levels, sweep.tallies, strict=True))):
+        solvable, unknown, total = tally[Status.SOLVED], tally[Status.UNKNOWN], tally.total()
+        if unknown:
+            undecided.append((level, unknown / total))
+        if unknown < total:
+            low = wilson_interval(solvable, total)[0]
+            high = wilson_interval(solvable + unknown, total)[1]
+            decided.append((level, solvable / (total - unknown), low, high))
+    if decided:
+        levels, shares, lows, highs = zip(*decided, strict=True)
+        axes.fill_between(levels, lows, highs, color="#d4d4d4", linewidth=0)
+        axes.plot(levels, shares, color="black", marker="o", markersize=4)
+    if undecided:
+        axes.plot(*zip(*undecided, strict=True), **_UNDECIDED)
+    axes.set(ylim=(-0.05, 1.05), yticks=[0, 0.5, 1], ylabel="share solvable")
+    axes.yaxis.set_major_formatter(PercentFormatter(1))
+
+
+def _draw_times(
+    axes: Sequence[Axes],
+    group: Group,
+    levels: Levels,
+    styles: Mapping[str, Style],
+    failures: Failures,
+) -> None:
+    for entrant in group.ranked:
+        _draw_curve(axes[-1], entrant, levels, styles[entrant])
+    canvas.time_axis(axes[-1], "time (log scale)", group.time_limits)
+    if failures:
+        _draw_failures(axes[0], failures, styles)
+
+
+def _draw_curve(axes: Axes, entrant: str, levels: Levels, style: Style) -> None:
+    points, bar_levels, bar_ends = [], [], []
+    for level, instances in canvas.thinned(list(levels.items()), 60):
+        if times := [run_time(run) for run in runs_of(entrant, instances)]:
+            median = quantile(times, 0.5)
+            points.append((level, median if math.isfinite(median) else math.nan))
+            if len(times) > 1 and math.isfinite(median) and style is not FAINT:
+                top = max(instance.penalty for instance in instances) / 2
+                bar_levels += [level, level, math.nan]
+                bar_ends += [quantile(times, 0.25), min(quantile(times, 0.75), top), math.nan]
+    axes.plot(bar_levels, bar_ends, color=style.colour, linewidth=1, alpha=0.7)
+    if points:
+        axes.plot(*zip(*points, strict=True), **canvas.pen(style))
+
+
+def _failures(group: Group, levels: Levels, styles: Mapping[str, Style]) -> Failures:
+    failures: Failures = {}
+    for entrant in (name for name in group.ranked if styles[name] is not FAINT):
+        for level, instances in levels.items():
+            endings = {ending(run) for run in runs_of(entrant, instances) if not run.answered}
+            for kind in sorted({_FAILURES[each] for each in endings}):
+                failures.setdefault(entrant, {}).setdefault(kind, []).append(level)
+    return failures
+
+
+def _strip_height(failures: Failures) -> list[float]:
+    return [0.14 * (len(failures) + 1)] if failures else []
+
+
+def _draw_failures(axes: Axes, failures: Failures, styles: Mapping[str, Style]) -> None:
+    """A row for each entrant, since marks on the limit's line would hide one another."""
+    for row, (entrant, kinds) in enumerate(failures.items()):
+        style = styles[entrant]
+        beside = axes.get_yaxis_transform()
+        axes.plot(-0.025, row, transform=beside, clip_on=False, **canvas.pen(style))
+        for kind, levels in kinds.items():
+            shown = canvas.thinned(levels, 60)
+            axes.plot(shown, [row] * len(shown), linestyle="", color=style.colour, **_MARKS[kind])
+    axes.set(ylim=(len(failures), -1), yticks=[], facecolor="#f4f4f4")
+    axes.annotate(
+        "no\nanswer", (-0.05, 0.5), xycoords="axes fraction", ha="right", va="center", fontsize=9.5
+    )
+    axes.spines[:].set_visible(False)
+    axes.tick_params(bottom=False)
+
+
+def _keys(
+    group: Group, styles: Mapping[str, Style], failures: Failures
+) -> dict[str, dict[str, Any]]:
+    kinds = {kind for own in failures.values() for kind in own}
+    keys = canvas.model_keys({entrant: styles[entrant] for entrant in group.ranked})
+    keys |= canvas.limit_key(group.time_limits)
+    neutral = {"color": "black", "linestyle": ""}
+    return keys | {kind: neutral | mark for kind, mark in _MARKS.items() if kind in kinds}
+
+
+def _whole_number_axis(axes: Axes, title: str, values: Sequence[float]) -> None:
+    margin = (max(values) - min(values)) / 25
+    axes.set(xlim=(min(values) - margin, max(values) + margin), xlabel=title)
+    axes.xaxis.set_major_locator(MaxNLocator(7, integer=True, steps=[1, 2, 5, 10]))
+    axes.xaxis.set_major_formatter("{x:,.0f}")

@@ -1,0 +1,131 @@
+"""The child process of grading: loads one model file, and tells all that it does."""
+
+from __future__ import annotations
+
+import io
+import os
+import sys
+import threading
+import traceback
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, redirect_stdout
+from functools import cached_property
+from types import FrameType
+from typing import Any, NamedTuple
+
+from queenslab.results import Status
+from queenslab.runners.isolation.worker import serve
+from queenslab.runners.tasks import model_file
+from queenslab.runners.tasks.jobs import Answer, Found, Job, Phase
+from queenslab.teaching.findings import MAX_QUOTED, Finding, Kind
+from queenslab.text import printable
+
+_SAMPLE_SECONDS = 0.1
+_LONGEST_BOARD = 100
+Send = Callable[[Any], None]
+
+
+class Running(NamedTuple):
+    """The file is at this line now, in case it never ends."""
+
+    line: int | None
+
+
+class Reused(NamedTuple):
+    """One list was yielded twice, or `changed` after it was yielded."""
+
+    changed: bool
+
+
+def main(lifeline: int) -> None:
+    serve(lifeline, _GradingWorker().perform)
+
+
+class _GradingWorker:
+    """Each job names the same file. Only the first loads it."""
+
+    def perform(self, job: Job, send: Send, memory_mb: float | None) -> Answer:
+        self._file, self._send = job.model, send
+        with self._sampling(), redirect_stdout(self._tap):
+            try:
+                solutions = model_file.build(job.puzzle, self._solutions)
+                send(Phase("solve"))
+                self._list(solutions, job.limit)
+            except MemoryError:
+                raise
+            except BaseException as error:  # Even sys.exit.
+                send(self._finding(error))
+        return Answer(Status.UNKNOWN)
+
+    @cached_property
+    def _solutions(self) -> model_file.Solutions:
+        return model_file.load(self._file)
+
+    @cached_property
+    def _tap(self) -> _Tap:
+        return _Tap(self._printed)
+
+    def _list(self, solutions: model_file.Solutions, limit: int | None) -> None:
+        kept = []
+        for board in model_file.boards_of(solutions):
+            columns = model_file.as_columns(board)
+            if len(columns) > _LONGEST_BOARD or any(abs(each) >= 2**63 for each in columns):
+                raise model_file.NotBoards("a solution is far too long, or its numbers too large")
+            self._send(Found(tuple(columns)))
+            kept.append((board, columns))
+            if len(kept) == limit:
+                break
+        lists = [(board, columns) for board, columns in kept if isinstance(board, list)]
+        changed = any(board != columns for board, columns in lists)
+        if changed or len({id(board) for board, _ in lists}) < len(lists):
+            self._send(Reused(changed))
+
+    def _finding(self, error: BaseException) -> Finding:
+        if isinstance(error, SyntaxError) and error.filename in (self._file, None):
+            return Finding("syntax", printable(error.msg, MAX_QUOTED), line=error.lineno)
+        line = self._line(reversed(list(traceback.walk_tb(error.__traceback__))))
+        if isinstance(error, model_file.NotBoards | model_file.NoSolutionsFunction):
+            kind: Kind = "type" if isinstance(error, model_file.NotBoards) else "no-function"
+            return Finding(kind, printable(str(error), MAX_QUOTED))
+        words = traceback.format_exception_only(error)[-1].strip()
+        return Finding("exception", printable(words, MAX_QUOTED), line=line)
+
+    def _printed(self, text: str) -> None:
+        line = self._line(traceback.walk_stack(sys._getframe()))
+        words = f'it prints "{printable(text, 60)}"; only what it yields counts'
+        self._send(Finding("print", words, line=line))
+
+    def _line(self, frames: Iterable[tuple[FrameType, int]]) -> int | None:
+        """The first of these frames that is in the file."""
+        return next((line for at, line in frames if at.f_code.co_filename == self._file), None)
+
+    @contextmanager
+    def _sampling(self) -> Iterator[None]:
+        done, worker = threading.Event(), threading.get_ident()
+
+        def sample() -> None:
+            while not done.wait(_SAMPLE_SECONDS):
+                frames = traceback.walk_stack(sys._current_frames()[worker])
+                self._send(Running(self._line(frames)))
+
+        sampler = threading.Thread(target=sample, daemon=True)
+        sampler.start()
+        try:
+            yield
+        finally:
+            done.set()
+            sampler.join()
+
+
+class _Tap(io.TextIOWrapper):
+    """A standard output that reports the first thing printed, and drops it all."""
+
+    def __init__(self, report: Callable[[str], None]) -> None:
+        super().__init__(io.FileIO(os.devnull, "w"), encoding="utf-8")
+        self._report: Callable[[str], None] | None = report
+
+    def write(self, text: str) -> int:
+        if self._report and text.strip():
+            report, self._report = self._report, None
+            report(text.strip())
+        return len(text)

@@ -1,0 +1,108 @@
+"""One offline page that plays every strategy's search of a puzzle."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import Any
+
+from queenslab.models.reduced import Reduced
+from queenslab.notations import PuzzleLike
+from queenslab.puzzle import Puzzle, column_name, row_name
+from queenslab.teaching.steps import Action, Step, remark_on, square_of
+from queenslab.teaching.strategies import TITLES, Strategy
+from queenslab.teaching.tracing import DEFAULT_STEPS, Trace, ending, trace
+from queenslab.text import template_environment
+
+_IDEAS = {
+    Strategy.PLAIN: "Try each square of the next row against the queens above it."
+    " The domains are drawn for you: this search never looks at them.",
+    Strategy.FORWARD: "Strike each new queen's attacks from every empty row's domain,"
+    " and turn back as soon as any row has none left.",
+    Strategy.SMALLEST: "Forward checking, always filling the row with the fewest squares left.",
+    Strategy.MINCONFLICTS: "Put a queen anywhere in each row, then move attacked queens to their"
+    " least attacked squares. When stuck, start again.",
+}
+
+
+def trace_page(
+    puzzle: PuzzleLike,
+    strategy: Strategy | str = Strategy.PLAIN,
+    *,
+    first: bool = False,
+    limit: int = DEFAULT_STEPS,
+    seed: int = 0,
+) -> str:
+    """The HTML of a page with a `trace` of each strategy. It opens on `strategy`."""
+    return page_around(
+        trace(puzzle, strategy, first=first, limit=limit, seed=seed), first, limit, seed
+    )
+
+
+def page_around(shown: Trace, first: bool, limit: int, seed: int) -> str:
+    """`trace_page`, for one who already has the trace to open on."""
+    traces = [
+        shown
+        if each is shown.strategy
+        else trace(shown.puzzle, each, first=first, limit=limit, seed=seed)
+        for each in Strategy
+    ]
+    templates = template_environment("queenslab.teaching")
+    templates.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
+    efforts = [_effort(each) for each in traces]
+    return templates.get_template("trace.html").render(
+        title=shown.puzzle.describe(),
+        efforts=efforts,
+        most_placements=max(1, *(effort["placements"] for effort in efforts)),
+        most_nodes=max(nodes for effort in efforts for nodes in effort["nodes"]),
+        data={
+            "board": _board(shown.puzzle),
+            "searches": [_search(each) for each in traces],
+            "opening": list(Strategy).index(shown.strategy),
+        },
+    )
+
+
+def _board(puzzle: Puzzle) -> dict[str, Any]:
+    n, lines = puzzle.n, range(puzzle.n)
+    rules = Reduced(Puzzle(n, (), puzzle.blocks, puzzle.sums, puzzle.differences))
+    return {
+        "n": n,
+        "givens": puzzle.queens,
+        "blocked": [[not rules.is_open(row, column) for column in lines] for row in lines],
+        "rowNames": [row_name(row, n).split()[-1] for row in lines],
+        "columnNames": [column_name(column, n).split()[-1] for column in lines],
+    }
+
+
+def _search(traced: Trace) -> dict[str, Any]:
+    """A long search repeats few distinct steps, so each is written once and then referred to."""
+    numbers: dict[Step, int] = {}
+    order = [numbers.setdefault(step, len(numbers)) for step in traced.steps]
+    n = traced.puzzle.n
+    return {
+        "idea": _IDEAS[traced.strategy],
+        "isLocal": traced.strategy is Strategy.MINCONFLICTS,
+        "ending": ending(traced),
+        "distinct": [
+            step.to_json() | {"square": square_of(step, n), "remark": remark_on(step, n)}
+            for step in numbers
+        ],
+        "order": order,
+    }
+
+
+def _effort(traced: Trace) -> dict[str, Any]:
+    actions = [step.action for step in traced.steps]
+    to_first = None
+    if traced.solutions:
+        to_first = replace(traced, steps=traced.steps[: actions.index(Action.SOLUTION)]).placements
+    return {
+        "title": TITLES[traced.strategy],
+        "placements": traced.placements,
+        "to_first": to_first,
+        "rejections": traced.rejections,
+        "dead_ends": traced.dead_ends,
+        "nodes": [effort.nodes for effort in traced.depths],
+        "ending": ending(traced),
+        "cut": traced.cut,
+    }

@@ -1,0 +1,104 @@
+"""A model's own source, and how large it comes out for a puzzle."""
+
+from __future__ import annotations
+
+import tokenize
+from collections.abc import Mapping
+from contextlib import closing
+from dataclasses import dataclass, field, replace
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+from queenslab.errors import IncompleteError, InputError, UnsupportedError
+from queenslab.models.registry import USER_FILE, ModelInfo
+from queenslab.notations import PuzzleLike, as_puzzle
+from queenslab.puzzle import Puzzle
+from queenslab.results import Outcome, Result
+from queenslab.runners.isolation.limits import Limits
+from queenslab.runners.tasks.jobs import Chosen, Job, Phase, Sized
+from queenslab.runners.tasks.run import stream
+from queenslab.runners.tasks.spec import Spec, parse_spec
+from queenslab.runners.timed_runs import DEFAULT_MEMORY_MB
+
+MAX_SOURCE_BYTES = 1_000_000
+BUILD_SECONDS = 60.0
+
+
+@dataclass(frozen=True)
+class ModelSource:
+    """A model's code and, if a puzzle was given, the size of what it builds."""
+
+    model: str
+    info: ModelInfo
+    source: str
+    puzzle: Puzzle | None = None
+    built_by: str | None = None
+    """The model that was built, which for `auto` is its choice. None if no search is needed."""
+    size: Mapping[str, int] = field(default_factory=dict)
+    """Variables, constraints or clauses. Empty if the model counts none."""
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "model": self.model,
+            "info": self.info.to_json(),
+            "source": self.source,
+            "puzzle": None if self.puzzle is None else self.puzzle.to_json(),
+            "built_by": self.built_by,
+            "size": dict(self.size),
+        }
+
+
+def model_source(
+    model: str,
+    puzzle: PuzzleLike | None = None,
+    *,
+    time_limit: float | None = BUILD_SECONDS,
+    memory_limit: float | None = DEFAULT_MEMORY_MB,
+) -> ModelSource:
+    """The code of a model. With a puzzle, the model is built and measured, but not solved."""
+    spec, limits = parse_spec(model), Limits(time_limit, memory_limit)
+    shown = ModelSource(spec.text, spec.info, read_source(_file_of(spec)))
+    if puzzle is None:
+        return shown
+    job = Job(as_puzzle(puzzle), spec.info.tasks[0], spec.text)
+    built_by, size = _build(job, limits)
+    return replace(shown, puzzle=job.puzzle, built_by=built_by, size=size)
+
+
+def read_source(path: Path) -> str:
+    """A Python file's text, in the encoding that it declares."""
+    if path.stat().st_size > MAX_SOURCE_BYTES:
+        raise InputError(f"{path} is larger than {MAX_SOURCE_BYTES:,} bytes")
+    try:
+        with tokenize.open(path) as file:
+            return file.read()
+    except (SyntaxError, UnicodeError):
+        raise InputError(f"{path} is not Python source text") from None
+
+
+def _file_of(spec: Spec) -> Path:
+    if spec.info is USER_FILE:
+        return Path(spec.text)
+    module = find_spec(f"queenslab.models.{spec.info.name}")  # Found, so no solver is imported.
+    assert module and module.origin
+    return Path(module.origin)
+
+
+def _build(job: Job, limits: Limits) -> tuple[str | None, Mapping[str, int]]:
+    """Start the job, and end it as soon as its model stands."""
+    chosen = job.model
+    with closing(stream(job, limits)) as messages:
+        for message in messages:
+            match message:
+                case Chosen(model):
+                    chosen = model
+                case Sized(size):
+                    return chosen, size
+                case Phase("solve"):
+                    return chosen, {}
+                case Result(outcome=Outcome.UNSUPPORTED):
+                    raise UnsupportedError(message.reason)
+                case Result(answered=False):
+                    raise IncompleteError(f"{chosen} was not built: {message.reason}")
+    return None, {}

@@ -1,0 +1,67 @@
+"""One step of a traced search."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Any
+
+from queenslab.puzzle import Square, row_name, square_name
+from queenslab.text import counted
+
+
+class Action(StrEnum):
+    PLACE = "place"
+    REJECT = "reject"
+    DEAD_END = "dead_end"
+    UNDO = "undo"
+    SOLUTION = "solution"
+    MOVE = "move"
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    """One thing that a search did. Fields that do not apply are None."""
+
+    action: Action
+    depth: int
+    """How many queens the search has on the board afterwards, givens aside."""
+    row: int | None = None
+    """For a dead end, the row that has no square left."""
+    column: int | None = None
+    attacker: Square | None = None
+    """The queen that made the search reject this square."""
+    conflicts: int | None = None
+    """For min-conflicts, the attacking pairs afterwards."""
+
+    def to_json(self) -> dict[str, Any]:
+        fields = {
+            "action": self.action.value,
+            "depth": self.depth,
+            "row": self.row,
+            "column": self.column,
+            "attacker": self.attacker and list(self.attacker),
+            "conflicts": self.conflicts,
+        }
+        return {name: value for name, value in fields.items() if value is not None}
+
+
+def square_of(step: Step, n: int) -> str:
+    """The name of the step's square, if it has one."""
+    if step.row is None or step.column is None:
+        return ""
+    return square_name((step.row, step.column), n)
+
+
+def remark_on(step: Step, n: int) -> str:
+    """What there is to say beyond the action and the square."""
+    if step.attacker:
+        return f"attacked by {square_name(step.attacker, n)}"
+    if step.action is Action.SOLUTION:
+        return "every row has a queen, and none is attacked"
+    if step.action is Action.DEAD_END and step.row is not None:
+        return f"{row_name(step.row, n)} has no safe square"
+    if step.conflicts is None:
+        return ""
+    pairs = counted(step.conflicts, "attacking pair")
+    return f"stuck at {pairs}" if step.action is Action.DEAD_END else pairs

@@ -1,0 +1,171 @@
+"""A search recorded step by step, and the effort that it adds up to."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass
+from itertools import islice
+from typing import Any
+
+from queenslab.checker import check_solution
+from queenslab.errors import InputError, UnsupportedError, WrongAnswerError
+from queenslab.models.reduced import Reduced
+from queenslab.notations import PuzzleLike, as_puzzle
+from queenslab.puzzle import Puzzle, Solution
+from queenslab.results import Status
+from queenslab.teaching.steps import Action, Step
+from queenslab.teaching.strategies import MAX_STARTS, Strategy, search
+from queenslab.text import counted
+
+DEFAULT_STEPS = 100_000
+MAX_STEPS = 1_000_000
+MAX_TRACED_SIZE = 32
+
+
+@dataclass(frozen=True)
+class DepthEffort:
+    """What happened with this many queens placed. The starting board is the node at depth 0."""
+
+    depth: int
+    nodes: int
+    rejections: int
+    dead_ends: int
+    solutions: int
+
+
+@dataclass(frozen=True)
+class Trace:
+    """The steps of one search. Every total is of these steps, so of a part if `cut`."""
+
+    puzzle: Puzzle
+    strategy: Strategy
+    steps: tuple[Step, ...]
+    solutions: tuple[Solution, ...]
+    complete: bool
+    """Whether the search covered every possibility. Min-conflicts never does."""
+    cut: bool = False
+    """Whether the step limit ended the trace."""
+    reason: str | None = None
+    """Why the search ended early, or was not needed."""
+
+    @property
+    def status(self) -> Status:
+        if self.solutions:
+            return Status.SOLVED
+        return Status.IMPOSSIBLE if self.complete else Status.UNKNOWN
+
+    @property
+    def placements(self) -> int:
+        """How often a queen was put on a square, moves included."""
+        return self._count(Action.PLACE, Action.MOVE)
+
+    @property
+    def rejections(self) -> int:
+        return self._count(Action.REJECT)
+
+    @property
+    def dead_ends(self) -> int:
+        return self._count(Action.DEAD_END)
+
+    @property
+    def depths(self) -> tuple[DepthEffort, ...]:
+        seen = Counter((step.action, step.depth) for step in self.steps)
+        return tuple(
+            DepthEffort(
+                depth,
+                seen[Action.PLACE, depth] + seen[Action.MOVE, depth] if depth else 1,
+                seen[Action.REJECT, depth],
+                seen[Action.DEAD_END, depth],
+                seen[Action.SOLUTION, depth],
+            )
+            for depth in range(max((depth for _, depth in seen), default=0) + 1)
+        )
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "puzzle": self.puzzle.to_json(),
+            "strategy": self.strategy.value,
+            "status": self.status.value,
+            "complete": self.complete,
+            "cut": self.cut,
+            "reason": self.reason,
+            "placements": self.placements,
+            "rejections": self.rejections,
+            "dead_ends": self.dead_ends,
+            "depths": [asdict(effort) for effort in self.depths],
+            "solutions": [list(solution) for solution in self.solutions],
+            "steps": [step.to_json() for step in self.steps],
+        }
+
+    def _count(self, *actions: Action) -> int:
+        return sum(step.action in actions for step in self.steps)
+
+
+def trace(
+    puzzle: PuzzleLike,
+    strategy: Strategy | str = Strategy.PLAIN,
+    *,
+    first: bool = False,
+    limit: int = DEFAULT_STEPS,
+    seed: int = 0,
+) -> Trace:
+    """Run a search and record up to `limit` steps. With `first`, stop at the first solution."""
+    puzzle = as_puzzle(puzzle)
+    _refuse_bad_request(puzzle, strategy, limit)
+    strategy, reduced = Strategy(strategy), Reduced(puzzle)
+    if obstacle := reduced.obstacle():
+        return Trace(puzzle, strategy, (), (), complete=True, reason=obstacle)
+    running = search(strategy, reduced.candidates, seed)
+    if first:
+        running = _to_first_solution(running)
+    steps = tuple(islice(running, limit))
+    solutions = tuple(_solutions(puzzle, steps))
+    cut = next(running, None) is not None
+    is_local = strategy is Strategy.MINCONFLICTS
+    reason = None
+    if cut:
+        reason = f"cut at the limit of {counted(limit, 'step')}"
+    elif solutions and (first or is_local):
+        reason = "stopped at the first solution"
+    elif is_local:
+        reason = f"gave up after {MAX_STARTS} starts, which proves nothing"
+    return Trace(puzzle, strategy, steps, solutions, reason is None, cut, reason)
+
+
+def ending(traced: Trace) -> str:
+    """How the search ended, in words."""
+    found = counted(len(traced.solutions), "solution") if traced.solutions else "no solution"
+    if not traced.complete:
+        found += " found"
+    return f"{found}; {traced.reason or 'the search is complete'}"
+
+
+def _refuse_bad_request(puzzle: Puzzle, strategy: str, limit: int) -> None:
+    if strategy not in tuple(Strategy):
+        raise InputError(f"unknown strategy {strategy!r}; choose from {', '.join(Strategy)}")
+    if not 1 <= limit <= MAX_STEPS:
+        raise InputError(f"the limit must be from 1 to {MAX_STEPS:,} steps, not {limit}")
+    if puzzle.n > MAX_TRACED_SIZE:
+        raise UnsupportedError(f"trace takes boards up to n={MAX_TRACED_SIZE}, not n={puzzle.n:,}")
+
+
+def _to_first_solution(steps: Iterator[Step]) -> Iterator[Step]:
+    for step in steps:
+        yield step
+        if step.action is Action.SOLUTION:
+            return
+
+
+def _solutions(puzzle: Puzzle, steps: tuple[Step, ...]) -> Iterator[Solution]:
+    """Replay the steps, so that the checker sees the very boards that they show."""
+    board = dict(puzzle.queens)
+    for step in steps:
+        if step.action in (Action.PLACE, Action.MOVE):
+            assert step.row is not None and step.column is not None
+            board[step.row] = step.column
+        elif step.action is Action.SOLUTION:
+            solution = tuple(board[row] for row in range(puzzle.n))
+            if faults := check_solution(puzzle, solution).faults:
+                raise WrongAnswerError(f"the trace reached an invalid board: {faults[0]}")
+            yield solution

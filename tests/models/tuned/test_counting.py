@@ -1,0 +1,108 @@
+"""The compiled counters: symmetry, lanes, units and threads."""
+
+import os
+import subprocess
+import sys
+from random import Random
+
+import numpy as np
+import pytest
+
+from queenslab import published
+from queenslab.errors import UnsupportedError
+from queenslab.models.contract import Settings
+from queenslab.models.tuned.bitmask import splitting
+from queenslab.models.tuned.bitmask.splitting import border_arrangements
+from queenslab.models.tuned.join import model as join
+from queenslab.puzzle import Puzzle
+from queenslab.results import Task
+from queenslab.runners.tasks.jobs import Job, Planned, UnitDone
+from queenslab.runners.tasks.perform import perform
+from support.jobs import ask, events_of
+from support.oracle import plain_search
+
+
+@pytest.mark.parametrize("model", ["bitmask", "join"])
+@pytest.mark.parametrize("n", range(1, 17))
+def test_published_counts_and_classes(model, n):
+    answer = ask(Puzzle(n), "count", model, fundamental=True, threads=2)
+    assert answer.count == published.FUNDAMENTAL[n]
+    assert sum(size * number for size, number in answer.classes.items()) == published.SOLUTIONS[n]
+
+
+def test_join_on_the_largest_quick_odd_board():
+    assert ask(Puzzle(17), "count", "join", threads=2).count == published.SOLUTIONS[17]
+
+
+@pytest.mark.parametrize("n", [1, 2, 5, 8, 21])
+def test_border_classes_cover_every_arrangement_once(n):
+    _, weights = border_arrangements(n)
+    assert weights.sum(dtype=np.int64) == n**4
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_puzzles_that_split_into_several_units(seed):
+    random = Random(seed)
+    blocks = [(r, c) for r in range(14) for c in range(14) if random.random() < 0.42]
+    puzzle = Puzzle(14, [(5, 6)] * (seed % 2), set(blocks) - {(5, 6)}, sums=[random.randrange(27)])
+    expected = len(plain_search(puzzle))
+    for model in "bitmask", "lookahead":
+        answer = ask(puzzle, "count", model, threads=2)
+        assert (answer.count, answer.effort["units"] > 1) == (expected, True)
+
+
+@pytest.mark.parametrize("n", [7, 8, 9, 11])
+def test_units_that_fix_rows_as_well_as_borders_as_on_large_boards(monkeypatch, n):
+    monkeypatch.setattr(splitting, "_BORDERS_SUFFICE", 5)
+    answer = ask(Puzzle(n), "count", "bitmask")
+    assert (answer.count, answer.effort["units"] >= n) == (published.SOLUTIONS[n], True)
+
+
+@pytest.mark.parametrize("model", ["bitmask", "join", "lookahead"])
+def test_units_can_be_counted_apart_and_resumed(model):
+    puzzle = Puzzle(13)
+    answer, events = events_of(puzzle, "count", model, only_units=(0, 2))
+    plan = next(event for event in events if isinstance(event, Planned))
+    done = dict(event for event in events if isinstance(event, UnitDone))
+    assert (answer.status, answer.count, sorted(done)) == ("unknown", None, [0, 2])
+
+    answer = ask(puzzle, "count", model, done_units=done, scheme=plan.scheme)
+    assert (answer.count, answer.effort["units"]) == (published.SOLUTIONS[13], plan.total - 2)
+
+
+def test_totals_pass_64_bits_without_overflow():
+    done = {0: 2**63, 1: 2**63, 2: 1}
+    assert ask(Puzzle(12), "count", "bitmask", done_units=done).count == 2**64 + 1
+
+
+def test_units_of_another_split_are_refused():
+    with pytest.raises(UnsupportedError, match="split as join-1"):
+        ask(Puzzle(13), "count", "bitmask", scheme="join-1")
+
+
+def test_join_refuses_a_memory_limit_that_it_would_break():
+    with pytest.raises(UnsupportedError, match=r"needs about \d+ MB"):
+        perform(Job(Puzzle(16), Task.COUNT, "join"), memory_mb=20)
+
+
+@pytest.mark.parametrize("n", [14, 15])
+def test_join_in_parts_as_on_boards_too_large_for_its_workspace(monkeypatch, n):
+    whole = join.new_workspace
+    monkeypatch.setattr(join, "new_workspace", lambda bits: whole(bits)._replace(part=1))
+    assert ask(Puzzle(n), "count", "join").count == published.SOLUTIONS[n]
+
+
+def test_join_splits_the_largest_board_that_it_takes():
+    assert join.units(32, Settings()).total > 10**6
+
+
+def test_the_kernels_are_right_without_avx2(tmp_path):
+    """The path that Arm takes: a generic processor gets the portable form of each primitive."""
+    generic = {
+        "NUMBA_CPU_NAME": "generic",
+        "NUMBA_CPU_FEATURES": "",
+        "NUMBA_CACHE_DIR": str(tmp_path),
+    }
+    command = [sys.executable, "-m", "queenslab", "count", "12", "--model", "join"]
+    done = subprocess.run(command, env=os.environ | generic, capture_output=True, text=True)
+    assert "14200 solutions" in done.stdout, done.stderr

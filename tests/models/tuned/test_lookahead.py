@@ -1,0 +1,137 @@
+"""Each pruning rule must keep every solution, so these compare whole sets, not verdicts."""
+
+from itertools import compress
+from random import Random
+
+import pytest
+
+from queenslab import published
+from queenslab.checker import is_solution
+from queenslab.families import blocked_queens, excluded_diagonals, random_completion
+from queenslab.models.reduced import Reduced
+from queenslab.models.tuned.lookahead import parallel_search
+from queenslab.models.tuned.lookahead.diagonal_sets import cases
+from queenslab.models.tuned.lookahead.line_tables import lay_out
+from queenslab.notations import read_puzzle
+from queenslab.puzzle import Puzzle
+from queenslab.runners.tasks.jobs import Fixed
+from support.jobs import ask, events_of, listed
+from support.oracle import plain_search
+from support.product import CSPLIB, csplib_rows, needs_csplib
+
+
+def tight_puzzle(seed):
+    """Small enough for brute force, with the diagonals near the centre scarce: little slack."""
+    random = Random(seed)
+    n = random.randint(7, 10)
+    sums = {n - 1 + random.randint(-3, 3) for _ in range(random.randint(0, 2))}
+    differences = {random.randint(-3, 3) for _ in range(random.randint(0, 2))}
+    blocks = [(random.randrange(n), random.randrange(n)) for _ in range(random.randint(0, 2 * n))]
+    return Puzzle(n, blocks=blocks, sums=sums, differences=differences)
+
+
+FAMILIES = {
+    "tight": tight_puzzle,
+    "diagonals": lambda seed: excluded_diagonals(11, 3 + seed % 5, seed),
+    "blocked": lambda seed: blocked_queens(13, 5, seed),
+    "givens": lambda seed: random_completion(20, 9, seed),
+    "wide": lambda seed: random_completion(75, 58, seed),
+    "prefix": lambda seed: Puzzle(
+        17, enumerate(published.FIRST_SOLUTIONS[17][: 6 + seed % 3]), [(16, seed % 17)]
+    ),
+}
+
+
+@pytest.mark.parametrize("family", FAMILIES)
+def test_lists_what_brute_force_lists(family):
+    solutions = 0
+    for seed in range(120 if family == "tight" else 20):
+        puzzle = FAMILIES[family](seed)
+        expected = plain_search(puzzle)
+        assert sorted(listed(puzzle, "lookahead")) == expected
+        assert ask(puzzle, "count", "lookahead").count == len(expected)
+        solutions += len(expected)
+    assert solutions > 0
+
+
+def test_counts_match_row_order_search_on_larger_tight_puzzles():
+    counts = []
+    for seed in range(25):
+        puzzle = excluded_diagonals(16, 9 + seed % 5, seed)
+        counts.append(ask(puzzle, "count", "bitmask").count)
+        assert ask(puzzle, "count", "lookahead").count == counts[-1]
+    assert 0 in counts
+    assert max(counts) > 100
+
+
+@pytest.mark.parametrize("family", ["tight", "diagonals", "prefix"])
+def test_each_solution_lies_in_exactly_one_case_of_diagonals(family):
+    checked = 0
+    for seed in range(10 if family == "diagonals" else 40):
+        puzzle = FAMILIES[family](seed)
+        reduced = Reduced(puzzle)
+        if reduced.obstacle() or (split := cases(lay_out(reduced), 2000)) is None:
+            continue
+        allowed = [set(compress(reduced.squares(), case)) | set(puzzle.queens) for case in split]
+        for board in plain_search(puzzle):
+            assert sum(case >= set(enumerate(board)) for case in allowed) == 1
+            checked += 1
+    assert checked > 20
+
+
+def test_verdicts_hold_when_every_search_is_split_into_cases(monkeypatch):
+    monkeypatch.setattr(parallel_search, "_SLICE_NODES", 3)
+    verdicts = set()
+    for seed in range(60):
+        puzzle = excluded_diagonals(14, 8 + seed % 5, seed)
+        answer = ask(puzzle, "solve", "lookahead", threads=1 + seed % 2)
+        assert answer.status == ask(puzzle, "count", "bitmask").status
+        assert answer.solution is None or is_solution(puzzle, answer.solution)
+        verdicts.add(answer.status)
+    assert verdicts == {"solved", "impossible"}
+
+
+def test_the_budget_refutes_a_crowded_centre_without_search():
+    puzzle = Puzzle(12, sums=range(9, 14), differences=range(-2, 3))
+    assert plain_search(puzzle) == []
+    answer = ask(puzzle, "solve", "lookahead")
+    assert (answer.status, answer.effort) == ("impossible", {"nodes": 0})
+
+
+def test_threads_that_share_a_search_visit_each_solution_once(monkeypatch):
+    monkeypatch.setattr(parallel_search, "_SLICE_NODES", 7)
+    assert sorted(listed(Puzzle(9), "lookahead", threads=3)) == plain_search(Puzzle(9))
+
+
+@pytest.mark.parametrize("n", [*range(4, 42), 43, 44, 45, 47, 49])
+def test_published_first_solutions(n):
+    answer, events = events_of(Puzzle(n), "first", "lookahead", threads=2)
+    assert answer.solution == published.FIRST_SOLUTIONS[n]
+    prefixes = [tuple(event.prefix) for event in events if isinstance(event, Fixed)]
+    assert prefixes == [answer.solution[:rows] for rows in range(1, n + 1)]
+
+
+def test_first_resumes_after_a_prefix():
+    expected = published.FIRST_SOLUTIONS[36]
+    assert ask(Puzzle(36), "first", "lookahead", prefix=expected[:13]).solution == expected
+
+
+@pytest.mark.parametrize(
+    ("n", "prefix"),
+    [
+        (48, "1 3 5 2 4 9 11 13 15 6 8 19 7 22 10 25 28 36 33 48 37"),
+        (50, "1 3 5 2 4 9 11 13 15 6 8 19 7 22 10 25 27 29 32 43 45 39"),
+    ],
+)
+def test_the_pearsons_unfinished_prefixes_are_impossible(n, prefix):
+    puzzle = Puzzle(n, enumerate(int(column) - 1 for column in prefix.split()))
+    assert ask(puzzle, "solve", "lookahead").status == "impossible"
+
+
+@needs_csplib
+def test_every_recorded_verdict():
+    for row in csplib_rows("quick", "hard", "record", "large"):
+        puzzle = read_puzzle(CSPLIB / row["file"], diagonals=int(row["diagonals"] or 0) or None)
+        answer = ask(puzzle, "solve", "lookahead")
+        assert answer.status == row["status"], row["file"]
+        assert answer.solution is None or is_solution(puzzle, answer.solution)

@@ -1,0 +1,204 @@
+import math
+from dataclasses import replace
+
+import pytest
+
+from queenslab.reporting import standings as scoring
+from queenslab.reporting.costs import cost_of
+from queenslab.reporting.study import Study
+from queenslab.reporting.transitions import is_size_series, sweeps_of
+from queenslab.results import Status, Task
+from queenslab.runners.isolation.limits import Limits
+from support.made_up_runs import MACHINE, board, run, sample, series, sweep
+
+RACE = {"a": [1, 2, "timeout", "skipped"], "b": [4, 1, 6, "memory"]}
+
+
+def contest_of(records):
+    (section,) = Study(records).sections
+    return section.whole
+
+
+def table_of(records):
+    group = contest_of(records)
+    return scoring.standings(group.ranked, group.scored)
+
+
+def scores(records):
+    return [(each.entrant, each.solved, each.par2) for each in table_of(records)]
+
+
+def test_par2_is_the_mean_with_twice_the_limit_for_the_unsolved():
+    assert scores(series(RACE)) == [("b", 3, 31 / 4), ("a", 2, 43 / 4)]
+
+
+def test_the_virtual_best_solver_takes_the_best_on_each_puzzle():
+    best = scoring.virtual_best(table_of(series(RACE)))
+    assert (best.solved, best.par2) == (3, (1 + 1 + 6 + 20) / 4)
+
+
+def test_a_profile_counts_unsolved_puzzles_against_everyone():
+    b, a = scoring.profile(table_of(series(RACE)))
+    assert b == [(1, 0.5), (4, 0.75)]
+    assert a == [(1, 0.25), (2, 0.5)]
+
+
+@pytest.mark.parametrize("end", ["timeout", "memory", "error", "gave up", "skipped", "unsupported"])
+def test_failing_fast_earns_nothing(end):
+    assert scores(series({"a": [2, end]})) == [("a", 1, 11)]
+
+
+def test_one_time_out_among_repeats_still_costs():
+    repeats = [run("a", 8, took, repeat=k) for k, took in enumerate([1, 3, "timeout"])]
+    assert scores(repeats) == [("a", 1, 8)]
+    assert scores(repeats[1:]) == [("a", 0, 11.5)]
+
+
+def test_more_repeats_give_a_puzzle_no_more_weight():
+    records = [*(run("a", 8, 1, repeat=k) for k in range(5)), run("a", 9, 3)]
+    assert scores(records) == [("a", 2, 2)]
+
+
+def test_a_shorter_limit_is_not_a_smaller_penalty():
+    records = [run("hasty", 8, "timeout", limits=Limits(1.0)), run("patient", 8, 9)]
+    assert scores(records) == [("patient", 1, 9), ("hasty", 0, 20)]
+
+
+def test_without_a_limit_the_longest_run_sets_the_penalty():
+    assert scores(series({"a": [50], "b": ["error"]}, limits=Limits())) == [
+        ("a", 1, 50),
+        ("b", 0, 100),
+    ]
+
+
+def test_a_model_gains_nothing_from_puzzles_that_it_has_not_met():
+    assert scores(series({"a": [2], "b": [1, 9]})) == [("b", 1, 1), ("a", 1, 2)]
+
+
+def test_a_model_that_supports_no_puzzle_is_not_ranked():
+    assert scores(series({"a": [1], "b": ["unsupported"]})) == [("a", 1, 1)]
+
+
+def test_a_wrong_answer_disqualifies_in_every_task():
+    records = [
+        run("cheat", 8, 0.1, status=Status.IMPOSSIBLE),
+        run("honest", 8, 5),
+        *(run(model, 9, 1, task=Task.COUNT, count=352) for model in ("cheat", "honest")),
+    ]
+    assert [group.ranked for group in Study(records).groups] == [["honest"], ["honest"]]
+
+
+def test_thread_counts_and_edited_files_are_separate_entrants():
+    records = [run("a", 8, 4), run("a", 8, 2, threads=2)]
+    records += [run("m.py", 8, took, model_digest=digest) for took, digest in [(5, "x"), (6, "y")]]
+    names = [entrant for entrant, _, _ in scores(records)]
+    assert names == ["a (2 threads)", "a (1 thread)", "m.py (file x)", "m.py (file y)"]
+
+
+def test_only_groups_with_the_same_task_and_models_are_pooled():
+    records = [
+        *(run(m, board(n, group=group), 1) for m in "ab" for n, group in [(8, "x"), (9, "y")]),
+        run("a", board(10, group="z"), 1),
+        run("a", board(10, group="z"), 1, task=Task.COUNT, count=724),
+        run("a", board(10, group="z"), 1, task=Task.COUNT, count=92, fundamental=True),
+    ]
+    assert [(each.whole.task, each.whole.name) for each in Study(records).sections] == [
+        ("solve", "x; y"),
+        ("solve", "z"),
+        ("count", "z"),
+        ("count (fundamental)", "z"),
+    ]
+
+
+def test_leaders_by_size():
+    group = contest_of(series(RACE))
+    assert scoring.leaders_by_size(group) == [("a", 8, 8), ("b", 9, 10), (None, 11, 11)]
+
+
+def test_puzzles_of_one_seed_are_one_piece_of_evidence():
+    puzzles = [sample(level, seed) for level in range(10) for seed in range(3)]
+    records = [run(model, each, took) for each in puzzles for model, took in [("a", 1), ("b", 2)]]
+    instances, table = contest_of(records).scored, table_of(records)
+    assert scoring.sign_test_of(*table, instances) == scoring.SignTest(wins=3, losses=0, units=3)
+    assert scoring.par2_intervals(table, instances) == [None, None]
+
+
+def test_par2_intervals_follow_the_spread_of_the_puzzles():
+    records = series({"even": [2] * 100, "uneven": [2, 4] * 50})
+    even, uneven = scoring.par2_intervals(table_of(records), contest_of(records).scored)
+    assert even == (2, 2)
+    assert uneven == pytest.approx((3 - 0.196, 3 + 0.196), abs=0.03)
+
+
+def test_costs():
+    records = [
+        run("a", 8, 4, peak_memory_mb=30.0, size={"variables": 8}),
+        run("a", 8, 12, repeat=1),
+        run("a", 9, "timeout", peak_memory_mb=70.0, size={"variables": 9}),
+    ]
+    cost = cost_of("a", contest_of(records).instances)
+    assert (cost.mean.build, cost.mean.solve, cost.build_share) == (2, 6, 0.25)
+    assert (cost.noise, cost.peak_memory_mb, cost.largest.puzzle.n) == (1, 70, 9)
+
+
+def test_a_sweep_finds_its_halfway_point():
+    group = contest_of(sweep([7, 8, 8, 9, 9, 10] * 4, published=9.0))
+    (found,) = sweeps_of(group)
+    assert (found.halfway, found.published) == (9, 9)
+    assert 8 < found.interval[0] < 9 < found.interval[1] < 10
+    assert not is_size_series(group)
+
+
+def test_undecided_puzzles_are_not_taken_for_impossible():
+    (found,) = sweeps_of(contest_of(sweep([8] * 4 + [None] * 6)))
+    assert found.halfway == 8.5
+    assert found.interval == (-math.inf, math.inf)
+
+
+def test_a_second_model_on_one_size_of_a_sweep_leaves_no_puzzle_unscored():
+    small = sweep([8, 9])
+    large = [replace(r, puzzle=replace(r.puzzle, n=42, id=f"42-{r.puzzle.id}")) for r in small]
+    study = Study(small + large + [replace(record, model="csp") for record in small])
+    assert [(each.name, each.ranked, len(each.scored)) for each in study.groups] == [
+        ("completions, n=20", ["csp", "sat"], 14),
+        ("completions, n=42", ["sat"], 14),
+    ]
+    assert study.warnings == ()
+
+
+def test_two_seeds_that_make_one_puzzle_are_two_samples():
+    records = [run("a", replace(sample(0, seed), id="same"), 1) for seed in range(3)]
+    assert len(contest_of(records).instances) == 3
+
+
+def test_files_that_each_have_their_own_number_of_constraints_are_no_sweep():
+    files = [board(48, id=str(k), family="given", constraints=1700 + k) for k in range(8)]
+    assert sweeps_of(contest_of([run("a", each, 1) for each in files])) == []
+
+
+@pytest.mark.parametrize(
+    ("change", "warning"),
+    [
+        ({"environment": replace(MACHINE, host="beta")}, "2 machines are mixed: alpha (1 run); be"),
+        ({"environment": replace(MACHINE, cpu="another")}, "2 machines are mixed"),
+        ({"environment": replace(MACHINE, libraries={"numpy": "2.1"})}, "numpy (2.0, 2.1)"),
+        ({"concurrent": True}, "concurrent and lone runs are mixed: 1 of 2"),
+        ({"limits": Limits(5.0, 1000.0)}, "10 s and 1,000 MB; 5 s and 1,000 MB"),
+        ({"limits": Limits(10.0)}, "10 s and no memory limit"),
+        ({"threads": 2}, "Different numbers of threads"),
+        ({"puzzle": board(9)}, "no record for 2 of 2 puzzles"),
+    ],
+)
+def test_each_mixture_has_its_warning(change, warning):
+    (given,) = Study([run("a", 8, 1), replace(run("b", 8, 1), **change)]).warnings
+    assert warning in given
+
+
+def test_runs_that_were_all_concurrent_are_warned_of():
+    (given,) = Study(series(RACE, concurrent=True)).warnings
+    assert "were concurrent" in given
+
+
+def test_limits_may_differ_between_tasks():
+    counts = series({"a": [1]}, task=Task.COUNT, count=92, limits=Limits(60.0))
+    assert Study(series(RACE) + counts).warnings == ()

@@ -12,7 +12,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from queenslab.runners.bench.campaign import bench
-from queenslab.runners.bench.rulings import judge
+from queenslab.runners.bench.rulings import judge_records
 from queenslab.runners.bench.suite import load_suite
 from queenslab.runners.store.planned import make_run
 from queenslab.runners.store.records import RUNS_FILE, read_records
@@ -52,7 +52,7 @@ def row(records: int) -> str:
         suite = nearly_finished(folder, records)
         saved = []
         reading = seconds(lambda: saved.extend(read_records(folder)))
-        judging = seconds(lambda: judge(saved))
+        judging = seconds(lambda: judge_records(saved))
         saved.clear()
         resuming = seconds(lambda: bench(suite, folder))
         megabytes = (folder / RUNS_FILE).stat().st_size / 2**20

@@ -108,3 +108,17 @@ class Reduced:
 
 def _without(n: int, taken: set[int]) -> Sequence[int]:
     return [line for line in range(n) if line not in taken] if taken else range(n)
+
+
+class Unreduced(Reduced):
+    """The puzzle as given. Nothing is settled for the model, and its boards are already whole."""
+
+    def __init__(self, puzzle: Puzzle) -> None:
+        super().__init__(Puzzle(puzzle.n))
+        self.puzzle = puzzle
+
+    def whole_board(self, columns: Sequence[int]) -> Solution:
+        return columns
+
+    def obstacle(self) -> None:
+        return None

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from queenslab.codec import json_object
 from queenslab.puzzle import MAX_SIZE
 from queenslab.results import Task
 
@@ -29,11 +31,33 @@ class ModelInfo:
     """The most rows that may be left to fill."""
 
     def to_json(self) -> dict[str, Any]:
-        return {
-            **vars(self),
-            "options": {name: list(values) for name, values in self.options.items()},
-            "tasks": [task.value for task in self.tasks],
-        }
+        return json_object(self)
+
+
+@dataclass(frozen=True)
+class Restriction:
+    """What one value of an option cannot do."""
+
+    why: str = ""
+    tasks: tuple[Task, ...] = tuple(Task)
+    """Those that it can do. With none, the value is refused as soon as it is named."""
+    max_rows: int = MAX_SIZE
+
+
+@dataclass(frozen=True)
+class Registration:
+    """A model, with all that the runners need to know before they import it."""
+
+    info: ModelInfo
+    module: str
+    restrictions: Mapping[str, Restriction] = field(default_factory=dict)
+    """By "option=value"."""
+    foreign: bool = False
+    """Whether it runs code that is not ours, so that its process must not be used again."""
+    reduced: bool = True
+    """False if it sees the puzzle as given and yields whole boards, with nothing settled for it."""
+    givens_only: bool = False
+    """Whether it cannot be told of blocked squares or excluded diagonals."""
 
 
 # Minisat is the default because it solves n=200 in seconds, which CaDiCaL does not.
@@ -44,69 +68,111 @@ SAT_SOLVERS = (
     *("maplechrono", "maplecm", "maplesat"),
 )
 SAT_ENCODINGS = ("seqcounter", "pairwise", "ladder", "bitwise", "totalizer")
+_SAT_RESTRICTIONS = {
+    # These encodings outgrow memory before the default does.
+    "encoding=pairwise": Restriction(max_rows=120),
+    "encoding=bitwise": Restriction(max_rows=250),
+    "encoding=totalizer": Restriction(max_rows=150),
+    "encoding=native": Restriction(
+        "it needs cardinality constraints, which plain clauses would silently lose", tasks=()
+    ),
+    "solver=cryptominisat": Restriction("it is not bundled with PySAT", tasks=()),
+    "solver=kissat404": Restriction(
+        "Kissat aborts when asked for a second solution", (Task.SOLVE, Task.FIRST)
+    ),
+}
+if sys.platform == "win32":
+    _SAT_RESTRICTIONS["solver=ergo"] = Restriction("PySAT for Windows is built without it", ())
+_CSP_RESTRICTIONS = {
+    "solver=minconflicts": Restriction("it cannot tell giving up from impossible", tasks=()),
+    "solver=recursive": Restriction("it finds every solution before it hands over the first", ()),
+}
 
-_MODELS = (
-    ModelInfo(
-        "cpsat",
-        "OR-Tools CP-SAT: three all-different constraints, or one Boolean a square",
-        {"formulation": ("integer", "boolean")},
-        max_rows=500,
+REGISTERED = (
+    Registration(
+        ModelInfo(
+            "cpsat",
+            "OR-Tools CP-SAT: three all-different constraints, or one Boolean a square",
+            {"formulation": ("integer", "boolean")},
+            max_rows=500,
+        ),
+        "queenslab.models.cpsat",
     ),
-    ModelInfo(
-        "csp",
-        "python-constraint: one variable a row, with forward checking",
-        {"solver": ("backtracking", "optimized")},
-        max_rows=500,
+    Registration(
+        ModelInfo(
+            "csp",
+            "python-constraint: one variable a row, with forward checking",
+            {"solver": ("backtracking", "optimized")},
+            max_rows=500,
+        ),
+        "queenslab.models.csp",
+        _CSP_RESTRICTIONS,
     ),
-    ModelInfo(
-        "sat",
-        "PySAT: one Boolean a square, and a choice of at-most-one encoding",
-        {"solver": SAT_SOLVERS, "encoding": SAT_ENCODINGS},
-        max_rows=400,
+    Registration(
+        ModelInfo(
+            "sat",
+            "PySAT: one Boolean a square, and a choice of at-most-one encoding",
+            {"solver": SAT_SOLVERS, "encoding": SAT_ENCODINGS},
+            max_rows=400,
+        ),
+        "queenslab.models.sat",
+        _SAT_RESTRICTIONS,
     ),
-    ModelInfo(
-        "backtrack",
-        "Plain Python: three sets; place, recurse, undo",
-        lexicographic=True,
-        max_rows=3_000,
+    Registration(
+        ModelInfo(
+            "backtrack",
+            "Plain Python: three sets; place, recurse, undo",
+            lexicographic=True,
+            max_rows=3_000,
+        ),
+        "queenslab.models.backtrack",
     ),
-    ModelInfo(
-        "bitmask",
-        "The same search on bit masks, compiled; counts on vector lanes and threads",
-        lexicographic=True,
-        max_size=64,
+    Registration(
+        ModelInfo(
+            "bitmask",
+            "The same search on bit masks, compiled; counts on vector lanes and threads",
+            lexicographic=True,
+            max_size=64,
+        ),
+        "queenslab.models.tuned.bitmask.model",
     ),
-    ModelInfo(
-        "lookahead",
-        "Compiled exact completion: the tightest line first, and a budget on the diagonals",
-        max_size=10_000_000,
-        max_rows=250,
+    Registration(
+        ModelInfo(
+            "lookahead",
+            "Compiled exact completion: the tightest line first, and a budget on the diagonals",
+            max_size=10_000_000,
+            max_rows=250,
+        ),
+        "queenslab.models.tuned.lookahead.model",
     ),
-    ModelInfo(
-        "join",
-        "Counts by matching upper with lower half boards",
-        tasks=(Task.COUNT,),
-        empty_only=True,
-        max_size=32,
+    Registration(
+        ModelInfo(
+            "join",
+            "Counts by matching upper with lower half boards",
+            tasks=(Task.COUNT,),
+            empty_only=True,
+            max_size=32,
+        ),
+        "queenslab.models.tuned.join.model",
     ),
-    ModelInfo(
-        "minconflicts",
-        "Greedy placement and seeded repair, for huge boards; may give up",
-        tasks=(Task.SOLVE,),
-        complete=False,
+    Registration(
+        ModelInfo(
+            "minconflicts",
+            "Greedy placement and seeded repair, for huge boards; may give up",
+            tasks=(Task.SOLVE,),
+            complete=False,
+        ),
+        "queenslab.models.tuned.minconflicts.model",
     ),
-    ModelInfo(
-        "construct",
-        "An explicit rule for the empty board, in linear time",
-        tasks=(Task.SOLVE,),
-        complete=False,
-        empty_only=True,
+    Registration(
+        ModelInfo(
+            "construct",
+            "An explicit rule for the empty board, in linear time",
+            tasks=(Task.SOLVE,),
+            complete=False,
+            empty_only=True,
+        ),
+        "queenslab.models.tuned.construct",
     ),
-    ModelInfo("auto", "Picks a suitable model for the puzzle and the task, and says which"),
 )
-MODELS = {info.name: info for info in _MODELS}
 TEACHING_MODELS = ("cpsat", "csp", "sat", "backtrack")
-USER_FILE = ModelInfo("userfile", "A Python file that defines solutions(n, queens)", max_size=10**6)
-
-OPTION_MAX_ROWS = {"pairwise": 120, "bitwise": 250, "totalizer": 150}
-"""Encodings that outgrow memory before the default does."""

@@ -16,6 +16,11 @@ class Formula(NamedTuple):
     queen: dict[Square, int]
     variables: int
 
+    def placed(self, assignment: list[int]) -> list[Square]:
+        """The queens of a satisfying assignment, row by row."""
+        true = set(assignment)
+        return sorted(square for square, variable in self.queen.items() if variable in true)
+
 
 class Queens(NamedTuple):
     solver: Solver
@@ -46,16 +51,15 @@ def build(puzzle: Reduced, solver: str = "minisat22", encoding: str = "seqcounte
 
 
 def search(queens: Queens, visit: Visit, settings: Settings) -> Effort:
-    queen = queens.formula.queen
+    formula = queens.formula
     with queens.solver as solver:
         while solver.solve():
-            true = set(solver.get_model())
-            placed = [square for square, variable in queen.items() if variable in true]
+            placed = formula.placed(solver.get_model())
             if not visit([column for _, column in placed]):
                 break
             # Forbid these squares. Forbidding the whole assignment would let the same board
             # return with other values for the helper variables.
-            solver.add_clause([-queen[square] for square in placed])
+            solver.add_clause([-formula.queen[square] for square in placed])
         try:
             return dict(solver.accum_stats())
         except NotImplementedError:  # Kissat keeps no counters.

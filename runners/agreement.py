@@ -1,13 +1,20 @@
-"""Whether the runs on one puzzle agree."""
+"""The one judge: of an answer against its puzzle, against what is expected, and against others."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from enum import StrEnum
 from itertools import permutations
+from typing import Any, NamedTuple
 
-from queenslab.results import Status, Task
-from queenslab.runners.timed_runs import Dispute, Listed, Run, claim
+from queenslab import published
+from queenslab.checker import check_solution, is_solution
+from queenslab.codec import json_object, shared_fields
+from queenslab.puzzle import Columns, Puzzle, Solution
+from queenslab.results import Result, Status, Task
+from queenslab.runners.tasks.jobs import Job
+from queenslab.text import counted
 
 
 class Verdict(StrEnum):
@@ -16,70 +23,197 @@ class Verdict(StrEnum):
     UNCONFIRMED = "unconfirmed"
 
 
-def finished_models(runs: Sequence[Run]) -> set[str]:
-    return {run.model for run in runs if run.result.answered}
+@dataclass(frozen=True)
+class Dispute:
+    """Something wrong, the models that it concerns, and a board that proves it if one does."""
+
+    models: tuple[str, ...]
+    message: str
+    board: Columns | None = None
+
+    def to_json(self) -> dict[str, Any]:
+        return json_object(self)
 
 
-def verdict_of(runs: Sequence[Run], disputes: Sequence[Dispute]) -> Verdict:
+@dataclass(frozen=True)
+class Expected:
+    """What the suite says that the answer is."""
+
+    status: Status
+    count: int | None = None
+
+    def to_json(self) -> dict[str, Any]:
+        return json_object(self)
+
+
+@dataclass(frozen=True)
+class _Published(Expected):
+    first: Columns | None = None
+
+
+@dataclass(frozen=True)
+class Claim:
+    """What one run says of a puzzle, whether it has just ended or was read from a record."""
+
+    model: str
+    task: Task
+    status: Status
+    solution: Solution | None = None
+    """None also for a board that was checked, but was too large to store."""
+    count: int | None = None
+    at_least: int | None = None
+    digest: str | None = None
+    faults: tuple[Dispute, ...] = ()
+
+    @classmethod
+    def of(cls, *sources: Any) -> Claim:
+        """From a `Record`, or from a `Result` and then its `Run`."""
+        return cls(**{k: v for each in sources for k, v in shared_fields(each, cls).items()})
+
+    @property
+    def answered(self) -> bool:
+        return self.status is not Status.UNKNOWN
+
+    @property
+    def board(self) -> Columns | None:
+        return None if self.solution is None else tuple(self.solution)
+
+    @property
+    def found(self) -> str:
+        if self.count is None:
+            return f"{self.model} found at least {counted(self.at_least or 0, 'solution')}"
+        return f"{self.model} found {counted(self.count, 'solution')}"
+
+
+class Judgement(NamedTuple):
+    verdict: Verdict
+    disputes: dict[Dispute, str | None]
+    """Each with the model that it proves wrong. Two counts that merely differ prove neither."""
+
+
+MissedBoard = Callable[[Claim, Claim], "Columns | None"]
+"""A board that the first listed and the second did not, where the boards were kept."""
+
+
+def invalid_board(puzzle: Puzzle, board: Solution, model: str) -> Dispute:
+    fault = check_solution(puzzle, board).faults[0]
+    return Dispute((model,), f"{model} returned an invalid board: {fault}", tuple(board))
+
+
+def faults_of(job: Job, result: Result) -> Iterator[Dispute]:
+    """What the checker and the published values hold against one answer."""
+    n = job.puzzle.n
+    if result.solution is not None and not is_solution(job.puzzle, result.solution):
+        yield invalid_board(job.puzzle, result.solution, job.model)
+    elif job.puzzle.is_empty:
+        expected = _Published(
+            Status.SOLVED if published.has_solution(n) else Status.IMPOSSIBLE,
+            (published.FUNDAMENTAL if job.fundamental else published.SOLUTIONS).get(n),
+            published.FIRST_SOLUTIONS.get(n),
+        )
+        yield from _against_expected(Claim.of(result, job), expected, n)
+
+
+def judge(
+    claims: Sequence[Claim],
+    expected: Expected | None = None,
+    witness: Claim | None = None,
+    missed: MissedBoard = lambda one, other: None,
+) -> Judgement:
+    """Of one task on one puzzle. `witness` has a checked board of that puzzle, from any task."""
+    disputes: dict[Dispute, str | None] = {f: each.model for each in claims for f in each.faults}
+    distinct = _distinct(claims)
+    named = set()
+    for one, other in permutations(distinct, 2):
+        pair = frozenset((one.model, other.model))
+        # A run with a fault is no witness. It is accused again only to find a board against it.
+        if pair in named or one.faults or any(f.board is not None for f in other.faults):
+            continue
+        for dispute, is_proof in _against_other(one, other, missed):
+            if dispute.board or not other.faults:
+                named.add(pair)
+                disputes[dispute] = other.model if is_proof or len(pair) == 1 else None
+    if witness and expected and expected.status is Status.IMPOSSIBLE:
+        message = f"the suite expects no solution, but {witness.model} found one that checks"
+        disputes[Dispute((witness.model,), message, witness.board)] = None
+        expected = None
+    proved_wrong = set(disputes.values())
+    for claim in (each for each in distinct if each.model not in proved_wrong):
+        if witness and claim.status is Status.IMPOSSIBLE:
+            disputes[_denied(witness, claim)] = claim.model
+        elif expected:
+            disputes |= dict.fromkeys(_against_expected(claim, expected), claim.model)
     if disputes:
-        return Verdict.DISAGREE
-    return Verdict.AGREE if len(finished_models(runs)) >= 2 else Verdict.UNCONFIRMED
+        return Judgement(Verdict.DISAGREE, disputes)
+    finished = {claim.model for claim in claims if claim.answered}
+    return Judgement(Verdict.AGREE if len(finished) >= 2 else Verdict.UNCONFIRMED, {})
 
 
-def find_disputes(runs: Sequence[Run], listed: Mapping[str, Listed]) -> tuple[Dispute, ...]:
-    """Each run's own faults, then each mismatch. `listed` supplies boards that prove them."""
-    found = [fault for run in runs for fault in run.faults]
-    # A model that a board has already proved wrong is no witness against another.
-    proven_wrong = {fault.models[0] for fault in found if fault.board is not None}
-    answers = {_answer(run): run for run in runs if run.model not in proven_wrong}
-    named: set[frozenset[str]] = set()
-    for one, other in permutations(answers.values(), 2):
-        for dispute in _against(one, other, listed):
-            if frozenset(dispute.models) not in named:
-                named.add(frozenset(dispute.models))
-                found.append(dispute)
-    return tuple({dispute.message: dispute for dispute in found}.values())
+def _distinct(claims: Sequence[Claim]) -> list[Claim]:
+    """A claim for each answer of each model; of those cut short, the one that got furthest."""
+    kept: dict[object, Claim] = {}
+    for claim in claims:
+        board = None if claim.task is Task.SOLVE else (claim.board, claim.digest)
+        answer = claim.model, claim.status, claim.count, board, claim.faults
+        if answer not in kept or (claim.at_least or 0) > (kept[answer].at_least or 0):
+            kept[answer] = claim
+    return list(kept.values())
 
 
-def _answer(run: Run) -> object:
-    """Repeats with the same answer need comparing only once."""
-    result = run.result
-    board = tuple(result.solution or ()) if result.task is Task.FIRST else None
-    return run.model, result.status, result.count, result.at_least, board, run.digest
+def _against_expected(claim: Claim, expected: Expected, n: int = 0) -> Iterator[Dispute]:
+    model, total, is_published = claim.model, expected.count, isinstance(expected, _Published)
+    first = expected.first if isinstance(expected, _Published) else None
+    # Even a count that was cut short is wrong if it has passed the total.
+    miscounts = total is not None and (
+        claim.count not in (None, total) or (claim.at_least or 0) > total
+    )
+    if is_published and claim.status is Status.IMPOSSIBLE is not expected.status:
+        yield Dispute((model,), f"{model} calls n={n} impossible, which it is not", first)
+    elif miscounts and is_published:
+        yield Dispute((model,), f"{claim.found}; the published number is {total:,}")
+    elif miscounts:
+        yield Dispute(
+            (model,), f"{claim.found}; the suite expects {counted(total or 0, 'solution')}"
+        )
+    elif claim.answered and claim.status is not expected.status:
+        yield Dispute(
+            (model,), f"{model} calls it {claim.status}; the suite expects {expected.status}"
+        )
+    elif claim.task is Task.FIRST and first and claim.board not in (None, first):
+        yield Dispute((model,), f"{model} did not find the published first solution", first)
 
 
-def _against(one: Run, other: Run, listed: Mapping[str, Listed]) -> Iterator[Dispute]:
-    """What `one` has found that `other`, which finished, denies."""
-    ours, theirs, models = one.result, other.result, (one.model, other.model)
-    if not theirs.answered:
-        return
-    if theirs.count is not None:
-        board = None
-        our_boards, their_boards = listed.get(one.model), listed.get(other.model)
-        # The boards kept may be those of another repeat, which prove nothing against this one.
-        if our_boards and their_boards and their_boards.digest() == other.digest:
-            board = our_boards.one_missing_from(their_boards)
-        if (ours.count or ours.at_least or 0) > theirs.count:
-            message = f"{one.model} {claim(ours)}, but {other.model} {claim(theirs)}"
-            yield Dispute(models, message + (", and misses this one" if board else ""), board)
-        elif ours.count is None and board:
+def _against_other(one: Claim, other: Claim, missed: MissedBoard) -> Iterator[tuple[Dispute, bool]]:
+    """What `one` has found that `other` denies, and whether a checked board proves it."""
+    models = one.model, other.model
+    if other.count is not None:
+        board = missed(one, other)
+        if (one.count or one.at_least or 0) > other.count:
+            message = f"{one.found}, but {other.found}" + (", and misses this one" if board else "")
+        elif one.count is None and board:
             message = f"{one.model} found this solution, which {other.model} misses"
-            yield Dispute(models, message, board)
-        elif ours.count == theirs.count and one.digest != other.digest:
+        elif one.count == other.count and one.digest != other.digest:
             message = f"{one.model} and {other.model} list different solutions"
-            yield Dispute(
-                models, message + (f"; {other.model} misses this one" if board else ""), board
-            )
-    elif ours.status is not Status.SOLVED:
+            message += f"; {other.model} misses this one" if board else ""
+        else:
+            return
+        yield Dispute(models, message, board), board is not None
+    elif one.status is not Status.SOLVED or not other.answered:
         return
-    elif theirs.status is Status.IMPOSSIBLE:
-        message = f"{other.model} calls it impossible, but {one.model} found this solution"
-        yield Dispute(models, message, ours.solution)
-    elif ours.task is not Task.FIRST:
+    elif other.status is Status.IMPOSSIBLE:
+        yield _denied(one, other), True
+    elif one.task is not Task.FIRST:
         return
-    elif not (ours.solution and theirs.solution):  # A saved run has only a large board's digest.
+    elif not (one.board and other.board):
         if one.digest != other.digest:
-            yield Dispute(models, f"{one.model} and {other.model} give different first solutions")
-    elif tuple(ours.solution) < tuple(theirs.solution):
+            message = f"{one.model} and {other.model} give different first solutions"
+            yield Dispute(models, message), False
+    elif one.board < other.board:
         message = f"{one.model} found this solution, which comes before the first of {other.model}"
-        yield Dispute(models, message, ours.solution)
+        yield Dispute(models, message, one.board), True
+
+
+def _denied(witness: Claim, claim: Claim) -> Dispute:
+    which = "this" if witness.solution else "a"
+    message = f"{claim.model} calls it impossible, but {witness.model} found {which} solution"
+    return Dispute((witness.model, claim.model), message, witness.board)

@@ -5,17 +5,20 @@ from __future__ import annotations
 import json
 import os
 import shlex
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import asdict, dataclass, replace
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
 from statistics import median
 from typing import Any
 
+from queenslab.codec import json_object
 from queenslab.errors import InputError
 from queenslab.models.registry import TEACHING_MODELS
 from queenslab.notations import PuzzleLike, as_puzzle
-from queenslab.puzzle import Puzzle
+from queenslab.puzzle import Columns, Puzzle
 from queenslab.results import Task
-from queenslab.runners.agreement import Verdict, find_disputes, finished_models, verdict_of
+from queenslab.runners.agreement import Claim, Dispute, Verdict, judge
+from queenslab.runners.isolation.events import Emit, Progress, ignore
 from queenslab.runners.isolation.limits import Limits
 from queenslab.runners.store.context import PuzzleInfo, command_options, model_digest
 from queenslab.runners.store.folder import Folder
@@ -25,8 +28,7 @@ from queenslab.runners.tasks.spec import parse_spec
 from queenslab.runners.timed_runs import (
     DEFAULT_MEMORY_MB,
     DEFAULT_SECONDS,
-    Dispute,
-    Listed,
+    ListedBoards,
     Run,
     timed_run,
 )
@@ -59,7 +61,7 @@ class Comparison:
     @property
     def finished(self) -> int:
         """How many models gave an answer."""
-        return len(finished_models(self.runs))
+        return len({run.model for run in self.runs if run.result.answered})
 
     @property
     def timings(self) -> tuple[Timing, ...]:
@@ -74,15 +76,9 @@ class Comparison:
         return tuple(timings)
 
     def to_json(self) -> dict[str, Any]:
-        return {
-            "puzzle": self.puzzle.to_json(),
-            "task": self.task.value,
-            "verdict": self.verdict.value,
-            "finished": self.finished,
-            "disputes": [dispute.to_json() for dispute in self.disputes],
-            "runs": [run.to_json() for run in self.runs],
-            "timings": [asdict(timing) for timing in self.timings],
-        }
+        return json_object(
+            self, "puzzle", "task", "verdict", "finished", "disputes", "runs", "timings"
+        )
 
 
 def compare(
@@ -159,11 +155,11 @@ def compare_job(
     models: Sequence[str],
     limits: Limits,
     repeat: int = 1,
-    before: Callable[[Job], None] = lambda job: None,
+    emit: Emit = ignore,
     folder: Folder | None = None,
     label: str = "",
 ) -> Comparison:
-    """Give the job to each model. `before` is told of each run, and `folder` saves it."""
+    """Give the job to each model. `emit` is told the progress, and `folder` saves each run."""
     info = PuzzleInfo.of(job.puzzle, label)
     digests = {model: model_digest(model) for model in models}
     planned_runs = [  # Interleaved, so that a slow spell hits every model alike.
@@ -173,27 +169,41 @@ def compare_job(
     ]
     if folder:
         folder.refuse_changes(planned_runs)
-    runs, listed = [], {}
-    for planned in planned_runs:
-        before(planned.job)
+    runs: list[Run] = []
+    listed: dict[str, ListedBoards] = {}
+    for done, planned in enumerate(planned_runs):
+        emit(Progress(f"{job.task} n={job.puzzle.n} with {planned.model}", done, len(planned_runs)))
         if folder and (saved := folder.saved.get(planned.key)) and not saved.skipped:
             runs.append(saved.as_run(job.puzzle))
             continue
-        boards = Listed(planned.job)
+        boards = ListedBoards(planned.job)
         runs.append(timed_run(planned.job, limits, boards))
         if runs[-1].result.answered or planned.model not in listed:
             listed[planned.model] = boards
         if folder:
             folder.add(planned.record(runs[-1]))
-    disputes = find_disputes(runs, listed)
+    claims = [Claim.of(run.result, run) for run in runs]
+    verdict, found = judge(claims, missed=partial(_missed_board, listed))
+    disputes = tuple({dispute.message: dispute for dispute in found}.values())
     if disputes and job.task is Task.COUNT:
-        disputes += _boards_behind(job, disputes, limits)
-    return Comparison(job.puzzle, job.task, verdict_of(runs, disputes), tuple(runs), disputes)
+        disputes += _boards_behind(job, claims, disputes, limits)
+    return Comparison(job.puzzle, job.task, verdict, tuple(runs), disputes)
 
 
-def _boards_behind(job: Job, disputes: Sequence[Dispute], limits: Limits) -> tuple[Dispute, ...]:
-    """Totals come without boards, so have the disputing models list what they counted."""
-    models = dict.fromkeys(model for dispute in disputes for model in dispute.models)
+def _missed_board(listed: Mapping[str, ListedBoards], one: Claim, other: Claim) -> Columns | None:
+    ours, theirs = listed.get(one.model), listed.get(other.model)
+    # The boards kept may be those of another repeat, which prove nothing against this one.
+    if ours and theirs and theirs.digest() == other.digest:
+        return ours.one_missing_from(theirs)
+    return None
+
+
+def _boards_behind(
+    job: Job, claims: Sequence[Claim], disputes: Sequence[Dispute], limits: Limits
+) -> tuple[Dispute, ...]:
+    """Totals come without boards, so have the disputing models, and a sound one, list theirs."""
+    sound = [claim.model for claim in claims if claim.answered and not claim.faults]
+    models = dict.fromkeys([*sound[:1], *(model for each in disputes for model in each.models)])
     listing = compare_job(replace(job, task=Task.LIST), list(models), limits)
     said = {dispute.message for dispute in disputes}
     return tuple(each for each in listing.disputes if each.board and each.message not in said)

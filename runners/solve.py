@@ -14,15 +14,16 @@ from typing import TypedDict, Unpack
 
 from queenslab.checker import verify
 from queenslab.errors import IncompleteError, UnsupportedError, WrongAnswerError
-from queenslab.models.registry import MODELS, ModelInfo
+from queenslab.models.registry import ModelInfo
 from queenslab.notations import PuzzleLike, as_puzzle
 from queenslab.puzzle import Solution
 from queenslab.results import Outcome, Result, Task
+from queenslab.runners.agreement import faults_of
+from queenslab.runners.isolation.events import Emit, ignore
 from queenslab.runners.isolation.limits import Limits
-from queenslab.runners.tasks.jobs import Emit, Event, Found, Job, all_cores
-from queenslab.runners.tasks.run import run, stream
-from queenslab.runners.tasks.spec import parse_spec
-from queenslab.runners.timed_runs import against_published
+from queenslab.runners.tasks.jobs import Found, Job, all_cores
+from queenslab.runners.tasks.run import run_job, stream_job
+from queenslab.runners.tasks.spec import MODELS, parse_spec
 
 FilePath = str | os.PathLike[str]
 
@@ -60,7 +61,7 @@ def first(
     """The lexicographically first solution. A `checkpoint` file saves progress, and resumes it."""
     job, limits = prepare(puzzle, Task.FIRST, options)
     with long_jobs([job], checkpoint) as finish:
-        return finish(job, limits, lambda job: _ignore)
+        return finish(job, limits, lambda job: ignore)
 
 
 def count(
@@ -77,7 +78,7 @@ def count(
     """
     job, limits = prepare(puzzle, Task.COUNT, options, fundamental=fundamental)
     with long_jobs([job], checkpoint, scheduler) as finish:
-        return finish(job, limits, lambda job: _ignore)
+        return finish(job, limits, lambda job: ignore)
 
 
 def solutions(
@@ -98,7 +99,7 @@ def fundamental_solutions(
 
 def list_models() -> tuple[ModelInfo, ...]:
     """The models, and what each can do."""
-    return tuple(MODELS.values())
+    return tuple(model.info for model in MODELS.values())
 
 
 def prepare(
@@ -132,9 +133,9 @@ def refuse_if_unsupported(job: Job) -> None:
         raise UnsupportedError(refusal)
 
 
-def answer(job: Job, limits: Limits, emit: Emit | None = None) -> Result:
+def answer(job: Job, limits: Limits, emit: Emit = ignore) -> Result:
     """Run a solve, first or count job, and check its board."""
-    return _checked(job, run(job, limits, _checking(job, emit or _ignore), fresh=False))
+    return _checked(job, run_job(job, limits, _checking(job, emit)))
 
 
 @contextmanager
@@ -146,7 +147,7 @@ def long_jobs(
     Its last argument is shown what is left of the job, and returns the listener for its events.
     """
     with ExitStack() as stack:
-        run_whole: Callable[[Job, Limits, Emit], Result] = partial(run, fresh=False)
+        run_whole: Callable[[Job, Limits, Emit], Result] = run_job
         if scheduler is not None:
             from queenslab.runners.cluster.dask_workers import Cluster
             from queenslab.runners.cluster.distributed_count import count_on
@@ -163,14 +164,15 @@ def long_jobs(
                 emit = _checking(job, save, listener_for(rest))
                 return _checked(job, run_whole(rest, limits, emit))
 
-            return _checked(job, saved.resume(job, run_rest)) if saved else run_rest(job, _ignore)
+            # Checked again, since the answer may come straight from the file.
+            return _checked(job, saved.resume(job, run_rest)) if saved else run_rest(job, ignore)
 
         yield finish
 
 
 def listing(job: Job, limits: Limits) -> Generator[Found | Result]:
     """Run a list job: each checked solution, and then the result."""
-    for message in stream(job, limits, fresh=False):
+    for message in stream_job(job, limits):
         if isinstance(message, Found):
             verify(job.puzzle, message.board, job.model)
             yield message
@@ -186,14 +188,10 @@ def _all_found(job: Job, limits: Limits) -> Iterator[Found]:
             raise IncompleteError(f"{message.model} did not finish: {message.reason}")
 
 
-def _ignore(event: Event) -> None:
-    pass
-
-
 def _checking(job: Job, *listeners: Emit) -> Emit:
     """Checks each board that a count visits, and hands every event on."""
 
-    def emit(event: Event) -> None:
+    def emit(event: object) -> None:
         if isinstance(event, Found):
             verify(job.puzzle, event.board, job.model)
         for listener in listeners:
@@ -205,8 +203,6 @@ def _checking(job: Job, *listeners: Emit) -> Emit:
 def _checked(job: Job, result: Result) -> Result:
     if result.outcome is Outcome.UNSUPPORTED:
         raise UnsupportedError(result.reason)
-    if result.solution is not None:
-        verify(result.puzzle, result.solution, result.model)
-    if fault := next(against_published(replace(job, model=result.model), result), None):
+    for fault in faults_of(replace(job, model=result.model), result):
         raise WrongAnswerError(fault.message)
     return result

@@ -11,7 +11,10 @@ from queenslab.models.reduced import Reduced
 from support.oracle import completions
 from support.product import ROOT
 
-PAGES = [ROOT / "README.md", ROOT / "reports/README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+PAGES = [
+    *(ROOT / folder / "README.md" for folder in ("", "models", "reports")),
+    *sorted((ROOT / "docs").rglob("*.md")),
+]
 ALL_COMMANDS = [name for names in COMMANDS.values() for name in names]
 
 
@@ -44,7 +47,7 @@ def test_the_python_examples_hold(page):
 
 def test_the_example_model_is_right():
     model, found = {}, []
-    exec(python_of("docs/architecture.md"), model)
+    exec(python_of("models/README.md"), model)
     puzzle = queenslab.Puzzle(7, blocks=[(0, 0)], sums=[4])
     built = model["build"](Reduced(puzzle))
     model["search"](built, lambda board: not found.append(board), Settings())
@@ -61,3 +64,8 @@ def test_every_public_name_can_be_imported_and_the_docs_use_no_other():
     assert all(hasattr(queenslab, name) for name in queenslab.__all__)
     text = "".join(page.read_text("utf-8") for page in PAGES)
     assert set(re.findall(r"\bqueenslab\.(\w+)\(", text)) <= set(queenslab.__all__)
+
+
+def test_each_of_the_four_models_is_one_click_from_the_readme():
+    for name in "cpsat", "csp", "sat", "backtrack":
+        assert f"](models/{name}.py)" in (ROOT / "README.md").read_text("utf-8")

@@ -5,15 +5,17 @@ from __future__ import annotations
 import os
 import shlex
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
+from queenslab.codec import json_object
 from queenslab.errors import InputError
 from queenslab.runners.agreement import Verdict
-from queenslab.runners.bench.rulings import Ruling, judge
+from queenslab.runners.bench.rulings import Ruling, judge_records
 from queenslab.runners.bench.schedule import Schedule
 from queenslab.runners.bench.suite import load_suite
 from queenslab.runners.cluster.dask_workers import Cluster
@@ -25,8 +27,6 @@ from queenslab.runners.store.planned import PlannedRun, make_run
 from queenslab.runners.store.records import Record
 
 MAX_JOBS = 1024
-
-Progress = Callable[[int, int], None]
 
 
 @dataclass(frozen=True)
@@ -53,15 +53,18 @@ class Campaign:
 
     def to_json(self) -> dict[str, Any]:
         return {
-            "suite": self.suite,
-            "directory": str(self.directory),
-            "runs": self.runs,
-            "new_runs": self.new_runs,
-            "answered": self.answered,
-            "outcomes": dict(self.outcomes),
-            "verdicts": {verdict.value: number for verdict, number in self.verdicts.items()},
+            **json_object(
+                self,
+                "suite",
+                "directory",
+                "runs",
+                "new_runs",
+                "answered",
+                "outcomes",
+                "verdicts",
+                "wrong",
+            ),
             "disagreements": [ruling.to_json() for ruling in self.rulings if ruling.disputes],
-            "wrong": {model: list(proofs) for model, proofs in self.wrong.items()},
         }
 
 
@@ -74,7 +77,7 @@ def bench(
     models: Iterable[str] | str | None = None,
     time_limit: float | None = None,
     memory_limit: float | None = None,
-    progress: Progress | None = None,
+    progress: Callable[[int, int], None] | None = None,
 ) -> Campaign:
     """Make each run of the suite that the folder `out` does not yet hold.
 
@@ -97,7 +100,9 @@ def bench(
     command = shlex.join(["queenslab", "bench", os.fspath(suite), *options])
     with _workers(jobs, scheduler) as workers, Folder(out, loaded.name, command) as folder:
         folder.refuse_changes(loaded.planned_runs)
-        _run_all(loaded.planned_runs, folder, workers, progress or (lambda done, total: None))
+        for done in _run_all(loaded.planned_runs, folder, workers):
+            if progress:
+                progress(done, len(loaded.planned_runs))
     return _summary(loaded.name, Path(out), loaded.planned_runs, folder)
 
 
@@ -107,27 +112,28 @@ def _workers(jobs: int | None, scheduler: str | None) -> Workers:
     return LocalWorkers(jobs) if jobs and jobs > 1 else Workers()
 
 
-def _run_all(
-    planned_runs: Sequence[PlannedRun], folder: Folder, workers: Workers, progress: Progress
-) -> None:
-    """Only this loop writes, so a run that a cluster had to make twice is still recorded once."""
+def _run_all(planned_runs: Sequence[PlannedRun], folder: Folder, workers: Workers) -> Iterator[int]:
+    """Yields how many runs are recorded.
+
+    Only this loop writes, so a run that a cluster had to make twice is still recorded once.
+    """
     schedule = Schedule(planned_runs, folder.saved)
     going: dict[Future[Record], PlannedRun] = {}
 
-    def finish(planned: PlannedRun, record: Record) -> None:
+    def finish(planned: PlannedRun, record: Record) -> int:
         folder.add(record)
         schedule.finish(planned, record)
-        progress(len(planned_runs) - schedule.left, len(planned_runs))
+        return len(planned_runs) - schedule.left
 
-    progress(len(planned_runs) - schedule.left, len(planned_runs))
+    yield len(planned_runs) - schedule.left
     while schedule.left:
         while len(going) < workers.slots and (planned := schedule.take()):
             if n := schedule.reason_to_skip(planned):
-                finish(planned, planned.skipped(n))
+                yield finish(planned, planned.skipped(n))
             else:
-                going[workers.submit(make_run, planned, workers.share_a_machine)] = planned
+                going[workers.submit(partial(make_run, planned, workers.share_a_machine))] = planned
         for future in workers.finished(going):
-            finish(going.pop(future), workers.result(future))
+            yield finish(going.pop(future), workers.result(future))
 
 
 def _summary(
@@ -140,7 +146,7 @@ def _summary(
         for planned, record in zip(planned_runs, own, strict=True)
         if planned.expected and not record.expected
     ]
-    judgement = judge([*folder.records, *folder.added, *rechecked])
+    judgement = judge_records([*folder.records, *folder.added, *rechecked])
     outcomes = Counter(str(record.outcome or "skipped") for record in own)
     return Campaign(
         name,

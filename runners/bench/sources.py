@@ -15,8 +15,9 @@ from queenslab import families
 from queenslab.notations import read_puzzle
 from queenslab.puzzle import Puzzle
 from queenslab.results import Status
+from queenslab.runners.agreement import Expected
 from queenslab.runners.bench.suite_table import SuiteTable
-from queenslab.runners.store.context import Expected, PuzzleInfo
+from queenslab.runners.store.context import PuzzleInfo
 from queenslab.text import counted
 
 SHARED_KEYS = ("group", "expect", "models", "tasks", "repeat", "fundamental")

@@ -9,6 +9,7 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
+from queenslab.codec import from_json
 from queenslab.errors import InputError
 
 T = TypeVar("T")
@@ -87,8 +88,7 @@ class SuiteTable:
         return value if isinstance(value, list) else [value]
 
     def _checked(self, key: str, value: Any, kind: type[T]) -> T:
-        if kind is float and type(value) is int and abs(value) < 2**63:
-            value = float(value)
-        if type(value) is not kind:
-            raise self.error(key, f"must be {_KINDS[kind]}, not {reprlib.repr(value)}")
-        return value
+        try:
+            return from_json(kind, value)
+        except (ValueError, OverflowError):
+            raise self.error(key, f"must be {_KINDS[kind]}, not {reprlib.repr(value)}") from None

@@ -14,7 +14,7 @@ from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from typing import Any, TypeVar
 
 from queenslab.errors import IncompleteError, InputError
-from queenslab.runners.cluster.workers import Workers
+from queenslab.runners.cluster.workers import Workers, call_in_child
 
 T = TypeVar("T")
 
@@ -37,20 +37,14 @@ class Cluster(Workers):
             self._executor = self._client.get_executor(pure=False)
             self._last_had_workers = self._last_census = time.monotonic()
             self._take_census()
+            self._warn_of_other_versions()
         except BaseException:
             self.close()
             raise
 
-    def submit(self, function: Callable[..., T], *arguments: Any) -> Future[T]:
-        # Nested, so that it travels by value and the scheduler needs no queenslab.
-        def queenslab(call: bytes) -> Any:
-            function, arguments = pickle.loads(call)
-            return function(*arguments)
-
+    def submit(self, call: Callable[[], T]) -> Future[T]:
         with self._reaching():
-            future: Future[T] = self._executor.submit(
-                queenslab, pickle.dumps((function, arguments))
-            )
+            future: Future[T] = self._executor.submit(pickle.loads, pickle.dumps(_OnLoading(call)))
         return future
 
     def finished(self, going: Collection[Future[T]]) -> list[Future[T]]:
@@ -99,6 +93,18 @@ class Cluster(Workers):
                 f" start some with: dask worker {self._address}"
             )
 
+    def _warn_of_other_versions(self) -> None:
+        with self._reaching():
+            found = self._client.get_versions()
+        own, others = _versions(found["client"]), found["workers"].values()
+        differing = {pair for each in (found["scheduler"], *others) for pair in _versions(each)}
+        if differing := differing - own:
+            ours = {pair for pair in own if pair[0] in dict(differing)}
+            there, here = (", ".join(map(" ".join, sorted(each))) for each in (differing, ours))
+            warnings.warn(
+                f"part of the cluster has {there}, but this machine has {here}", stacklevel=1
+            )
+
     @contextlib.contextmanager
     def _reaching(self) -> Iterator[None]:
         if self._client.status != "running":
@@ -110,6 +116,35 @@ class Cluster(Workers):
 
     def _lost(self) -> IncompleteError:
         return IncompleteError(f"lost the Dask scheduler at {self._address}")
+
+
+class _OnLoading:
+    """Unpickling this makes the call.
+
+    So only `pickle.loads` and bytes travel. The scheduler needs no queenslab, and no bytecode
+    reaches a worker, which would crash on that of another Python.
+    """
+
+    def __init__(self, call: Callable[[], Any]) -> None:
+        self._call = call
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _call_on_worker, (self._call,)
+
+
+def _call_on_worker(call: Callable[[], T]) -> T:
+    from distributed import get_worker
+
+    worker = get_worker()
+    task = worker.state.tasks[worker.get_current_task()]
+    # Dask cannot stop a task that has started. It only marks it, once no client wants it.
+    return call_in_child(call, lambda: task.state == "cancelled")
+
+
+def _versions(node: Any) -> set[tuple[str, str]]:
+    packages = node["packages"]
+    python = ".".join(packages["python"].split(".")[:2])
+    return {("Python", python), ("Dask", packages["distributed"])}
 
 
 def _connect(address: str) -> Any:
@@ -127,7 +162,7 @@ def _connect(address: str) -> Any:
     try:
         with ThreadPoolExecutor(1) as pool:  # A notebook's own thread already has an event loop.
             pool.submit(asyncio.run, asyncio.wait_for(_greet(address), CONNECT_SECONDS)).result()
-        with warnings.catch_warnings(action="ignore"):  # Of the versions of Dask's own parts.
+        with warnings.catch_warnings(action="ignore"):  # Cluster names those that matter.
             return Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except Exception as error:
         cause = "none answers there" if isinstance(error, OSError) else repr(error)

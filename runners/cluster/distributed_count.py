@@ -8,13 +8,15 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import Future
 from contextlib import closing
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import islice
 
 from queenslab.results import Outcome, Result, Seconds
 from queenslab.runners.cluster.workers import Workers
+from queenslab.runners.isolation.events import Emit
 from queenslab.runners.isolation.limits import Limits
-from queenslab.runners.tasks.jobs import Emit, Event, Job, Planned, UnitDone
-from queenslab.runners.tasks.run import run, stream
+from queenslab.runners.tasks.jobs import Job, Planned, UnitDone
+from queenslab.runners.tasks.run import run_job, stream_job
 from queenslab.symmetry import kept_symmetries
 
 _BATCH_SECONDS = 2.0
@@ -39,27 +41,29 @@ def count_on(workers: Workers, job: Job, limits: Limits, emit: Emit) -> Result:
     """The time limit is on the clock of this process, and the memory limit holds for each batch."""
     plans: list[Planned] = []
 
-    def note_plan(event: Event) -> None:
+    def note_plan(event: object) -> None:
         if isinstance(event, Planned):
             plans.append(event)
         emit(event)
 
-    planning = run(replace(job, only_units=()), limits, note_plan, fresh=False)
+    planning = run_job(replace(job, only_units=()), limits, note_plan)
     if planning.answered or planning.outcome is not Outcome.FINISHED:
         return planning  # A model without units has counted in one piece, here.
     if not plans:  # It gave up, and `auto` moves on to its next model only in a whole job.
-        return run(job, limits, emit, fresh=False)
+        return run_job(job, limits, emit)
     job = replace(job, model=planning.model, scheme=plans[-1].scheme)
-    spread = _Spread(workers, job, limits, plans[-1].total)
+    spread = _DistributedCount(workers, job, limits, plans[-1].total)
     started = time.monotonic()
     failure = spread.count(emit, started - planning.seconds.total)
+    for future in spread.going:
+        future.cancel()
     spent = Seconds(planning.seconds.total, time.monotonic() - started, spread.cpu)
     if failure:
         group_size = len(kept_symmetries(job.puzzle)) if job.fundamental else 1
         at_least = sum(spread.done.values()) // group_size
         outcome, reason = failure
         return replace(planning, outcome=outcome, reason=reason, at_least=at_least, seconds=spent)
-    result = run(replace(job, done_units=spread.done), limits, fresh=False)
+    result = run_job(replace(job, done_units=spread.done), limits)
     last = result.seconds
     seconds = Seconds(spent.build + last.build, spent.solve + last.solve, spent.cpu + last.cpu)
     return replace(
@@ -71,7 +75,7 @@ def count_batch(job: Job, limits: Limits, slice_seconds: float) -> Batch:
     """Count `job.only_units`. Once past the slice, hand the rest back at the end of a unit."""
     subtotals: dict[int, int] = {}
     started = planned = time.monotonic()
-    with closing(stream(job, limits, fresh=False)) as messages:
+    with closing(stream_job(job, limits)) as messages:
         for message in messages:
             now = time.monotonic()
             if isinstance(message, Planned):
@@ -89,12 +93,13 @@ def count_batch(job: Job, limits: Limits, slice_seconds: float) -> Batch:
     raise AssertionError("a stream ends with its result")
 
 
-class _Spread:
+class _DistributedCount:
     def __init__(self, workers: Workers, job: Job, limits: Limits, total: int) -> None:
         self._workers, self._limits, self._total = workers, limits, total
         self._job = replace(job, done_units={}, threads=1)
         self.done = dict(job.done_units)
         self.cpu = 0.0
+        self.going: dict[Future[Batch], Sequence[int]] = {}
         self._fresh: Iterator[int] = (unit for unit in range(total) if unit not in job.done_units)
         self._handed_back: deque[int] = deque()
         self._size, self._aim = 1, _BATCH_SECONDS
@@ -102,13 +107,14 @@ class _Spread:
     def count(self, emit: Emit, started: float) -> tuple[Outcome, str | None] | None:
         """Until every unit is done, or else say why not."""
         workers, limit = self._workers, self._limits.seconds
-        going: dict[Future[Batch], Sequence[int]] = {}
+        going = self.going
         while len(self.done) < self._total:
             if limit and time.monotonic() > started + limit:
                 return Outcome.TIMEOUT, f"passed the time limit of {limit:g} s"
             while len(going) < workers.slots and (units := self._next_units()):
                 job = replace(self._job, only_units=units)
-                going[workers.submit(count_batch, job, self._limits, _GROWTH * self._aim)] = units
+                call = partial(count_batch, job, self._limits, _GROWTH * self._aim)
+                going[workers.submit(call)] = units
             for future in workers.finished(going):
                 batch = workers.result(future)
                 self._take(going.pop(future), batch, emit)

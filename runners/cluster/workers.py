@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-import contextlib
-import os
-import pickle
-import sys
 import threading
 from collections.abc import Callable, Collection
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
-from typing import Any, TypeVar
+from functools import partial
+from typing import TypeVar
 
 from queenslab.errors import IncompleteError
-from queenslab.runners.isolation.child import Child
+from queenslab.results import Outcome
+from queenslab.runners.isolation.calls import dismiss_idle, drain, stream
+from queenslab.runners.isolation.events import Emit
 
 T = TypeVar("T")
 
@@ -26,9 +25,9 @@ class Workers:
     """How many calls may be going at a time."""
     share_a_machine = False
 
-    def submit(self, function: Callable[..., T], *arguments: Any) -> Future[T]:
+    def submit(self, call: Callable[[], T]) -> Future[T]:
         future: Future[T] = Future()
-        future.set_result(function(*arguments))
+        future.set_result(call())
         return future
 
     def finished(self, going: Collection[Future[T]]) -> list[Future[T]]:
@@ -57,49 +56,26 @@ class LocalWorkers(Workers):
     def __init__(self, slots: int) -> None:
         self.slots = slots
         self._pool = ThreadPoolExecutor(slots)
-        self._own = threading.local()
-        self._children: list[Child] = []
         self._closing = threading.Event()
+        dismiss_idle()  # It may have another working folder or environment than we have now.
 
-    def submit(self, function: Callable[..., T], *arguments: Any) -> Future[T]:
-        return self._pool.submit(self._call, function, arguments)
+    def submit(self, call: Callable[[], T]) -> Future[T]:
+        return self._pool.submit(call_in_child, call, self._closing.is_set)
 
     def close(self) -> None:
         self._closing.set()
         self._pool.shutdown(cancel_futures=True)
-        for child in self._children:
-            child.kill()
-
-    def _call(self, function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
-        if not hasattr(self._own, "child"):
-            self._own.child = Child(__name__)
-            self._children.append(self._own.child)
-        child = self._own.child
-        child.send((function, arguments))
-        while not self._closing.is_set():
-            try:
-                answer = child.receive(_POLL_SECONDS)
-            except EOFError:
-                raise IncompleteError(f"a worker was lost: {child.cause_of_death()}") from None
-            if isinstance(answer, Exception):
-                raise answer
-            if answer is not None:
-                return answer
-        raise IncompleteError("the campaign was stopped")
 
 
-def main(lifeline: int) -> None:
-    """One of the `LocalWorkers`. It ends when its input closes, and takes its run with it."""
+def call_in_child(call: Callable[[], T], is_cancelled: Callable[[], bool]) -> T:
+    """How every worker makes a call. Cancelling kills the child, and the run that it started."""
+    ending = drain(stream(partial(_without_events, call), is_cancelled=is_cancelled))
+    ending.raise_if_refused()
+    if ending.outcome is not Outcome.FINISHED:
+        raise IncompleteError(f"a worker was lost: {ending.reason}")
+    value: T = ending.value
+    return value
 
-    def answer(function: Callable[..., Any], arguments: tuple[Any, ...]) -> None:
-        try:
-            value = function(*arguments)
-        except Exception as error:
-            value = error
-        pickle.dump(value, sys.stdout.buffer)
-        sys.stdout.buffer.flush()
 
-    with contextlib.suppress(EOFError, pickle.UnpicklingError):
-        while True:
-            threading.Thread(target=answer, args=pickle.load(sys.stdin.buffer), daemon=True).start()
-    os._exit(0)
+def _without_events(call: Callable[[], T], emit: Emit) -> T:
+    return call()

@@ -8,52 +8,26 @@ import pickle
 import queue
 import signal
 import subprocess
-import sys
 import threading
 from typing import IO, Any
 
-import psutil
+from queenslab.runners.isolation.process_tree import ProcessTree
 
-_BYTES_PER_MB = 1024 * 1024
 _KEPT_OUTPUT_BYTES = 4096
-# Idle maths-library threads would add to the measured CPU time and memory.
-_QUIET_LIBRARIES = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
-
-
-def _above_standard_streams(descriptor: int) -> int:
-    """If ours are closed, a new pipe takes their numbers, which the child needs for its own."""
-    if descriptor > 2:
-        return descriptor
-    try:
-        return _above_standard_streams(os.dup(descriptor))
-    finally:
-        os.close(descriptor)
 
 
 class Child:
-    """Runs `module.main(lifeline)` in a fresh interpreter, and trades pickled messages with it."""
+    """A fresh interpreter that runs `worker.py`, and the pipes to it.
 
-    def __init__(self, module: str = "queenslab.runners.isolation.worker") -> None:
-        self.owner = os.getpid()
-        self.output = b""
-        """The end of what the child has printed."""
-        is_linux = sys.platform == "linux"
-        their_end, self._lifeline = map(_above_standard_streams, os.pipe())
-        lifeline = their_end if is_linux else self.owner
-        start = f"import sys; sys.path[:] = sys.argv[1:]; import {module} as m; m.main({lifeline})"
-        try:
-            self._process = subprocess.Popen(
-                [sys.executable, "-c", start, *map(str, sys.path)],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.PIPE,
-                pass_fds=[their_end] if is_linux else [],
-                start_new_session=True,  # Ctrl-C reaches only the parent, which kills the group.
-                env=_QUIET_LIBRARIES | dict(os.environ),
-            )
-        finally:
-            os.close(their_end)
-        self._stats = psutil.Process(self._process.pid)
+    A `foreign` one runs code that is not ours, which may start other processes or never load.
+    """
+
+    def __init__(self, *, foreign: bool = False) -> None:
+        self.foreign = foreign
+        self.tree = ProcessTree("queenslab.runners.isolation.worker", may_spawn=foreign)
+        self._process = self.tree.root
+        self._owner = os.getpid()
+        self._output = b""
         self._killed = False
         # Bounded, so that a slow consumer slows the child instead of filling memory.
         self._messages: queue.Queue[Any] = queue.Queue(maxsize=4)
@@ -85,33 +59,16 @@ class Child:
         with self._messages.mutex:
             return [message for message in self._messages.queue if message is not EOFError]
 
-    def is_alive(self) -> bool:
-        return self._process.poll() is None
-
-    def memory_mb(self, *, descendants: bool = False) -> float:
-        """Resident memory now. Finding descendants is slow."""
-        with contextlib.suppress(psutil.Error):
-            others = self._stats.children(recursive=True) if descendants else []
-            return sum(each.memory_info().rss for each in [self._stats, *others]) / _BYTES_PER_MB
-        return 0.0
-
-    def cpu_seconds(self) -> float:
-        with contextlib.suppress(psutil.Error):
-            return float(sum(self._stats.cpu_times()[:2]))
-        return 0.0
+    def is_usable(self) -> bool:
+        """A process that forks from ours must not use our child."""
+        return self._owner == os.getpid() and self._process.poll() is None
 
     def kill(self) -> None:
         """End the child and all that it started."""
-        if self._killed or self.owner != os.getpid():
+        if self._killed or self._owner != os.getpid():
             return
         self._killed = True
-        with contextlib.suppress(OSError):
-            if sys.platform == "win32":
-                self._process.kill()
-            else:
-                os.killpg(self._process.pid, signal.SIGKILL)
-        self._process.wait()
-        os.close(self._lifeline)
+        self.tree.kill()
         assert self._process.stdin is not None
         with contextlib.suppress(OSError):
             self._process.stdin.close()
@@ -126,7 +83,7 @@ class Child:
         cause = f"exited with code {code}"
         if code < 0:
             cause = f"was ended by signal {-code} ({signal.strsignal(-code)})"
-        last_words = self.output.decode(errors="replace").strip().splitlines()[-1:]
+        last_words = self._output.decode(errors="replace").strip().splitlines()[-1:]
         return ": ".join([f"the process {cause}", *(line[-300:] for line in last_words)])
 
     def _read_messages(self, pipe: IO[bytes]) -> None:
@@ -145,4 +102,4 @@ class Child:
     def _read_output(self, pipe: IO[bytes]) -> None:
         with pipe:
             while chunk := os.read(pipe.fileno(), 1 << 16):
-                self.output = (self.output + chunk)[-_KEPT_OUTPUT_BYTES:]
+                self._output = (self._output + chunk)[-_KEPT_OUTPUT_BYTES:]

@@ -1,5 +1,6 @@
-"""Adds up the time that a job spends in each phase."""
+"""Adds up the time that a call spends in each phase."""
 
+import os
 import time
 
 from queenslab.results import Seconds
@@ -10,10 +11,10 @@ class Stopwatch:
         self.phase = "load"
         self._wall = {"load": 0.0, "build": 0.0, "solve": 0.0}
         self._cpu = 0.0
-        self._since = time.perf_counter(), time.process_time()
+        self._since = time.perf_counter(), _cpu_seconds()
 
     def switch(self, phase: str) -> None:
-        now = time.perf_counter(), time.process_time()
+        now = time.perf_counter(), _cpu_seconds()
         self._wall[self.phase] += now[0] - self._since[0]
         if self.phase != "load":
             self._cpu += now[1] - self._since[1]
@@ -26,3 +27,9 @@ class Stopwatch:
     def loading(self) -> float:
         self.switch(self.phase)
         return self._wall["load"]
+
+
+def _cpu_seconds() -> float:
+    """Of this process, and of the children that it has waited for."""
+    times = os.times()
+    return time.process_time() + times.children_user + times.children_system

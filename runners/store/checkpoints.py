@@ -6,20 +6,23 @@ import json
 import os
 import threading
 from collections.abc import Callable, Sequence
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+from queenslab.codec import from_json, json_object
 from queenslab.errors import InputError
-from queenslab.results import Result, Seconds, Status
+from queenslab.results import Result
+from queenslab.runners.isolation.events import Emit
 from queenslab.runners.store.context import model_digest, puzzle_id
 from queenslab.runners.store.journal import Journal, read_journal
-from queenslab.runners.tasks.jobs import Chosen, Emit, Event, Fixed, Job, Planned, UnitDone
+from queenslab.runners.tasks.jobs import Chosen, Fixed, Job, Planned, UnitDone
 from queenslab.runners.timed_runs import digest_of
 
 FORMAT, VERSION = "queenslab-checkpoint", 1
 _SAVE_SECONDS = 0.5
 _UNITS_A_LINE = 50_000
+_ANSWER_KEYS = ("status", "solution", "count", "classes", "reason", "seconds")
 
 Entry = dict[str, Any]
 
@@ -47,16 +50,7 @@ class _Saved:
         elif entry["entry"] == "prefix":
             self.prefix = tuple(entry["prefix"])
         elif entry["entry"] == "answer":
-            board, classes = entry["solution"], entry["classes"]
-            self.answer = {
-                "model": self.model,
-                "status": Status(entry["status"]),
-                "solution": board and tuple(board),
-                "count": entry["count"],
-                "classes": classes and {int(size): number for size, number in classes.items()},
-                "reason": entry["reason"],
-                "seconds": Seconds(*(entry["seconds"][key] for key in ("build", "solve", "cpu"))),
-            }
+            self.answer = {key: entry[key] for key in ("model", *_ANSWER_KEYS)}
 
 
 class Checkpoint:
@@ -87,7 +81,8 @@ class Checkpoint:
             self._append(name, {"entry": "start", "label": _label(job)})
         saved = self._saved.get(name) or _Saved(_label(job))
         if saved.answer is not None:
-            return Result(job.puzzle, job.task, **saved.answer)
+            result = from_json(Result, saved.answer | {"puzzle": job.puzzle, "task": job.task})
+            return replace(result, solution=result.solution and tuple(result.solution))
         job = replace(
             job,
             # Units belong to the model that split the count. Fixed rows hold for any.
@@ -155,7 +150,7 @@ class _Saver:
         self._timer.join()
         self._save()
 
-    def note(self, event: Event) -> None:
+    def note(self, event: object) -> None:
         if self._failure:
             raise self._failure
         with self._lock:
@@ -171,9 +166,7 @@ class _Saver:
                 self._model["model"] = event.model
 
     def note_answer(self, result: Result) -> None:
-        stored = result.to_json()
-        answer = {key: stored.get(key) for key in ("status", "solution", "count", "classes")}
-        answer |= {"reason": result.reason, "seconds": asdict(result.seconds)}
+        answer = json_object(result, *_ANSWER_KEYS)
         with self._lock:
             self._waiting.append({"entry": "answer", **self._model, **answer})
 

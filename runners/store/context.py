@@ -11,10 +11,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from queenslab.models.registry import USER_FILE
+from queenslab.codec import json_object
 from queenslab.puzzle import Puzzle
-from queenslab.results import Status
-from queenslab.runners.store.journal import optional, typed
 from queenslab.runners.tasks.jobs import all_cores
 from queenslab.runners.tasks.spec import parse_spec
 from queenslab.runners.timed_runs import digest_of
@@ -33,7 +31,8 @@ _LIBRARIES = ("queenslab", "ortools", "python-sat", "python-constraint2", "numba
 
 def model_digest(model: str) -> str | None:
     """Of a model file's bytes. None for a built-in model."""
-    return digest_of(Path(model).read_bytes()) if parse_spec(model).info is USER_FILE else None
+    file = parse_spec(model).file
+    return None if file is None else digest_of(file.read_bytes())
 
 
 def command_options(**options: object) -> list[str]:
@@ -85,36 +84,7 @@ class PuzzleInfo:
         )
 
     def to_json(self) -> dict[str, Any]:
-        return vars(self) | {"parameters": dict(self.parameters)}
-
-    @classmethod
-    def from_json(cls, data: Any) -> PuzzleInfo:
-        return cls(
-            typed(data["id"], str),
-            typed(data["label"], str),
-            typed(data["n"], int),
-            typed(data["group"], str),
-            typed(data["family"], str),
-            typed(data["constraints"], int),
-            optional(data["seed"], int),
-            counters(data["parameters"]),
-            optional(data["published_halfway"], float),
-        )
-
-
-@dataclass(frozen=True)
-class Expected:
-    """What the suite says that the answer is."""
-
-    status: Status
-    count: int | None = None
-
-    def to_json(self) -> dict[str, Any]:
-        return {"status": self.status.value, "count": self.count}
-
-    @classmethod
-    def from_json(cls, data: Any) -> Expected:
-        return cls(Status(data["status"]), optional(data["count"], int))
+        return json_object(self)
 
 
 @dataclass(frozen=True)
@@ -131,31 +101,7 @@ class Environment:
     """The version of queenslab and of each library that the models use."""
 
     def to_json(self) -> dict[str, Any]:
-        return vars(self) | {"libraries": dict(self.libraries)}
-
-    @classmethod
-    def from_json(cls, data: Any) -> Environment:
-        libraries = tuple(data["libraries"].items())
-        names = ("host", "system", "cpu", "cores", "memory_mb", "python")
-        return _shared_environment(*(data[name] for name in names), libraries)
-
-
-@cache  # Thousands of records share one.
-def _shared_environment(*values: Any) -> Environment:
-    host, system, cpu, cores, memory_mb, python, libraries = values
-    return Environment(
-        typed(host, str),
-        typed(system, str),
-        typed(cpu, str),
-        typed(cores, int),
-        typed(memory_mb, int),
-        typed(python, str),
-        {name: typed(version, str) for name, version in libraries},
-    )
-
-
-def counters(data: Any) -> dict[str, int]:
-    return {name: typed(number, int) for name, number in data.items()}
+        return json_object(self)
 
 
 @cache

@@ -43,19 +43,6 @@ def read_journal(path: Path, kind: str, version: int, parse: Callable[[Any], T])
                 raise InputError(f"{place}: damaged, or not in the {kind} format") from None
 
 
-def typed(value: Any, kind: type[T]) -> T:
-    """A stored value, if it has this type. A float is a measure: finite and not negative."""
-    if kind is float and type(value) in (int, float):
-        value = float(value) if 0 <= value < 2**63 else None
-    if type(value) is not kind:
-        raise TypeError(f"expected {kind.__name__}")
-    return value
-
-
-def optional(value: Any, kind: type[T]) -> T | None:
-    return None if value is None else typed(value, kind)
-
-
 class Journal:
     """The one writer of a file. Read the file before appending, in case it is something else."""
 

@@ -7,12 +7,14 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from typing import Any
 
+from queenslab.codec import shared_fields
 from queenslab.errors import InputError
+from queenslab.runners.agreement import Dispute, Expected
 from queenslab.runners.isolation.limits import Limits
-from queenslab.runners.store.context import Expected, PuzzleInfo, model_digest, this_environment
-from queenslab.runners.store.records import RESULT_FIELDS, Key, Record, run_key
+from queenslab.runners.store.context import PuzzleInfo, model_digest, this_environment
+from queenslab.runners.store.records import Key, Record, run_key
 from queenslab.runners.tasks.jobs import Job
-from queenslab.runners.timed_runs import MAX_STORED_ROWS, Dispute, Run, timed_run
+from queenslab.runners.timed_runs import MAX_STORED_ROWS, Run, timed_run
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,42 +36,27 @@ class PlannedRun:
         return run_key(self.puzzle, job.task, job.fundamental, self.model, self.repeat, job.seed)
 
     def record(self, run: Run) -> Record:
-        fields = {name: getattr(run.result, name) for name in RESULT_FIELDS}
-        fields["solution"] = _storable(run.result.solution)
-        return self._record(
-            **fields,
-            outcome=run.result.outcome,
-            digest=run.digest,
-            answered_by=self.model if self.model_digest else run.result.model,
-            faults=tuple(
-                Dispute(
-                    (self.model,),
-                    fault.message.replace(self.job.model, self.model),
-                    _storable(fault.board),
-                )
-                for fault in run.faults
-            ),
-        )
+        faults = [
+            Dispute(
+                (self.model,),
+                each.message.replace(self.job.model, self.model),
+                _storable(each.board),
+            )
+            for each in run.faults
+        ]
+        answer = shared_fields(run.result, Record) | {
+            "solution": _storable(run.result.solution),
+            "answered_by": self.model if self.model_digest else run.result.model,
+        }
+        return self._record(answer | {"digest": run.digest, "faults": tuple(faults)})
 
     def skipped(self, limit_hit_at: int) -> Record:
-        return self._record(reason=f"skipped: it hit its limit at n={limit_hit_at}")
+        return self._record({"reason": f"skipped: it hit its limit at n={limit_hit_at}"})
 
-    def _record(self, **fields: Any) -> Record:
-        return Record(
-            self.puzzle,
-            self.job.task,
-            self.model,
-            this_environment(),
-            fundamental=self.job.fundamental,
-            repeat=self.repeat,
-            seed=self.job.seed,
-            threads=self.job.threads,
-            limits=self.limits,
-            expected=self.expected,
-            model_digest=self.model_digest,
-            finished_at=datetime.now(UTC).isoformat(timespec="seconds"),
-            **fields,
-        )
+    def _record(self, answer: dict[str, Any]) -> Record:
+        asked = shared_fields(self.job, Record) | shared_fields(self, Record)
+        now = datetime.now(UTC).isoformat(timespec="seconds")
+        return Record(**answer | asked, environment=this_environment(), finished_at=now)
 
 
 def make_run(planned: PlannedRun, concurrent: bool) -> Record:

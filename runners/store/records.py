@@ -4,24 +4,23 @@ from __future__ import annotations
 
 import os
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field, fields
+from functools import cache
 from pathlib import Path
 from typing import Any
 
+from queenslab.codec import from_json, json_object, shared_fields
 from queenslab.errors import InputError
 from queenslab.puzzle import Puzzle
 from queenslab.results import Outcome, Result, Seconds, Status, Task
+from queenslab.runners.agreement import Dispute, Expected
 from queenslab.runners.isolation.limits import NO_LIMITS, Limits
-from queenslab.runners.store.context import Environment, Expected, PuzzleInfo, counters
-from queenslab.runners.store.journal import optional, read_journal, typed
-from queenslab.runners.timed_runs import Dispute, Run
+from queenslab.runners.store.context import Environment, PuzzleInfo
+from queenslab.runners.store.journal import read_journal
+from queenslab.runners.timed_runs import Run
 
 RUNS_FILE = "runs.jsonl"
 FORMAT, VERSION = "queenslab-run", 1
-RESULT_FIELDS = (
-    *("status", "solution", "count", "at_least", "classes", "reason"),
-    *("seconds", "peak_memory_mb", "effort", "size"),
-)
 
 Key = tuple[object, ...]
 
@@ -92,85 +91,35 @@ class Record:
 
     def as_run(self, puzzle: Puzzle) -> Run:
         """The run as a comparison holds it."""
-        result = Result(
-            puzzle,
-            self.task,
-            self.answered_by or self.model,
-            self.outcome or Outcome.TIMEOUT,
-            **{name: getattr(self, name) for name in RESULT_FIELDS},
-        )
-        return Run(self.model, result, self.faults, self.digest)
+        model, outcome = self.answered_by or self.model, self.outcome or Outcome.TIMEOUT
+        values = shared_fields(self, Result)
+        values.update(puzzle=puzzle, model=model, outcome=outcome)
+        return Run(self.model, Result(**values), self.faults, self.digest)
 
     def to_json(self) -> dict[str, Any]:
-        return {
-            "format": FORMAT,
-            "version": VERSION,
-            "puzzle": self.puzzle.to_json(),
-            "n": self.puzzle.n,
-            "task": self.task.value,
-            "fundamental": self.fundamental,
-            "model": self.model,
-            "model_digest": self.model_digest,
-            "repeat": self.repeat,
-            "seed": self.seed,
-            "threads": self.threads,
-            "limits": asdict(self.limits),
-            "outcome": "skipped" if self.outcome is None else self.outcome.value,
-            "status": self.status.value,
-            "solution": None if self.solution is None else list(self.solution),
-            "count": self.count,
-            "at_least": self.at_least,
-            "classes": self.classes and {str(size): k for size, k in self.classes.items()},
-            "digest": self.digest,
-            "reason": self.reason,
-            "answered_by": self.answered_by,
-            "faults": [fault.to_json() for fault in self.faults],
-            "expected": self.expected and self.expected.to_json(),
-            "seconds": asdict(self.seconds),
-            "peak_memory_mb": self.peak_memory_mb,
-            "effort": dict(self.effort),
-            "size": dict(self.size),
-            "concurrent": self.concurrent,
-            "environment": self.environment.to_json(),
-            "suite": self.suite,
-            "command": self.command,
-            "finished_at": self.finished_at,
-        }
+        line = {"format": FORMAT, "version": VERSION, "n": self.puzzle.n} | json_object(self)
+        return line | {"outcome": line["outcome"] or "skipped"}
 
     @classmethod
     def from_json(cls, data: Any) -> Record:
-        limits, seconds, classes = data["limits"], data["seconds"], data["classes"]
-        return cls(
-            puzzle=PuzzleInfo.from_json(data["puzzle"]),
-            task=Task(data["task"]),
-            model=typed(data["model"], str),
-            environment=Environment.from_json(data["environment"]),
-            outcome=None if data["outcome"] == "skipped" else Outcome(data["outcome"]),
-            status=Status(data["status"]),
-            solution=_board(data["solution"]),
-            count=optional(data["count"], int),
-            at_least=optional(data["at_least"], int),
-            classes=None if classes is None else {int(s): k for s, k in counters(classes).items()},
-            digest=optional(data["digest"], str),
-            reason=optional(data["reason"], str),
-            answered_by=optional(data["answered_by"], str),
-            faults=tuple(map(_fault, data["faults"])),
-            seconds=Seconds(*(typed(seconds[name], float) for name in ("build", "solve", "cpu"))),
-            peak_memory_mb=optional(data["peak_memory_mb"], float),
-            effort=counters(data["effort"]),
-            size=counters(data["size"]),
-            fundamental=typed(data["fundamental"], bool),
-            repeat=typed(data["repeat"], int),
-            seed=typed(data["seed"], int),
-            threads=typed(data["threads"], int),
-            limits=Limits(optional(limits["seconds"], float), optional(limits["memory_mb"], float)),
-            expected=None if data["expected"] is None else Expected.from_json(data["expected"]),
-            model_digest=optional(data["model_digest"], str),
-            concurrent=typed(data["concurrent"], bool),
-            suite=typed(data["suite"], str),
-            command=typed(data["command"], str),
-            finished_at=typed(data["finished_at"], str),
-        )
+        """Raises ValueError, LookupError or TypeError if the line is damaged."""
+        # A default must not stand in for a key that is lost, nor a NaN for a measure.
+        measures = [data["seconds"][name] for name in ("build", "solve", "cpu")]
+        measures += [data["peak_memory_mb"] or 0, data["puzzle"]["published_halfway"] or 0]
+        if not data.keys() >= _KEYS or not all(0 <= each < 2**63 for each in measures):
+            raise ValueError("a key is missing, or a measure is out of range")
+        outcome = None if data["outcome"] == "skipped" else Outcome(data["outcome"])
+        environment = _shared(from_json(Environment, data["environment"]))
+        return from_json(cls, data | {"outcome": outcome, "environment": environment})
+
+
+_KEYS = {each.name for each in fields(Record)}
+
+
+@cache
+def _shared(environment: Environment) -> Environment:
+    """Thousands of records then hold one copy."""
+    return environment
 
 
 def read_records(directory: str | os.PathLike[str]) -> list[Record]:
@@ -184,14 +133,3 @@ def read_records(directory: str | os.PathLike[str]) -> list[Record]:
     # A changed suite may have made a run that was skipped at first.
     made = {record.key for record in records if not record.skipped}
     return [record for record in records if not (record.skipped and record.key in made)]
-
-
-def _board(data: Any) -> tuple[int, ...] | None:
-    if data is not None and not set(map(type, typed(data, list))) <= {int}:
-        raise TypeError("expected column numbers")
-    return None if data is None else tuple(data)
-
-
-def _fault(data: Any) -> Dispute:
-    models = tuple(typed(model, str) for model in data["models"])
-    return Dispute(models, typed(data["message"], str), _board(data["board"]))

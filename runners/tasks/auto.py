@@ -7,8 +7,9 @@ from collections.abc import Iterator
 from queenslab.models.contract import Settings
 from queenslab.models.reduced import Reduced
 from queenslab.results import Task
+from queenslab.runners.isolation.events import Emit
 from queenslab.runners.tasks.driver import Driver
-from queenslab.runners.tasks.jobs import Emit, Job
+from queenslab.runners.tasks.jobs import Job
 from queenslab.runners.tasks.portfolio import Portfolio
 from queenslab.runners.tasks.spec import parse_spec
 

@@ -11,9 +11,10 @@ from queenslab.models.contract import Units
 from queenslab.models.reduced import Reduced
 from queenslab.models.tuned.compiled.threads import on_threads
 from queenslab.puzzle import Solution
-from queenslab.results import Status
-from queenslab.runners.tasks.driver import Driver, load
-from queenslab.runners.tasks.jobs import Answer, Found, Job, Phase, Planned, Tally, UnitDone
+from queenslab.results import Result, Status
+from queenslab.runners.isolation.events import Phase, import_off_the_clock
+from queenslab.runners.tasks.driver import Driver
+from queenslab.runners.tasks.jobs import Found, Job, Planned, Tally, UnitDone
 from queenslab.symmetry import (
     HALF_TURN,
     QUARTER_TURN,
@@ -24,31 +25,33 @@ from queenslab.symmetry import (
 )
 
 
-def count_solutions(job: Job, puzzle: Reduced, driver: Driver) -> Answer:
+def count_solutions(job: Job, puzzle: Reduced, driver: Driver) -> Result:
     # On one square every symmetry is the identity.
     symmetries = kept_symmetries(job.puzzle) if job.fundamental and puzzle.n > 1 else ()
-    # The search for turned solutions needs a row to fit in a word.
+    # The search for rotation-symmetric solutions needs a row to fit in a word.
     can_use_units = HALF_TURN not in symmetries or puzzle.n <= 64
     units = driver.units(puzzle) if can_use_units else None
     if units is None:
         return count_answer(job, _visit_all(puzzle, driver, symmetries))
     total = _sum_units(job, units, driver, group_size=len(symmetries) or 1)
     if job.only_units is not None:
-        return Answer(Status.UNKNOWN, reason="only some units were counted")
+        return job.result(Status.UNKNOWN, reason="only some units were counted")
     half = quarter = 0
     if HALF_TURN in symmetries:
-        turned = load("turned", driver.emit)
+        rotations = import_off_the_clock("queenslab.models.tuned.compiled.rotations", driver.emit)
         driver.emit(Phase("solve"))
-        half = turned.count_fixed_by(HALF_TURN, puzzle)
-        quarter = turned.count_fixed_by(QUARTER_TURN, puzzle) if QUARTER_TURN in symmetries else 0
+        half = rotations.count_fixed_by(HALF_TURN, puzzle)
+        quarter = (
+            rotations.count_fixed_by(QUARTER_TURN, puzzle) if QUARTER_TURN in symmetries else 0
+        )
     return count_answer(job, classes_by_size(len(symmetries) or 1, total, half, quarter))
 
 
-def count_answer(job: Job, classes: Mapping[int, int]) -> Answer:
+def count_answer(job: Job, classes: Mapping[int, int]) -> Result:
     """`classes` is the number of each size. Without symmetries each solution is a class of 1."""
     count = sum(classes.values())
     by_size = dict(sorted(classes.items(), reverse=True)) if job.fundamental else None
-    return Answer(Status.SOLVED if count else Status.IMPOSSIBLE, count=count, classes=by_size)
+    return job.result(Status.SOLVED if count else Status.IMPOSSIBLE, count=count, classes=by_size)
 
 
 def _visit_all(puzzle: Reduced, driver: Driver, symmetries: Sequence[Symmetry]) -> Counter[int]:

@@ -2,51 +2,29 @@
 
 from __future__ import annotations
 
-import sys
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
-from importlib import import_module
-from types import ModuleType
 from typing import Any
 
 from queenslab.models.contract import Settings, Units, Visit
 from queenslab.models.reduced import Reduced
-from queenslab.models.registry import USER_FILE
-from queenslab.runners.tasks.jobs import Chosen, Emit, Phase, Sized
+from queenslab.runners.isolation.events import Emit, Phase
+from queenslab.runners.tasks.jobs import Chosen, Sized
 from queenslab.runners.tasks.spec import Spec
-
-
-def load(name: str, emit: Emit) -> ModuleType:
-    """Import a module of `queenslab.models`, off the clock."""
-    module = f"queenslab.models.{name}"
-    if module not in sys.modules:
-        emit(Phase("load"))
-        import_module(module)
-        emit(Phase("build"))
-    return sys.modules[module]
 
 
 class Driver:
     def __init__(self, spec: Spec, settings: Settings, emit: Emit) -> None:
-        self.info, self.settings, self.emit = spec.info, settings, emit
+        self.spec, self.settings, self.emit = spec, settings, emit
         self.effort: Counter[str] = Counter()
-        self._spec = spec
         self._sized = False
         emit(Chosen(spec.text))
 
     @cached_property
-    def _module(self) -> ModuleType:
-        return load(self.info.name, self.emit)
-
-    @cached_property
-    def _options(self) -> Mapping[str, Any]:
-        if self.info is not USER_FILE:
-            return self._spec.options
-        load_file = self._module.load
-        self.emit(Phase("load"))
-        return {"solutions": load_file(self._spec.text)}
+    def _module(self) -> Any:
+        return self.spec.load(self.emit)
 
     def search(self, puzzle: Reduced, visit: Visit, *, wants_all: bool = True) -> None:
         """Visit whole boards, givens included."""
@@ -56,7 +34,7 @@ class Driver:
         def visit_whole(columns: Sequence[int]) -> bool:
             return visit(puzzle.whole_board(columns))
 
-        is_whole = self.info is USER_FILE or not puzzle.puzzle.queens
+        is_whole = not puzzle.puzzle.queens
         self.effort.update(self._module.search(model, visit if is_whole else visit_whole, settings))
 
     def find_one(self, puzzle: Reduced) -> Sequence[int] | None:
@@ -77,10 +55,9 @@ class Driver:
         return units
 
     def _build(self, puzzle: Reduced) -> Any:
-        build, options = self._module.build, self._options
+        build = self._module.build
         self.emit(Phase("build"))
-        seen = puzzle.puzzle if self.info is USER_FILE else puzzle
-        model = build(seen, **options)
+        model = build(puzzle, **self.spec.options)
         if hasattr(self._module, "size") and not self._sized:
             self._sized = True
             self.emit(Sized(self._module.size(model)))

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from queenslab.models.reduced import Reduced
-from queenslab.models.registry import USER_FILE
 from queenslab.puzzle import Puzzle, Solution
 from queenslab.runners.tasks.driver import Driver
 from queenslab.runners.tasks.jobs import Fixed, Found
@@ -13,11 +12,11 @@ from queenslab.runners.tasks.jobs import Fixed, Found
 
 def first_solution(puzzle: Reduced, driver: Driver, prefix: Sequence[int] = ()) -> Solution | None:
     """Resume after `prefix`, the known columns of the first empty rows."""
-    if driver.info is USER_FILE:
+    if not driver.spec.model.reduced:
         return _smallest_of_all(puzzle, driver)
     fixed = puzzle.puzzle.adding(queens=zip(puzzle.rows, prefix, strict=False))
     best = _complete(fixed, driver) if prefix else driver.find_one(puzzle)
-    if best is None or driver.info.lexicographic:
+    if best is None or driver.spec.info.lexicographic:
         return best
     for done, row in enumerate(puzzle.rows[len(prefix) :], start=len(prefix) + 1):
         # One column at a time: each question is then tighter, and at most one has a solution.
@@ -38,7 +37,7 @@ def _complete(puzzle: Puzzle, driver: Driver) -> Solution | None:
 
 
 def _smallest_of_all(puzzle: Reduced, driver: Driver) -> Solution | None:
-    """For a model that cannot be told of blocked squares."""
+    """For a model that takes only the puzzle as given, and not narrower questions about it."""
     smallest: list[tuple[int, ...]] = []
 
     def keep(board: Solution) -> bool:

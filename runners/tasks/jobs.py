@@ -1,16 +1,17 @@
-"""A job for a model, what it reports while it works, and its answer."""
+"""A job for a model, and the events that it reports while it works."""
 
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from typing import Any, NamedTuple
 
 from queenslab.errors import InputError
 from queenslab.models.contract import Effort
 from queenslab.puzzle import Puzzle, Solution
-from queenslab.results import Status, Task
+from queenslab.results import Result, Status, Task
+from queenslab.runners.isolation.events import batched, superseding
 from queenslab.stable_random import MAX_SEED
 
 MAX_THREADS = 1024
@@ -57,21 +58,8 @@ class Job:
         if self.limit is not None and self.limit < 1:
             raise InputError(f"the limit must be at least 1, not {self.limit}")
 
-
-@dataclass(frozen=True)
-class Answer:
-    status: Status
-    solution: Solution | None = None
-    count: int | None = None
-    classes: Mapping[int, int] | None = None
-    reason: str | None = None
-    effort: Effort = field(default_factory=dict)
-
-
-class Phase(NamedTuple):
-    """Work of this kind starts now. Loading (imports and compiling) is off the clock."""
-
-    name: Literal["load", "build", "solve"]
+    def result(self, status: Status, **fields: Any) -> Result:
+        return Result(self.puzzle, self.task, self.model, status=status, **fields)
 
 
 class Chosen(NamedTuple):
@@ -84,6 +72,7 @@ class Sized(NamedTuple):
     size: Effort
 
 
+@batched
 class Found(NamedTuple):
     """A solution that was visited, for the checker. A fundamental `list` gives its class's size."""
 
@@ -91,6 +80,7 @@ class Found(NamedTuple):
     class_size: int | None = None
 
 
+@superseding
 class Tally(NamedTuple):
     """How many a `count` job has found so far."""
 
@@ -104,6 +94,7 @@ class Planned(NamedTuple):
     total: int
 
 
+@batched
 class UnitDone(NamedTuple):
     unit: int
     subtotal: int
@@ -113,7 +104,3 @@ class Fixed(NamedTuple):
     """The first solution has these columns in its first empty rows."""
 
     prefix: Sequence[int]
-
-
-Event = Phase | Chosen | Sized | Found | Tally | Planned | UnitDone | Fixed
-Emit = Callable[[Event], None]

@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from queenslab.models.contract import Effort, Settings, Visit
-from queenslab.puzzle import Puzzle
+from queenslab.models.reduced import Reduced
 
 Solutions = Callable[..., Any]
 
@@ -27,7 +27,7 @@ class NotBoards(TypeError):
     """What came out of the function is not lists of columns."""
 
 
-def load(path: str) -> Solutions:
+def _import_solutions(path: str) -> Solutions:
     """Import the file, and return its `solutions` function."""
     file = Path(path).resolve()
     # A real module, so that pickling works in it. A file called constraint.py must not hide the
@@ -46,15 +46,20 @@ def load(path: str) -> Solutions:
     return solutions
 
 
-def build(puzzle: Puzzle, solutions: Solutions) -> Solutions:
-    return partial(solutions, puzzle.n, list(puzzle.queens))
+class ModelFile:
+    """Adapts the file's function to the contract of the built-in models."""
 
+    def __init__(self, path: str) -> None:
+        self._solutions = _import_solutions(path)
 
-def search(solutions: Solutions, visit: Visit, settings: Settings) -> Effort:
-    for board in boards_of(solutions):
-        if not visit(as_columns(board)):
-            break
-    return {}
+    def build(self, puzzle: Reduced) -> Solutions:
+        return partial(self._solutions, puzzle.n, list(puzzle.puzzle.queens))
+
+    def search(self, solutions: Solutions, visit: Visit, settings: Settings) -> Effort:
+        for board in boards_of(solutions):
+            if not visit(as_columns(board)):
+                break
+        return {}
 
 
 def boards_of(solutions: Solutions) -> Iterator[Any]:

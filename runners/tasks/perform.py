@@ -7,47 +7,51 @@ from dataclasses import replace
 
 from queenslab.errors import UnsupportedError
 from queenslab.models.contract import GaveUp, Settings
-from queenslab.models.reduced import Reduced
-from queenslab.models.registry import USER_FILE
-from queenslab.puzzle import Solution
-from queenslab.results import Status, Task
+from queenslab.models.reduced import Reduced, Unreduced
+from queenslab.puzzle import Puzzle, Solution
+from queenslab.results import Result, Status, Task
+from queenslab.runners.isolation.events import Emit, ignore
 from queenslab.runners.tasks import auto
 from queenslab.runners.tasks.counting import count_answer, count_solutions
 from queenslab.runners.tasks.driver import Driver
 from queenslab.runners.tasks.first import first_solution
-from queenslab.runners.tasks.jobs import Answer, Chosen, Emit, Found, Job, Phase
-from queenslab.runners.tasks.spec import parse_spec
+from queenslab.runners.tasks.jobs import Chosen, Found, Job
+from queenslab.runners.tasks.spec import AUTO, parse_spec
 from queenslab.symmetry import class_size_if_first, kept_symmetries
 
 MAX_TUPLE_ROWS = 100_000
 _NO_SEARCH = "inspection"
 
 
-def perform(job: Job, emit: Emit = lambda event: None, memory_mb: float | None = None) -> Answer:
+def perform(job: Job, emit: Emit = ignore, memory_mb: float | None = None) -> Result:
     """Do the job in this process, with no limits. `memory_mb` only guides the model's plan."""
     spec = parse_spec(job.model)
     if refusal := spec.refusal(job.puzzle, job.task):
         raise UnsupportedError(refusal)
-    emit(Phase("build"))
-    puzzle = Reduced(job.puzzle)
-    if spec.info is not USER_FILE and (settled := _settle(job, puzzle, emit)):
-        if spec.info.name == "auto":
+    puzzle = Reduced(job.puzzle) if spec.model.reduced else Unreduced(job.puzzle)
+    if settled := _settle(job, puzzle, emit):
+        if spec.model is AUTO:
             emit(Chosen(_NO_SEARCH))
         return settled
     settings = Settings(threads=job.threads, seed=job.seed, memory_mb=memory_mb)
-    if spec.info.name == "auto":
+    if spec.model is AUTO:
         return _try_in_turn(job, puzzle, settings, emit)
     return _attempt(job, puzzle, Driver(spec, settings, emit))
 
 
-def _try_in_turn(job: Job, puzzle: Reduced, settings: Settings, emit: Emit) -> Answer:
+def perform_for_parent(job: Job, memory_mb: float | None, emit: Emit) -> Result:
+    """Without the puzzle's squares, which the parent has, and which may be millions."""
+    return replace(perform(job, emit, memory_mb), puzzle=Puzzle(job.puzzle.n))
+
+
+def _try_in_turn(job: Job, puzzle: Reduced, settings: Settings, emit: Emit) -> Result:
     answer, refusal = None, f"no complete model takes {len(puzzle.rows):,} empty rows"
     for driver in auto.drivers(job, puzzle, settings, emit):
         try:
             answer = _attempt(job, puzzle, driver)
         except UnsupportedError as error:
             refusal = str(error)
-            if job.task is Task.COUNT and driver.info.name != "lookahead":
+            if job.task is Task.COUNT and driver.spec.info.name != "lookahead":
                 raise  # Saved units or a memory limit: the next model would be no remedy.
             continue
         if answer.status is not Status.UNKNOWN or job.only_units is not None:
@@ -56,45 +60,47 @@ def _try_in_turn(job: Job, puzzle: Reduced, settings: Settings, emit: Emit) -> A
         raise UnsupportedError(f"the task {job.task} is out of reach: {refusal}")
     if starved := puzzle.starved_line():
         emit(Chosen(_NO_SEARCH))
-        return Answer(Status.IMPOSSIBLE, reason=starved)
+        return job.result(Status.IMPOSSIBLE, reason=starved)
     return replace(answer, reason=f"{answer.reason}, and {refusal}")
 
 
-def _settle(job: Job, puzzle: Reduced, emit: Emit) -> Answer | None:
+def _settle(job: Job, puzzle: Reduced, emit: Emit) -> Result | None:
     """The answer, if it needs no search."""
     counts = job.task in (Task.COUNT, Task.LIST)
     if obstacle := puzzle.obstacle():
         return replace(
-            count_answer(job, {}) if counts else Answer(Status.IMPOSSIBLE), reason=obstacle
+            count_answer(job, {}) if counts else job.result(Status.IMPOSSIBLE), reason=obstacle
         )
     if puzzle.rows:
         return None
     board = _frozen(puzzle.whole_board([]))
     if job.task is Task.LIST:
         emit(Found(board, 1 if job.fundamental else None))
-    return count_answer(job, {1: 1}) if counts else Answer(Status.SOLVED, board)
+    return count_answer(job, {1: 1}) if counts else job.result(Status.SOLVED, solution=board)
 
 
-def _attempt(job: Job, puzzle: Reduced, driver: Driver) -> Answer:
+def _attempt(job: Job, puzzle: Reduced, driver: Driver) -> Result:
     try:
         if job.task is Task.COUNT:
             answer = count_solutions(job, puzzle, driver)
         elif job.task is Task.LIST:
             answer = _list_solutions(job, puzzle, driver)
         elif job.task is Task.FIRST:
-            answer = _one_board(first_solution(puzzle, driver, job.prefix))
+            answer = _one_board(job, first_solution(puzzle, driver, job.prefix))
         else:
-            answer = _one_board(driver.find_one(puzzle))
+            answer = _one_board(job, driver.find_one(puzzle))
     except GaveUp as gave_up:
-        answer = Answer(Status.UNKNOWN, reason=str(gave_up))
+        answer = job.result(Status.UNKNOWN, reason=str(gave_up))
     return replace(answer, effort=dict(driver.effort))
 
 
-def _one_board(board: Solution | None) -> Answer:
-    return Answer(Status.IMPOSSIBLE) if board is None else Answer(Status.SOLVED, _frozen(board))
+def _one_board(job: Job, board: Solution | None) -> Result:
+    if board is None:
+        return job.result(Status.IMPOSSIBLE)
+    return job.result(Status.SOLVED, solution=_frozen(board))
 
 
-def _list_solutions(job: Job, puzzle: Reduced, driver: Driver) -> Answer:
+def _list_solutions(job: Job, puzzle: Reduced, driver: Driver) -> Result:
     symmetries = kept_symmetries(job.puzzle) if job.fundamental else ()
     listed = 0
 
@@ -108,7 +114,7 @@ def _list_solutions(job: Job, puzzle: Reduced, driver: Driver) -> Answer:
 
     driver.search(puzzle, visit)
     status = Status.SOLVED if listed else Status.IMPOSSIBLE
-    return Answer(status, count=None if listed == job.limit else listed)
+    return job.result(status, count=None if listed == job.limit else listed)
 
 
 def _frozen(board: Solution) -> Solution:

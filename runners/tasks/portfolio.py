@@ -8,10 +8,12 @@ from typing import Any
 
 from queenslab.models.contract import Settings
 from queenslab.models.reduced import Reduced
-from queenslab.runners.tasks.driver import Driver, load
-from queenslab.runners.tasks.jobs import Chosen, Emit, Phase
+from queenslab.runners.isolation.events import Emit, Phase, import_off_the_clock
+from queenslab.runners.tasks.driver import Driver
+from queenslab.runners.tasks.jobs import Chosen
 from queenslab.runners.tasks.spec import parse_spec
 
+_SAT_TURNS = "queenslab.runners.tasks.sat_turns"
 # Turns are counted in slices and conflicts, not in seconds, so that runs repeat.
 _SPARSE_SQUARES = 200
 _OPENING_CONFLICTS = 300
@@ -29,7 +31,7 @@ class Portfolio(Driver):
 
     def find_one(self, puzzle: Reduced) -> Sequence[int] | None:
         self._puzzle, self._sat, self._slices = puzzle, None, 0
-        decided = load("rival", self.emit).Decided
+        decided = import_off_the_clock(_SAT_TURNS, self.emit).Decided
         try:
             if self._is_one_question and _is_easy_for_sat(puzzle):
                 self._give_turn(_OPENING_CONFLICTS)
@@ -46,7 +48,7 @@ class Portfolio(Driver):
             self._give_turn(_CONFLICTS_PER_SLICE * self._slices // 2)
 
     def _give_turn(self, conflicts: int) -> None:
-        self._sat = self._sat or load("rival", self.emit).SatTurns(self._puzzle)
+        self._sat = self._sat or import_off_the_clock(_SAT_TURNS, self.emit).SatTurns(self._puzzle)
         self.emit(Phase("solve"))
         self._sat.take_turn(conflicts)
 

@@ -35,6 +35,5 @@ class SatTurns:
         is_satisfiable = self._solver.solve_limited()
         if is_satisfiable is None:
             return
-        true = set(self._solver.get_model() or ())
-        columns = [column for (_, column), each in self._formula.queen.items() if each in true]
+        columns = [column for _, column in self._formula.placed(self._solver.get_model() or [])]
         raise Decided(columns if is_satisfiable else None, dict(self._solver.accum_stats()))

@@ -5,32 +5,56 @@ from __future__ import annotations
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from queenslab.errors import InputError
-from queenslab.models.registry import MODELS, OPTION_MAX_ROWS, USER_FILE, ModelInfo
+from queenslab.models.registry import REGISTERED, ModelInfo, Registration
 from queenslab.puzzle import Puzzle
 from queenslab.results import Task
+from queenslab.runners.isolation.events import Emit, Phase, import_off_the_clock
 
-_REFUSED_VALUES = {
-    ("sat", "native"): "it needs cardinality constraints, which plain clauses would silently lose",
-    ("sat", "cryptominisat"): "it is not bundled with PySAT",
-    ("csp", "minconflicts"): "it cannot tell giving up from impossible",
-    ("csp", "recursive"): "it finds every solution before it hands over the first",
-}
+AUTO = Registration(
+    ModelInfo("auto", "Picks a suitable model for the puzzle and the task, and says which"),
+    "queenslab.runners.tasks.auto",
+)
+MODELS = {each.info.name: each for each in (*REGISTERED, AUTO)}
+_MODEL_FILE = Registration(
+    ModelInfo("userfile", "A Python file that defines solutions(n, queens)", max_size=10**6),
+    "queenslab.runners.tasks.model_file",
+    foreign=True,
+    reduced=False,
+    givens_only=True,
+)
 
 
 @dataclass(frozen=True)
 class Spec:
     text: str
-    info: ModelInfo
+    model: Registration
     options: Mapping[str, str]
     """Those that the user set."""
+    file: Path | None = None
+    """The user's own, if the model is one."""
+
+    @property
+    def info(self) -> ModelInfo:
+        return self.model.info
+
+    def load(self, emit: Emit) -> Any:
+        """What has `build` and `search`, as models/contract.py describes them."""
+        module = import_off_the_clock(self.model.module, emit)
+        if self.file is None:
+            return module
+        emit(Phase("load"))
+        return module.ModelFile(self.text)
 
     def refusal(self, puzzle: Puzzle, task: Task) -> str | None:
         """Why this model cannot do the task on the puzzle, or None if it can."""
-        info = self.info
+        info, known = self.info, self.model.restrictions
+        settings = (f"{option}={value}" for option, value in self.options.items())
+        restrictions = [known[setting] for setting in settings if setting in known]
         rows_left = puzzle.n - len(puzzle.queens)
-        max_rows = OPTION_MAX_ROWS.get(self.options.get("encoding", ""), info.max_rows)
+        max_rows = min([info.max_rows, *(each.max_rows for each in restrictions)])
         if task not in info.tasks:
             return f"{self.text} can only {' or '.join(info.tasks)}, not {task}"
         if info.empty_only and not puzzle.is_empty:
@@ -39,11 +63,10 @@ class Spec:
             return f"{self.text} takes boards up to n={info.max_size:,}, not n={puzzle.n:,}"
         if rows_left > max_rows:
             return f"{self.text} takes up to {max_rows:,} empty rows, not {rows_left:,}"
-        if info is USER_FILE and (puzzle.blocks or puzzle.sums or puzzle.differences):
+        if self.model.givens_only and (puzzle.blocks or puzzle.sums or puzzle.differences):
             return f"{self.text} is told only the queens, not blocked squares or diagonals"
-        if self.options.get("solver") == "kissat404" and task in (Task.COUNT, Task.LIST):
-            return f"{self.text} cannot {task}: Kissat aborts when asked for a second solution"
-        return None
+        unable = (each.why for each in restrictions if task not in each.tasks)
+        return next((f"{self.text} cannot {task}: {why}" for why in unable), None)
 
 
 def parse_spec(text: str) -> Spec:
@@ -52,9 +75,10 @@ def parse_spec(text: str) -> Spec:
     if text.endswith(".py"):
         if not Path(text).is_file():
             raise InputError(f"model file {text!r} does not exist")
-        return Spec(text, USER_FILE, {})
+        return Spec(text, _MODEL_FILE, {}, Path(text))
     name, *settings = text.split(":")
-    info = MODELS[_one_of(name, MODELS, "model")]
+    model = MODELS[_one_of(name, MODELS, "model")]
+    info = model.info
     options: dict[str, str] = {}
     for setting in settings:
         option, _, value = setting.partition("=")
@@ -63,10 +87,10 @@ def parse_spec(text: str) -> Spec:
         _one_of(option, info.options, f"{name} option")
         if option in options:
             raise InputError(f"{text!r} sets {option} twice")
-        if reason := _REFUSED_VALUES.get((name, value)):
-            raise InputError(f"{name} refuses {setting}: {reason}")
+        if (restriction := model.restrictions.get(setting)) and not restriction.tasks:
+            raise InputError(f"{name} refuses {setting}: {restriction.why}")
         options[option] = _one_of(value, info.options[option], f"{name} {option}")
-    return Spec(text, info, options)
+    return Spec(text, model, options)
 
 
 def _one_of(value: str, choices: Collection[str], what: str) -> str:

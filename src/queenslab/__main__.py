@@ -6,10 +6,9 @@ import sys
 def main() -> None:
     try:
         if sys.argv[1:2] in (["solve"], ["first"], ["count"], ["list"]):
-            from queenslab.runners.isolation.spare import spare_worker
+            from queenslab.runners.isolation.calls import start_early
 
-            # The child starts up while the command line loads.
-            spare_worker.keep(spare_worker.take())
+            start_early("queenslab.runners.tasks.perform")
         from queenslab.cli import app
 
         sys.exit(app.main())

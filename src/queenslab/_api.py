@@ -14,7 +14,7 @@ from queenslab.puzzles.proofs import Proof, export, prove
 from queenslab.puzzles.sheet import puzzle_sheet
 from queenslab.reporting.publishing import Report, report
 from queenslab.results import Outcome, Result, Seconds, Status, Task
-from queenslab.runners.agreement import Verdict
+from queenslab.runners.agreement import Dispute, Verdict
 from queenslab.runners.bench.campaign import Campaign, bench
 from queenslab.runners.compare import Comparison, Timing, compare
 from queenslab.runners.placements import Placements, placements
@@ -28,7 +28,7 @@ from queenslab.runners.solve import (
     solve,
 )
 from queenslab.runners.store.records import Record, read_records
-from queenslab.runners.timed_runs import Dispute, Run
+from queenslab.runners.timed_runs import Run
 from queenslab.teaching.findings import Finding
 from queenslab.teaching.grading import Grade, grade, starter
 from queenslab.teaching.page import trace_page

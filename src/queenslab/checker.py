@@ -9,6 +9,7 @@ from itertools import combinations, islice
 from operator import add, sub
 from typing import Any
 
+from queenslab.codec import json_object
 from queenslab.errors import WrongAnswerError
 from queenslab.puzzle import Puzzle, Solution, Square, square_name
 from queenslab.text import counted
@@ -31,12 +32,7 @@ class Check:
     """Each broken rule in words, the attacks included."""
 
     def to_json(self) -> dict[str, Any]:
-        return {
-            "valid": self.valid,
-            "complete": self.complete,
-            "attacks": [[list(one), list(other)] for one, other in self.attacks],
-            "faults": list(self.faults),
-        }
+        return json_object(self)
 
 
 def check_givens(puzzle: Puzzle) -> Check:

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
 
+from queenslab.codec import json_object
 from queenslab.puzzle import Puzzle, Solution
 
 
@@ -84,25 +85,10 @@ class Result:
 
     def to_json(self) -> dict[str, Any]:
         """Everything but the puzzle, as plain lists and numbers."""
-        answer: dict[str, Any]
-        if self.task in (Task.SOLVE, Task.FIRST):
-            answer = {"solution": None if self.solution is None else list(self.solution)}
-        else:
-            answer = {"count": self.count}
-        if self.at_least is not None:
-            answer["at_least"] = self.at_least
-        if self.classes is not None:
-            answer["classes"] = {str(size): number for size, number in self.classes.items()}
+        answer = ["solution" if self.task in (Task.SOLVE, Task.FIRST) else "count"]
+        answer += [name for name in ("at_least", "classes") if getattr(self, name) is not None]
         return {
             "n": self.puzzle.n,
-            "task": self.task.value,
-            "model": self.model,
-            "outcome": self.outcome.value,
-            "status": self.status.value,
-            **answer,
-            "reason": self.reason,
-            "seconds": asdict(self.seconds),
-            "peak_memory_mb": self.peak_memory_mb,
-            "effort": dict(self.effort),
-            "size": dict(self.size),
+            **json_object(self, "task", "model", "outcome", "status", *answer, "reason"),
+            **json_object(self, "seconds", "peak_memory_mb", "effort", "size"),
         }

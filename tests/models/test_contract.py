@@ -8,11 +8,11 @@ from hypothesis import given, settings
 
 from queenslab import published
 from queenslab.errors import UnsupportedError
-from queenslab.models.registry import MODELS
 from queenslab.puzzle import Puzzle
 from queenslab.results import Task
+from queenslab.runners.solve import list_models
 from queenslab.runners.tasks.jobs import Found
-from queenslab.runners.tasks.spec import parse_spec
+from queenslab.runners.tasks.spec import MODELS, parse_spec
 from support.jobs import ask, events_of, listed
 from support.oracle import all_solutions, completions, fits, images
 from support.product import ROOT
@@ -20,11 +20,11 @@ from support.strategies import puzzles
 
 VARIANTS = [
     f"{info.name}:{option}={value}"
-    for info in MODELS.values()
+    for info in list_models()
     for option, values in info.options.items()
     for value in values[1:]
 ]
-ENUMERATING = [name for name, info in MODELS.items() if Task.LIST in info.tasks]
+ENUMERATING = [info.name for info in list_models() if Task.LIST in info.tasks]
 CASES = [json.loads(line) for line in (ROOT / "tests/cases/puzzles.jsonl").read_text().splitlines()]
 
 

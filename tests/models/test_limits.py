@@ -7,9 +7,8 @@ import pytest
 
 from queenslab.checker import is_solution
 from queenslab.errors import InputError, UnsupportedError
-from queenslab.models.registry import MODELS
 from queenslab.puzzle import Puzzle
-from queenslab.runners.tasks.spec import parse_spec
+from queenslab.runners.tasks.spec import MODELS, parse_spec
 from support.jobs import ask, listed
 from support.oracle import plain_search
 
@@ -87,16 +86,17 @@ def test_one_solution_of_a_large_board(model, n):
 def test_nothing_is_imported_on_the_clock(model):
     script = f"""
 import sys
-from queenslab.runners.tasks.jobs import Job, Phase
-from queenslab.models.registry import MODELS
+from queenslab.runners.tasks.jobs import Job
+from queenslab.runners.isolation.events import Phase
+from queenslab.runners.tasks.spec import MODELS
 from queenslab.runners.tasks.perform import perform
 from queenslab.puzzle import Puzzle
-is_timed, late = False, []
+is_timed, late = True, []
 def emit(event):
     global is_timed
     is_timed = event.name != "load" if isinstance(event, Phase) else is_timed
 sys.addaudithook(lambda name, what: name == "import" and is_timed and late.append(what[0]))
-for task in MODELS["{model}"].tasks:
+for task in MODELS["{model}"].info.tasks:
     perform(Job(Puzzle(7), task, "{model}", fundamental=True), emit)
 print(late, end="")
 """

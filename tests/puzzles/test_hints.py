@@ -93,7 +93,7 @@ def test_a_budget_that_runs_out_never_makes_a_square_dead(monkeypatch):
     monkeypatch.setattr(backbone, "_FIRST_BUDGET", 1)
     puzzle = random_completion(13, 3, 1)
     known = HintFacts(puzzle)
-    backbone.backbone(puzzle, False, known.note)
+    backbone.find_backbone(puzzle, False, known.note)
     used = {queen for board in plain_search(puzzle) for queen in enumerate(board)}
     assert known.dead == open_squares(puzzle) - used != set()
 
@@ -104,15 +104,15 @@ def test_the_shortcuts_for_large_boards_are_exact(seed, monkeypatch):
     monkeypatch.setattr(incremental_sat, "_MAX_CADICAL_ROWS", 0)
     puzzle = random_completion(11, 2, seed)
     known = HintFacts(puzzle)
-    backbone.backbone(puzzle, False, known.note)
+    backbone.find_backbone(puzzle, False, known.note)
     used = {queen for board in plain_search(puzzle) for queen in enumerate(board)}
     assert (known.dead, known.undecided) == (open_squares(puzzle) - used, set())
 
 
-def test_every_partial_survey_claims_only_what_is_true():
+def test_every_partial_hint_claims_only_what_is_true():
     boards = completions(NAUCK)
     messages = []
-    backbone.backbone(NAUCK, False, messages.append)
+    backbone.find_backbone(NAUCK, False, messages.append)
     known = HintFacts(NAUCK)
     for message in messages:
         assert known.undecided

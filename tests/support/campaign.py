@@ -6,6 +6,8 @@ import subprocess
 import sys
 import time
 
+import psutil
+
 # A correct model for small empty boards, once `before` has had its turn.
 MODEL = """
 import itertools, os, pathlib, time
@@ -40,9 +42,17 @@ def lines(path):
 
 def wait_until(condition, seconds=120):
     deadline = time.monotonic() + seconds
-    while not condition():
+    while not (value := condition()):
         assert time.monotonic() < deadline, "waited in vain"
         time.sleep(0.02)
+    return value
+
+
+def is_gone(pid):
+    try:
+        return psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
 
 
 class DaskCluster:

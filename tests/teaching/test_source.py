@@ -1,4 +1,5 @@
 import json
+import re
 from math import comb
 
 import pytest
@@ -6,6 +7,14 @@ import pytest
 from queenslab import IncompleteError, Puzzle, UnsupportedError, list_models
 from queenslab.teaching.source import model_source
 from support.product import ROOT
+
+# As models/README.md links them.
+FILES = {
+    name: f"models/{path}"
+    for name, path in re.findall(
+        r"\[`(\w+)`\]\((\S+\.py)\)", (ROOT / "models/README.md").read_text()
+    )
+}
 
 
 def test_the_table_has_every_model_option_and_limit(command):
@@ -23,7 +32,7 @@ def test_the_table_has_every_model_option_and_limit(command):
 
 @pytest.mark.parametrize("name", [info.name for info in list_models()])
 def test_the_source_is_the_models_own_file(command, name):
-    assert command("models", name)[1] == (ROOT / "models" / f"{name}.py").read_text("utf-8")
+    assert command("models", name)[1] == (ROOT / FILES[name]).read_text("utf-8")
 
 
 def test_the_pairwise_size_matches_its_formula(command):

@@ -32,6 +32,9 @@ def kernel(*signatures: Any) -> Callable[[Function], Function]:
             compiled = numba.njit([*signatures], cache=True, nogil=True, **_OPTIONS)(function)
         except (RuntimeError, OSError):  # No folder that the cache may write to.
             compiled = numba.njit([*signatures], nogil=True, **_OPTIONS)(function)
+        except Exception:  # A damaged cache file raises whatever unpickling it happens to.
+            numba.njit(cache=True)(function).recompile()  # This empties the cache's index.
+            compiled = numba.njit([*signatures], cache=True, nogil=True, **_OPTIONS)(function)
         return cast(Function, compiled)
 
     return compile_now

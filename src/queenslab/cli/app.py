@@ -7,6 +7,7 @@ import re
 import signal
 import sys
 import threading
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib import import_module
@@ -14,7 +15,7 @@ from importlib import import_module
 import typer
 
 from queenslab.cli.groups import with_option_groups
-from queenslab.cli.output import Exit, discard_output
+from queenslab.cli.output import Exit, closed_pipe_as_broken, discard_output
 from queenslab.errors import IncompleteError, InputError, WrongAnswerError
 
 # Each command is the function `command` of the module with its name.
@@ -59,13 +60,13 @@ def build_app(wanted: str | None = None) -> typer.Typer:
 
 
 def main(arguments: list[str] | None = None) -> int:
-    arguments = (sys.argv[1:] if arguments is None else arguments) or ["--help"]
     for stream in sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
     code = None
+    warnings.formatwarning = lambda message, *_, **__: f"Warning: {message}\n"
     try:
-        with _tidy_when_terminated():
+        with _tidy_when_terminated(), closed_pipe_as_broken():
             code = _run(arguments)
             sys.stdout.flush()
     except (KeyboardInterrupt, typer.Abort):
@@ -86,10 +87,14 @@ def main(arguments: list[str] | None = None) -> int:
     return int(code or 0)
 
 
-def _run(arguments: list[str]) -> int | None:
+def _run(arguments: list[str] | None) -> int | None:
+    words = sys.argv[1:] if arguments is None else arguments
     try:
-        app = build_app(arguments[0])
-        code: int | None = app(arguments, prog_name="queenslab", standalone_mode=False)
+        app = build_app(words[0] if words else None)
+        # Given None, Typer reads the arguments itself, and on Windows expands their wildcards.
+        code: int | None = app(
+            arguments if words else ["--help"], prog_name="queenslab", standalone_mode=False
+        )
     except SystemExit as stop:
         # Typer turns a closed pipe into exit code 1, which here means a wrong answer.
         if isinstance(stop.__context__, BrokenPipeError):

@@ -14,6 +14,7 @@ from queenslab.cli.long_jobs import Scheduler, refuse_to_overwrite
 from queenslab.cli.output import Exit, note
 from queenslab.cli.progress import Bar
 from queenslab.notations import write_json
+from queenslab.runners.isolation.events import Progress
 from queenslab.saving import destination
 from queenslab.text import counted
 
@@ -68,7 +69,7 @@ def command(
                     models=models,
                     time_limit=time_limit,
                     memory_limit=memory_limit,
-                    progress=lambda done, total: bar.show("runs", done, total),
+                    progress=lambda done, total: bar(Progress("runs", done, total)),
                 )
         except KeyboardInterrupt:
             note(f"stopped; finished runs are saved in {out}, and the same command resumes")

@@ -1,9 +1,10 @@
 """The `compare` command."""
 
 import shlex
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -13,7 +14,7 @@ from queenslab.cli import options
 from queenslab.cli.comparison_table import print_comparison, print_totals
 from queenslab.cli.inputs import PuzzleOptions, sizes
 from queenslab.cli.long_jobs import refuse_to_overwrite
-from queenslab.cli.output import Exit, discard_output, note
+from queenslab.cli.output import Exit, closed_pipe_as_broken, discard_output, note
 from queenslab.cli.progress import Bar
 from queenslab.errors import InputError
 from queenslab.models.registry import TEACHING_MODELS
@@ -21,6 +22,7 @@ from queenslab.notations import write_json
 from queenslab.results import Task
 from queenslab.runners.agreement import Verdict
 from queenslab.runners.compare import check_request, compare_job, model_names, option_words
+from queenslab.runners.isolation.events import Progress
 from queenslab.runners.isolation.limits import Limits
 from queenslab.runners.store.context import command_options
 from queenslab.runners.store.folder import Folder
@@ -81,7 +83,8 @@ def command(
         stream = stack.enter_context(destination(output))
         stack.enter_context(_until_the_reader_leaves())
         for number, (stop, job) in enumerate(zip(stops, jobs, strict=True)):
-            with _progress(len(names) * repeat, number, len(stops)) as show:
+            with Bar(estimate=False, quiet_seconds=0) as bar:
+                show = partial(_show_overall, bar, number, len(stops))
                 comparisons.append(
                     compare_job(job, names, limits, repeat, show, folder, stop.title)
                 )
@@ -107,7 +110,8 @@ def command(
 def _until_the_reader_leaves() -> Iterator[None]:
     """The exit code must still tell the verdict, even under `head`."""
     try:
-        yield
+        with closed_pipe_as_broken():
+            yield
     except BrokenPipeError:
         discard_output()
 
@@ -124,13 +128,6 @@ def _stops(arguments: list[str], reading: PuzzleOptions, task: Task | None) -> I
         )
 
 
-@contextmanager
-def _progress(runs_each: int, done: int, total: int) -> Iterator[Callable[[Job], None]]:
-    started = iter(range(done * runs_each, total * runs_each))
-    with Bar(estimate=False, quiet_seconds=0) as bar:
-
-        def show(job: Job) -> None:
-            label = f"{job.task} n={job.puzzle.n} with {job.model}"
-            bar.show(label, next(started), total * runs_each)
-
-        yield show
+def _show_overall(bar: Bar, comparisons_done: int, comparisons: int, step: Progress) -> None:
+    runs = step.total or 0
+    bar(Progress(step.label, comparisons_done * runs + step.done, comparisons * runs))

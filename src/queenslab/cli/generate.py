@@ -15,6 +15,7 @@ from queenslab.notations import Format, write_board, write_json
 from queenslab.puzzle import Puzzle
 from queenslab.puzzles.generation import Difficulty, Generated, KindName, Request, produce
 from queenslab.puzzles.sheet import DEFAULT_TITLE, puzzle_sheet, refuse_if_unprintable
+from queenslab.runners.isolation.events import Progress
 from queenslab.saving import destination
 from queenslab.text import counted
 
@@ -113,9 +114,9 @@ def _as_many_as_possible(
     made: list[Generated] = []
     with Bar(estimate=False) as bar:
         try:
-            for generated in produce(n, count, request, bar.show):
+            for generated in produce(n, count, request, bar):
                 made.append(generated)
-                bar.show("puzzles made", len(made), count)
+                bar(Progress("puzzles made", len(made), count))
         except IncompleteError as shortfall:
             return made, shortfall
     return made, None

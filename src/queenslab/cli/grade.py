@@ -16,6 +16,7 @@ from queenslab.cli.progress import Bar
 from queenslab.errors import InputError
 from queenslab.notations import format_board, write_json
 from queenslab.puzzle import Puzzle, square_name
+from queenslab.runners.isolation.events import Progress
 from queenslab.runners.timed_runs import DEFAULT_SECONDS
 from queenslab.saving import destination
 from queenslab.teaching.findings import Finding
@@ -63,7 +64,7 @@ def command(
         grades: list[Grade] = []
         with Bar() as bar:
             for path in paths:
-                bar.show(printable(path.name), len(grades), len(paths))
+                bar(Progress(printable(path.name), len(grades), len(paths)))
                 grades.append(grade(path, time_limit=time_limit, memory_limit=memory_limit))
         if as_json:
             write_json(stream, _class_json(grades) if is_class else grades[0].to_json())

@@ -46,5 +46,5 @@ def command(
             step = next_step(board, time_limit=time_limit, memory_limit=memory_limit)
             return writer.write_advice(step)
         with Bar(estimate=False) as bar:
-            found = find_hint(board, heatmap, Limits(time_limit, memory_limit), bar.show)
+            found = find_hint(board, heatmap, Limits(time_limit, memory_limit), bar)
         return writer.write_advice(found)

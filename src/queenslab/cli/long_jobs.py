@@ -8,7 +8,8 @@ from typer import Option
 from queenslab.cli.output import note
 from queenslab.cli.progress import Bar, JobProgress
 from queenslab.errors import InputError
-from queenslab.runners.tasks.jobs import Emit, Job
+from queenslab.runners.isolation.events import Emit
+from queenslab.runners.tasks.jobs import Job
 from queenslab.text import counted
 
 _PANEL = "Long jobs"

@@ -12,11 +12,12 @@ from queenslab.cli.comparison_table import plain_console
 from queenslab.cli.inputs import PuzzleOptions
 from queenslab.cli.output import Exit
 from queenslab.errors import InputError
-from queenslab.models.registry import OPTION_MAX_ROWS, ModelInfo
+from queenslab.models.registry import ModelInfo
 from queenslab.notations import write_json
 from queenslab.puzzle import MAX_SIZE
 from queenslab.results import Task
 from queenslab.runners.solve import list_models
+from queenslab.runners.tasks.spec import MODELS
 from queenslab.runners.timed_runs import DEFAULT_MEMORY_MB
 from queenslab.saving import destination
 from queenslab.teaching.source import BUILD_SECONDS, ModelSource, model_source
@@ -60,12 +61,8 @@ def command(
 
 def _option_limits(info: ModelInfo) -> dict[str, int]:
     """The option settings that take fewer empty rows than the model's default does."""
-    return {
-        f"{option}={value}": OPTION_MAX_ROWS[value]
-        for option, values in info.options.items()
-        for value in values
-        if value in OPTION_MAX_ROWS
-    }
+    restrictions = MODELS[info.name].restrictions.items()
+    return {setting: each.max_rows for setting, each in restrictions if each.max_rows < MAX_SIZE}
 
 
 def _with_limits(info: ModelInfo) -> dict[str, object]:

@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import errno
 import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from enum import IntEnum
 
 
@@ -23,3 +26,14 @@ def note(message: str) -> None:
 def discard_output() -> None:
     """For when the reader, such as `head`, has all that it wants."""
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+@contextmanager
+def closed_pipe_as_broken() -> Iterator[None]:
+    """Windows reports a write to a closed pipe as an invalid argument."""
+    try:
+        yield
+    except OSError as error:
+        if sys.platform == "win32" and error.errno == errno.EINVAL and error.filename is None:
+            raise BrokenPipeError from None
+        raise

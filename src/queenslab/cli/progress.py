@@ -7,34 +7,35 @@ from threading import Timer
 from types import TracebackType
 from typing import TYPE_CHECKING
 
-from queenslab.runners.tasks.jobs import Chosen, Event, Fixed, Job, Phase, Planned, Tally, UnitDone
+from queenslab.runners.isolation.events import Phase, Progress
+from queenslab.runners.tasks.jobs import Chosen, Fixed, Job, Planned, Tally, UnitDone
 
 if TYPE_CHECKING:
-    from rich.progress import Progress
+    import rich.progress
 
 _QUIET_SECONDS = 0.3
 
 
 class Bar:
-    """Use in a `with` block, and print nothing inside it. It leaves no trace."""
+    """Listens to `Progress` events. Use in a `with` block, and print nothing inside it."""
 
     def __init__(self, *, estimate: bool = True, quiet_seconds: float = _QUIET_SECONDS) -> None:
         self._estimate = estimate
-        self._latest: tuple[str, float, float | None] = ("starting", 0, None)
-        self._shown: Progress | None = None
+        self._latest = Progress("starting")
+        self._shown: rich.progress.Progress | None = None
         self._timer = Timer(quiet_seconds, self._appear)
         self._timer.daemon = True
 
-    def show(self, label: str, done: float, total: float | None) -> None:
-        self._latest = label, done, total
+    def __call__(self, progress: Progress) -> None:
+        self._latest = label, done, total = progress
         if shown := self._shown:
             shown.update(shown.task_ids[0], description=label, completed=done, total=total)
 
     def _appear(self) -> None:
         self._shown = self._start(*self._latest)
-        self.show(*self._latest)
+        self(self._latest)
 
-    def _start(self, label: str, done: float, total: float | None) -> Progress:
+    def _start(self, label: str, done: int, total: int | None) -> rich.progress.Progress:
         from rich import progress
         from rich.console import Console
 
@@ -53,7 +54,7 @@ class Bar:
             speed_estimate_period=600,
             redirect_stdout=False,
         )
-        shown.add_task(label, completed=int(done), total=total)
+        shown.add_task(label, completed=done, total=total)
         shown.start()
         return shown
 
@@ -83,21 +84,21 @@ class JobProgress:
         self._done, self._total = len(job.done_units), 0
         self._model, self._is_loading = job.model, True
 
-    def __call__(self, event: Event) -> None:
+    def __call__(self, event: object) -> None:
         puzzle = self._job.puzzle
         if isinstance(event, Chosen):
             self._model = event.model
         elif isinstance(event, Phase) and (self._is_loading or event.name == "load"):
             self._is_loading = event.name != "solve"
             doing = "loading (a first use compiles)" if event.name == "load" else "searching"
-            self._bar.show(f"n={puzzle.n}: {self._model} is {doing}", 0, None)
+            self._bar(Progress(f"n={puzzle.n}: {self._model} is {doing}"))
         elif isinstance(event, Planned | UnitDone):
             self._total = event.total if isinstance(event, Planned) else self._total
             self._done += isinstance(event, UnitDone)
-            self._bar.show(f"n={puzzle.n}: units counted", self._done, self._total)
+            self._bar(Progress(f"n={puzzle.n}: units counted", self._done, self._total))
         elif isinstance(event, Tally) and not self._total:
-            self._bar.show(f"n={puzzle.n}: solutions found", event.at_least, None)
+            self._bar(Progress(f"n={puzzle.n}: solutions found", event.at_least))
         elif isinstance(event, Fixed):
             latest = " ".join(str(column + self._base) for column in event.prefix[-8:])
             label = f"n={puzzle.n}: {'... ' if len(event.prefix) > 8 else ''}{latest}, rows fixed"
-            self._bar.show(label, len(event.prefix), puzzle.n - len(puzzle.queens))
+            self._bar(Progress(label, len(event.prefix), puzzle.n - len(puzzle.queens)))

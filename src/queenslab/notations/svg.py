@@ -14,6 +14,16 @@ _CELL = 40
 _LIGHT, _DARK, _PALE = "#f4ecdc", "#cdb794", "#fbf8f1"
 _INK, _FOUND, _BLOCKED = "#23272f", "#1766b5", "#69707d"
 _EXCLUDED, _HIGHLIGHT, _HEAT = "#b5382e", "#e0401f", "#ee7420"
+_FOUND_INSIDE = "#8fc1f2"
+PALETTE = {
+    "light": _LIGHT,
+    "dark": _DARK,
+    "given": _INK,
+    "found": _FOUND,
+    "found-inside": _FOUND_INSIDE,
+    "blocked": _BLOCKED,
+}
+"""For pages that draw boards of their own, with `CROWN` on a square of 40 units."""
 _MAX_CROWNS = 100
 """On larger boards a crown would be a smudge, so queens are discs."""
 _MAX_LABELS = 32
@@ -27,7 +37,7 @@ def _disc(x: float, y: float, radius: float) -> str:
 
 
 _PEARLS = ((6.5, 13), (13, 8.8), (20, 7), (27, 8.8), (33.5, 13))
-_CROWN = (
+CROWN = (
     "".join(_disc(x, y, 2.3) for x, y in _PEARLS)
     + "m11 29l-4.2 -14l7.2 7.5l-0.8 -11.6l4.8 10.3l2 -12l2 12l4.8 -10.3l-0.8 11.6l7.2 -7.5"
     + "l-4.2 14zm0 1.8h18l1.8 4h-21.6z"
@@ -136,9 +146,9 @@ def _queens(squares: Iterable[Square], n: int, kind: str) -> str:
     if n > _MAX_CROWNS:
         return _path(squares, _disc(20, 20, max(18, n // 8)), f'class="{kind}" fill="{colour}"')
     # A found queen is also lighter inside, so that the two differ in a grey print.
-    fill = _INK if kind == "given" else "#8fc1f2"
+    fill = _INK if kind == "given" else _FOUND_INSIDE
     style = f'class="{kind}" fill="{fill}" stroke="{colour}" stroke-linejoin="round"'
-    return _path(squares, _CROWN, f'{style} stroke-width="1.1"')
+    return _path(squares, CROWN, f'{style} stroke-width="1.1"')
 
 
 def _marks(marks: Mapping[Square, str], occupied: set[Square]) -> Iterator[str]:

@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 from queenslab.models.reduced import Reduced
 from queenslab.puzzle import Columns, Puzzle, Square
-from queenslab.puzzles.background import Report
 from queenslab.puzzles.incremental_sat import BudgetSpent, IncrementalSat
 from queenslab.puzzles.reasoning import Deduction, Reasoner, length_of
 from queenslab.results import Task
-from queenslab.runners.tasks.jobs import Event, Found, Job, Phase
+from queenslab.runners.isolation.events import Emit, Phase
+from queenslab.runners.tasks.jobs import Found, Job
 from queenslab.runners.tasks.perform import perform
 from queenslab.symmetry import kept_symmetries
 
@@ -47,48 +47,48 @@ class Suggestion(NamedTuple):
     steps: tuple[Deduction, ...] = ()
 
 
-def find_backbone(puzzle: Puzzle, heatmap: bool, report: Report) -> None:
-    solver, boards = _first_two(puzzle, report)
+def find_backbone(puzzle: Puzzle, heatmap: bool, emit: Emit) -> None:
+    solver, boards = _first_two(puzzle, emit)
     if solver is None or len(boards) < 2:
         return
-    dead = _find_dead(puzzle, solver, boards, report)
+    dead = _find_dead(puzzle, solver, boards, emit)
     if heatmap:
-        _count_through_squares(puzzle.adding(blocks=dead), report)
+        _count_through_squares(puzzle.adding(blocks=dead), emit)
 
 
-def suggest(puzzle: Puzzle, report: Report) -> None:
-    solver, boards = _first_two(puzzle, report)
+def suggest(puzzle: Puzzle, emit: Emit) -> None:
+    solver, boards = _first_two(puzzle, emit)
     if solver is None or not boards or not solver.squares:
         return None
     steps = Reasoner(puzzle).next_queen()
     if steps and steps[-1].square and length_of(steps) <= _MAX_REASON_LENGTH:
-        return report(Suggestion(steps[-1].square, True, tuple(steps)))
+        return emit(Suggestion(steps[-1].square, True, tuple(steps)))
     # The tightest row first, since that is where a person would look.
     candidates = Reduced(puzzle).candidates
     queens = [(row, boards[0][row]) for row in sorted(candidates, key=lambda r: len(candidates[r]))]
     for row, column in queens:
         if all(board[row] == column for board in boards):
             if (other := solver.completion(empty=[(row, column)])) is None:
-                return report(Suggestion((row, column), True))
+                return emit(Suggestion((row, column), True))
             boards.append(other)
-    return report(Suggestion(queens[0], False))
+    return emit(Suggestion(queens[0], False))
 
 
-def _first_two(puzzle: Puzzle, report: Report) -> tuple[IncrementalSat | None, list[Columns]]:
+def _first_two(puzzle: Puzzle, emit: Emit) -> tuple[IncrementalSat | None, list[Columns]]:
     solver = None if Reduced(puzzle).obstacle() else IncrementalSat(puzzle)
     boards: list[Columns] = []
     while len(boards) < 2:
         if solver is None or (board := solver.completion()) is None:
-            report(NoMore())
+            emit(NoMore())
             break
-        report(Completion(board))
+        emit(Completion(board))
         boards.append(board)
         solver.forbid(enumerate(board))
     return solver, boards
 
 
 def _find_dead(
-    puzzle: Puzzle, solver: IncrementalSat, boards: list[Columns], report: Report
+    puzzle: Puzzle, solver: IncrementalSat, boards: list[Columns], emit: Emit
 ) -> list[Square]:
     """Each completion settles all of its squares, so most are never asked about."""
     symmetries = kept_symmetries(puzzle)
@@ -109,28 +109,28 @@ def _find_dead(
             unseen.remove(square)
             solver.forbid([square])
             dead.append(square)
-            report(Dead(square))
+            emit(Dead(square))
             continue
         for image in {symmetry.solution(board) for symmetry in symmetries}:
             unseen.difference_update(enumerate(image))
-            report(Completion(image))
+            emit(Completion(image))
     return dead
 
 
-def _count_through_squares(puzzle: Puzzle, report: Report) -> None:
+def _count_through_squares(puzzle: Puzzle, emit: Emit) -> None:
     counts: Counter[Square] = Counter()
     total, due = 0, 0.0
 
-    def tally(event: Event) -> None:
+    def tally(event: object) -> None:
         nonlocal total, due
         if isinstance(event, Phase):
-            report(event)
+            emit(event)
         elif isinstance(event, Found):
             counts.update(enumerate(event.board))
             total += 1
             if time.monotonic() > due:
-                report(HeatMap(counts, total, False))
+                emit(HeatMap(counts, total, False))
                 due = time.monotonic() + _TALLY_SECONDS
 
     if perform(Job(puzzle, Task.LIST), tally).count is not None:
-        report(HeatMap(counts, total, True))
+        emit(HeatMap(counts, total, True))

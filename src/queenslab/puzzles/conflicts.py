@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from queenslab.checker import check_givens
 from queenslab.puzzle import Columns, Puzzle, Square
-from queenslab.puzzles.background import Report
 from queenslab.puzzles.incremental_sat import IncrementalSat, with_queens
 from queenslab.puzzles.reasoning import Reasoner, Technique, length_of
 from queenslab.puzzles.wording import argument
 from queenslab.results import Status
+from queenslab.runners.isolation.events import Emit
 
 ONLY_SEARCH = "no short argument was found, and only search shows it"
 _MAX_ARGUMENT_LENGTH = 12
@@ -23,21 +23,21 @@ class _Reason(NamedTuple):
     words: str
 
 
-def investigate(puzzle: Puzzle, report: Report) -> None:
+def investigate(puzzle: Puzzle, emit: Emit) -> None:
     reason = _reason(puzzle, _RULING_OUT)
     if reason is None and (board := IncrementalSat(puzzle).completion()):
-        return report({"status": Status.SOLVED, "remove": (), "solution": board})
+        return emit({"status": Status.SOLVED, "remove": (), "solution": board})
     words = reason.words if reason else ONLY_SEARCH
-    report({"status": Status.IMPOSSIBLE, "reason": words, "conflict": puzzle.queens})
+    emit({"status": Status.IMPOSSIBLE, "reason": words, "conflict": puzzle.queens})
     candidates = _needed_for(reason, puzzle) if reason else puzzle.queens
-    _report_conflict(puzzle, candidates, reason, report)
+    _report_conflict(puzzle, candidates, reason, emit)
     solver = IncrementalSat(with_queens(puzzle, ()))
     if solver.completion() is None:
-        return _report_conflict(puzzle, (), reason, report)
-    conflict = _shrink(puzzle, candidates, reason, solver, report)
+        return _report_conflict(puzzle, (), reason, emit)
+    conflict = _shrink(puzzle, candidates, reason, solver, emit)
     board = _without_one_of(conflict, puzzle, solver) or _keeping_most(puzzle, solver)
     remove = tuple((row, column) for row, column in puzzle.queens if board[row] != column)
-    return report({"remove": remove, "solution": board})
+    return emit({"remove": remove, "solution": board})
 
 
 def _reason(puzzle: Puzzle, max_depth: int) -> _Reason | None:
@@ -71,7 +71,7 @@ def _needed_for(reason: _Reason, puzzle: Puzzle) -> Sequence[Square]:
 
 
 def _report_conflict(
-    puzzle: Puzzle, conflict: Sequence[Square], reason: _Reason | None, report: Report
+    puzzle: Puzzle, conflict: Sequence[Square], reason: _Reason | None, emit: Emit
 ) -> None:
     """With a reason that rests on these queens alone, if one is as simple as the puzzle's."""
     if reason is None:
@@ -81,7 +81,7 @@ def _report_conflict(
     else:
         words = reason.words
         words = words if reason.depth == _BROKEN_RULE else f"counting all the givens, {words}"
-    report({"conflict": tuple(conflict), "reason": words})
+    emit({"conflict": tuple(conflict), "reason": words})
 
 
 def _shrink(
@@ -89,7 +89,7 @@ def _shrink(
     candidates: Sequence[Square],
     reason: _Reason | None,
     solver: IncrementalSat,
-    report: Report,
+    emit: Emit,
 ) -> list[Square]:
     """Drop each queen that the conflict survives without."""
     misplaced = [queen for queen in candidates if queen not in solver.formula.queen]
@@ -98,9 +98,9 @@ def _shrink(
         others = [other for other in conflict if other != queen]
         if queen in conflict and solver.completion(others) is None:
             conflict = solver.unsat_core()
-            _report_conflict(puzzle, conflict, reason, report)
-    _report_conflict(puzzle, conflict, reason, report)
-    report({"minimal": True})
+            _report_conflict(puzzle, conflict, reason, emit)
+    _report_conflict(puzzle, conflict, reason, emit)
+    emit({"minimal": True})
     return conflict
 
 
@@ -127,5 +127,4 @@ def _keeping_most(puzzle: Puzzle, solver: IncrementalSat) -> Columns:
     for queen in sorted(formula.queen.keys() & puzzle.queens):
         wishes.append([formula.queen[queen]], weight=1)
     with RC2(wishes, solver=solver.solver_name, adapt=True, minz=True) as maxsat:
-        true = set(maxsat.compute())
-    return tuple(column for (_, column), number in formula.queen.items() if number in true)
+        return tuple(column for _, column in formula.placed(maxsat.compute()))

@@ -8,16 +8,18 @@ from functools import partial
 from typing import Any
 
 from queenslab.checker import verify
+from queenslab.codec import json_object
 from queenslab.errors import UnsupportedError
 from queenslab.notations import PuzzleLike, as_puzzle
 from queenslab.puzzle import Puzzle, Solution, Square
-from queenslab.puzzles.background import follow
 from queenslab.puzzles.conflicts import investigate
 from queenslab.puzzles.display import Diagram, Displayed
-from queenslab.puzzles.hint_facts import pairs, verdict
-from queenslab.puzzles.incremental_sat import with_queens
+from queenslab.puzzles.hint_facts import verdict
+from queenslab.puzzles.incremental_sat import SAT_IMPORTS, with_queens
 from queenslab.puzzles.wording import names
-from queenslab.results import Result, Status
+from queenslab.results import Status
+from queenslab.runners.isolation.calls import stream
+from queenslab.runners.isolation.events import Ending
 from queenslab.runners.isolation.limits import Limits
 from queenslab.text import counted
 
@@ -45,18 +47,7 @@ class Explanation(Displayed):
         return self.solution is not None or self.conflict == ()
 
     def to_json(self) -> dict[str, Any]:
-        return {
-            "n": self.puzzle.n,
-            "status": self.status.value,
-            "conflict": pairs(self.conflict),
-            "minimal": self.minimal,
-            "reason": self.reason,
-            "remove": pairs(self.remove),
-            "solution": self.solution and list(self.solution),
-            "complete": self.complete,
-            "stopped": self.stopped,
-            "puzzle": self.puzzle.to_json(),
-        }
+        return {"n": self.puzzle.n, **json_object(self), "complete": self.complete}
 
     def _parts(self) -> Iterator[Diagram | str]:
         title = verdict(self.puzzle, self.status, None)
@@ -114,10 +105,11 @@ def explain(
             " solve and check name attacking queens on larger ones"
         )
     known = Explanation(puzzle)
-    for message in follow(partial(investigate, puzzle), puzzle, Limits(time_limit, memory_limit)):
+    limits = Limits(time_limit, memory_limit)
+    for message in stream(partial(investigate, puzzle), limits, imports=SAT_IMPORTS):
         if isinstance(message, dict):
             known = replace(known, **message)
-        elif isinstance(message, Result) and not known.complete:
+        elif isinstance(message, Ending) and not known.complete:
             known = replace(known, stopped=message.reason)
     if known.solution is not None:
         verify(_without(puzzle, known.remove or ()), known.solution)

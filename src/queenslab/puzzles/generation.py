@@ -13,11 +13,12 @@ from queenslab import families
 from queenslab.checker import verify
 from queenslab.errors import IncompleteError, InputError, require_between
 from queenslab.puzzle import Puzzle, Solution
-from queenslab.puzzles.background import Progress, Report, follow, no_progress
 from queenslab.puzzles.display import Diagram, Displayed
+from queenslab.puzzles.incremental_sat import SAT_IMPORTS
 from queenslab.puzzles.reasoning import Technique
-from queenslab.puzzles.unique_puzzles import Tried, UniquePuzzle, make_unique_puzzles, patience
-from queenslab.results import Result
+from queenslab.puzzles.unique_puzzles import UniquePuzzle, make_unique_puzzles, patience
+from queenslab.runners.isolation.calls import stream
+from queenslab.runners.isolation.events import Emit, Ending, Progress, ignore
 from queenslab.runners.isolation.limits import NO_LIMITS, Limits
 from queenslab.stable_random import MAX_SEED
 from queenslab.text import counted
@@ -100,9 +101,7 @@ def generate_many(n: int, count: int, **request: Unpack[Request]) -> Iterator[Ge
     return produce(n, count, request)
 
 
-def produce(
-    n: int, count: int, request: Request, progress: Progress = no_progress
-) -> Iterator[Generated]:
+def produce(n: int, count: int, request: Request, emit: Emit = ignore) -> Iterator[Generated]:
     if unknown := request.keys() - Request.__annotations__.keys():
         raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
     kind, seed = request.get("kind", "unique"), request.get("seed", 0)
@@ -112,14 +111,14 @@ def produce(
     n, limits = Puzzle(n).n, Limits(request.get("time_limit"))
     if kind != "unique":
         seeds = [(seed + index) % (MAX_SEED + 1) for index in range(count)]
-        return _family_members(n, _family(n, kind, request), kind, seeds, limits)
+        return _family_members(_family(n, kind, request), kind, seeds, limits)
     require_between("the size of a puzzle with one completion", n, 1, MAX_UNIQUE_SIZE)
     if n in (2, 3):
         raise InputError(f"the {n}x{n} board has no solution, so no puzzle has one completion")
     level = request.get("difficulty")
     if level is not None and level not in _TECHNIQUE:
         raise InputError(f"unknown difficulty {level!r}; choose from {', '.join(Difficulty)}")
-    return _unique(n, count, Difficulty(level) if level else None, seed, limits, progress)
+    return _unique(n, count, Difficulty(level) if level else None, seed, limits, emit)
 
 
 def _refuse_other_kinds_options(kind: str, request: Request) -> None:
@@ -133,19 +132,19 @@ def _refuse_other_kinds_options(kind: str, request: Request) -> None:
 
 
 def _unique(
-    n: int, count: int, level: Difficulty | None, seed: int, limits: Limits, progress: Progress
+    n: int, count: int, level: Difficulty | None, seed: int, limits: Limits, emit: Emit
 ) -> Iterator[Generated]:
     work = partial(make_unique_puzzles, n, count, _TECHNIQUE[level] if level else None, seed)
     made = 0
-    for message in follow(work, Puzzle(n), limits):
+    for message in stream(work, limits, imports=SAT_IMPORTS):
         if isinstance(message, UniquePuzzle):
             verify(message.puzzle, message.solution)
             made += 1
             difficulty = _DIFFICULTY[message.hardest]
             yield Generated(message.puzzle, "unique", seed, difficulty, message.solution)
-        elif isinstance(message, Tried):
-            progress("candidates tried", message.candidates, patience(n))
-        elif isinstance(message, Result) and made < count:
+        elif isinstance(message, Progress):
+            emit(message)
+        elif isinstance(message, Ending) and made < count:
             advice = "another size or difficulty" if level else "a larger board"
             cause = f"{patience(n):,} candidates in a row gave nothing new; try {advice}"
             raise _shortfall(made, count, f"{level or 'different'} puzzle", message.reason or cause)
@@ -171,26 +170,27 @@ def _family(n: int, kind: KindName, request: Request) -> Callable[[int], Puzzle]
 
 
 def _family_members(
-    n: int, make: Callable[[int], Puzzle], kind: KindName, seeds: list[int], limits: Limits
+    make: Callable[[int], Puzzle], kind: KindName, seeds: list[int], limits: Limits
 ) -> Iterator[Generated]:
     # Plain Python hears Ctrl-C, so only a time limit needs a child process.
     messages = (
         map(make, seeds)
         if limits == NO_LIMITS
-        else follow(partial(_report_each, make, seeds), Puzzle(n), limits)
+        else stream(partial(_emit_each, make, seeds), limits)
     )
     made = 0
     for message in messages:
         if isinstance(message, Puzzle):
             yield Generated(message, kind, seeds[made])
             made += 1
-        elif isinstance(message, Result) and made < len(seeds):
+        elif isinstance(message, Ending) and made < len(seeds):
+            message.raise_if_refused()
             raise _shortfall(made, len(seeds), "puzzle", message.reason)
 
 
-def _report_each(make: Callable[[int], Puzzle], seeds: list[int], report: Report) -> None:
+def _emit_each(make: Callable[[int], Puzzle], seeds: list[int], emit: Emit) -> None:
     for seed in seeds:
-        report(make(seed))
+        emit(make(seed))
 
 
 def _shortfall(made: int, count: int, noun: str, cause: str | None) -> IncompleteError:

@@ -10,7 +10,8 @@ from queenslab.errors import UnsupportedError
 from queenslab.models.reduced import Reduced
 from queenslab.puzzle import Columns, Puzzle, Square
 from queenslab.puzzles.backbone import Completion, Dead, HeatMap, NoMore, Suggestion
-from queenslab.results import Result, Status
+from queenslab.results import Status
+from queenslab.runners.isolation.events import Ending
 
 MAX_HINT_ROWS = 200
 
@@ -49,7 +50,7 @@ class HintFacts:
             self.heat = message
         elif isinstance(message, Suggestion):
             self.suggestion = message
-        elif isinstance(message, Result):
+        elif isinstance(message, Ending):
             self.stopped = message.reason
 
     @property
@@ -79,8 +80,3 @@ def verdict(puzzle: Puzzle, status: Status, unique: bool | None) -> str:
     else:
         found = "impossible, no completion exists" if status is Status.IMPOSSIBLE else "unknown"
     return f"{puzzle.describe()}: {found}"
-
-
-def pairs(squares: tuple[Square, ...] | None) -> list[list[int]] | None:
-    """Squares for JSON."""
-    return None if squares is None else [list(square) for square in squares]

@@ -7,15 +7,18 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
+from queenslab.codec import json_object
 from queenslab.models.reduced import Reduced
 from queenslab.notations import PuzzleLike, as_puzzle
 from queenslab.puzzle import Puzzle, Solution, Square
 from queenslab.puzzles.backbone import find_backbone
-from queenslab.puzzles.background import Progress, follow, no_progress
 from queenslab.puzzles.display import Diagram, Displayed
-from queenslab.puzzles.hint_facts import HintFacts, pairs, verdict
+from queenslab.puzzles.hint_facts import HintFacts, verdict
+from queenslab.puzzles.incremental_sat import SAT_IMPORTS
 from queenslab.puzzles.wording import names
 from queenslab.results import Status
+from queenslab.runners.isolation.calls import stream
+from queenslab.runners.isolation.events import Emit, Progress, ignore
 from queenslab.runners.isolation.limits import Limits
 from queenslab.text import counted
 
@@ -52,16 +55,8 @@ class Hint(Displayed):
     def to_json(self) -> dict[str, Any]:
         answer = {
             "n": self.puzzle.n,
-            "status": self.status.value,
-            "unique": self.unique,
-            "forced": pairs(self.forced),
-            "dead": pairs(self.dead),
-            "undecided": pairs(self.undecided),
-            "solution": self.solution and list(self.solution),
-            "second": self.second and list(self.second),
-            "complete": self.complete,
-            "stopped": self.stopped,
-            "puzzle": self.puzzle.to_json(),
+            **json_object(self, "status", "unique", "forced", "dead", "undecided"),
+            **json_object(self, "solution", "second", "complete", "stopped", "puzzle"),
         }
         if self.heatmap is None:
             return answer
@@ -122,16 +117,15 @@ def hint(
     return find_hint(as_puzzle(puzzle), heatmap, Limits(time_limit, memory_limit))
 
 
-def find_hint(
-    puzzle: Puzzle, heatmap: bool, limits: Limits, progress: Progress = no_progress
-) -> Hint:
+def find_hint(puzzle: Puzzle, heatmap: bool, limits: Limits, emit: Emit = ignore) -> Hint:
     known = HintFacts(puzzle)
-    for message in follow(partial(find_backbone, puzzle, heatmap), puzzle, limits):
+    for message in stream(partial(find_backbone, puzzle, heatmap), limits, imports=SAT_IMPORTS):
         known.note(message)
         if known.heat:
-            progress("completions counted", known.heat.total, None)
+            emit(Progress("completions counted", known.heat.total))
         else:
-            progress("squares settled", len(known.open) - len(known.undecided), len(known.open))
+            settled = len(known.open) - len(known.undecided)
+            emit(Progress("squares settled", settled, len(known.open)))
     heat = known.heat if heatmap else None
     count = heat.total if heat and heat.is_final else None
     counts = {square: heat.counts[square] if heat else 0 for square in known.open}

@@ -11,6 +11,9 @@ from queenslab.models.reduced import Reduced
 from queenslab.puzzle import Columns, Puzzle, Square
 from queenslab.stable_random import StableRandom
 
+SAT_IMPORTS = ("queenslab.models.sat",)
+"""What a child that asks these questions loads before its clock starts."""
+
 _ALL_CONFLICTS = 2**30
 _GUESSES = 4
 _GUESS_BUDGET = 1_000
@@ -78,8 +81,8 @@ class IncrementalSat:
                 raise BudgetSpent
         if not exists:
             return None
-        values = zip(self.squares, self._solver.get_model(), strict=False)
-        return tuple(self._reduced.whole_board([c for (_, c), value in values if value > 0]))
+        placed = self.formula.placed(self._solver.get_model())
+        return tuple(self._reduced.whole_board([column for _, column in placed]))
 
     def unsat_core(self) -> list[Square]:
         """After a completion was refused: enough of its `queens` to cause that."""

@@ -7,14 +7,16 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
+from queenslab.codec import json_object
 from queenslab.notations import PuzzleLike, as_puzzle
 from queenslab.puzzle import Puzzle, Square, square_name
 from queenslab.puzzles.backbone import Suggestion, suggest
-from queenslab.puzzles.background import follow
 from queenslab.puzzles.display import Diagram, Displayed
-from queenslab.puzzles.hint_facts import HintFacts, pairs, verdict
+from queenslab.puzzles.hint_facts import HintFacts, verdict
+from queenslab.puzzles.incremental_sat import SAT_IMPORTS
 from queenslab.puzzles.wording import argument
 from queenslab.results import Status
+from queenslab.runners.isolation.calls import drain, stream
 from queenslab.runners.isolation.limits import Limits
 
 
@@ -38,17 +40,14 @@ class NextStep(Displayed):
         return self.stopped is None
 
     def to_json(self) -> dict[str, Any]:
+        square = self.square and list(self.square)
         return {
             "n": self.puzzle.n,
-            "status": self.status.value,
-            "unique": self.unique,
-            "next": self.square and list(self.square),
-            "reason": self.reason,
-            "forced": pairs((self.square,) if self.square and self.is_forced else ()),
-            "dead": pairs(self.dead),
-            "complete": self.complete,
-            "stopped": self.stopped,
-            "puzzle": self.puzzle.to_json(),
+            "next": square,
+            "forced": [square] if square and self.is_forced else [],
+            **json_object(
+                self, "status", "unique", "reason", "dead", "complete", "stopped", "puzzle"
+            ),
         }
 
     def _parts(self) -> Iterator[Diagram | str]:
@@ -74,8 +73,8 @@ def next_step(
     """
     puzzle = as_puzzle(puzzle)
     known = HintFacts(puzzle)
-    for message in follow(partial(suggest, puzzle), puzzle, Limits(time_limit, memory_limit)):
-        known.note(message)
+    limits = Limits(time_limit, memory_limit)
+    drain(stream(partial(suggest, puzzle), limits, imports=SAT_IMPORTS), known.note)
     step = partial(NextStep, puzzle, known.status, known.unique)
     if suggestion := known.suggestion:
         dead = sorted(each.square for each in suggestion.steps[:-1] if each.square)

@@ -11,11 +11,14 @@ from queenslab.errors import IncompleteError, InputError, UnsupportedError
 from queenslab.models.reduced import Reduced
 from queenslab.notations import PuzzleLike, as_puzzle
 from queenslab.puzzle import Puzzle
-from queenslab.puzzles.background import Report, Work, follow
 from queenslab.puzzles.dimacs import dimacs_text, whole_formula
+from queenslab.puzzles.incremental_sat import SAT_IMPORTS
 from queenslab.results import Result, Status, Task
-from queenslab.runners.isolation.limits import NO_LIMITS, Limits
-from queenslab.runners.tasks.jobs import Answer, Phase, Sized
+from queenslab.runners.isolation.calls import drain, stream
+from queenslab.runners.isolation.events import Emit, Phase
+from queenslab.runners.isolation.limits import Limits
+from queenslab.runners.tasks.jobs import Job, Sized
+from queenslab.runners.tasks.run import with_result
 from queenslab.runners.tasks.spec import Spec, parse_spec
 
 # The first is the default. The rest write no proof, except maplesat, whose proofs checkers reject.
@@ -43,11 +46,11 @@ class Proof:
 def export(puzzle: PuzzleLike, *, model: str = "sat") -> str:
     """The SAT model as DIMACS CNF, with its variable map in the comments."""
     puzzle = as_puzzle(puzzle)
-    work = partial(_encode, puzzle, _option(_sat_spec(model, puzzle, "export"), "encoding"))
-    texts, result = _texts_and_result(work, puzzle, NO_LIMITS, model)
-    if not texts:
-        raise IncompleteError(f"the formula was not built: {result.reason}")
-    return texts[0]
+    encoding = _option(_sat_spec(model, puzzle, "export"), "encoding")
+    ending = drain(stream(partial(_encode, puzzle, encoding)))
+    if ending.value is None:
+        raise IncompleteError(f"the formula was not built: {ending.reason}")
+    return str(ending.value)
 
 
 def prove(
@@ -63,9 +66,12 @@ def prove(
     if (solver := spec.options.get("solver", PROVING_SOLVERS[0])) not in PROVING_SOLVERS:
         choices = ", ".join(PROVING_SOLVERS)
         raise UnsupportedError(f"{solver} gives no checkable proof; choose from {choices}")
-    work = partial(_refute, puzzle, solver, _option(spec, "encoding"))
     name = spec.text if "solver" in spec.options else f"{spec.text}:solver={solver}"
-    texts, result = _texts_and_result(work, puzzle, Limits(time_limit, memory_limit), name)
+    job = Job(puzzle, Task.SOLVE, name)
+    call = partial(_refute, job, solver, _option(spec, "encoding"))
+    limits = Limits(time_limit, memory_limit)
+    *events, result = with_result(job, stream(call, limits, imports=SAT_IMPORTS))
+    texts = [event for event in events if isinstance(event, str)]
     if result.solution is not None:
         verify(puzzle, result.solution)
     return Proof(result, *texts) if result.status is Status.IMPOSSIBLE else Proof(result)
@@ -86,34 +92,26 @@ def _option(spec: Spec, name: str) -> str:
     return spec.options.get(name, spec.info.options[name][0])
 
 
-def _texts_and_result(
-    work: Work, puzzle: Puzzle, limits: Limits, model: str
-) -> tuple[list[str], Result]:
-    *messages, result = follow(work, puzzle, limits, model)
-    return [message for message in messages if isinstance(message, str)], result
+def _encode(puzzle: Puzzle, encoding: str, emit: Emit) -> str:
+    return dimacs_text(puzzle, whole_formula(puzzle, encoding), encoding)
 
 
-def _encode(puzzle: Puzzle, encoding: str, report: Report) -> None:
-    report(dimacs_text(puzzle, whole_formula(puzzle, encoding), encoding))
-
-
-def _refute(puzzle: Puzzle, solver_name: str, encoding: str, report: Report) -> Answer:
+def _refute(job: Job, solver_name: str, encoding: str, emit: Emit) -> Result:
     from pysat.solvers import Solver
 
-    formula = whole_formula(puzzle, encoding)
-    report(Sized({"variables": formula.variables, "clauses": len(formula.clauses)}))
+    puzzle, formula = job.puzzle, whole_formula(job.puzzle, encoding)
+    emit(Sized({"variables": formula.variables, "clauses": len(formula.clauses)}))
     steps: list[str] = []
     # An obstacle is an empty clause or clashing units, so the empty clause follows at once.
     if not (obstacle := Reduced(puzzle).obstacle()):
         with Solver(name=solver_name, bootstrap_with=formula.clauses, with_proof=True) as solver:
-            report(Phase("solve"))
+            emit(Phase("solve"))
             if solver.solve():
-                true = set(solver.get_model())
-                queens = sorted(square for square, v in formula.queen.items() if v in true)
-                return Answer(Status.SOLVED, tuple(column for _, column in queens))
+                board = tuple(column for _, column in formula.placed(solver.get_model()))
+                return job.result(Status.SOLVED, solution=board)
             steps = [step.strip() for step in solver.get_proof()]
-    report(Phase("load"))  # Writing out the evidence is off the clock.
-    report(dimacs_text(puzzle, formula, encoding))
+    emit(Phase("load"))  # Writing out the evidence is off the clock.
+    emit(dimacs_text(puzzle, formula, encoding))
     # Some solvers leave out the final empty clause.
-    report("\n".join(steps if "0" in steps else [*steps, "0"]) + "\n")
-    return Answer(Status.IMPOSSIBLE, reason=obstacle)
+    emit("\n".join(steps if "0" in steps else [*steps, "0"]) + "\n")
+    return job.result(Status.IMPOSSIBLE, reason=obstacle)

@@ -1,4 +1,4 @@
-"""Composes puzzles with one completion and no superfluous given.
+"""Makes puzzles with one completion and no superfluous given.
 
 Only the solver's yes or no steers the choices, never which board it happens to find. A seed
 therefore gives the same puzzle whatever the solver's version.
@@ -12,9 +12,9 @@ from typing import NamedTuple
 from queenslab.families import random_completion
 from queenslab.models.reduced import Reduced
 from queenslab.puzzle import Columns, Puzzle, Square
-from queenslab.puzzles.background import Report
 from queenslab.puzzles.incremental_sat import IncrementalSat, with_queens
 from queenslab.puzzles.reasoning import Reasoner, Technique
+from queenslab.runners.isolation.events import Emit, Progress
 from queenslab.stable_random import StableRandom
 
 _TRIES_PER_SOLUTION = 8
@@ -27,21 +27,15 @@ class UniquePuzzle(NamedTuple):
     hardest: Technique
 
 
-class Tried(NamedTuple):
-    """How many candidates in a row have been turned down."""
-
-    candidates: int
-
-
 def patience(n: int) -> int:
     """How many candidates in a row may be turned down. Larger boards cost more each."""
     return max(200, min(1_000, 20_000 // n))
 
 
 def make_unique_puzzles(
-    n: int, count: int, wanted: Technique | None, seed: int, report: Report
+    n: int, count: int, wanted: Technique | None, seed: int, emit: Emit
 ) -> None:
-    """Report `count` different puzzles, or fewer if patience runs out."""
+    """Emit `count` different puzzles, or fewer if patience runs out."""
     rng = StableRandom(seed)
     seen: set[Puzzle] = set()
     answers: set[Columns] = set()
@@ -53,12 +47,12 @@ def make_unique_puzzles(
             if found and found.puzzle not in seen:
                 seen.add(found.puzzle)
                 answers.add(solution)
-                report(found)
+                emit(found)
                 failures = 0
                 break
             failures += 1
         else:
-            report(Tried(failures))
+            emit(Progress("candidates tried", failures, patience(n)))
 
 
 def _fresh_solution(n: int, rng: StableRandom, used: set[Columns]) -> Columns:

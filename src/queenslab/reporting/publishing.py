@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from queenslab.codec import json_object
 from queenslab.errors import InputError
 from queenslab.runners.agreement import Verdict
 from queenslab.runners.store.records import RUNS_FILE, read_records
@@ -30,16 +31,7 @@ class Report:
     """Why timings may not be comparable."""
 
     def to_json(self) -> dict[str, Any]:
-        return {
-            "html": str(self.html),
-            "markdown": str(self.markdown),
-            "csv": str(self.csv),
-            "figures": [str(figure) for figure in self.figures],
-            "runs": self.runs,
-            "verdict": self.verdict.value,
-            "disqualified": list(self.disqualified),
-            "warnings": list(self.warnings),
-        }
+        return json_object(self)
 
 
 def report(directory: str | os.PathLike[str]) -> Report:

@@ -11,14 +11,14 @@ from queenslab.reporting.groups import Roster, sections_of
 from queenslab.reporting.standings import VIRTUAL_BEST
 from queenslab.reporting.styles import NEUTRAL, styles_for
 from queenslab.runners.agreement import Verdict
-from queenslab.runners.bench.rulings import judge
+from queenslab.runners.bench.rulings import judge_records
 from queenslab.runners.store.records import Record
 
 
 class Study:
     def __init__(self, records: Sequence[Record]) -> None:
         self.records = records
-        self.judgement = judge(records)
+        self.judgement = judge_records(records)
         self.roster = Roster(records, self.judgement.wrong)
         self.sections = sections_of(records, self.roster)
         self.groups = [group for section in self.sections for group in section.groups]

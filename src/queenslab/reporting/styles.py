@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import count
 
-from queenslab.models.registry import MODELS
+from queenslab.runners.tasks.spec import MODELS
 
 # M. A. Petroff's ten colours for readers with colour-vision deficiencies (arXiv:2107.02270).
 _COLOURS = (

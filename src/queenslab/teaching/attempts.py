@@ -5,20 +5,20 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from itertools import permutations
 from pathlib import Path
-from typing import Any
 
 from queenslab.checker import is_solution
 from queenslab.puzzle import Columns, Puzzle, Square
-from queenslab.results import Outcome, Result, Task
+from queenslab.results import Outcome
 from queenslab.runners.isolation.child import Child
+from queenslab.runners.isolation.events import Ending, Phase
 from queenslab.runners.isolation.limits import Limits
-from queenslab.runners.tasks.jobs import Found, Job
-from queenslab.runners.tasks.run import follow
+from queenslab.runners.isolation.watch import watch
+from queenslab.runners.tasks.jobs import Found
 from queenslab.teaching.findings import MAX_QUOTED, Finding
-from queenslab.teaching.grading_worker import Reused, Running
+from queenslab.teaching.grading_worker import Reused, Running, call_solutions
 from queenslab.text import printable
 
 LARGEST_SIZE = 8
@@ -96,12 +96,11 @@ class Attempt:
 
 def attempt_all(path: Path, limits: Limits) -> list[Attempt]:
     """Try the puzzles in one child process, until they end or there is no point in more."""
-    child = Child("queenslab.teaching.grading_worker")
-    file = str(path.resolve())
-    attempts = []
+    child, file = Child(foreign=True), str(path.resolve())
+    attempts: list[Attempt] = []
     try:
         for puzzle in grading_puzzles():
-            attempts.append(_attempt(child, Job(puzzle, Task.LIST, file, limit=MAX_BOARDS), limits))
+            attempts.append(_attempt(child, file, puzzle, limits))
             if attempts[-1].is_last:
                 break
     finally:
@@ -109,37 +108,32 @@ def attempt_all(path: Path, limits: Limits) -> list[Attempt]:
     return attempts
 
 
-def _attempt(child: Child, job: Job, limits: Limits) -> Attempt:
-    attempt = Attempt(job.puzzle)
+def _attempt(child: Child, file: str, puzzle: Puzzle, limits: Limits) -> Attempt:
+    attempt = Attempt(puzzle)
     called_on, line = None, None
-    for message in _messages(child, job, limits):
-        if isinstance(message, Found):
-            attempt.boards.append(tuple(message.board))
-        elif isinstance(message, Reused):
-            attempt.reused = message
-        elif isinstance(message, Running):
-            line = message.line
-        elif isinstance(message, Finding):
-            attempt.incidents.append(replace(message, puzzle=called_on))
-        elif not isinstance(message, Result):  # The file has loaded.
-            called_on, line = job.puzzle, None
-        elif message.outcome is not Outcome.FINISHED:
-            attempt.incidents.append(_cut_short(message, called_on, line))
+    for event in watch(child, partial(call_solutions, file, puzzle, MAX_BOARDS), limits):
+        if isinstance(event, Found):
+            attempt.boards.append(tuple(event.board))
+        elif isinstance(event, Reused):
+            attempt.reused = event
+        elif isinstance(event, Running):
+            line = event.line
+        elif isinstance(event, Finding):
+            attempt.incidents.append(replace(event, puzzle=called_on))
+        elif event == Phase("solve"):  # The file has loaded.
+            called_on, line = puzzle, None
+        elif isinstance(event, Ending) and event.outcome is not Outcome.FINISHED:
+            attempt.incidents.append(_cut_short(event, called_on, line))
             attempt.is_last = True
     attempt.is_last |= called_on is None or len(attempt.boards) >= MAX_BOARDS
     return attempt
 
 
-def _messages(child: Child, job: Job, limits: Limits) -> Iterator[Any]:
-    result = yield from follow(child, job, limits, is_users=True)
-    yield result
-
-
-def _cut_short(result: Result, puzzle: Puzzle | None, line: int | None) -> Finding:
-    reason = printable(result.reason or "", MAX_QUOTED)
-    if result.outcome is Outcome.TIMEOUT:
+def _cut_short(ending: Ending, puzzle: Puzzle | None, line: int | None) -> Finding:
+    reason = printable(ending.reason or "", MAX_QUOTED)
+    if ending.outcome is Outcome.TIMEOUT:
         words = f"it {reason}: an endless loop, or a very slow search"
         return Finding("timeout", words, puzzle, line=line)
-    if result.outcome is Outcome.MEMORY:
+    if ending.outcome is Outcome.MEMORY:
         return Finding("memory", f"it {reason}", puzzle, line=line)
     return Finding("crash", reason, puzzle)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from queenslab.codec import json_object
 from queenslab.puzzle import Puzzle, Solution
 
 Kind = Literal[
@@ -76,13 +77,4 @@ class Finding:
         return ADVICE.get(self.mistake or "")
 
     def to_json(self) -> dict[str, Any]:
-        return {
-            "kind": self.kind,
-            "fails": self.fails,
-            "message": self.message,
-            "puzzle": None if self.puzzle is None else self.puzzle.to_json(),
-            "board": None if self.board is None else list(self.board),
-            "line": self.line,
-            "mistake": self.mistake,
-            "advice": self.advice,
-        }
+        return json_object(self) | json_object(self, "fails", "advice")

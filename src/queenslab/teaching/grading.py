@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from queenslab.checker import check_solution
+from queenslab.codec import json_object
 from queenslab.errors import InputError
 from queenslab.models.registry import TEACHING_MODELS
 from queenslab.puzzle import Columns
@@ -54,14 +55,7 @@ class Grade:
         return tuple(dict.fromkeys(each.mistake for each in self.findings if each.mistake))
 
     def to_json(self) -> dict[str, Any]:
-        return {
-            "file": self.file,
-            "passed": self.passed,
-            "correct": self.correct,
-            "tried": self.tried,
-            "puzzles": self.puzzles,
-            "findings": [finding.to_json() for finding in self.findings],
-        }
+        return json_object(self, "file", "passed", "correct", "tried", "puzzles", "findings")
 
 
 def grade(

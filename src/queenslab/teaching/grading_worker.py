@@ -9,20 +9,20 @@ import threading
 import traceback
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, redirect_stdout
-from functools import cached_property
+from functools import cache, cached_property
 from types import FrameType
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from queenslab.results import Status
-from queenslab.runners.isolation.worker import serve
+from queenslab.models.reduced import Unreduced
+from queenslab.puzzle import Puzzle
+from queenslab.runners.isolation.events import Emit, Phase
 from queenslab.runners.tasks import model_file
-from queenslab.runners.tasks.jobs import Answer, Found, Job, Phase
+from queenslab.runners.tasks.jobs import Found
 from queenslab.teaching.findings import MAX_QUOTED, Finding, Kind
 from queenslab.text import printable
 
 _SAMPLE_SECONDS = 0.1
 _LONGEST_BOARD = 100
-Send = Callable[[Any], None]
 
 
 class Running(NamedTuple):
@@ -37,35 +37,37 @@ class Reused(NamedTuple):
     changed: bool
 
 
-def main(lifeline: int) -> None:
-    serve(lifeline, _GradingWorker().perform)
+def call_solutions(file: str, puzzle: Puzzle, limit: int, emit: Emit) -> None:
+    """Only the first call in a process loads the file."""
+    _worker_for(file).call(puzzle, limit, emit)
 
 
 class _GradingWorker:
-    """Each job names the same file. Only the first loads it."""
+    def __init__(self, file: str) -> None:
+        self._file = file
 
-    def perform(self, job: Job, send: Send, memory_mb: float | None) -> Answer:
-        self._file, self._send = job.model, send
+    def call(self, puzzle: Puzzle, limit: int, emit: Emit) -> None:
+        self._send = emit
         with self._sampling(), redirect_stdout(self._tap):
             try:
-                solutions = model_file.build(job.puzzle, self._solutions)
-                send(Phase("solve"))
-                self._list(solutions, job.limit)
+                emit(Phase("load"))
+                solutions = self._model.build(Unreduced(puzzle))
+                emit(Phase("solve"))
+                self._list(solutions, limit)
             except MemoryError:
                 raise
             except BaseException as error:  # Even sys.exit.
-                send(self._finding(error))
-        return Answer(Status.UNKNOWN)
+                emit(self._finding(error))
 
     @cached_property
-    def _solutions(self) -> model_file.Solutions:
-        return model_file.load(self._file)
+    def _model(self) -> model_file.ModelFile:
+        return model_file.ModelFile(self._file)
 
     @cached_property
     def _tap(self) -> _Tap:
         return _Tap(self._printed)
 
-    def _list(self, solutions: model_file.Solutions, limit: int | None) -> None:
+    def _list(self, solutions: model_file.Solutions, limit: int) -> None:
         kept = []
         for board in model_file.boards_of(solutions):
             columns = model_file.as_columns(board)
@@ -115,6 +117,9 @@ class _GradingWorker:
         finally:
             done.set()
             sampler.join()
+
+
+_worker_for = cache(_GradingWorker)
 
 
 class _Tap(io.TextIOWrapper):

@@ -7,6 +7,7 @@ from typing import Any
 
 from queenslab.models.reduced import Reduced
 from queenslab.notations import PuzzleLike
+from queenslab.notations.svg import CROWN, PALETTE
 from queenslab.puzzle import Puzzle, column_name, row_name
 from queenslab.teaching.steps import Action, Step, remark_on, square_of
 from queenslab.teaching.strategies import TITLES, Strategy
@@ -54,7 +55,9 @@ def page_around(shown: Trace, first: bool, limit: int, seed: int) -> str:
         efforts=efforts,
         most_placements=max(1, *(effort["placements"] for effort in efforts)),
         most_nodes=max(nodes for effort in efforts for nodes in effort["nodes"]),
+        palette=PALETTE,
         data={
+            "crown": f"M0 0{CROWN}",
             "board": _board(shown.puzzle),
             "searches": [_search(each) for each in traces],
             "opening": list(Strategy).index(shown.strategy),

@@ -10,14 +10,16 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
+from queenslab.codec import json_object
 from queenslab.errors import IncompleteError, InputError, UnsupportedError
-from queenslab.models.registry import USER_FILE, ModelInfo
+from queenslab.models.registry import ModelInfo
 from queenslab.notations import PuzzleLike, as_puzzle
 from queenslab.puzzle import Puzzle
 from queenslab.results import Outcome, Result
+from queenslab.runners.isolation.events import Phase
 from queenslab.runners.isolation.limits import Limits
-from queenslab.runners.tasks.jobs import Chosen, Job, Phase, Sized
-from queenslab.runners.tasks.run import stream
+from queenslab.runners.tasks.jobs import Chosen, Job, Sized
+from queenslab.runners.tasks.run import stream_job
 from queenslab.runners.tasks.spec import Spec, parse_spec
 from queenslab.runners.timed_runs import DEFAULT_MEMORY_MB
 
@@ -39,14 +41,7 @@ class ModelSource:
     """Variables, constraints or clauses. Empty if the model counts none."""
 
     def to_json(self) -> dict[str, Any]:
-        return {
-            "model": self.model,
-            "info": self.info.to_json(),
-            "source": self.source,
-            "puzzle": None if self.puzzle is None else self.puzzle.to_json(),
-            "built_by": self.built_by,
-            "size": dict(self.size),
-        }
+        return json_object(self)
 
 
 def model_source(
@@ -78,9 +73,9 @@ def read_source(path: Path) -> str:
 
 
 def _file_of(spec: Spec) -> Path:
-    if spec.info is USER_FILE:
-        return Path(spec.text)
-    module = find_spec(f"queenslab.models.{spec.info.name}")  # Found, so no solver is imported.
+    if spec.file:
+        return spec.file
+    module = find_spec(spec.model.module)  # Found, so no solver is imported.
     assert module and module.origin
     return Path(module.origin)
 
@@ -88,7 +83,7 @@ def _file_of(spec: Spec) -> Path:
 def _build(job: Job, limits: Limits) -> tuple[str | None, Mapping[str, int]]:
     """Start the job, and end it as soon as its model stands."""
     chosen = job.model
-    with closing(stream(job, limits)) as messages:
+    with closing(stream_job(job, limits, fresh=True)) as messages:
         for message in messages:
             match message:
                 case Chosen(model):

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
 from queenslab.checker import check_solution
+from queenslab.codec import json_object
 from queenslab.errors import InputError, UnsupportedError, WrongAnswerError
 from queenslab.models.reduced import Reduced
 from queenslab.notations import PuzzleLike, as_puzzle
@@ -84,18 +85,10 @@ class Trace:
 
     def to_json(self) -> dict[str, Any]:
         return {
-            "puzzle": self.puzzle.to_json(),
-            "strategy": self.strategy.value,
-            "status": self.status.value,
-            "complete": self.complete,
-            "cut": self.cut,
-            "reason": self.reason,
-            "placements": self.placements,
-            "rejections": self.rejections,
-            "dead_ends": self.dead_ends,
-            "depths": [asdict(effort) for effort in self.depths],
-            "solutions": [list(solution) for solution in self.solutions],
-            "steps": [step.to_json() for step in self.steps],
+            **json_object(self, "puzzle", "strategy", "status", "complete", "cut", "reason"),
+            **json_object(
+                self, "placements", "rejections", "dead_ends", "depths", "solutions", "steps"
+            ),
         }
 
     def _count(self, *actions: Action) -> int:

@@ -106,3 +106,14 @@ def test_the_kernels_are_right_without_avx2(tmp_path):
     command = [sys.executable, "-m", "queenslab", "count", "12", "--model", "join"]
     done = subprocess.run(command, env=os.environ | generic, capture_output=True, text=True)
     assert "14200 solutions" in done.stdout, done.stderr
+
+
+@pytest.mark.parametrize("pattern", ["*.nbi", "*.nbc"])
+def test_a_damaged_cache_is_compiled_again(tmp_path, pattern):
+    command = [sys.executable, "-c", "import queenslab.models.tuned.bitmask.row_order"]
+    environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}
+    subprocess.run(command, env=environment, check=True)
+    (cached,) = tmp_path.rglob(pattern)
+    cached.write_bytes(b"")
+    subprocess.run(command, env=environment, check=True)
+    assert cached.stat().st_size

@@ -4,7 +4,6 @@ import signal
 import subprocess
 import sys
 
-import psutil
 import pytest
 
 from queenslab.cli.app import main
@@ -13,19 +12,12 @@ from queenslab.puzzle import Puzzle
 from queenslab.runners.bench.campaign import bench
 from queenslab.runners.compare import compare
 from queenslab.runners.store.records import read_records
-from support.campaign import HELD, held_runs, lines, model_file, wait_until
+from support.campaign import HELD, held_runs, is_gone, lines, model_file, wait_until
 from support.oracle import all_solutions
 from support.product import COMMAND
 
 COUNTS = 'models = ["backtrack", "csp"]\ntasks = "count"\n[[puzzles]]\nsizes = "4..5"\n'
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals and limits")
-
-
-def is_gone(pid):
-    try:
-        return psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return True
 
 
 def test_records_hold_the_answers_and_a_command_that_adds_nothing(suite, tmp_path, capsys):

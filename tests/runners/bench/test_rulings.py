@@ -2,10 +2,10 @@ import pytest
 
 from queenslab.puzzle import Puzzle
 from queenslab.results import Outcome, Status, Task
-from queenslab.runners.bench.rulings import judge
-from queenslab.runners.store.context import Expected, PuzzleInfo, this_environment
+from queenslab.runners.agreement import Dispute, Expected
+from queenslab.runners.bench.rulings import judge_records
+from queenslab.runners.store.context import PuzzleInfo, this_environment
 from queenslab.runners.store.records import Record
-from queenslab.runners.timed_runs import Dispute
 
 LOW, HIGH = (1, 3, 0, 2), (2, 0, 3, 1)
 NONE, TWO = Expected(Status.IMPOSSIBLE), Expected(Status.SOLVED, 2)
@@ -76,10 +76,10 @@ CASES = {
 @pytest.mark.parametrize("case", CASES)
 def test_the_verdict_and_who_is_wrong(case):
     records, verdict, *wrong = CASES[case]
-    judgement = judge(records)
+    judgement = judge_records(records)
     assert (judgement.rulings[0].verdict, list(judgement.wrong)) == (verdict, wrong)
 
 
 def test_classes_are_not_compared_with_solutions():
     records = [said("a", "count", count=2), said("b", "count", count=1, fundamental=True)]
-    assert [ruling.verdict for ruling in judge(records).rulings] == ["unconfirmed"] * 2
+    assert [ruling.verdict for ruling in judge_records(records).rulings] == ["unconfirmed"] * 2

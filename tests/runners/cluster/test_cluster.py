@@ -1,3 +1,4 @@
+import signal
 import socket
 from dataclasses import replace
 
@@ -15,7 +16,7 @@ from queenslab.runners.isolation.limits import NO_LIMITS, Limits
 from queenslab.runners.solve import count, long_jobs
 from queenslab.runners.store.records import read_records
 from queenslab.runners.tasks.jobs import Job, UnitDone
-from support.campaign import HELD, held_runs, lines, model_file, wait_until
+from support.campaign import HELD, held_runs, is_gone, lines, model_file, wait_until
 
 FIFTEEN = Job(Puzzle(15), Task.COUNT, "bitmask")
 
@@ -101,6 +102,41 @@ def test_a_time_limit_on_a_cluster_is_no_answer(cluster):
     with long_jobs([job], scheduler=cluster.address) as finish:
         result = finish(job, Limits(0.5), lambda job: lambda event: None)
     assert (result.outcome, result.status, result.count) == ("timeout", "unknown", None)
+
+
+@pytest.mark.parametrize("name", ["SIGINT", "SIGKILL"])
+def test_a_run_on_a_worker_ends_with_its_client(cluster, suite, tmp_path, start, name):
+    cluster.have_workers(1)
+    model_file(tmp_path, "held.py", HELD)
+    path = suite('models = "held.py"\ntime_limit = 500\n[[puzzles]]\nsizes = 6')
+    process = start("bench", path, "--out", tmp_path, "--scheduler", cluster.address)
+    (run,) = wait_until(lambda: held_runs(tmp_path))
+    process.send_signal(getattr(signal, name))
+    wait_until(lambda: is_gone(run), 30)
+    assert count(12, model="bitmask", scheduler=cluster.address).count == 14200
+
+
+def test_no_bytecode_travels_and_another_python_is_named(cluster, monkeypatch):
+    import cloudpickle
+    from distributed import Client
+
+    cluster.have_workers(1)
+    versions, submit, sent = Client.get_versions, Client.submit, []
+
+    def with_a_later_python(client):
+        found = versions(client)
+        next(iter(found["workers"].values()))["packages"]["python"] = "3.99.0.final.0"
+        return found
+
+    def noting(client, *call, **options):
+        sent.append(cloudpickle.dumps(call))
+        return submit(client, *call, **options)
+
+    monkeypatch.setattr(Client, "get_versions", with_a_later_python)
+    monkeypatch.setattr(Client, "submit", noting)
+    with pytest.warns(UserWarning, match=r"cluster has Python 3\.99, but this machine has Python"):
+        assert count(12, model="bitmask", scheduler=cluster.address).count == 14200
+    assert sent and not any(b"cloudpickle" in call for call in sent)
 
 
 def test_no_workers_and_a_lost_scheduler_end_the_wait(cluster, tmp_path, monkeypatch):

@@ -1,9 +1,12 @@
 import hashlib
+import json
+from dataclasses import replace
 
 import pytest
 
 from queenslab.errors import InputError
 from queenslab.puzzle import Puzzle
+from queenslab.runners.agreement import Dispute
 from queenslab.runners.store.context import puzzle_id
 from queenslab.runners.store.journal import Journal
 from queenslab.runners.store.records import Record, read_records
@@ -42,8 +45,11 @@ def test_a_line_torn_at_any_byte_costs_only_that_line(tmp_path, whole, cut):
         (RUNS[1].replace(b'"version":1', b'"version":2'), "format version 2 needs a newer"),
         (RUNS[1].replace(b'"repeat":0', b'"repeat":"0"'), "damaged"),
         (RUNS[1].replace(b'"seconds":0.5', b'"seconds":NaN'), "damaged"),
+        (RUNS[1].replace(b'"build":', b'"build":-'), "damaged"),
+        (RUNS[1].replace(b'"solve":', b'"salve":'), "damaged"),
+        (RUNS[1].replace(b'"faults":', b'"vaults":'), "damaged"),
     ],
-    ids=range(6),
+    ids=range(9),
 )
 def test_other_damage_names_its_line(tmp_path, line, message):
     (tmp_path / "runs.jsonl").write_bytes(RUNS[0] + line + RUNS[2])
@@ -58,3 +64,9 @@ def test_keys_from_a_later_release_are_ignored():
         for key, value in line.items()
     }
     assert Record.from_json(later | {"new": 1}) == Record.from_json(line)
+
+
+def test_a_fault_comes_back_as_it_was_saved():
+    record = read_records(VERSION_1 / "results")[0]
+    record = replace(record, faults=(Dispute(("a",), "invalid", (0, 10**30)),), classes={8: 1})
+    assert Record.from_json(json.loads(json.dumps(record.to_json()))) == record

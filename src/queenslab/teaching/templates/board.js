@@ -1,9 +1,5 @@
 // Draws the board. One unit is one square.
 
-const CROWN =
-  "M.27 .7L.17 .33l.16 .17L.37 .24l.09 .24L.5 .2l.04 .28L.63 .24l.04 .26L.83 .33L.73 .7z" +
-  "M.26 .74h.48v.08H.26z";
-
 function drawBoard(svg, search, state) {
   const { n, givens, blocked, rowNames, columnNames } = data.board;
   const queens = [...givens, ...state.queens];
@@ -71,6 +67,6 @@ function drawRay(svg, from, to) {
 }
 
 function drawQueen(svg, [row, column], style) {
-  const place = { transform: `translate(${column} ${row})`, "data-square": `${row},${column}` };
-  draw(svg, "path", { d: CROWN, class: style, ...place });
+  const place = { transform: `translate(${column} ${row}) scale(0.025)`, "data-square": `${row},${column}` };
+  draw(svg, "path", { d: data.crown, class: style, ...place });
 }

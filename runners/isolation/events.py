@@ -1,0 +1,79 @@
+"""What a call tells its caller while it works, and when it ends.
+
+An event is any picklable value. It is sent at once, so that what has arrived by a limit is what
+is known, unless its class is marked `batched` or `superseding`.
+"""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable
+from importlib import import_module
+from types import ModuleType
+from typing import Any, Literal, NamedTuple, TypeVar
+
+from queenslab.errors import UnsupportedError
+from queenslab.results import Outcome, Seconds
+
+T = TypeVar("T")
+
+Emit = Callable[[Any], None]
+Call = Callable[[Emit], Any]
+"""Work for a child: a picklable function, such as a `partial` of a module's function."""
+
+BATCHED: set[type] = set()
+SUPERSEDING: set[type] = set()
+
+
+def batched(event: type[T]) -> type[T]:
+    """For frequent events, which would slow the work if each were sent alone."""
+    BATCHED.add(event)
+    return event
+
+
+def superseding(event: type[T]) -> type[T]:
+    """For running totals, of which only the latest matters."""
+    SUPERSEDING.add(event)
+    return event
+
+
+class Phase(NamedTuple):
+    """Work of this kind starts now. Loading (imports and compiling) is off the clock."""
+
+    name: Literal["load", "build", "solve"]
+
+
+class Progress(NamedTuple):
+    """What a progress bar shows."""
+
+    label: str
+    done: int = 0
+    total: int | None = None
+
+
+class Ending(NamedTuple):
+    """The last event of every call."""
+
+    outcome: Outcome
+    value: Any = None
+    """What the call returned, if it finished."""
+    reason: str | None = None
+    seconds: Seconds = Seconds()
+    peak_memory_mb: float = 0.0
+
+    def raise_if_refused(self) -> None:
+        """Raise here the InputError that the call raised there."""
+        if self.outcome is Outcome.UNSUPPORTED:
+            raise UnsupportedError(self.reason)
+
+
+def ignore(event: Any) -> None:
+    """The default listener."""
+
+
+def import_off_the_clock(module: str, emit: Emit) -> ModuleType:
+    if module not in sys.modules:
+        emit(Phase("load"))
+        import_module(module)
+        emit(Phase("build"))
+    return sys.modules[module]

@@ -1,0 +1,133 @@
+"""A child process and all that it starts: what they use, and how they end together.
+
+They must end even if this process is killed while the child is deep in native code. So the child
+is not asked to watch its parent. On Windows a job object ends the tree when our handle on it
+closes. Elsewhere a guard, a sleeping shell, ends it when our pipe to the guard closes.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import signal
+import sys
+from collections.abc import Iterable
+from functools import cached_property
+from subprocess import DEVNULL, PIPE, Popen
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    import psutil
+
+# Idle maths-library threads would add to the measured CPU time and memory.
+_QUIET_LIBRARIES = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
+
+
+def _python_arguments(module: str, call: str) -> list[str]:
+    """To call a function in a fresh interpreter that imports from where this one does."""
+    code = f"import sys; sys.path[:] = sys.argv[1:]; import {module} as m; m.{call}"
+    return ["-c", code, *map(str, sys.path)]
+
+
+class ProcessTree:
+    """Runs `module.main()`. Finding descendants is slow, so it is done only if `may_spawn`."""
+
+    def __init__(self, module: str, *, may_spawn: bool) -> None:
+        self._may_spawn = may_spawn
+        arguments, environment = _python_arguments(module, "main()"), _QUIET_LIBRARIES | os.environ
+        pipes: Any = {"stdin": PIPE, "stdout": PIPE, "stderr": PIPE}
+        # In a group of its own, so that Ctrl-C reaches only this process, which then ends it.
+        if sys.platform == "win32":
+            from subprocess import CREATE_NEW_PROCESS_GROUP
+
+            from queenslab.runners.isolation.job_object import JobObject
+
+            # A virtual environment's python.exe only launches this one, which is what we measure.
+            self.root = Popen(
+                [getattr(sys, "_base_executable", sys.executable), *arguments],
+                env=environment | {"__PYVENV_LAUNCHER__": sys.executable},
+                creationflags=CREATE_NEW_PROCESS_GROUP,
+                **pipes,
+            )
+            self._job = JobObject(self.root.pid)
+        else:
+            command = [sys.executable, *arguments]
+            self.root = Popen(command, env=environment, start_new_session=True, **pipes)
+            clean_up = [sys.executable, *_python_arguments(__name__, f"end({self.root.pid})")]
+            self._guard = Popen(
+                ["/bin/sh", "-c", 'read line || exec "$@"', "guard", *clean_up],
+                stdin=PIPE,
+                stdout=DEVNULL,
+                stderr=DEVNULL,
+                start_new_session=True,
+            )
+
+    @cached_property
+    def _stats(self) -> psutil.Process:
+        import psutil  # Late, so that the child starts up meanwhile.
+
+        return psutil.Process(self.root.pid)
+
+    def memory_mb(self, *, descendants: bool = False) -> float:
+        """Resident memory now."""
+        processes = [self._stats, *(self._descendants() if descendants else [])]
+        return sum(each.rss for each in _call_each(processes, "memory_info")) / 2**20
+
+    def cpu_seconds(self) -> tuple[float, float]:
+        """The child's, with the children that it has waited for; and that of all the others."""
+        own, others = (
+            sum(sum(times[:4]) for times in _call_each(processes, "cpu_times"))
+            for processes in ([self._stats], self._descendants())
+        )
+        if sys.platform == "win32" and self._may_spawn:  # Only the job counts those that ended.
+            others = max(others, self._job.cpu_seconds() - own)
+        return own, others
+
+    def kill(self) -> None:
+        if sys.platform == "win32":
+            self._job.close()
+            self.root.kill()
+        else:
+            end(self.root.pid, may_spawn=self._may_spawn)
+            self._guard.kill()
+            self._guard.communicate()
+        self.root.wait()
+
+    def _descendants(self) -> set[psutil.Process]:
+        return _descendants(self.root.pid) if self._may_spawn else set()
+
+
+def end(root: int, *, may_spawn: bool = True) -> None:
+    """Kill a POSIX tree. Some programs put their own helpers in another process group."""
+    assert sys.platform != "win32"
+    others = _descendants(root) if may_spawn else set()
+    with contextlib.suppress(OSError):
+        os.killpg(root, signal.SIGKILL)
+    if others:
+        _call_each(others, "kill")
+
+
+def _descendants(root: int) -> set[psutil.Process]:
+    """By parentage, and by session for those whose own parent has gone."""
+    import psutil
+
+    found = set()
+    with contextlib.suppress(psutil.Error):
+        found.update(psutil.Process(root).children(recursive=True))
+    if sys.platform != "win32":
+        for pid in psutil.pids():
+            with contextlib.suppress(psutil.Error, OSError):
+                if pid != root and os.getsid(pid) == root:
+                    found.add(psutil.Process(pid))
+    return found
+
+
+def _call_each(processes: Iterable[psutil.Process], method: str) -> list[Any]:
+    """Any of them may end at any moment."""
+    import psutil
+
+    values = []
+    for process in processes:
+        with contextlib.suppress(psutil.Error):
+            values.append(getattr(process, method)())
+    return values

@@ -1,0 +1,101 @@
+"""Follows one call in a child, and enforces its limits."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable, Generator, Sequence
+from dataclasses import replace
+from typing import Any
+
+from queenslab.errors import IncompleteError
+from queenslab.results import Outcome
+from queenslab.runners.isolation.child import Child
+from queenslab.runners.isolation.events import Call, Ending, Phase
+from queenslab.runners.isolation.limits import Limits
+from queenslab.runners.isolation.stopwatch import Stopwatch
+
+_POLL_SECONDS = 0.02
+_DESCENDANT_POLL_SECONDS = 0.2
+# Loading is off the clock, yet must end. A first run compiles; a user's file may loop forever.
+_LOAD_SECONDS = 300.0
+_FOREIGN_LOAD_SECONDS = 5.0
+
+
+def watch(
+    child: Child,
+    call: Call,
+    limits: Limits,
+    imports: Sequence[str] = (),
+    is_cancelled: Callable[[], bool] = bool,
+) -> Generator[Any]:
+    """The call's events, and then its `Ending`. Unless it finished, kill the child."""
+    meter = _Meter(child, limits)
+    child.send((imports, call))
+    while not is_cancelled():
+        try:
+            batch = child.receive(_POLL_SECONDS)
+        except EOFError:
+            yield meter.cut_short(Outcome.ERROR)._replace(reason=child.cause_of_death())
+            return
+        for event in batch or ():
+            if type(event) is Ending:
+                yield meter.ended(event)
+                return
+            if type(event) is Phase:
+                meter.switch(event.name)
+            yield event
+        broken = meter.broken_limit()
+        # A slow reader must not turn a call that ended in time into a time-out.
+        if broken and not any(type(batch[-1]) is Ending for batch in child.unread()):
+            yield meter.cut_short(*broken)
+            return
+    raise IncompleteError("the work was cancelled")
+
+
+class _Meter:
+    """What the parent measures of a call, which is all there is if the child must be killed."""
+
+    def __init__(self, child: Child, limits: Limits) -> None:
+        self._tree, self._limits = child.tree, limits
+        self._load_seconds = _FOREIGN_LOAD_SECONDS if child.foreign else _LOAD_SECONDS
+        self._stopwatch = Stopwatch()
+        self._own_cpu = self._others_cpu = self._peak_mb = 0.0
+        self._descendants_due = time.monotonic() + _DESCENDANT_POLL_SECONDS
+
+    def switch(self, phase: str) -> None:
+        if (phase == "load") != (self._stopwatch.phase == "load"):
+            own, others = self._tree.cpu_seconds()
+            sign = 1 if phase == "load" else -1
+            self._own_cpu += sign * own
+            self._others_cpu += sign * others
+        self._stopwatch.switch(phase)
+
+    def broken_limit(self, seconds: float | None = None) -> tuple[Outcome, str] | None:
+        """`seconds` is the child's own account, which is better than ours once it has ended."""
+        descendants = seconds is not None or time.monotonic() > self._descendants_due
+        if descendants:
+            self._descendants_due = time.monotonic() + _DESCENDANT_POLL_SECONDS
+        self._peak_mb = max(self._peak_mb, self._tree.memory_mb(descendants=descendants))
+        limits = self._limits
+        seconds = self._stopwatch.read().total if seconds is None else seconds
+        if limits.memory_mb and self._peak_mb > limits.memory_mb:
+            return Outcome.MEMORY, f"passed the memory limit of {limits.memory_mb:g} MB"
+        if limits.seconds and seconds > limits.seconds:
+            return Outcome.TIMEOUT, f"passed the time limit of {limits.seconds:g} s"
+        if limits.seconds and self._stopwatch.loading() > limits.seconds + self._load_seconds:
+            return Outcome.TIMEOUT, f"passed the time limit of {limits.seconds:g} s while loading"
+        return None
+
+    def ended(self, ending: Ending) -> Ending:
+        self.switch("load")
+        self._peak_mb = max(self._peak_mb, ending.peak_memory_mb)
+        # A limit broken between two polls is broken all the same.
+        if broken := self.broken_limit(ending.seconds.total):
+            ending = ending._replace(outcome=broken[0], value=None, reason=broken[1])
+        seconds = replace(ending.seconds, cpu=max(0.0, ending.seconds.cpu + self._others_cpu))
+        return ending._replace(seconds=seconds, peak_memory_mb=round(self._peak_mb, 1))
+
+    def cut_short(self, outcome: Outcome, reason: str | None = None) -> Ending:
+        self.switch("load")
+        seconds = replace(self._stopwatch.read(), cpu=max(0.0, self._own_cpu + self._others_cpu))
+        return Ending(outcome, None, reason, seconds, round(self._peak_mb, 1))

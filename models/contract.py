@@ -11,8 +11,6 @@ model that stops early for its own reasons raises `GaveUp`. Two shortcuts are op
     units(model, settings) -> Units     counts without visiting
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 

@@ -1,7 +1,5 @@
 """What is left of a puzzle once its givens are placed. This is all that a model sees."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property

@@ -1,7 +1,5 @@
 """The models, their options and their limits. Reading this imports no solver."""
 
-from __future__ import annotations
-
 import sys
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -88,91 +86,70 @@ _CSP_RESTRICTIONS = {
     "solver=recursive": Restriction("it finds every solution before it hands over the first", ()),
 }
 
+
+def _built_in(module: str, summary: str, restrictions: Any = (), **abilities: Any) -> Registration:
+    info = ModelInfo(module.removesuffix(".model").rpartition(".")[2], summary, **abilities)
+    return Registration(info, f"queenslab.models.{module}", dict(restrictions))
+
+
 REGISTERED = (
-    Registration(
-        ModelInfo(
-            "cpsat",
-            "OR-Tools CP-SAT: three all-different constraints, or one Boolean a square",
-            {"formulation": ("integer", "boolean")},
-            max_rows=500,
-        ),
-        "queenslab.models.cpsat",
+    _built_in(
+        "cpsat",
+        "OR-Tools CP-SAT: three all-different constraints, or one Boolean a square",
+        options={"formulation": ("integer", "boolean")},
+        max_rows=500,
     ),
-    Registration(
-        ModelInfo(
-            "csp",
-            "python-constraint: one variable a row, with forward checking",
-            {"solver": ("backtracking", "optimized")},
-            max_rows=500,
-        ),
-        "queenslab.models.csp",
-        _CSP_RESTRICTIONS,
+    _built_in(
+        "csp",
+        "python-constraint: one variable a row, with forward checking",
+        options={"solver": ("backtracking", "optimized")},
+        max_rows=500,
+        restrictions=_CSP_RESTRICTIONS,
     ),
-    Registration(
-        ModelInfo(
-            "sat",
-            "PySAT: one Boolean a square, and a choice of at-most-one encoding",
-            {"solver": SAT_SOLVERS, "encoding": SAT_ENCODINGS},
-            max_rows=400,
-        ),
-        "queenslab.models.sat",
-        _SAT_RESTRICTIONS,
+    _built_in(
+        "sat",
+        "PySAT: one Boolean a square, and a choice of at-most-one encoding",
+        options={"solver": SAT_SOLVERS, "encoding": SAT_ENCODINGS},
+        max_rows=400,
+        restrictions=_SAT_RESTRICTIONS,
     ),
-    Registration(
-        ModelInfo(
-            "backtrack",
-            "Plain Python: three sets; place, recurse, undo",
-            lexicographic=True,
-            max_rows=3_000,
-        ),
-        "queenslab.models.backtrack",
+    _built_in(
+        "backtrack",
+        "Plain Python: three sets; place, recurse, undo",
+        lexicographic=True,
+        max_rows=3_000,
     ),
-    Registration(
-        ModelInfo(
-            "bitmask",
-            "The same search on bit masks, compiled; counts on vector lanes and threads",
-            lexicographic=True,
-            max_size=64,
-        ),
-        "queenslab.models.tuned.bitmask.model",
+    _built_in(
+        "tuned.bitmask.model",
+        "The same search on bit masks, compiled; counts on vector lanes and threads",
+        lexicographic=True,
+        max_size=64,
     ),
-    Registration(
-        ModelInfo(
-            "lookahead",
-            "Compiled exact completion: the tightest line first, and a budget on the diagonals",
-            max_size=10_000_000,
-            max_rows=250,
-        ),
-        "queenslab.models.tuned.lookahead.model",
+    _built_in(
+        "tuned.lookahead.model",
+        "Compiled exact completion: the tightest line first, and a budget on the diagonals",
+        max_size=10_000_000,
+        max_rows=250,
     ),
-    Registration(
-        ModelInfo(
-            "join",
-            "Counts by matching upper with lower half boards",
-            tasks=(Task.COUNT,),
-            empty_only=True,
-            max_size=32,
-        ),
-        "queenslab.models.tuned.join.model",
+    _built_in(
+        "tuned.join.model",
+        "Counts by matching upper with lower half boards",
+        tasks=(Task.COUNT,),
+        empty_only=True,
+        max_size=32,
     ),
-    Registration(
-        ModelInfo(
-            "minconflicts",
-            "Greedy placement and seeded repair, for huge boards; may give up",
-            tasks=(Task.SOLVE,),
-            complete=False,
-        ),
-        "queenslab.models.tuned.minconflicts.model",
+    _built_in(
+        "tuned.minconflicts.model",
+        "Greedy placement and seeded repair, for huge boards; may give up",
+        tasks=(Task.SOLVE,),
+        complete=False,
     ),
-    Registration(
-        ModelInfo(
-            "construct",
-            "An explicit rule for the empty board, in linear time",
-            tasks=(Task.SOLVE,),
-            complete=False,
-            empty_only=True,
-        ),
-        "queenslab.models.tuned.construct",
+    _built_in(
+        "tuned.construct",
+        "An explicit rule for the empty board, in linear time",
+        tasks=(Task.SOLVE,),
+        complete=False,
+        empty_only=True,
     ),
 )
 TEACHING_MODELS = ("cpsat", "csp", "sat", "backtrack")

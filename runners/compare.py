@@ -1,18 +1,17 @@
 """Times several models on one puzzle, and checks that they agree."""
 
-from __future__ import annotations
-
 import json
 import os
 import shlex
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import partial
 from statistics import median
 from typing import Any
 
 from queenslab.codec import json_object
-from queenslab.errors import InputError
+from queenslab.errors import InputError, require_between, require_one_of
 from queenslab.models.registry import TEACHING_MODELS
 from queenslab.notations import PuzzleLike, as_puzzle
 from queenslab.puzzle import Columns, Puzzle
@@ -98,15 +97,14 @@ def compare(
 
     With `out`, each run is saved in that folder, and those already there are not made again.
     """
-    if task not in tuple(Task):
-        raise InputError(f"unknown task {task!r}; choose from {', '.join(Task)}")
+    require_one_of("task", task, Task)
     job = Job(as_puzzle(puzzle), Task(task), threads=threads, seed=seed, fundamental=fundamental)
     names, limits = model_names(models), Limits(time_limit, memory_limit)
     check_request(job, repeat)
     if out is None:
         return compare_job(job, names, limits, repeat)
     words = ["--task", job.task, *option_words(job, names, limits, repeat, out)]
-    with Folder(out, "compare", _command_for(job.puzzle, words)) as folder:
+    with closing(Folder(out, "compare", _command_for(job.puzzle, words))) as folder:
         return compare_job(job, names, limits, repeat, folder=folder)
 
 
@@ -144,8 +142,7 @@ def model_names(models: Iterable[str] | str) -> list[str]:
 
 def check_request(job: Job, repeat: int) -> None:
     """Call before anything is run or saved."""
-    if not 1 <= repeat <= MAX_REPEAT:
-        raise InputError(f"repeat must be from 1 to {MAX_REPEAT}, not {repeat}")
+    require_between("repeat", repeat, 1, MAX_REPEAT)
     if job.fundamental and job.task not in (Task.COUNT, Task.LIST):
         raise InputError(f"fundamental goes with the tasks count and list, not {job.task}")
 

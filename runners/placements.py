@@ -1,7 +1,5 @@
 """How many squares naive row-order search tries before its first solution (OEIS A140450)."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import Any
 

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Generator, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import TypedDict, Unpack
@@ -135,7 +135,8 @@ def refuse_if_unsupported(job: Job) -> None:
 
 def answer(job: Job, limits: Limits, emit: Emit = ignore) -> Result:
     """Run a solve, first or count job, and check its board."""
-    return _checked(job, run_job(job, limits, _checking(job, emit)))
+    with long_jobs([job]) as finish:
+        return finish(job, limits, lambda job: emit)
 
 
 @contextmanager
@@ -152,16 +153,23 @@ def long_jobs(
             from queenslab.runners.cluster.dask_workers import Cluster
             from queenslab.runners.cluster.distributed_count import count_on
 
-            run_whole = partial(count_on, stack.enter_context(Cluster(scheduler)))
+            run_whole = partial(count_on, stack.enter_context(closing(Cluster(scheduler))))
         saved = None
         if checkpoint is not None:
             from queenslab.runners.store.checkpoints import Checkpoint
 
-            saved = stack.enter_context(Checkpoint(checkpoint, jobs))
+            saved = stack.enter_context(closing(Checkpoint(checkpoint, jobs)))
 
         def finish(job: Job, limits: Limits, listener_for: Callable[[Job], Emit]) -> Result:
             def run_rest(rest: Job, save: Emit) -> Result:
-                emit = _checking(job, save, listener_for(rest))
+                show = listener_for(rest)
+
+                def emit(event: object) -> None:
+                    if isinstance(event, Found):
+                        verify(job.puzzle, event.board, job.model)
+                    save(event)
+                    show(event)
+
                 return _checked(job, run_whole(rest, limits, emit))
 
             # Checked again, since the answer may come straight from the file.
@@ -186,18 +194,6 @@ def _all_found(job: Job, limits: Limits) -> Iterator[Found]:
             yield message
         elif not message.answered:
             raise IncompleteError(f"{message.model} did not finish: {message.reason}")
-
-
-def _checking(job: Job, *listeners: Emit) -> Emit:
-    """Checks each board that a count visits, and hands every event on."""
-
-    def emit(event: object) -> None:
-        if isinstance(event, Found):
-            verify(job.puzzle, event.board, job.model)
-        for listener in listeners:
-            listener(event)
-
-    return emit
 
 
 def _checked(job: Job, result: Result) -> Result:

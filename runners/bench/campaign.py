@@ -7,13 +7,14 @@ import shlex
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Future
+from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from queenslab.codec import json_object
-from queenslab.errors import InputError
+from queenslab.errors import require_between
 from queenslab.runners.agreement import Verdict
 from queenslab.runners.bench.rulings import Ruling, judge_records
 from queenslab.runners.bench.schedule import Schedule
@@ -85,8 +86,7 @@ def bench(
     a Dask `scheduler` one for each worker thread. `models` and the limits replace the suite's own.
     `progress` is told how many runs are recorded, and out of how many.
     """
-    if jobs is not None and not 1 <= jobs <= MAX_JOBS:
-        raise InputError(f"jobs must be from 1 to {MAX_JOBS}, not {jobs}")
+    require_between("jobs", 1 if jobs is None else jobs, 1, MAX_JOBS)
     names = None if models is None else model_names(models)
     loaded = load_suite(suite, names, time_limit, memory_limit)
     options = command_options(
@@ -98,7 +98,10 @@ def bench(
         scheduler=scheduler,
     )
     command = shlex.join(["queenslab", "bench", os.fspath(suite), *options])
-    with _workers(jobs, scheduler) as workers, Folder(out, loaded.name, command) as folder:
+    with (
+        closing(_workers(jobs, scheduler)) as workers,
+        closing(Folder(out, loaded.name, command)) as folder,
+    ):
         folder.refuse_changes(loaded.planned_runs)
         for done in _run_all(loaded.planned_runs, folder, workers):
             if progress:

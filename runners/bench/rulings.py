@@ -1,11 +1,9 @@
 """The verdict on each puzzle and task of a campaign."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from queenslab.codec import json_object
 from queenslab.results import Status, Task
@@ -30,8 +28,7 @@ class Ruling:
         return json_object(self)
 
 
-@dataclass(frozen=True)
-class Rulings:
+class Rulings(NamedTuple):
     rulings: tuple[Ruling, ...]
     """One for each distinct puzzle and task."""
     wrong: Mapping[str, tuple[str, ...]]

@@ -1,7 +1,5 @@
 """The order in which a campaign's runs may start."""
 
-from __future__ import annotations
-
 import heapq
 import math
 from collections import defaultdict, deque

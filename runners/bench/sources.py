@@ -1,7 +1,5 @@
 """The puzzles of one `[[puzzles]]` table: empty boards, files, or a generated family."""
 
-from __future__ import annotations
-
 import glob
 import reprlib
 from collections.abc import Callable, Hashable, Iterator
@@ -12,6 +10,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from queenslab import families
+from queenslab.errors import require_one_of
 from queenslab.notations import read_puzzle
 from queenslab.puzzle import Puzzle
 from queenslab.results import Status
@@ -123,11 +122,9 @@ def _matches(table: SuiteTable, home: Path, pattern: str) -> list[Path]:
 
 
 def _generated(table: SuiteTable) -> PuzzleSource:
-    family = table.get("family", str)
-    if family not in _FAMILIES:
-        raise table.error(
-            "family", f"unknown family {family!r}; choose from {', '.join(_FAMILIES)}"
-        )
+    family = str(table.get("family", str))
+    with table.about("family"):
+        require_one_of("family", family, _FAMILIES)
     own_keys = () if family == "completion" else ("min_open",)
     keys = ("family", "sizes", "constraints", "seeds", "series", "published_halfway")
     table.allow_only((*keys, *own_keys, *SHARED_KEYS))

@@ -1,7 +1,5 @@
 """Reads a suite file into the runs that it asks for. docs/campaigns.md describes the keys."""
 
-from __future__ import annotations
-
 import math
 import os
 import tomllib
@@ -11,7 +9,7 @@ from itertools import product
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from queenslab.errors import InputError
+from queenslab.errors import InputError, require_one_of
 from queenslab.models.registry import TEACHING_MODELS
 from queenslab.results import Task
 from queenslab.runners.bench.sources import PuzzleSource, expectations, source_of
@@ -152,9 +150,9 @@ def _model(name: str, home: Path) -> _Model:
 
 def _tasks(table: SuiteTable) -> list[Task]:
     names = table.texts("tasks") if "tasks" in table else []
-    for name in names:
-        if name not in tuple(Task):
-            raise table.error("tasks", f"unknown task {name!r}; choose from {', '.join(Task)}")
+    with table.about("tasks"):
+        for name in names:
+            require_one_of("task", name, Task)
     return [Task(name) for name in names]
 
 

@@ -1,7 +1,5 @@
 """Typed access to a table of a suite file. Every mistake names its key."""
 
-from __future__ import annotations
-
 import difflib
 import re
 import reprlib
@@ -9,7 +7,6 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
-from queenslab.codec import from_json
 from queenslab.errors import InputError
 
 T = TypeVar("T")
@@ -88,7 +85,8 @@ class SuiteTable:
         return value if isinstance(value, list) else [value]
 
     def _checked(self, key: str, value: Any, kind: type[T]) -> T:
-        try:
-            return from_json(kind, value)
-        except (ValueError, OverflowError):
-            raise self.error(key, f"must be {_KINDS[kind]}, not {reprlib.repr(value)}") from None
+        if kind is float and type(value) is int and abs(value) < 2**63:
+            value = float(value)
+        if type(value) is not kind:
+            raise self.error(key, f"must be {_KINDS[kind]}, not {reprlib.repr(value)}")
+        return value

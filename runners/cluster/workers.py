@@ -19,7 +19,7 @@ _POLL_SECONDS = 0.05
 
 
 class Workers:
-    """Does each call at once, in this process. Use in a `with` block."""
+    """Does each call at once, in this process."""
 
     slots = 1
     """How many calls may be going at a time."""
@@ -40,12 +40,6 @@ class Workers:
 
     def close(self) -> None:
         pass
-
-    def __enter__(self) -> Workers:
-        return self
-
-    def __exit__(self, *error: object) -> None:
-        self.close()
 
 
 class LocalWorkers(Workers):

@@ -1,7 +1,5 @@
 """The parent's handle on one child process."""
 
-from __future__ import annotations
-
 import contextlib
 import os
 import pickle

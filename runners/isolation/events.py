@@ -4,8 +4,6 @@ An event is any picklable value. It is sent at once, so that what has arrived by
 is known, unless its class is marked `batched` or `superseding`.
 """
 
-from __future__ import annotations
-
 import sys
 from collections.abc import Callable
 from importlib import import_module

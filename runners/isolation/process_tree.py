@@ -5,19 +5,13 @@ is not asked to watch its parent. On Windows a job object ends the tree when our
 closes. Elsewhere a guard, a sleeping shell, ends it when our pipe to the guard closes.
 """
 
-from __future__ import annotations
-
 import contextlib
 import os
 import signal
 import sys
 from collections.abc import Iterable
-from functools import cached_property
 from subprocess import DEVNULL, PIPE, Popen
-from typing import TYPE_CHECKING, Any
-
-if TYPE_CHECKING:
-    import psutil
+from typing import Any
 
 # Idle maths-library threads would add to the measured CPU time and memory.
 _QUIET_LIBRARIES = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
@@ -62,22 +56,16 @@ class ProcessTree:
                 start_new_session=True,
             )
 
-    @cached_property
-    def _stats(self) -> psutil.Process:
-        import psutil  # Late, so that the child starts up meanwhile.
-
-        return psutil.Process(self.root.pid)
-
     def memory_mb(self, *, descendants: bool = False) -> float:
         """Resident memory now."""
-        processes = [self._stats, *(self._descendants() if descendants else [])]
-        return sum(each.rss for each in _call_each(processes, "memory_info")) / 2**20
+        pids = [self.root.pid, *(self._descendants() if descendants else [])]
+        return sum(each.rss for each in _call_each(pids, "memory_info")) / 2**20
 
     def cpu_seconds(self) -> tuple[float, float]:
         """The child's, with the children that it has waited for; and that of all the others."""
         own, others = (
-            sum(sum(times[:4]) for times in _call_each(processes, "cpu_times"))
-            for processes in ([self._stats], self._descendants())
+            sum(sum(times[:4]) for times in _call_each(pids, "cpu_times"))
+            for pids in ([self.root.pid], self._descendants())
         )
         if sys.platform == "win32" and self._may_spawn:  # Only the job counts those that ended.
             others = max(others, self._job.cpu_seconds() - own)
@@ -93,7 +81,7 @@ class ProcessTree:
             self._guard.communicate()
         self.root.wait()
 
-    def _descendants(self) -> set[psutil.Process]:
+    def _descendants(self) -> set[int]:
         return _descendants(self.root.pid) if self._may_spawn else set()
 
 
@@ -103,31 +91,30 @@ def end(root: int, *, may_spawn: bool = True) -> None:
     others = _descendants(root) if may_spawn else set()
     with contextlib.suppress(OSError):
         os.killpg(root, signal.SIGKILL)
-    if others:
-        _call_each(others, "kill")
+    _call_each(others, "kill")
 
 
-def _descendants(root: int) -> set[psutil.Process]:
+def _descendants(root: int) -> set[int]:
     """By parentage, and by session for those whose own parent has gone."""
     import psutil
 
-    found = set()
+    found: set[int] = set()
     with contextlib.suppress(psutil.Error):
-        found.update(psutil.Process(root).children(recursive=True))
+        found.update(each.pid for each in psutil.Process(root).children(recursive=True))
     if sys.platform != "win32":
         for pid in psutil.pids():
-            with contextlib.suppress(psutil.Error, OSError):
+            with contextlib.suppress(OSError):
                 if pid != root and os.getsid(pid) == root:
-                    found.add(psutil.Process(pid))
+                    found.add(pid)
     return found
 
 
-def _call_each(processes: Iterable[psutil.Process], method: str) -> list[Any]:
+def _call_each(pids: Iterable[int], method: str) -> list[Any]:
     """Any of them may end at any moment."""
-    import psutil
+    import psutil  # Late, so that the child starts up meanwhile.
 
     values = []
-    for process in processes:
+    for pid in pids:
         with contextlib.suppress(psutil.Error):
-            values.append(getattr(process, method)())
+            values.append(getattr(psutil.Process(pid), method)())
     return values

@@ -1,7 +1,5 @@
 """The child process: reads pickled calls from standard input, and writes back batches of events."""
 
-from __future__ import annotations
-
 import contextlib
 import os
 import pickle

@@ -1,12 +1,12 @@
 """Saves a long `count` or `first` job as it goes. docs/formats.md describes the stored form."""
 
-from __future__ import annotations
-
 import json
 import os
 import threading
 from collections.abc import Callable, Sequence
+from contextlib import closing
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -54,7 +54,7 @@ class _Saved:
 
 
 class Checkpoint:
-    """One file for these jobs, such as the sizes of a range. Use in a `with` block."""
+    """One file for these jobs, such as the sizes of a range."""
 
     def __init__(self, path: str | os.PathLike[str], jobs: Sequence[Job]) -> None:
         self._path = Path(path)
@@ -68,10 +68,7 @@ class Checkpoint:
             self._journal.close()
             raise
 
-    def __enter__(self) -> Checkpoint:
-        return self
-
-    def __exit__(self, *error: object) -> None:
+    def close(self) -> None:
         self._journal.close()
 
     def resume(self, job: Job, run: Callable[[Job, Emit], Result]) -> Result:
@@ -91,7 +88,7 @@ class Checkpoint:
             done_units=saved.units,
             scheme=saved.plan and saved.plan.scheme,
         )
-        with _Saver(job, saved.plan, lambda *entries: self._append(name, *entries)) as saver:
+        with closing(_Saver(job, saved.plan, partial(self._append, name))) as saver:
             result = run(job, saver.note)
             if result.answered:
                 saver.note_answer(result)
@@ -140,12 +137,9 @@ class _Saver:
         self._closing = threading.Event()
         self._failure: InputError | None = None
         self._timer = threading.Thread(target=self._save_regularly, daemon=True)
-
-    def __enter__(self) -> _Saver:
         self._timer.start()
-        return self
 
-    def __exit__(self, *error: object) -> None:
+    def close(self) -> None:
         self._closing.set()
         self._timer.join()
         self._save()

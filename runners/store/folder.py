@@ -1,7 +1,5 @@
 """A folder of records, open for its one writer."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -16,7 +14,7 @@ from queenslab.text import counted
 
 
 class Folder:
-    """Use in a `with` block. `suite` and `command` go into each record that is added."""
+    """`suite` and `command` go into each record that is added."""
 
     def __init__(self, directory: str | os.PathLike[str], suite: str, command: str) -> None:
         self._path, self._suite, self._command = Path(directory), suite, command
@@ -36,10 +34,7 @@ class Folder:
         self._settings = {(record.limits, record.threads) for record in self.records}
         self._model_digests = {record.model: record.model_digest for record in self.records}
 
-    def __enter__(self) -> Folder:
-        return self
-
-    def __exit__(self, *error: object) -> None:
+    def close(self) -> None:
         self._journal.close()
 
     def refuse_changes(self, planned_runs: Sequence[PlannedRun]) -> None:

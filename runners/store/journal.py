@@ -1,7 +1,5 @@
 """Append-only files of JSON lines that survive a kill or a full disk at any byte."""
 
-from __future__ import annotations
-
 import contextlib
 import json
 import os

@@ -1,7 +1,5 @@
 """A run that is yet to be made, and the record that it becomes."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime

@@ -1,7 +1,5 @@
 """Chooses the models for a job. benchmarks/completion.py measures these rules."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from queenslab.models.contract import Settings

@@ -1,7 +1,5 @@
 """Counting: by visiting every solution, or as a sum over a model's work units."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from threading import Lock

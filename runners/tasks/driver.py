@@ -1,7 +1,5 @@
 """Loads one model and calls it, announcing each phase so that the runner can time it."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace

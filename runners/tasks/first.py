@@ -1,7 +1,5 @@
 """The lexicographically first solution, from any complete model."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from queenslab.models.reduced import Reduced

@@ -1,13 +1,11 @@
 """A job for a model, and the events that it reports while it works."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from queenslab.errors import InputError
+from queenslab.errors import InputError, require_between
 from queenslab.models.contract import Effort
 from queenslab.puzzle import Puzzle, Solution
 from queenslab.results import Result, Status, Task
@@ -44,19 +42,10 @@ class Job:
     """The `Planned.scheme` that `done_units` and `only_units` refer to."""
 
     def __post_init__(self) -> None:
-        for name, value in (
-            ("threads", self.threads),
-            ("the seed", self.seed),
-            ("the limit", self.limit or 1),
-        ):
-            if not hasattr(value, "__index__"):
-                raise InputError(f"{name} must be a whole number, not {value!r}")
-        if not 1 <= self.threads <= MAX_THREADS:
-            raise InputError(f"threads must be from 1 to {MAX_THREADS}, not {self.threads}")
-        if not 0 <= self.seed <= MAX_SEED:
-            raise InputError(f"the seed must be from 0 to {MAX_SEED}, not {self.seed}")
-        if self.limit is not None and self.limit < 1:
-            raise InputError(f"the limit must be at least 1, not {self.limit}")
+        require_between("threads", self.threads, 1, MAX_THREADS)
+        require_between("the seed", self.seed, 0, MAX_SEED)
+        if self.limit is not None and not (hasattr(self.limit, "__index__") and self.limit > 0):
+            raise InputError(f"the limit must be a whole number, at least 1, not {self.limit!r}")
 
     def result(self, status: Status, **fields: Any) -> Result:
         return Result(self.puzzle, self.task, self.model, status=status, **fields)

@@ -1,14 +1,12 @@
 """Solve, first, count and list, written once for every model."""
 
-from __future__ import annotations
-
 from array import array
 from dataclasses import replace
 
 from queenslab.errors import UnsupportedError
 from queenslab.models.contract import GaveUp, Settings
 from queenslab.models.reduced import Reduced, Unreduced
-from queenslab.puzzle import Puzzle, Solution
+from queenslab.puzzle import Solution
 from queenslab.results import Result, Status, Task
 from queenslab.runners.isolation.events import Emit, ignore
 from queenslab.runners.tasks import auto
@@ -37,11 +35,6 @@ def perform(job: Job, emit: Emit = ignore, memory_mb: float | None = None) -> Re
     if spec.model is AUTO:
         return _try_in_turn(job, puzzle, settings, emit)
     return _attempt(job, puzzle, Driver(spec, settings, emit))
-
-
-def perform_for_parent(job: Job, memory_mb: float | None, emit: Emit) -> Result:
-    """Without the puzzle's squares, which the parent has, and which may be millions."""
-    return replace(perform(job, emit, memory_mb), puzzle=Puzzle(job.puzzle.n))
 
 
 def _try_in_turn(job: Job, puzzle: Reduced, settings: Settings, emit: Emit) -> Result:

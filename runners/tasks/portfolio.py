@@ -1,7 +1,5 @@
 """`lookahead` with clause learning beside it, since each wins on puzzles that stall the other."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any

@@ -2,19 +2,22 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Generator
 from contextlib import closing
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from queenslab.puzzle import Puzzle
 from queenslab.results import Outcome, Result, Status, Task
 from queenslab.runners.isolation.calls import drain, stream
 from queenslab.runners.isolation.events import Emit, Ending, ignore
 from queenslab.runners.isolation.limits import Limits
 from queenslab.runners.tasks.jobs import Chosen, Found, Job, Sized, Tally
-from queenslab.runners.tasks.perform import perform_for_parent
 from queenslab.runners.tasks.spec import parse_spec
+
+_TASKS = "queenslab.runners.tasks.perform"  # Only the child needs it.
 
 
 def run_job(job: Job, limits: Limits, emit: Emit = ignore, *, fresh: bool = False) -> Result:
@@ -29,8 +32,16 @@ def stream_job(job: Job, limits: Limits, *, fresh: bool = False) -> Generator[An
     if refusal := spec.refusal(job.puzzle, job.task):
         yield job.result(Status.UNKNOWN, outcome=Outcome.UNSUPPORTED, reason=refusal)
         return
-    call = partial(perform_for_parent, job, limits.memory_mb)
-    yield from with_result(job, stream(call, limits, fresh=fresh, foreign=spec.model.foreign))
+    call, foreign = partial(_perform, job, limits.memory_mb), spec.model.foreign
+    yield from with_result(
+        job, stream(call, limits, imports=[_TASKS], fresh=fresh, foreign=foreign)
+    )
+
+
+def _perform(job: Job, memory_mb: float | None, emit: Emit) -> Result:
+    """Leaves out the puzzle's squares, which the parent has, and which may be millions."""
+    result: Result = sys.modules[_TASKS].perform(job, emit, memory_mb)
+    return replace(result, puzzle=Puzzle(job.puzzle.n))
 
 
 def with_result(job: Job, events: Generator[Any]) -> Generator[Any]:

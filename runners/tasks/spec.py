@@ -1,13 +1,11 @@
 """A model as users name it, such as `sat:solver=glucose4`, and whether it can take a job."""
 
-from __future__ import annotations
-
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from queenslab.errors import InputError
+from queenslab.errors import InputError, require_one_of
 from queenslab.models.registry import REGISTERED, ModelInfo, Registration
 from queenslab.puzzle import Puzzle
 from queenslab.results import Task
@@ -77,23 +75,18 @@ def parse_spec(text: str) -> Spec:
             raise InputError(f"model file {text!r} does not exist")
         return Spec(text, _MODEL_FILE, {}, Path(text))
     name, *settings = text.split(":")
-    model = MODELS[_one_of(name, MODELS, "model")]
-    info = model.info
+    require_one_of("model", name, MODELS)
+    model, info = MODELS[name], MODELS[name].info
     options: dict[str, str] = {}
     for setting in settings:
         option, _, value = setting.partition("=")
         if not info.options:
             raise InputError(f"unknown option {option!r}: {name} has no options")
-        _one_of(option, info.options, f"{name} option")
+        require_one_of(f"{name} option", option, info.options)
         if option in options:
             raise InputError(f"{text!r} sets {option} twice")
         if (restriction := model.restrictions.get(setting)) and not restriction.tasks:
             raise InputError(f"{name} refuses {setting}: {restriction.why}")
-        options[option] = _one_of(value, info.options[option], f"{name} {option}")
+        require_one_of(f"{name} {option}", value, info.options[option])
+        options[option] = value
     return Spec(text, model, options)
-
-
-def _one_of(value: str, choices: Collection[str], what: str) -> str:
-    if value not in choices:
-        raise InputError(f"unknown {what} {value!r}; choose from {', '.join(choices)}")
-    return value

@@ -1,7 +1,5 @@
 """The independent checker. It shares no code with any model."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass

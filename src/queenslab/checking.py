@@ -1,7 +1,5 @@
 """Checking someone's board, alone or against its puzzle."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 from queenslab.checker import MAX_NAMED, Check, check_givens, check_solution

@@ -1,7 +1,5 @@
 """Our dataclasses to and from plain JSON values."""
 
-from __future__ import annotations
-
 from array import array
 from collections.abc import Iterable, Mapping
 from dataclasses import fields, is_dataclass

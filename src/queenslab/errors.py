@@ -1,4 +1,8 @@
-"""The exceptions that queenslab raises on purpose."""
+"""The exceptions that queenslab raises on purpose, and the two commonest checks."""
+
+import reprlib
+from collections.abc import Iterable
+from typing import Any
 
 
 class InputError(ValueError):
@@ -17,6 +21,12 @@ class WrongAnswerError(RuntimeError):
     """A model returned a board that the independent checker rejects."""
 
 
-def require_between(what: str, value: int, low: int, high: int) -> None:
-    if isinstance(value, bool) or not isinstance(value, int) or not low <= value <= high:
-        raise InputError(f"{what} must be a whole number from {low} to {high:,}, not {value!r}")
+def require_between(what: str, value: Any, low: int, high: int) -> None:
+    if isinstance(value, bool) or not hasattr(value, "__index__") or not low <= value <= high:
+        shown = reprlib.repr(value)
+        raise InputError(f"{what} must be a whole number from {low} to {high:,}, not {shown}")
+
+
+def require_one_of(what: str, value: Any, choices: Iterable[str]) -> None:
+    if value not in tuple(choices):
+        raise InputError(f"unknown {what} {value!r}; choose from {', '.join(choices)}")

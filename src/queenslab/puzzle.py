@@ -106,6 +106,12 @@ class Puzzle:
         return draw_svg(self, solution) if self.n <= _MAX_NOTEBOOK_SIZE else None
 
 
+def in_line(one: Square, other: Square) -> bool:
+    """Whether queens on these squares attack each other."""
+    down, across = abs(one[0] - other[0]), abs(one[1] - other[1])
+    return down == 0 or across in (0, down)
+
+
 def square_name(square: Square, n: int) -> str:
     """The chess name of a square, or its 0-based pair where the letters run out."""
     row, column = square

@@ -1,7 +1,5 @@
 """What a model's run amounts to."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum

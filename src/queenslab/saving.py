@@ -1,7 +1,5 @@
 """Writing a file without losing the old one."""
 
-from __future__ import annotations
-
 import shutil
 import sys
 from collections.abc import Iterator

@@ -1,7 +1,5 @@
 """The eight symmetries of the board, and classes of solutions under those that a puzzle keeps."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from itertools import product
 from typing import NamedTuple

@@ -1,12 +1,12 @@
-"""Solutions that look the same after a turn: the small terms of a fundamental count."""
+"""Solutions that a rotation maps to themselves: the small terms of a fundamental count."""
 
 from itertools import combinations
 
 import numpy as np
 
 from queenslab.models.reduced import Reduced
-from queenslab.models.tuned.compiled.orbits import count_covers
-from queenslab.puzzle import Square
+from queenslab.models.tuned.compiled.compiling import Array, kernel, lowest_bit
+from queenslab.puzzle import Square, in_line
 from queenslab.symmetry import Symmetry
 
 
@@ -21,7 +21,7 @@ def count_fixed_by(turn: Symmetry, puzzle: Reduced) -> int:
     for index, row in enumerate(rows):
         for column in puzzle.candidates[row]:
             orbit = _orbit((row, column), turn, n)
-            if not any(_attack(*pair) for pair in combinations(orbit, 2)):
+            if not any(in_line(*pair) for pair in combinations(orbit, 2)):
                 left[0, index] |= np.uint64(1 << column)
                 attacked[index, column] = [_attacked_in(other, orbit, n) for other in rows]
                 filled[index, column] = sum(1 << rows.index(r) for r, _ in orbit if r in rows)
@@ -36,14 +36,38 @@ def _orbit(square: Square, turn: Symmetry, n: int) -> list[Square]:
     return orbit
 
 
-def _attack(one: Square, other: Square) -> bool:
-    down, across = abs(one[0] - other[0]), abs(one[1] - other[1])
-    return down == 0 or across in (0, down)
-
-
 def _attacked_in(row: int, queens: list[Square], n: int) -> int:
     mask = 0
     for r, c in queens:
         queen, distance = 1 << c, abs(row - r)
         mask |= queen | queen << distance | queen >> distance if distance else -1
     return mask & ((1 << n) - 1)
+
+
+@kernel("i8(i8[:, ::1], i8[::1], i8[:, :, ::1], i8[:, ::1])")
+def count_covers(left: Array, empty_rows: Array, attacked: Array, filled: Array) -> int:
+    """The ways to fill every row with orbits, the sets of queens that the turn permutes.
+
+    The orbit through square (r, c) attacks `attacked[r, c, row]` of each row, and fills the rows
+    in the mask `filled[r, c]`. `left[0]` holds each row's open squares; the rest of `left`, and
+    `empty_rows`, are the stack.
+    """
+    rows = len(filled)
+    empty_rows[0] = (1 << rows) - 1
+    depth = solutions = 0
+    while depth >= 0:
+        row = lowest_bit(empty_rows[depth])
+        untried = left[depth, row]
+        if untried == 0:
+            depth -= 1
+            continue
+        left[depth, row] = untried & (untried - 1)
+        column = lowest_bit(untried)
+        empty_rows[depth + 1] = empty_rows[depth] & ~filled[row, column]
+        if empty_rows[depth + 1] == 0:
+            solutions += 1
+            continue
+        for other in range(row + 1, rows):
+            left[depth + 1, other] = left[depth, other] & ~attacked[row, column, other]
+        depth += 1
+    return solutions

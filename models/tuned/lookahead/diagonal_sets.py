@@ -6,8 +6,6 @@ uses one such set in each direction, so it lies in exactly one case. In a case e
 must hold a queen, which prunes far more than any bound.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """The command line's entry point: its commands, and how failures become exit codes."""
 
-from __future__ import annotations
-
 import io
 import re
 import signal

@@ -2,7 +2,7 @@
 
 import shlex
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -79,7 +79,7 @@ def command(
             words = [*(puzzles or []), *command_options(**vars(reading), task=task)]
             words += option_words(jobs[0], names, limits, repeat, out)
             line = shlex.join(["queenslab", "compare", *words])
-            folder = stack.enter_context(Folder(out, "compare", line))
+            folder = stack.enter_context(closing(Folder(out, "compare", line)))
         stream = stack.enter_context(destination(output))
         stack.enter_context(_until_the_reader_leaves())
         for number, (stop, job) in enumerate(zip(stops, jobs, strict=True)):

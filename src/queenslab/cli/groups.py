@@ -1,7 +1,5 @@
 """Lets a command take a whole group of options as one parameter."""
 
-from __future__ import annotations
-
 import functools
 import inspect
 from collections.abc import Callable

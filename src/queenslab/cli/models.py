@@ -46,7 +46,8 @@ def command(
         raise InputError("options that shape a puzzle need a NAME and a PUZZLE")
     with destination(output) as stream:
         if name is None and as_json:
-            write_json(stream, {"models": [_with_limits(info) for info in list_models()]})
+            listed = [m.to_json() | {"option_max_rows": _option_limits(m)} for m in list_models()]
+            write_json(stream, {"models": listed})
         elif name is None:
             _print_models(stream, list_models())
         else:
@@ -63,10 +64,6 @@ def _option_limits(info: ModelInfo) -> dict[str, int]:
     """The option settings that take fewer empty rows than the model's default does."""
     restrictions = MODELS[info.name].restrictions.items()
     return {setting: each.max_rows for setting, each in restrictions if each.max_rows < MAX_SIZE}
-
-
-def _with_limits(info: ModelInfo) -> dict[str, object]:
-    return info.to_json() | {"option_max_rows": _option_limits(info)}
 
 
 def _print_models(stream: TextIO, models: Sequence[ModelInfo]) -> None:

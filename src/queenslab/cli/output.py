@@ -1,7 +1,5 @@
 """Where answers and messages go, and the exit codes."""
 
-from __future__ import annotations
-
 import errno
 import os
 import sys

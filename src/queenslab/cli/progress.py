@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import sys
 from threading import Timer
-from types import TracebackType
 from typing import TYPE_CHECKING
 
 from queenslab.runners.isolation.events import Phase, Progress
@@ -63,12 +62,7 @@ class Bar:
             self._timer.start()
         return self
 
-    def __exit__(
-        self,
-        kind: type[BaseException] | None,
-        error: BaseException | None,
-        traceback: TracebackType | None,
-    ) -> None:
+    def __exit__(self, *error: object) -> None:
         self._timer.cancel()
         if self._timer.is_alive():
             self._timer.join()

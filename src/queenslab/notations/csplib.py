@@ -1,7 +1,5 @@
 """The Essence' parameter files of CSPLib problems 079 and 080."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from dataclasses import replace

@@ -1,7 +1,5 @@
 """The placement field of Forsyth-Edwards Notation, at any board size."""
 
-from __future__ import annotations
-
 import re
 
 from queenslab.notations.reading import Line, quoted, refuse_too_many

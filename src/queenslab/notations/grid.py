@@ -1,7 +1,5 @@
 """Grids: typed, drawn with labels and a frame, printed by a program or saved by a spreadsheet."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise

@@ -1,7 +1,5 @@
 """What `hint` and `explain` print, cut down to the puzzle that it is about."""
 
-from __future__ import annotations
-
 import re
 
 from queenslab.puzzle import FILE_LETTERS

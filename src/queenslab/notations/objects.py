@@ -1,7 +1,5 @@
 """JSON: the puzzle object, and the results that carry a board."""
 
-from __future__ import annotations
-
 import json
 import re
 from dataclasses import replace

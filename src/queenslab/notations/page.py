@@ -1,7 +1,5 @@
 """Sorting a text's lines into titles, statements such as `n=8`, and the board itself."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from dataclasses import dataclass, field

@@ -1,7 +1,5 @@
 """Puzzles from text, files and Python values."""
 
-from __future__ import annotations
-
 import os
 import re
 from array import array

@@ -1,7 +1,5 @@
 """Telling the notations apart by content."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import replace
 

@@ -1,7 +1,5 @@
 """Chess squares and (row, column) pairs."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Sequence
 from itertools import chain

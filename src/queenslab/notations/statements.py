@@ -1,7 +1,5 @@
 """A whole text: its board, and lines such as `n=8` or `blocked: a1` that add to it."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import replace
 

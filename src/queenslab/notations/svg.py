@@ -1,7 +1,5 @@
 """Boards as pictures: self-contained SVG, with no ids or styles that could clash on a page."""
 
-from __future__ import annotations
-
 import re
 import textwrap
 from collections.abc import Iterable, Iterator, Mapping

@@ -1,7 +1,5 @@
 """Boards in dicts and lists, whether from JSON or from Python."""
 
-from __future__ import annotations
-
 import re
 from array import array
 from collections.abc import Sequence

@@ -1,7 +1,5 @@
 """Boards as text. `parse_puzzle` reads all of it back."""
 
-from __future__ import annotations
-
 import json
 from array import array
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -10,7 +8,7 @@ from itertools import groupby, islice
 from operator import itemgetter
 from typing import Any, TextIO
 
-from queenslab.errors import InputError
+from queenslab.errors import InputError, require_one_of
 from queenslab.notations.reading import BLANK, quoted
 from queenslab.notations.rows import revealed_base
 from queenslab.notations.squares import chess_name
@@ -93,8 +91,7 @@ def _pieces(
     if style == Format.FEN:
         ranks = _joined(_fen_ranks(queens, n), "/")
         return [*ranks, *_rules(puzzle)] if solution is None else ranks
-    if style not in (Format.BOARD, Format.LEETCODE):
-        raise InputError(f"unknown format {quoted(style)}; choose from {', '.join(Format)}")
+    require_one_of("format", style, Format)
     require_drawable(n)
     if style == Format.BOARD:
         cells = _cells(puzzle, queens, marks, rising="/", falling="\\")

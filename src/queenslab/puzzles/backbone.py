@@ -1,7 +1,5 @@
 """The solver's side of a hint: which open squares lie on a completion, and how many."""
 
-from __future__ import annotations
-
 import time
 from collections import Counter, deque
 from typing import NamedTuple

@@ -1,13 +1,12 @@
 """The solver's side of an explanation. Each finding is reported as fields of `Explanation`."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from queenslab.checker import check_givens
 from queenslab.puzzle import Columns, Puzzle, Square
-from queenslab.puzzles.incremental_sat import IncrementalSat, with_queens
+from queenslab.puzzles.incremental_sat import IncrementalSat
 from queenslab.puzzles.reasoning import Reasoner, Technique, length_of
 from queenslab.puzzles.wording import argument
 from queenslab.results import Status
@@ -31,7 +30,7 @@ def investigate(puzzle: Puzzle, emit: Emit) -> None:
     emit({"status": Status.IMPOSSIBLE, "reason": words, "conflict": puzzle.queens})
     candidates = _needed_for(reason, puzzle) if reason else puzzle.queens
     _report_conflict(puzzle, candidates, reason, emit)
-    solver = IncrementalSat(with_queens(puzzle, ()))
+    solver = IncrementalSat(replace(puzzle, queens=()))
     if solver.completion() is None:
         return _report_conflict(puzzle, (), reason, emit)
     conflict = _shrink(puzzle, candidates, reason, solver, emit)
@@ -65,7 +64,7 @@ def _needed_for(reason: _Reason, puzzle: Puzzle) -> Sequence[Square]:
     kept = list(puzzle.queens)
     for queen in puzzle.queens:
         others = [other for other in kept if other != queen]
-        if _reason(with_queens(puzzle, others), reason.depth):
+        if _reason(replace(puzzle, queens=tuple(others)), reason.depth):
             kept = others
     return kept
 
@@ -76,7 +75,7 @@ def _report_conflict(
     """With a reason that rests on these queens alone, if one is as simple as the puzzle's."""
     if reason is None:
         words = ONLY_SEARCH
-    elif own := _reason(with_queens(puzzle, conflict), reason.depth):
+    elif own := _reason(replace(puzzle, queens=tuple(conflict)), reason.depth):
         words = own.words
     else:
         words = reason.words

@@ -1,7 +1,5 @@
 """How answers look. Each lists its sentences and diagrams once, for text, SVG and HTML alike."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from html import escape

@@ -1,7 +1,5 @@
 """Why a puzzle has no completion, and the least change that gives it one."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
@@ -15,7 +13,7 @@ from queenslab.puzzle import Puzzle, Solution, Square
 from queenslab.puzzles.conflicts import investigate
 from queenslab.puzzles.display import Diagram, Displayed
 from queenslab.puzzles.hint_facts import verdict
-from queenslab.puzzles.incremental_sat import SAT_IMPORTS, with_queens
+from queenslab.puzzles.incremental_sat import SAT_IMPORTS
 from queenslab.puzzles.wording import names
 from queenslab.results import Status
 from queenslab.runners.isolation.calls import stream
@@ -117,4 +115,4 @@ def explain(
 
 
 def _without(puzzle: Puzzle, queens: tuple[Square, ...]) -> Puzzle:
-    return with_queens(puzzle, set(puzzle.queens).difference(queens))
+    return replace(puzzle, queens=tuple(set(puzzle.queens).difference(queens)))

@@ -1,7 +1,5 @@
 """New puzzles, the same for the same seed."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from enum import StrEnum
@@ -11,7 +9,7 @@ from typing import Any, Literal, TypedDict, Unpack
 
 from queenslab import families
 from queenslab.checker import verify
-from queenslab.errors import IncompleteError, InputError, require_between
+from queenslab.errors import IncompleteError, InputError, require_between, require_one_of
 from queenslab.puzzle import Puzzle, Solution
 from queenslab.puzzles.display import Diagram, Displayed
 from queenslab.puzzles.incremental_sat import SAT_IMPORTS
@@ -116,14 +114,13 @@ def produce(n: int, count: int, request: Request, emit: Emit = ignore) -> Iterat
     if n in (2, 3):
         raise InputError(f"the {n}x{n} board has no solution, so no puzzle has one completion")
     level = request.get("difficulty")
-    if level is not None and level not in _TECHNIQUE:
-        raise InputError(f"unknown difficulty {level!r}; choose from {', '.join(Difficulty)}")
+    if level is not None:
+        require_one_of("difficulty", level, Difficulty)
     return _unique(n, count, Difficulty(level) if level else None, seed, limits, emit)
 
 
 def _refuse_other_kinds_options(kind: str, request: Request) -> None:
-    if kind not in _KINDS_OPTIONS:
-        raise InputError(f"unknown kind {kind!r}; choose from {', '.join(_KINDS_OPTIONS)}")
+    require_one_of("kind", kind, _KINDS_OPTIONS)
     for option, value in request.items():
         owners = [name for name, options in _KINDS_OPTIONS.items() if option in options]
         if value is not None and owners and kind not in owners:

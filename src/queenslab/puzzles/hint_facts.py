@@ -1,7 +1,5 @@
 """What is known of a puzzle's completions, gathered from the solver's reports."""
 
-from __future__ import annotations
-
 from collections import Counter
 from typing import Any
 

@@ -1,7 +1,5 @@
 """Whether a puzzle has one completion, which queens are forced, and which squares are dead."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import partial

@@ -1,7 +1,5 @@
 """Many questions about one puzzle, put to one incremental SAT solver."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from contextlib import suppress
 from itertools import chain
@@ -107,8 +105,3 @@ def _roomy_rows(n: int) -> int:
 def _lines_through(square: Square) -> Iterable[tuple[int, int]]:
     row, column = square
     return enumerate((row, column, row + column, row - column))
-
-
-def with_queens(puzzle: Puzzle, queens: Iterable[Square]) -> Puzzle:
-    """The same board with other givens."""
-    return Puzzle(puzzle.n, queens, puzzle.blocks, puzzle.sums, puzzle.differences)

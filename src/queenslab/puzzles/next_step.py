@@ -1,7 +1,5 @@
 """The next queen and its reason, with nothing else given away."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial

@@ -1,7 +1,5 @@
 """For sceptics: the formula for another solver, and proofs for an independent checker."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from functools import partial
 from typing import Any

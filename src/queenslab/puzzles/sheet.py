@@ -1,7 +1,5 @@
 """A printable page of puzzles, with the answers on a page of their own."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from typing import NamedTuple
 

@@ -4,15 +4,14 @@ Only the solver's yes or no steers the choices, never which board it happens to 
 therefore gives the same puzzle whatever the solver's version.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable
+from dataclasses import replace
 from typing import NamedTuple
 
 from queenslab.families import random_completion
 from queenslab.models.reduced import Reduced
 from queenslab.puzzle import Columns, Puzzle, Square
-from queenslab.puzzles.incremental_sat import IncrementalSat, with_queens
+from queenslab.puzzles.incremental_sat import IncrementalSat
 from queenslab.puzzles.reasoning import Reasoner, Technique
 from queenslab.runners.isolation.events import Emit, Progress
 from queenslab.stable_random import StableRandom
@@ -106,7 +105,7 @@ def _without_spare(
 
 
 def _minus(puzzle: Puzzle, queen: Square) -> Puzzle:
-    return with_queens(puzzle, (other for other in puzzle.queens if other != queen))
+    return replace(puzzle, queens=tuple(other for other in puzzle.queens if other != queen))
 
 
 def _rating(puzzle: Puzzle, up_to: Technique) -> Technique:

@@ -1,7 +1,5 @@
 """Deductions in chess words."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 

@@ -1,7 +1,5 @@
 """The end of a report: the method, the environment, and how to reproduce it."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterator
 

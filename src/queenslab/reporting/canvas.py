@@ -1,7 +1,5 @@
 """What all figures share: size, legend, axes, and small SVG that is the same every time."""
 
-from __future__ import annotations
-
 import io
 import math
 import re

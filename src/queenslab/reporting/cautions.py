@@ -1,7 +1,5 @@
 """Warnings about timings that should not be compared as they stand."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterator, Sequence
 

@@ -1,7 +1,5 @@
 """A chapter for each section: the figures and tables that apply to it."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Sequence
 

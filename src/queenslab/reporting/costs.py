@@ -1,7 +1,5 @@
 """What an entrant's runs cost: time to build and to solve, memory, and the size of the model."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """Figures of time against size or constraints, and of the share of puzzles that are solvable."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Mapping, Sequence
 from typing import Any

@@ -1,7 +1,5 @@
 """A report's parts, and their HTML and Markdown. Every string in a part is plain text."""
 
-from __future__ import annotations
-
 import base64
 import re
 from collections.abc import Mapping, Sequence

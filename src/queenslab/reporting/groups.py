@@ -4,8 +4,6 @@ An instance is one task on one puzzle. A group is the instances that a suite put
 A section is the groups of one task that had the same models, and so may be pooled.
 """
 
-from __future__ import annotations
-
 import math
 from collections import defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence

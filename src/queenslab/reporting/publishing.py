@@ -1,7 +1,5 @@
 """Writes a folder's report. Importing this loads no plotting or templating library."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Collection
 from dataclasses import dataclass

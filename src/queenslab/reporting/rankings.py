@@ -1,7 +1,5 @@
 """Figures that rank the entrants: cactus plot, performance profile, PAR-2, and build time."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Mapping, Sequence
 

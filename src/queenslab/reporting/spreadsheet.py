@@ -1,16 +1,12 @@
 """Every run as a row of CSV."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, TextIO
+from typing import TextIO
 
+from queenslab.reporting.study import Study
+from queenslab.runners.bench.rulings import Ruling
+from queenslab.runners.store.records import Record
 from queenslab.text import write_csv_row
-
-if TYPE_CHECKING:
-    from queenslab.reporting.study import Study
-    from queenslab.runners.bench.rulings import Ruling
-    from queenslab.runners.store.records import Record
 
 
 def write_csv(stream: TextIO, study: Study) -> None:

@@ -1,7 +1,5 @@
 """Scores the entrants of a group, and says how sure the lead is."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass

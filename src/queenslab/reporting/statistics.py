@@ -1,7 +1,5 @@
 """Statistics on plain numbers. An unsolved run's time is infinite, so that none is dropped."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterable, Iterator, Sequence
 

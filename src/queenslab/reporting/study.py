@@ -1,7 +1,5 @@
 """A folder's records, judged and sorted: what each chapter of a report is written from."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Sequence
 

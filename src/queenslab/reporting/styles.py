@@ -1,7 +1,5 @@
 """One look for each model, in every figure and table."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass

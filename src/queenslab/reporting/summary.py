@@ -1,7 +1,5 @@
 """The head of a report: whether everyone agreed, and who wins where."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 
 from queenslab.reporting.document import EntrantCell, Heading, Notice, Paragraph, Part, Table

@@ -1,7 +1,5 @@
 """The tables of a section."""
 
-from __future__ import annotations
-
 import math
 from collections import Counter
 from collections.abc import Mapping, Sequence

@@ -1,7 +1,5 @@
 """Finds sweeps over the number of constraints, and where half of their puzzles are solvable."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass

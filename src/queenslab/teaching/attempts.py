@@ -1,7 +1,5 @@
 """The puzzles that a model file must answer, and what it did with each."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace

@@ -1,7 +1,5 @@
 """What grading finds, and the mistakes that it can name."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import Any, Literal
 

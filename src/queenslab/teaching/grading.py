@@ -1,7 +1,5 @@
 """Checks someone's own model file, and says what is wrong with it."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from importlib.resources import files
@@ -11,7 +9,7 @@ from typing import Any
 
 from queenslab.checker import check_solution
 from queenslab.codec import json_object
-from queenslab.errors import InputError
+from queenslab.errors import InputError, require_one_of
 from queenslab.models.registry import TEACHING_MODELS
 from queenslab.puzzle import Columns
 from queenslab.runners.isolation.limits import Limits
@@ -73,17 +71,14 @@ def grade(
     with path.open("rb") as opened:
         code = static_checks(opened.read(MAX_SOURCE_BYTES))
     attempts = attempt_all(path, limits)
-    findings = _with_prints_explained(
-        [*_wrong_answers(attempts, code), *_incidents(attempts)], attempts
-    )
+    findings = _with_prints_explained([*_wrong_answers(attempts, code), *_incidents(attempts)])
     correct = sum(attempt.is_right for attempt in attempts)
     return Grade(str(file), tuple(findings), correct, len(attempts), len(grading_puzzles()))
 
 
 def starter(name: str) -> str:
     """A model file to fill in, for cpsat, csp, sat or backtrack."""
-    if name not in TEACHING_MODELS:
-        raise InputError(f"unknown starter {name!r}; choose from {', '.join(TEACHING_MODELS)}")
+    require_one_of("starter", name, TEACHING_MODELS)
     folder = files("queenslab.teaching") / "templates"
     parts = ("starter-head.txt", f"starter-{name}.txt")
     return "\n".join((folder / part).read_text("utf-8") for part in parts)
@@ -107,15 +102,11 @@ def _incidents(attempts: Attempts) -> list[Finding]:
     return sorted(first.values(), key=lambda finding: not finding.fails)
 
 
-def _with_prints_explained(findings: list[Finding], attempts: Attempts) -> list[Finding]:
+def _with_prints_explained(findings: list[Finding]) -> Iterator[Finding]:
     prints = any(each.kind == "print" and each.puzzle for each in findings)
-    returns_none = [
-        each.kind == "type" and each.message.endswith("returned None") for each in findings
-    ]
-    return [
-        replace(each, mistake="prints-instead") if prints and is_none else each
-        for each, is_none in zip(findings, returns_none, strict=True)
-    ]
+    for each in findings:
+        returns_none = each.kind == "type" and each.message.endswith("returned None")
+        yield replace(each, mistake="prints-instead") if prints and returns_none else each
 
 
 def _wrong_answers(attempts: Attempts, code: StaticChecks) -> Iterator[Finding]:

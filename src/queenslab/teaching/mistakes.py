@@ -1,7 +1,5 @@
 """Names the mistake behind wrong answers, but only one that accounts for all that was seen."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Sequence
 from itertools import combinations, product
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """One offline page that plays every strategy's search of a puzzle."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from typing import Any
 

@@ -1,7 +1,5 @@
 """A model's own source, and how large it comes out for a puzzle."""
 
-from __future__ import annotations
-
 import tokenize
 from collections.abc import Mapping
 from contextlib import closing

@@ -1,7 +1,5 @@
 """Patterns in a model's code that may explain its wrong answers. Alone they prove nothing."""
 
-from __future__ import annotations
-
 import ast
 import warnings
 from collections.abc import Iterator, Sequence

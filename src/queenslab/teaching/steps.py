@@ -1,7 +1,5 @@
 """One step of a traced search."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any

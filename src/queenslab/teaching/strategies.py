@@ -1,12 +1,10 @@
 """Searches that tell each step as they take it."""
 
-from __future__ import annotations
-
 import random
 from collections.abc import Iterator
 from enum import StrEnum
 
-from queenslab.puzzle import Square
+from queenslab.puzzle import Square, in_line
 from queenslab.teaching.steps import Action, Step
 
 Domains = dict[int, list[int]]
@@ -39,11 +37,6 @@ def search(strategy: Strategy, domains: Domains, seed: int) -> Iterator[Step]:
     return _forward_check(domains, 0, smallest_first=strategy is Strategy.SMALLEST)
 
 
-def _attack(one: Square, other: Square) -> bool:
-    """For queens in different rows."""
-    return abs(one[1] - other[1]) in (0, abs(one[0] - other[0]))
-
-
 def _backtrack(rows: list[tuple[int, list[int]]], queens: list[Square]) -> Iterator[Step]:
     """Try each square of the next row against the queens above it."""
     depth = len(queens)
@@ -53,7 +46,7 @@ def _backtrack(rows: list[tuple[int, list[int]]], queens: list[Square]) -> Itera
     row, columns = rows[depth]
     stuck = True
     for column in columns:
-        attacker = next((queen for queen in queens if _attack(queen, (row, column))), None)
+        attacker = next((queen for queen in queens if in_line(queen, (row, column))), None)
         if attacker:
             yield Step(Action.REJECT, depth, row, column, attacker)
             continue
@@ -78,7 +71,7 @@ def _forward_check(domains: Domains, depth: int, *, smallest_first: bool) -> Ite
     for column in domains[row]:
         yield Step(Action.PLACE, depth + 1, row, column)
         pruned = {
-            other: [c for c in columns if not _attack((row, column), (other, c))]
+            other: [c for c in columns if not in_line((row, column), (other, c))]
             for other, columns in domains.items()
             if other != row
         }
@@ -126,7 +119,7 @@ def _move(board: dict[int, int], domains: Domains, rng: random.Random) -> Square
 
 
 def _attackers(board: dict[int, int], row: int, column: int) -> int:
-    return sum(_attack(queen, (row, column)) for queen in board.items() if queen[0] != row)
+    return sum(in_line(queen, (row, column)) for queen in board.items() if queen[0] != row)
 
 
 def _pairs(board: dict[int, int]) -> int:

@@ -1,16 +1,18 @@
 """A search recorded step by step, and the effort that it adds up to."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
-from queenslab.checker import check_solution
+from queenslab.checker import verify
 from queenslab.codec import json_object
-from queenslab.errors import InputError, UnsupportedError, WrongAnswerError
+from queenslab.errors import (
+    UnsupportedError,
+    require_between,
+    require_one_of,
+)
 from queenslab.models.reduced import Reduced
 from queenslab.notations import PuzzleLike, as_puzzle
 from queenslab.puzzle import Puzzle, Solution
@@ -135,10 +137,8 @@ def ending(traced: Trace) -> str:
 
 
 def _refuse_bad_request(puzzle: Puzzle, strategy: str, limit: int) -> None:
-    if strategy not in tuple(Strategy):
-        raise InputError(f"unknown strategy {strategy!r}; choose from {', '.join(Strategy)}")
-    if not 1 <= limit <= MAX_STEPS:
-        raise InputError(f"the limit must be from 1 to {MAX_STEPS:,} steps, not {limit}")
+    require_one_of("strategy", strategy, Strategy)
+    require_between("the limit", limit, 1, MAX_STEPS)
     if puzzle.n > MAX_TRACED_SIZE:
         raise UnsupportedError(f"trace takes boards up to n={MAX_TRACED_SIZE}, not n={puzzle.n:,}")
 
@@ -159,6 +159,5 @@ def _solutions(puzzle: Puzzle, steps: tuple[Step, ...]) -> Iterator[Solution]:
             board[step.row] = step.column
         elif step.action is Action.SOLUTION:
             solution = tuple(board[row] for row in range(puzzle.n))
-            if faults := check_solution(puzzle, solution).faults:
-                raise WrongAnswerError(f"the trace reached an invalid board: {faults[0]}")
+            verify(puzzle, solution, "the trace")
             yield solution

@@ -1,12 +1,17 @@
 """What is left of a puzzle once its givens are placed. This is all that a model sees."""
 
+from array import array
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import chain, islice, pairwise
+from typing import Any
 
 from queenslab.puzzle import Puzzle, Solution, Square, column_name, row_name, square_name
 
 _MAX_SCANNED_ROWS = 3_000  # Looking for a starved line is quadratic at worst.
+_MAX_LISTED_ROWS = 10_000
 
 
 class Reduced:
@@ -55,6 +60,12 @@ class Reduced:
         """The givens together with one column for each empty row."""
         if not self.puzzle.queens:
             return columns
+        if len(columns) > _MAX_LISTED_ROWS:
+            compact, rest = array("i"), iter(columns)
+            for row, column in self.puzzle.queens:
+                compact.extend(chain(islice(rest, row - len(compact)), [column]))
+            compact.extend(rest)
+            return compact
         board = self._givens_by_row.copy()
         for row, column in zip(self.rows, columns, strict=True):
             board[row] = column
@@ -104,8 +115,31 @@ class Reduced:
         return None
 
 
+class _Remaining(Sequence[int]):
+    """The lines of a huge board but for a few. A list would take 36 bytes for each."""
+
+    def __init__(self, n: int, taken: set[int]) -> None:
+        self._n, self._taken = n, sorted(taken)
+
+    def __len__(self) -> int:
+        return self._n - len(self._taken)
+
+    def __getitem__(self, index: Any) -> Any:
+        if isinstance(place := range(len(self))[index], range):
+            return [self[each] for each in place]
+        taken = self._taken
+        return place + bisect_right(range(len(taken)), place, key=lambda i: taken[i] - i)
+
+    def __iter__(self) -> Iterator[int]:
+        gaps = pairwise([-1, *self._taken, self._n])
+        return chain.from_iterable(range(before + 1, after) for before, after in gaps)
+
+
 def _without(n: int, taken: set[int]) -> Sequence[int]:
-    return [line for line in range(n) if line not in taken] if taken else range(n)
+    if not taken:
+        return range(n)
+    remaining = _Remaining(n, taken)
+    return remaining if len(remaining) > _MAX_LISTED_ROWS else list(remaining)
 
 
 class Unreduced(Reduced):

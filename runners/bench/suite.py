@@ -22,6 +22,7 @@ from queenslab.runners.store.records import Key
 from queenslab.runners.tasks.jobs import MAX_THREADS, Job
 from queenslab.runners.tasks.spec import parse_spec
 from queenslab.runners.timed_runs import DEFAULT_MEMORY_MB, DEFAULT_SECONDS
+from queenslab.saving import in_use
 from queenslab.stable_random import MAX_SEED
 
 BUILT_IN = Path(__file__).parent / "suites"
@@ -72,6 +73,7 @@ def load_suite(
     if not os.path.exists(path):
         names = ", ".join(built_in_suites())
         raise InputError(f"no suite {os.fspath(source)!r}: give a TOML file, or one of {names}")
+    in_use(path, "the suite")
     try:
         top = SuiteTable(_parsed(path))
         top.allow_only((*_SUITE_WIDE, "models", "tasks", "repeat", "puzzles"))

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from numbers import Real
 
 from queenslab.errors import InputError
 
@@ -15,8 +16,8 @@ class Limits:
 
     def __post_init__(self) -> None:
         for name, value in ("time", self.seconds), ("memory", self.memory_mb):
-            if value is not None and not 0 < value < math.inf:
-                raise InputError(f"the {name} limit must be a positive number, not {value}")
+            if value is not None and not (isinstance(value, Real) and 0 < value < math.inf):
+                raise InputError(f"the {name} limit must be a positive number, not {value!r}")
 
     def describe(self) -> str:
         seconds = f"{self.seconds:.10g} s" if self.seconds else "no time limit"

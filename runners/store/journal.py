@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from queenslab.errors import InputError
+from queenslab.saving import in_use
 
 T = TypeVar("T")
 
@@ -47,6 +48,7 @@ class Journal:
     def __init__(self, path: Path) -> None:
         self.path = path
         self._is_mended = False
+        in_use(path, "the saved work")
         if path.exists() and not path.is_file():
             raise InputError(f"cannot write {path}: it is not a regular file")
         try:

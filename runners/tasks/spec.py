@@ -10,6 +10,7 @@ from queenslab.models.registry import REGISTERED, ModelInfo, Registration
 from queenslab.puzzle import Puzzle
 from queenslab.results import Task
 from queenslab.runners.isolation.events import Emit, Phase, import_off_the_clock
+from queenslab.saving import in_use
 
 AUTO = Registration(
     ModelInfo("auto", "Picks a suitable model for the puzzle and the task, and says which"),
@@ -73,6 +74,7 @@ def parse_spec(text: str) -> Spec:
     if text.endswith(".py"):
         if not Path(text).is_file():
             raise InputError(f"model file {text!r} does not exist")
+        in_use(text, "the model file")
         return Spec(text, _MODEL_FILE, {}, Path(text))
     name, *settings = text.split(":")
     require_one_of("model", name, MODELS)

@@ -6,7 +6,9 @@ The families follow Gent, Jefferson and Nightingale, "Complexity of n-Queens Com
 from __future__ import annotations
 
 from array import array
-from itertools import product
+from bisect import bisect_right
+from itertools import accumulate, product
+from typing import Any
 
 from queenslab.errors import InputError, require_between
 from queenslab.puzzle import Puzzle, Square
@@ -18,6 +20,7 @@ MAX_BLOCKED_SIZE = 1_000
 MAX_DIAGONALS_SIZE = 1_000
 
 _MISSES_BEFORE_SCAN = 200
+_MAX_PLAIN_SCAN = 700  # Rows left. Past this, NumPy repays its import.
 _RESTART_ROWS = 500_000
 """Fresh starts stop once they have covered about this many rows in all."""
 
@@ -90,7 +93,11 @@ def _scatter(n: int, queens: int, rng: StableRandom) -> array[int] | None:
     rows, columns = array("i", range(n)), array("i", range(n))
     on_sum, on_difference = bytearray(2 * n), bytearray(2 * n)
     placed = array("i", [-1]) * n
-    fraction = rng.fraction
+    fraction, tally = rng.fraction, None
+
+    def free_in(r: int) -> list[int]:
+        return [j for j, c in enumerate(columns) if not (on_sum[r + c] or on_difference[r - c])]
+
     for left in range(n, n - queens, -1):
         for _ in range(min(_MISSES_BEFORE_SCAN, left * left)):
             i, j = int(fraction() * left), int(fraction() * left)
@@ -98,20 +105,68 @@ def _scatter(n: int, queens: int, rng: StableRandom) -> array[int] | None:
             if not (on_sum[row + column] or on_difference[row - column]):
                 break
         else:
-            free = [
-                (i, j)
-                for (i, row), (j, column) in product(enumerate(rows), enumerate(columns))
-                if not (on_sum[row + column] or on_difference[row - column])
-            ]
-            if not free:
+            if left > _MAX_PLAIN_SCAN:
+                tally = tally or _FreeSquares(n, rows, columns, on_sum, on_difference)
+                counts = tally.in_rows(rows, placed)
+            else:
+                counts = [len(free_in(row)) for row in rows]
+            if not any(counts):
                 return None
-            i, j = free[int(fraction() * len(free))]
+            ends = list(accumulate(counts))
+            drawn = int(fraction() * ends[-1])
+            i = bisect_right(ends, drawn)
+            j = free_in(rows[i])[drawn - ends[i]]
             row, column = rows[i], columns[j]
         placed[row] = column
         on_sum[row + column] = on_difference[row - column] = 1
         rows[i], columns[j] = rows[-1], columns[-1]
         del rows[-1], columns[-1]
     return placed
+
+
+class _FreeSquares:
+    """How many unattacked squares each empty row has. Only new queens' lines are scanned again."""
+
+    def __init__(
+        self,
+        n: int,
+        rows: array[int],
+        columns: array[int],
+        on_sum: bytearray,
+        on_difference: bytearray,
+    ) -> None:
+        import numpy as np
+
+        self._n, self._rows = n, np.sort(rows).astype(np.intp)
+        self._rising = np.frombuffer(on_sum, np.uint8) == 0
+        self._falling = np.roll(np.frombuffer(on_difference, np.uint8) == 0, n)
+        self._columns = np.zeros(3 * n, np.bool_)  # Column c is at n + c, so that none is outside.
+        self._columns[n + np.asarray(columns)] = True
+        self._counts = np.zeros(len(rows), np.int32)
+        for column in sorted(columns):
+            self._counts += self._free_in_column(column)
+
+    def in_rows(self, rows: array[int], placed: array[int]) -> list[int]:
+        import numpy as np
+
+        n, now = self._n, np.asarray(placed)[self._rows]
+        new = zip(self._rows[now >= 0].tolist(), now[now >= 0].tolist(), strict=True)
+        self._rows, self._counts = self._rows[now < 0], self._counts[now < 0]
+        for r, c in new:
+            self._counts -= self._free_in_column(c)
+            self._columns[n + c] = False
+            crossed = np.flatnonzero(self._columns.take(n + r + c - self._rows))
+            self._counts[crossed] -= self._falling[n + 2 * self._rows[crossed] - r - c]
+            self._rising[r + c] = False
+            crossed = np.flatnonzero(self._columns[n - r + c :].take(self._rows))
+            self._counts[crossed] -= self._rising[2 * self._rows[crossed] - r + c]
+            self._falling[n + r - c] = False
+        counts: list[int] = self._counts[np.searchsorted(self._rows, rows)].tolist()
+        return counts
+
+    def _free_in_column(self, column: int) -> Any:
+        rising, falling = self._rising[column:], self._falling[self._n - column :]
+        return rising.take(self._rows) & falling.take(self._rows)
 
 
 def _exclude(n: int, wanted: int, min_open: int, rng: StableRandom) -> tuple[set[int], set[int]]:

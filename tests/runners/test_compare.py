@@ -176,3 +176,8 @@ def test_a_narrow_terminal_cuts_no_word_in_two(monkeypatch, repeat):
     print_comparison(screen := Terminal(), "", queenslab.compare(8, models=models, repeat=repeat))
     for word in "solver=glucose4", "encoding=pairwise", "construct", "conflicts", "decisions":
         assert word in screen.getvalue()
+    comparison = queenslab.compare(12, "count", models="bitmask,join", repeat=repeat)
+    for columns in range(20, 60):
+        monkeypatch.setenv("COLUMNS", str(columns))
+        print_comparison(screen := Terminal(), "", comparison)
+        assert screen.getvalue().count("14,200") == 2

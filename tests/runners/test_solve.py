@@ -60,6 +60,12 @@ def test_a_fraction_is_refused(option):
         queenslab.solutions(8, **{option: 2.5})
 
 
+@pytest.mark.parametrize("option", ["time_limit", "memory_limit", "threads", "seed"])
+def test_a_number_as_text_is_refused(option):
+    with pytest.raises(queenslab.InputError, match="not '5'"):
+        queenslab.count(8, **{option: "5"})
+
+
 def test_a_misspelt_keyword_is_an_error():
     with pytest.raises(TypeError, match="timelimit"):
         queenslab.solve(8, timelimit=1)

@@ -1,7 +1,7 @@
 """Local search for huge and roomy boards. It finds solutions, but can never rule them out."""
 
 from array import array
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 
 import numpy as np
 
@@ -17,7 +17,7 @@ _MAX_STARTS = 500
 
 
 def build(puzzle: Reduced) -> tuple[Reduced, RepairState]:
-    n, rows = puzzle.n, _as_array(puzzle.rows)
+    n, rows = puzzle.n, _empty_lines(puzzle, 0)
     taken = np.zeros(n // 2 + 1, dtype=np.uint8)
     bits = np.concatenate(
         [_numbers(puzzle.closed_sums), 3 * n + _numbers(puzzle.closed_differences)]
@@ -39,21 +39,23 @@ def search(model: tuple[Reduced, RepairState], visit: Visit, settings: Settings)
     for restarts in range(starts):
         board = start._replace(
             placed=np.frombuffer(columns, dtype=np.int32),
-            unused=_as_array(puzzle.columns),
+            unused=_empty_lines(puzzle, 1),
             waiting=np.empty(len(columns), dtype=np.int32),
             taken=start.taken.copy(),
         )
         repairs = fill(board, patience)
+        del board  # Its arrays make room for the whole board.
         if repairs >= 0:
             visit(columns)
             return {"repairs": repairs, "restarts": restarts}
     raise GaveUp(f"repair stalled on each of {starts} starts")
 
 
-def _as_array(lines: Sequence[int]) -> Array:
-    if isinstance(lines, range):
-        return np.arange(len(lines), dtype=np.int32)
-    return np.array(lines, dtype=np.int32)
+def _empty_lines(puzzle: Reduced, axis: int) -> Array:
+    """`puzzle.rows` or `puzzle.columns`, made without a Python number for each."""
+    taken = _numbers([queen[axis] for queen in puzzle.puzzle.queens])
+    lines = np.arange(puzzle.n, dtype=np.int32)
+    return np.delete(lines, taken) if len(taken) else lines
 
 
 def _numbers(values: Collection[int]) -> Array:

@@ -1,6 +1,7 @@
 """The command line's entry point: its commands, and how failures become exit codes."""
 
 import io
+import os
 import re
 import signal
 import sys
@@ -9,12 +10,15 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib import import_module
+from typing import Any
 
 import typer
 
 from queenslab.cli.groups import with_option_groups
-from queenslab.cli.output import Exit, closed_pipe_as_broken, discard_output
+from queenslab.cli.output import Exit, closed_pipe_as_broken, discard_output, note
 from queenslab.errors import IncompleteError, InputError, WrongAnswerError
+from queenslab.saving import guarding_inputs
+from queenslab.text import printable
 
 # Each command is the function `command` of the module with its name.
 COMMANDS = {
@@ -58,13 +62,11 @@ def build_app(wanted: str | None = None) -> typer.Typer:
 
 
 def main(arguments: list[str] | None = None) -> int:
-    for stream in sys.stdout, sys.stderr:
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")
+    _prepare_streams()
+    warnings.formatwarning = lambda message, *_, **__: f"Warning: {printable(str(message))}\n"
     code = None
-    warnings.formatwarning = lambda message, *_, **__: f"Warning: {message}\n"
     try:
-        with _tidy_when_terminated(), closed_pipe_as_broken():
+        with _tidy_when_terminated(), closed_pipe_as_broken(), guarding_inputs():
             code = _run(arguments)
             sys.stdout.flush()
     except (KeyboardInterrupt, typer.Abort):
@@ -76,6 +78,11 @@ def main(arguments: list[str] | None = None) -> int:
     except InputError as error:
         return _fail(str(error), Exit.BAD_INPUT)
     except OSError as error:
+        try:
+            sys.stdout.flush()
+        except OSError:
+            error.filename = "cannot write to standard output"
+            discard_output()  # Or Python would try again as it exits.
         place = f"{error.filename}: " if error.filename else ""
         return _fail(f"{place}{error.strerror or error}", Exit.BAD_INPUT)
     except WrongAnswerError as error:
@@ -83,6 +90,15 @@ def main(arguments: list[str] | None = None) -> int:
     except IncompleteError as error:
         return _fail(str(error), Exit.NO_ANSWER)
     return int(code or 0)
+
+
+def _prepare_streams() -> None:
+    """If the shell has closed one, answers fail as any write may, and messages are dropped."""
+    for name, access in ("stdout", os.O_RDONLY), ("stderr", os.O_WRONLY):
+        if (stream := getattr(sys, name)) is None:
+            setattr(sys, name, os.fdopen(os.open(os.devnull, access), "w", errors="replace"))
+        elif isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
 
 
 def _run(arguments: list[str] | None) -> int | None:
@@ -107,24 +123,27 @@ class _Terminated(BaseException):
 
 @contextmanager
 def _tidy_when_terminated() -> Iterator[None]:
-    """Unwind before dying of SIGTERM: save progress, remove partial files, restore the cursor."""
+    """Unwind before dying of a signal: save progress, remove partial files, restore the cursor."""
+    is_main = threading.current_thread() is threading.main_thread()
+    known = (getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name))
+    numbers = [each for each in known if is_main and signal.getsignal(each) is signal.SIG_DFL]
+
+    def handle_all(handler: Any) -> None:
+        for number in numbers:
+            signal.signal(number, handler)
 
     def unwind(number: int, frame: object) -> None:
-        signal.signal(signal.SIGTERM, signal.SIG_IGN)  # `timeout` sends it twice.
-        raise _Terminated
+        handle_all(signal.SIG_IGN)  # `timeout` sends it twice.
+        raise _Terminated(number)
 
-    is_main = threading.current_thread() is threading.main_thread()
-    if not is_main or signal.getsignal(signal.SIGTERM) is not signal.SIG_DFL:
-        yield
-        return
-    signal.signal(signal.SIGTERM, unwind)
+    handle_all(unwind)
     try:
         yield
-    except _Terminated:
-        signal.signal(signal.SIGTERM, signal.SIG_DFL)
-        signal.raise_signal(signal.SIGTERM)
+    except _Terminated as terminated:
+        handle_all(signal.SIG_DFL)
+        signal.raise_signal(*terminated.args)
     finally:
-        signal.signal(signal.SIGTERM, signal.SIG_DFL)
+        handle_all(signal.SIG_DFL)
 
 
 def _usage_message(message: str) -> str:
@@ -134,5 +153,5 @@ def _usage_message(message: str) -> str:
 
 
 def _fail(message: str, code: Exit) -> int:
-    print("queenslab:", " ".join(message.splitlines()), file=sys.stderr)
+    note(" ".join(["queenslab:", *message.splitlines()]))
     return code

@@ -10,13 +10,13 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Option
 
 from queenslab.cli import options
-from queenslab.cli.long_jobs import Scheduler, refuse_to_overwrite
+from queenslab.cli.long_jobs import Scheduler
 from queenslab.cli.output import Exit, note
 from queenslab.cli.progress import Bar
 from queenslab.notations import write_json
 from queenslab.runners.isolation.events import Progress
 from queenslab.saving import destination
-from queenslab.text import counted
+from queenslab.text import counted, printable
 
 if TYPE_CHECKING:
     from queenslab.runners.bench.campaign import Campaign
@@ -55,9 +55,7 @@ def command(
     Example: queenslab bench quick --out results
     """
     from queenslab.runners.bench.campaign import bench
-    from queenslab.runners.store.records import RUNS_FILE
 
-    refuse_to_overwrite(out / RUNS_FILE, output)
     with destination(output) as stream:
         try:
             with Bar(quiet_seconds=0) as bar:
@@ -77,7 +75,7 @@ def command(
         if as_json:
             write_json(stream, campaign.to_json())
         else:
-            print(*_in_words(campaign), sep="\n", file=stream)
+            print(*map(printable, _in_words(campaign)), sep="\n", file=stream)
     if any(ruling.disputes for ruling in campaign.rulings):
         return Exit.WRONG
     return Exit.ANSWERED if campaign.answered else Exit.NO_ANSWER

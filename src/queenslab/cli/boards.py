@@ -12,7 +12,8 @@ from queenslab.errors import InputError
 from queenslab.notations import MAX_DRAWN, Format, draw_svg, format_board, write_board, write_json
 from queenslab.puzzle import Puzzle
 from queenslab.results import Result, Status
-from queenslab.text import duration
+from queenslab.saving import PUZZLE, keep_so_far, role_of
+from queenslab.text import duration, printable
 
 if TYPE_CHECKING:
     from queenslab.puzzles.explanations import Explanation
@@ -30,13 +31,14 @@ def exit_code(*results: Result) -> Exit:
 def caption(result: Result) -> str:
     """Such as "n=8, 2 queens given: solved by backtrack in 0.1 ms"."""
     start, took = result.puzzle.describe(), duration(result.seconds.total)
+    model, reason = printable(result.model), printable(result.reason or "")
     if result.status is Status.UNKNOWN:
-        return f"{start}: unknown, no answer from {result.model} after {took}: {result.reason}"
+        return f"{start}: unknown, no answer from {model} after {took}: {reason}"
     if result.status is Status.SOLVED:
-        return f"{start}: solved by {result.model} in {took}"
-    if result.reason:
-        return f"{start}: impossible: {result.reason}"
-    return f"{start}: impossible, no solution exists; shown by {result.model} in {took}"
+        return f"{start}: solved by {model} in {took}"
+    if reason:
+        return f"{start}: impossible: {reason}"
+    return f"{start}: impossible, no solution exists; shown by {model} in {took}"
 
 
 def result_json(result: Result) -> dict[str, Any]:
@@ -81,6 +83,9 @@ class BoardWriter:
     def write(self, result: Result) -> None:
         is_small = result.puzzle.n <= MAX_TERMINAL_ROWS
         to_file = self.stream is not sys.stdout
+        if result.solution is None and role_of(self.path) == PUZZLE:
+            note(f"{caption(result)}; {self.path} is left as it was")
+            return
         if self.as_json:
             write_json(self.stream, result_json(result))
         elif result.status is Status.UNKNOWN:
@@ -95,7 +100,7 @@ class BoardWriter:
             self._write_line(result)
         else:
             self._summarise(result)
-        self.stream.flush()
+        keep_so_far(self.stream)
         if to_file and (self.as_json or result.answered):
             note(caption(result))
 

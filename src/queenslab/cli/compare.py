@@ -13,7 +13,6 @@ from typer import Argument, Option
 from queenslab.cli import options
 from queenslab.cli.comparison_table import print_comparison, print_totals
 from queenslab.cli.inputs import PuzzleOptions, sizes
-from queenslab.cli.long_jobs import refuse_to_overwrite
 from queenslab.cli.output import Exit, closed_pipe_as_broken, discard_output, note
 from queenslab.cli.progress import Bar
 from queenslab.errors import InputError
@@ -26,11 +25,10 @@ from queenslab.runners.isolation.events import Progress
 from queenslab.runners.isolation.limits import Limits
 from queenslab.runners.store.context import command_options
 from queenslab.runners.store.folder import Folder
-from queenslab.runners.store.records import RUNS_FILE
 from queenslab.runners.tasks.jobs import Job
 from queenslab.runners.timed_runs import DEFAULT_MEMORY_MB, DEFAULT_SECONDS
 from queenslab.runners.tour import TourStop, tour
-from queenslab.saving import destination
+from queenslab.saving import destination, keep_so_far
 from queenslab.text import counted
 
 
@@ -72,7 +70,6 @@ def command(
     for job in jobs:
         check_request(job, repeat)
     comparisons = []
-    refuse_to_overwrite(out and out / RUNS_FILE, output)
     with ExitStack() as stack:
         folder = None
         if out is not None:
@@ -90,6 +87,7 @@ def command(
                 )
             if not as_json:
                 print_comparison(stream, stop.title, comparisons[-1])
+                keep_so_far(stream)
         if as_json:
             named = zip(stops, comparisons, strict=True)
             write_json(stream, {"comparisons": [{"name": s.title} | c.to_json() for s, c in named]})

@@ -3,18 +3,19 @@
 from collections import Counter
 from collections.abc import Sequence
 from statistics import median
-from typing import TextIO
+from typing import Any, TextIO
 
 from rich import box
 from rich.console import Console
 from rich.table import Table
+from rich.text import Text
 
 from queenslab.notations import format_board
 from queenslab.puzzle import Puzzle, Solution
 from queenslab.results import Outcome, Result
 from queenslab.runners.agreement import Verdict
 from queenslab.runners.compare import Comparison, Timing
-from queenslab.text import counted, duration
+from queenslab.text import counted, duration, printable
 
 _COLOURS = {Verdict.AGREE: "green", Verdict.DISAGREE: "bold red", Verdict.UNCONFIRMED: "yellow"}
 _MAX_DRAWN_ROWS = 30
@@ -24,6 +25,9 @@ _MAIN_COUNTERS = ("conflicts", "decisions", "branches", "placements", "nodes", "
 class _Console(Console):
     def on_broken_pipe(self) -> None:
         raise BrokenPipeError  # Rich would exit with 1, which here means a wrong answer.
+
+    def render_str(self, text: str, **options: Any) -> Text:
+        return super().render_str("\n".join(map(printable, text.split("\n"))), **options)
 
 
 def plain_console(stream: TextIO) -> Console:
@@ -63,13 +67,18 @@ def print_totals(stream: TextIO, comparisons: Sequence[Comparison]) -> None:
 def _print_table(console: Console, comparison: Comparison) -> None:
     """In the first layout that fits, so that no word or number is cut in two."""
     unbounded = console.options.update_width(10_000)
-    for stacked in False, True:
-        table = _table(comparison, stacked=stacked, with_effort=True)
+    for stacked, with_effort in (False, True), (True, True), (True, False):
+        table = _table(comparison, stacked=stacked, with_effort=with_effort)
         if console.measure(table, options=unbounded).maximum <= console.width:
             console.print(table)
-            return
-    console.print(_table(comparison, stacked=True, with_effort=False))
-    for timing in comparison.timings:
+            break
+    else:
+        names = [str(column.header) for column in table.columns]
+        for model, *cells in zip(*(column.cells for column in table.columns), strict=True):
+            console.print(model, style="bold")
+            for name, cell in zip(names[1:], cells, strict=True):
+                console.print(f"  {name}: {' '.join(str(cell).split())}")
+    for timing in () if with_effort else comparison.timings:
         if effort := _effort(_shown(_results(comparison, timing))):
             console.print(f"{timing.model}: {', '.join(effort)}")
 

@@ -5,14 +5,14 @@ from functools import partial
 from queenslab.cli import options
 from queenslab.cli.boards import caption, exit_code
 from queenslab.cli.inputs import PuzzleOptions, SearchOptions
-from queenslab.cli.long_jobs import CheckpointFile, Scheduler, refuse_to_overwrite, resuming
+from queenslab.cli.long_jobs import CheckpointFile, Scheduler, resuming
 from queenslab.cli.output import note
 from queenslab.cli.progress import Bar
 from queenslab.notations import write_json
 from queenslab.results import Result, Task
 from queenslab.runners.solve import long_jobs
-from queenslab.saving import destination
-from queenslab.text import counted, duration
+from queenslab.saving import destination, keep_so_far
+from queenslab.text import counted, duration, printable
 
 
 def command(
@@ -32,7 +32,6 @@ def command(
     puzzles = reading.many(puzzle)
     jobs = [searching.prepare(each, Task.COUNT, fundamental=fundamental) for each in puzzles]
     results = []
-    refuse_to_overwrite(checkpoint, output)
     with (
         destination(output) as stream,
         long_jobs([job for job, _ in jobs], checkpoint, scheduler) as finish,
@@ -46,7 +45,7 @@ def command(
                 write_json(stream, results[-1].to_json())
             else:
                 print(_in_words(results[-1]), file=stream)
-            stream.flush()
+            keep_so_far(stream)
     return exit_code(*results)
 
 
@@ -62,4 +61,4 @@ def _in_words(result: Result) -> str:
         total = sum(size * number for size, number in result.classes.items())
         found = f"{result.count} fundamental solution{plural} ({sizes}; {total} in all)"
     took = duration(result.seconds.total)
-    return f"{result.puzzle.describe()}: {found}, counted by {result.model} in {took}"
+    return f"{result.puzzle.describe()}: {found}, counted by {printable(result.model)} in {took}"

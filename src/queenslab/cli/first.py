@@ -5,7 +5,7 @@ from functools import partial
 from queenslab.cli import options
 from queenslab.cli.boards import BoardWriter, exit_code
 from queenslab.cli.inputs import PuzzleOptions, SearchOptions, is_range
-from queenslab.cli.long_jobs import CheckpointFile, refuse_to_overwrite, resuming
+from queenslab.cli.long_jobs import CheckpointFile, resuming
 from queenslab.cli.progress import Bar
 from queenslab.results import Task
 from queenslab.runners.solve import long_jobs
@@ -27,8 +27,10 @@ def command(
     """
     jobs = [searching.prepare(each, Task.FIRST) for each in reading.many(puzzle)]
     results = []
-    refuse_to_overwrite(checkpoint, output)
-    with destination(output) as stream, long_jobs([job for job, _ in jobs], checkpoint) as finish:
+    with (
+        destination(output, in_place=True) as stream,
+        long_jobs([job for job, _ in jobs], checkpoint) as finish,
+    ):
         writer = BoardWriter(stream, style, reading.base, as_json, is_range(puzzle), output)
         writer.refuse_if_too_large(jobs[-1][0].puzzle)
         for job, limits in jobs:

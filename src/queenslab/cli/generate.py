@@ -102,6 +102,8 @@ def _refuse_mismatch(
         raise InputError("an .svg file holds one board; for several, name an .html sheet")
     if title is not None and not is_sheet:
         raise InputError("--title goes with a sheet, such as --output sheet.html")
+    if title is not None and any("\ud800" <= each <= "\udfff" for each in title):
+        raise InputError("--title is not UTF-8 text")
     if is_sheet and (writer.as_json or writer.style not in (None, Format.BOARD)):
         raise InputError(f"{writer.path} would be a sheet, which takes no --json or --format")
     if is_sheet:
@@ -110,14 +112,14 @@ def _refuse_mismatch(
 
 def _as_many_as_possible(
     n: int, count: int, request: Request
-) -> tuple[list[Generated], IncompleteError | None]:
+) -> tuple[list[Generated], BaseException | None]:
     made: list[Generated] = []
     with Bar(estimate=False) as bar:
         try:
             for generated in produce(n, count, request, bar):
                 made.append(generated)
                 bar(Progress("puzzles made", len(made), count))
-        except IncompleteError as shortfall:
+        except (IncompleteError, KeyboardInterrupt) as shortfall:
             return made, shortfall
     return made, None
 

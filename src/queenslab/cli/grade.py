@@ -57,8 +57,6 @@ def command(
     if as_csv and as_json:
         raise InputError("choose one of --csv and --json")
     paths = _model_files(files)
-    if output and output.resolve() in (path.resolve() for path in paths):
-        raise InputError(f"--output would overwrite the model file {output}")
     is_class = files != paths[:1]
     with destination(output) as stream:
         grades: list[Grade] = []

@@ -7,7 +7,6 @@ from typer import Option
 
 from queenslab.cli.output import note
 from queenslab.cli.progress import Bar, JobProgress
-from queenslab.errors import InputError
 from queenslab.runners.isolation.events import Emit
 from queenslab.runners.tasks.jobs import Job
 from queenslab.text import counted
@@ -30,11 +29,6 @@ Scheduler = Annotated[
         rich_help_panel=_PANEL,
     ),
 ]
-
-
-def refuse_to_overwrite(saved: Path | None, output: Path | None) -> None:
-    if saved and output and saved.resolve() == output.resolve():
-        raise InputError(f"--output would overwrite the saved work in {saved}")
 
 
 def resuming(bar: Bar, base: int, job: Job) -> Emit:

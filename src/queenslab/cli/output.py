@@ -4,8 +4,10 @@ import errno
 import os
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from enum import IntEnum
+
+from queenslab.text import printable
 
 
 class Exit(IntEnum):
@@ -18,11 +20,12 @@ class Exit(IntEnum):
 
 def note(message: str) -> None:
     """A message that is not part of the answer."""
-    print(message, file=sys.stderr)
+    with suppress(OSError):
+        print(printable(message), file=sys.stderr)
 
 
 def discard_output() -> None:
-    """For when the reader, such as `head`, has all that it wants."""
+    """For when it cannot be written, or its reader, such as `head`, has all that it wants."""
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 

@@ -11,7 +11,7 @@ from queenslab.cli.output import note
 from queenslab.errors import InputError
 from queenslab.notations import write_json
 from queenslab.runners.placements import placements, search_job
-from queenslab.saving import destination
+from queenslab.saving import destination, keep_so_far
 
 
 def command(
@@ -38,5 +38,5 @@ def command(
                 note(caption(tried.search))
             else:
                 print(f"n={n}: {tried.placements} placements", file=stream)
-            stream.flush()
+            keep_so_far(stream)
     return exit_code(*searches)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from queenslab.runners.isolation.events import Phase, Progress
 from queenslab.runners.tasks.jobs import Chosen, Fixed, Job, Planned, Tally, UnitDone
+from queenslab.text import printable
 
 if TYPE_CHECKING:
     import rich.progress
@@ -26,7 +27,7 @@ class Bar:
         self._timer.daemon = True
 
     def __call__(self, progress: Progress) -> None:
-        self._latest = label, done, total = progress
+        label, done, total = self._latest = progress._replace(label=printable(progress.label))
         if shown := self._shown:
             shown.update(shown.task_ids[0], description=label, completed=done, total=total)
 

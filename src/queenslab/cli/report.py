@@ -32,12 +32,12 @@ def command(
     """
     made = report(directory)
     for warning in made.warnings:
-        note(f"Warning: {printable(warning)}")
+        note(f"Warning: {warning}")
     if as_json:
         write_json(sys.stdout, made.to_json())
     else:
         print(f"{counted(made.runs, 'run')}: {_VERDICTS[made.verdict]}.")
         for model in made.disqualified:
             print(f"Disqualified for a wrong answer: {printable(model)}")
-        print(made.html, made.markdown, made.csv, sep="\n")
+        print(*(printable(str(path)) for path in (made.html, made.markdown, made.csv)), sep="\n")
     return Exit.WRONG if made.verdict is Verdict.DISAGREE else Exit.ANSWERED

@@ -41,11 +41,11 @@ def command(
     Example: queenslab solve 8 --queens "b4 d5" --output board.svg
     """
     job, limits = searching.prepare(reading.one(puzzle), Task.SOLVE)
-    with destination(output) as stream:
+    with destination(output, in_place=True) as stream:
         writer = BoardWriter(stream, style, reading.base, as_json, path=output)
         writer.refuse_if_too_large(job.puzzle)
         if proof:
-            result = _proved(job.puzzle, searching, proof, output)
+            result = _proved(job.puzzle, searching, proof)
         else:
             with Bar(estimate=False, quiet_seconds=1.5) as bar:
                 result = answer(job, limits, JobProgress(bar, job))
@@ -53,11 +53,11 @@ def command(
     return exit_code(result)
 
 
-def _proved(puzzle: Puzzle, searching: SearchOptions, path: Path, output: Path | None) -> Result:
+def _proved(puzzle: Puzzle, searching: SearchOptions, path: Path) -> Result:
     from queenslab.puzzles.proofs import prove
 
-    formula_path = _formula_beside(path, output)
-    with destination(path) as stream:
+    formula_path = _formula_beside(path)
+    with destination(path) as stream, destination(formula_path) as formula:
         proof = prove(
             puzzle,
             model="sat" if searching.model == "auto" else searching.model,
@@ -65,21 +65,18 @@ def _proved(puzzle: Puzzle, searching: SearchOptions, path: Path, output: Path |
             memory_limit=searching.memory_limit,
         )
         stream.write(proof.drat or "")
+        formula.write(proof.formula or "")
     if proof.formula is None:
         note(f"No proof was written: the puzzle is {proof.result.status}, not impossible.")
         return proof.result
-    with destination(formula_path) as stream:
-        stream.write(proof.formula)
     note(f"Wrote the formula to {formula_path} and its DRAT proof to {path}.")
     return proof.result
 
 
-def _formula_beside(proof: Path, output: Path | None) -> Path:
+def _formula_beside(proof: Path) -> Path:
     if str(proof) == "-" or (proof.exists() and not proof.is_file()):
         raise InputError(f"--proof needs a file such as proof.drat, not {proof}")
     formula = proof.with_suffix(".cnf")
     if has_suffix(proof, ".cnf") or formula.is_dir():
         raise InputError(f"--proof {proof}: the formula needs the name {formula}; choose another")
-    if output and output.resolve() in (proof.resolve(), formula.resolve()):
-        raise InputError(f"--output and --proof would both write {output}")
     return formula

@@ -51,7 +51,7 @@ def command(
 
     Example: queenslab trace 6 --strategy forward --html six.html
     """
-    if html and html.resolve() == (output or Path("-")).resolve():
+    if html == Path("-") and output in (None, html):
         raise InputError("--html needs a file of its own")
     with destination(output) as stream:
         traced = trace(reading.one(puzzle), strategy, first=first, limit=limit, seed=seed)

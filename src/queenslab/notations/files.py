@@ -15,6 +15,7 @@ from queenslab.errors import InputError
 from queenslab.notations.reading import MAX_BYTES, ParsedBoard, ReadOptions, located
 from queenslab.notations.statements import parse_board
 from queenslab.puzzle import MAX_SIZE
+from queenslab.saving import PUZZLE, in_use
 
 MAX_LIST_BYTES = 12 * MAX_SIZE
 _CHUNK = 1 << 20
@@ -35,6 +36,7 @@ def load_board(path: str | os.PathLike[str], reading: ReadOptions) -> ParsedBoar
     with located("standard input" if is_stdin else name if name.isprintable() else repr(name)):
         if is_stdin and sys.stdin is None:
             raise InputError("it is closed")
+        in_use(path, PUZZLE)
         try:
             with nullcontext(sys.stdin.buffer) if is_stdin else _open(name) as stream:
                 text, lifted = _read(stream)

@@ -14,6 +14,7 @@ from queenslab.models.registry import TEACHING_MODELS
 from queenslab.puzzle import Columns
 from queenslab.runners.isolation.limits import Limits
 from queenslab.runners.timed_runs import DEFAULT_SECONDS
+from queenslab.saving import in_use
 from queenslab.teaching import mistakes
 from queenslab.teaching.attempts import MAX_BOARDS, Attempt, attempt_all, expected, grading_puzzles
 from queenslab.teaching.findings import Finding, Kind
@@ -90,6 +91,7 @@ def model_path(file: str | PathLike[str]) -> Path:
         raise InputError(f"model file {str(file)!r} does not exist")
     if path.suffix != ".py":
         raise InputError(f"{str(file)!r} is not a model file: its name must end in .py")
+    in_use(path, "the model file")
     return path
 
 

@@ -4,6 +4,7 @@ import pytest
 
 from queenslab.checker import is_solution
 from queenslab.families import random_completion
+from queenslab.models.reduced import Reduced
 from queenslab.puzzle import Puzzle
 from support.jobs import ask
 
@@ -42,4 +43,15 @@ def test_repair_respects_every_kind_of_constraint(seed):
     sums = set(random.sample(range(2 * n - 1), 15)) - {r + c for r, c in queens}
     differences = set(random.sample(range(1 - n, n), 15)) - {r - c for r, c in queens}
     puzzle = Puzzle(n, queens, blocks, sums, differences)
+    assert is_solution(puzzle, ask(puzzle, "solve", "minconflicts").solution)
+
+
+def test_a_few_givens_on_a_huge_board_make_no_python_lists():
+    n = 300_000
+    puzzle = Puzzle(n, [(0, 5), (1, 7), (777, 0), (n - 1, n - 1)])
+    reduced = Reduced(puzzle)
+    rows = [row for row in range(n) if row not in (0, 1, 777, n - 1)]
+    assert not isinstance(reduced.rows, list)
+    assert list(reduced.rows) == rows and reduced.rows[::775] == rows[::775]
+    assert (reduced.rows[-1], reduced.columns[4]) == (n - 2, 6)
     assert is_solution(puzzle, ask(puzzle, "solve", "minconflicts").solution)

@@ -1,10 +1,18 @@
-"""N-queens by hand: place a queen, recurse, undo."""
+"""N-queens by hand: place a queen, recurse, undo.
+
+Place n queens on an n by n board so that no two share a row, a column or a diagonal. Any given
+queens are already placed: `puzzle.candidates` has only the empty rows, each with the columns
+still open to it.
+
+    queenslab solve 8 --queens "b4 d5" --model backtrack
+    queenslab models backtrack > mine.py && queenslab compare 8 --models backtrack,mine.py
+"""
 
 import sys
 
-from queenslab.models.contract import Effort, Settings, Visit
-from queenslab.models.reduced import Reduced
+from queenslab import Effort, Reduced, Settings, Visit
 
+LEXICOGRAPHIC = True  # Solutions come in dictionary order.
 Rows = list[tuple[int, list[int]]]
 
 

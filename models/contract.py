@@ -1,14 +1,17 @@
-"""What a model file provides, and what it is given.
+"""What a model provides, built in or not, and what it is given. docs/own-models.md has more.
 
     build(puzzle: Reduced, **options) -> the library's own model
     search(model, visit, settings) -> Effort
 
-`search` hands each solution to `visit` exactly once, as the columns of the puzzle's empty rows,
-until `visit` returns False. Returning unstopped means that the search was exhaustive, so a
-model that stops early for its own reasons raises `GaveUp`. Two shortcuts are optional:
+`search` hands each solution to `visit` exactly once, as a column for each of `puzzle.rows`, until
+`visit` returns False. Returning unstopped means that the search was exhaustive, so a model that
+stops early for its own reasons raises `GaveUp`. The rest is optional:
 
     size(model) -> Effort               variables, constraints, clauses
     units(model, settings) -> Units     counts without visiting
+    LEXICOGRAPHIC = True                solutions come in dictionary order
+    ANY_ORDER = True                    a seed other than 0 may shuffle the rows and their columns
+    version(**options) -> str           for the records
 """
 
 from collections.abc import Callable, Sequence
@@ -20,6 +23,8 @@ Effort = dict[str, int]
 
 @dataclass(frozen=True)
 class Settings:
+    """What the run asks of `search`."""
+
     wants_all: bool = True
     """False promises that `visit` stops at the first solution."""
     threads: int = 1

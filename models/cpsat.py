@@ -1,12 +1,22 @@
-"""N-queens for OR-Tools CP-SAT, with integer or Boolean variables."""
+"""N-queens for OR-Tools CP-SAT.
+
+Place n queens on an n by n board so that no two share a row, a column or a diagonal. Any given
+queens are already placed: `puzzle.candidates` has only the empty rows, each with the columns
+still open to it.
+
+    queenslab solve 8 --queens "b4 d5" --model cpsat
+    queenslab models cpsat > mine.py && queenslab compare 8 --models cpsat,mine.py
+"""
 
 from collections.abc import Sequence
+from itertools import combinations
 from typing import NamedTuple
 
 from ortools.sat.python import cp_model
 
-from queenslab.models.contract import Effort, GaveUp, Settings, Visit
-from queenslab.models.reduced import Reduced
+from queenslab import Effort, GaveUp, Reduced, Settings, Visit
+
+ANY_ORDER = True  # A seed may shuffle the rows and their columns.
 
 
 class Queens(NamedTuple):
@@ -14,13 +24,17 @@ class Queens(NamedTuple):
     columns: Sequence[cp_model.LinearExpr]
 
 
-def integer_model(puzzle: Reduced) -> Queens:
-    model = cp_model.CpModel()
-    # queen[row] is the column of that row's queen.
-    queen = {
+def column_variables(model: cp_model.CpModel, puzzle: Reduced) -> dict[int, cp_model.IntVar]:
+    """queen[row] is the column of that row's queen."""
+    return {
         row: model.new_int_var_from_domain(cp_model.Domain.from_values(columns), f"queen{row}")
         for row, columns in puzzle.candidates.items()
     }
+
+
+def integer_model(puzzle: Reduced) -> Queens:
+    model = cp_model.CpModel()
+    queen = column_variables(model, puzzle)
     # No two share a column, a rising diagonal or a falling one.
     model.add_all_different(queen.values())
     model.add_all_different(queen[row] + row for row in queen)
@@ -44,11 +58,62 @@ def boolean_model(puzzle: Reduced) -> Queens:
     return Queens(model, columns)
 
 
-def build(puzzle: Reduced, formulation: str = "integer") -> Queens:
-    return {"integer": integer_model, "boolean": boolean_model}[formulation](puzzle)
+def binary_model(puzzle: Reduced) -> Queens:
+    model = cp_model.CpModel()
+    queen = column_variables(model, puzzle)
+    for row, other in combinations(queen, 2):
+        for distance in 0, row - other, other - row:
+            model.add(queen[row] - queen[other] != distance)
+    return Queens(model, list(queen.values()))
 
 
-def search(queens: Queens, visit: Visit, settings: Settings) -> Effort:
+def dual_model(puzzle: Reduced) -> Queens:
+    model, queens = integer_model(puzzle)
+    # The second viewpoint: row_of[column] is the row of that column's queen.
+    row_of = {column: model.new_int_var(0, puzzle.n - 1, "") for column in puzzle.columns}
+    model.add_all_different(row_of[column] + column for column in row_of)
+    model.add_all_different(row_of[column] - column for column in row_of)
+    # The channel. An inverse constraint counts from 0, so it links places among the empty lines.
+    across, down = ([model.new_int_var(0, len(queens) - 1, "") for _ in queens] for _ in range(2))
+    model.add_inverse(across, down)
+    for place, column in zip(across, queens, strict=True):
+        model.add_element(place, puzzle.columns, column)
+    for place, row in zip(down, row_of.values(), strict=True):
+        model.add_element(place, puzzle.rows, row)
+    return Queens(model, queens)
+
+
+FORMULATIONS = {
+    "integer": integer_model,
+    "boolean": boolean_model,
+    "binary": binary_model,
+    "dual": dual_model,
+}
+TUNINGS: dict[str, dict[str, object]] = {
+    # With no objective and one kind of constraint, these features cost more than they find.
+    "tuned": {
+        "linearization_level": 0,
+        "cp_model_probing_level": 0,
+        "symmetry_level": 0,
+        "use_sat_inprocessing": False,
+    },
+    "stock": {},
+}
+
+
+def build(
+    puzzle: Reduced, formulation: str = "integer", tuning: str = "tuned", **parameters: object
+) -> tuple[Queens, cp_model.CpSolver]:
+    solver = cp_model.CpSolver()
+    for name, value in (TUNINGS[tuning] | parameters).items():
+        if not solver.parameters.merge_text_format(f"{name}: {value}"):
+            raise ValueError(f"CP-SAT does not take {name}={value}")
+    return FORMULATIONS[formulation](puzzle), solver
+
+
+def search(built: tuple[Queens, cp_model.CpSolver], visit: Visit, settings: Settings) -> Effort:
+    queens, solver = built
+
     class Visitor(cp_model.CpSolverSolutionCallback):
         stopped = False
 
@@ -57,23 +122,17 @@ def search(queens: Queens, visit: Visit, settings: Settings) -> Effort:
                 self.stopped = True
                 self.stop_search()
 
-    solver, visitor = cp_model.CpSolver(), Visitor()
     solver.parameters.enumerate_all_solutions = settings.wants_all
     # With several workers, enumeration loses solutions and still reports OPTIMAL.
     solver.parameters.num_workers = 1 if settings.wants_all else settings.threads
-    # With no objective and one kind of constraint, these cost more than they find.
-    solver.parameters.linearization_level = 0
-    solver.parameters.cp_model_probing_level = 0
-    solver.parameters.symmetry_level = 0
-    solver.parameters.use_sat_inprocessing = False
     solver.parameters.random_seed = settings.seed
     solver.parameters.catch_sigint_signal = False
-    status = solver.solve(queens.model, visitor)
+    status = solver.solve(queens.model, visitor := Visitor())
     if not visitor.stopped and status not in (cp_model.OPTIMAL, cp_model.INFEASIBLE):
         raise GaveUp(f"CP-SAT ended with {status.name}")
     return {"branches": solver.num_branches, "conflicts": solver.num_conflicts}
 
 
-def size(queens: Queens) -> Effort:
-    proto = queens.model.proto
+def size(built: tuple[Queens, cp_model.CpSolver]) -> Effort:
+    proto = built[0].model.proto
     return {"variables": len(proto.variables), "constraints": len(proto.constraints)}

@@ -1,4 +1,12 @@
-"""N-queens as a constraint satisfaction problem, for python-constraint."""
+"""N-queens as a constraint satisfaction problem, for python-constraint.
+
+Place n queens on an n by n board so that no two share a row, a column or a diagonal. Any given
+queens are already placed: `puzzle.candidates` has only the empty rows, each with the columns
+still open to it.
+
+    queenslab solve 8 --queens "b4 d5" --model csp
+    queenslab models csp > mine.py && queenslab compare 8 --models csp,mine.py
+"""
 
 from collections.abc import Callable
 from itertools import combinations
@@ -7,9 +15,9 @@ from typing import NamedTuple
 
 import constraint
 
-from queenslab.models.contract import Effort, Settings, Visit
-from queenslab.models.reduced import Reduced
+from queenslab import Effort, Reduced, Settings, Visit
 
+ANY_ORDER = True  # A seed may shuffle the rows and their columns.
 SOLVERS = {
     "backtracking": constraint.BacktrackingSolver,  # Smallest domain first, at every step.
     "optimized": constraint.OptimizedBacktrackingSolver,  # One order, fixed at the start.
@@ -29,8 +37,8 @@ def build(puzzle: Reduced, solver: str = "backtracking") -> Queens:
     # No two share a column.
     problem.addConstraint(constraint.AllDifferentConstraint())
     # No two share a diagonal.
-    for upper, lower in combinations(puzzle.rows, 2):
-        problem.addConstraint(not_apart_by(lower - upper), (upper, lower))
+    for row, other in combinations(puzzle.rows, 2):
+        problem.addConstraint(not_apart_by(abs(row - other)), (row, other))
     return Queens(problem, list(puzzle.rows))
 
 

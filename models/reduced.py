@@ -9,6 +9,7 @@ from itertools import chain, islice, pairwise
 from typing import Any
 
 from queenslab.puzzle import Puzzle, Solution, Square, column_name, row_name, square_name
+from queenslab.stable_random import StableRandom
 
 _MAX_SCANNED_ROWS = 3_000  # Looking for a starved line is quadratic at worst.
 _MAX_LISTED_ROWS = 10_000
@@ -36,7 +37,7 @@ class Reduced:
 
     @cached_property
     def candidates(self) -> dict[int, list[int]]:
-        """Each empty row's open columns, both in increasing order."""
+        """Each empty row's open columns, in the order of `rows` and of `columns`."""
         columns = list(self.columns)
         return {row: [c for c in columns if self.is_open(row, c)] for row in self.rows}
 
@@ -56,11 +57,17 @@ class Reduced:
                 line.append(square)
         return [*rows.values(), *columns.values()], [*sums.values(), *differences.values()]
 
+    def shuffled(self, seed: int) -> "Reduced":
+        """The same puzzle, with its rows and columns in another order than increasing."""
+        other, rng = Reduced(self.puzzle), StableRandom(seed)
+        other.rows, other.columns = rng.shuffled(self.rows), rng.shuffled(self.columns)
+        return other
+
     def whole_board(self, columns: Sequence[int]) -> Solution:
         """The givens together with one column for each empty row."""
-        if not self.puzzle.queens:
+        if isinstance(self.rows, range):
             return columns
-        if len(columns) > _MAX_LISTED_ROWS:
+        if isinstance(self.rows, _Remaining):
             compact, rest = array("i"), iter(columns)
             for row, column in self.puzzle.queens:
                 compact.extend(chain(islice(rest, row - len(compact)), [column]))

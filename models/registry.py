@@ -1,11 +1,13 @@
 """The models, their options and their limits. Reading this imports no solver."""
 
+import re
 import sys
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from queenslab.codec import json_object
+from queenslab.errors import InputError
 from queenslab.puzzle import MAX_SIZE
 from queenslab.results import Task
 
@@ -27,6 +29,8 @@ class ModelInfo:
     max_size: int = MAX_SIZE
     max_rows: int = MAX_SIZE
     """The most rows that may be left to fill."""
+    missing: str | None = None
+    """In `list_models()`: what this machine lacks to run it, and how to get that."""
 
     def to_json(self) -> dict[str, Any]:
         return json_object(self)
@@ -42,6 +46,31 @@ class Restriction:
     max_rows: int = MAX_SIZE
 
 
+class OpenOption(NamedTuple):
+    """An option whose values are too many to list. A name in capitals stands for any name."""
+
+    name: str
+    meaning: str
+    check: Callable[[str, str], None] = lambda name, value: None
+
+
+class Need(NamedTuple):
+    """A module or a program that does not come with queenslab."""
+
+    name: str
+    """It may name an option, as in "{command}"."""
+    advice: str
+    is_program: bool = False
+
+    def lack(self, options: Mapping[str, str]) -> str | None:
+        from importlib.util import find_spec
+        from shutil import which
+
+        name, kind = self.name.format(**options), "program" if self.is_program else "module"
+        is_there = which(name) if self.is_program else find_spec(name)
+        return None if is_there else f"needs the {kind} {name}: {self.advice}"
+
+
 @dataclass(frozen=True)
 class Registration:
     """A model, with all that the runners need to know before they import it."""
@@ -49,13 +78,13 @@ class Registration:
     info: ModelInfo
     module: str
     restrictions: Mapping[str, Restriction] = field(default_factory=dict)
-    """By "option=value"."""
+    """By "option=value", or by "option" for all of its values."""
+    open_option: OpenOption | None = None
+    variants: Mapping[str, "Registration"] = field(default_factory=dict)
+    """The model that takes over when an option is set."""
+    needs: Need | None = None
     foreign: bool = False
     """Whether it runs code that is not ours, so that its process must not be used again."""
-    reduced: bool = True
-    """False if it sees the puzzle as given and yields whole boards, with nothing settled for it."""
-    givens_only: bool = False
-    """Whether it cannot be told of blocked squares or excluded diagonals."""
 
 
 # Minisat is the default because it solves n=200 in seconds, which CaDiCaL does not.
@@ -87,16 +116,76 @@ _CSP_RESTRICTIONS = {
 }
 
 
-def _built_in(module: str, summary: str, restrictions: Any = (), **abilities: Any) -> Registration:
-    info = ModelInfo(module.removesuffix(".model").rpartition(".")[2], summary, **abilities)
-    return Registration(info, f"queenslab.models.{module}", dict(restrictions))
+_CPSAT_RESTRICTIONS = {
+    name: Restriction(why, tasks=())
+    for why, names in {
+        "with it CP-SAT can lose or repeat solutions, and still report success": (
+            *("enumerate_all_solutions", "keep_all_feasible_solutions_in_presolve"),
+            *("stop_after_first_solution", "instantiate_all_variables", "use_optional_variables"),
+            *("fix_variables_to_their_hinted_value", "disable_constraint_expansion"),
+            *("debug_max_num_presolve_operations", "only_solve_ip"),
+            *("fill_tightened_domains_in_response", "use_probing_search"),
+        ),
+        "several workers lose solutions when they enumerate; use --threads": (
+            *("num_workers", "num_search_workers", "interleave_search", "shared_tree_num_workers"),
+        ),
+        "use --seed": ("random_seed",),
+        "Ctrl-C is the runner's to handle": ("catch_sigint_signal",),
+    }.items()
+    for name in names
+}
+_SOLVERS_EXTRA = 'in the clone, run pip install ".[solvers]"'
+_ON_OFF = ("on", "off")
 
 
+def _check_cpsat_parameter(name: str, value: str) -> None:
+    from difflib import get_close_matches
+
+    from google.protobuf import text_format
+    from ortools.sat.sat_parameters_pb2 import SatParameters
+
+    known = ["formulation", "tuning", *SatParameters.DESCRIPTOR.fields_by_name]
+    if name not in known:
+        close = get_close_matches(name, known, n=1)
+        advice = f"did you mean {close[0]}?" if close else "see queenslab models"
+        raise InputError(f"unknown cpsat option {name!r}; {advice}")
+    try:
+        is_one_word = re.fullmatch(r"[-+.\w]+", value)  # More could set a second parameter.
+        text_format.Parse(f"{name}: {value if is_one_word else ''}", SatParameters())
+    except text_format.ParseError:
+        raise InputError(f"CP-SAT's {name} cannot be {value!r}") from None
+
+
+def _built_in(module: str, summary: str, **facts: Any) -> Registration:
+    """Each of the `facts` goes to `ModelInfo` if that has such a field."""
+    public = {name: facts.pop(name) for name in list(facts) if name in ModelInfo.__annotations__}
+    public.setdefault("name", module.removesuffix(".model").rpartition(".")[2])
+    return Registration(ModelInfo(summary=summary, **public), f"queenslab.models.{module}", **facts)
+
+
+_SAT_PROGRAM = _built_in(
+    "more.sat_program",
+    "The same formula, for any solver program",
+    name="sat",
+    options={"encoding": SAT_ENCODINGS},
+    max_rows=400,
+    restrictions=_SAT_RESTRICTIONS,
+    open_option=OpenOption("command", "a solver program, by name or path"),
+    needs=Need("{command}", "install it, or give its path", is_program=True),
+    foreign=True,
+)
 REGISTERED = (
     _built_in(
         "cpsat",
-        "OR-Tools CP-SAT: three all-different constraints, or one Boolean a square",
-        options={"formulation": ("integer", "boolean")},
+        "OR-Tools CP-SAT: three all-different constraints, or three other formulations",
+        options={
+            "formulation": ("integer", "boolean", "binary", "dual"),
+            "tuning": ("tuned", "stock"),
+        },
+        restrictions=_CPSAT_RESTRICTIONS,
+        open_option=OpenOption(
+            "PARAMETER", "any of CP-SAT's own that is safe", _check_cpsat_parameter
+        ),
         max_rows=500,
     ),
     _built_in(
@@ -112,6 +201,7 @@ REGISTERED = (
         options={"solver": SAT_SOLVERS, "encoding": SAT_ENCODINGS},
         max_rows=400,
         restrictions=_SAT_RESTRICTIONS,
+        variants={"command": _SAT_PROGRAM},
     ),
     _built_in(
         "backtrack",
@@ -128,6 +218,7 @@ REGISTERED = (
     _built_in(
         "tuned.lookahead.model",
         "Compiled exact completion: the tightest line first, and a budget on the diagonals",
+        options=dict.fromkeys(("tightest", "budget", "beliefs", "sets"), _ON_OFF),
         max_size=10_000_000,
         max_rows=250,
     ),
@@ -150,6 +241,39 @@ REGISTERED = (
         tasks=(Task.SOLVE,),
         complete=False,
         empty_only=True,
+    ),
+)
+MORE_FAMILIES = (
+    _built_in(
+        "more.mip",
+        "A 0/1 integer program, for the solvers in OR-Tools",
+        options={"solver": ("scip", "highs", "cbc")},
+        max_rows=400,
+    ),
+    _built_in(
+        "more.exactcover",
+        "Knuth's Algorithm X, with the diagonals as secondary items",
+        max_rows=500,
+    ),
+    _built_in(
+        "more.asp",
+        "An answer set program, for clingo",
+        max_rows=400,
+        needs=Need("clingo", _SOLVERS_EXTRA),
+    ),
+    _built_in(
+        "more.smt",
+        "Three distinct constraints on integers, for Z3",
+        max_rows=200,
+        needs=Need("z3", _SOLVERS_EXTRA),
+    ),
+    _built_in(
+        "more.minizinc",
+        "Three all-different constraints, on any solver that MiniZinc has",
+        max_rows=500,
+        open_option=OpenOption("solver", "gecode, or any that minizinc --solvers lists"),
+        needs=Need("minizinc", "apt install minizinc, or see minizinc.org", is_program=True),
+        foreign=True,
     ),
 )
 TEACHING_MODELS = ("cpsat", "csp", "sat", "backtrack")

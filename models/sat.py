@@ -1,4 +1,12 @@
-"""N-queens as a Boolean formula, for the solvers bundled with PySAT."""
+"""N-queens as a Boolean formula, for the solvers bundled with PySAT.
+
+Place n queens on an n by n board so that no two share a row, a column or a diagonal. Any given
+queens are already placed: `puzzle.squares()` and `puzzle.lines()` hold only the squares that are
+still open.
+
+    queenslab solve 8 --queens "b4 d5" --model sat
+    queenslab models sat > mine.py && queenslab compare 8 --models sat,mine.py
+"""
 
 from typing import NamedTuple
 
@@ -6,9 +14,9 @@ from pysat.card import CardEnc, EncType
 from pysat.formula import IDPool
 from pysat.solvers import Solver
 
-from queenslab.models.contract import Effort, Settings, Visit
-from queenslab.models.reduced import Reduced
-from queenslab.puzzle import Square
+from queenslab import Effort, Reduced, Settings, Square, Visit
+
+ANY_ORDER = True  # A seed may shuffle the rows and their columns.
 
 
 class Formula(NamedTuple):
@@ -17,9 +25,9 @@ class Formula(NamedTuple):
     variables: int
 
     def placed(self, assignment: list[int]) -> list[Square]:
-        """The queens of a satisfying assignment, row by row."""
+        """The queens of a satisfying assignment, in the order of their variables."""
         true = set(assignment)
-        return sorted(square for square, variable in self.queen.items() if variable in true)
+        return [square for square, variable in self.queen.items() if variable in true]
 
 
 class Queens(NamedTuple):

@@ -23,7 +23,7 @@ from queenslab.runners.store.context import PuzzleInfo, command_options, model_d
 from queenslab.runners.store.folder import Folder
 from queenslab.runners.store.planned import PlannedRun
 from queenslab.runners.tasks.jobs import Job
-from queenslab.runners.tasks.spec import parse_spec
+from queenslab.runners.tasks.spec import expanded, parse_spec
 from queenslab.runners.timed_runs import (
     DEFAULT_MEMORY_MB,
     DEFAULT_SECONDS,
@@ -137,7 +137,7 @@ def model_names(models: Iterable[str] | str) -> list[str]:
     names = models.split(",") if isinstance(models, str) else list(models)
     if not names:
         raise InputError("name at least one model")
-    return list(dict.fromkeys(parse_spec(name).text for name in names))
+    return list(dict.fromkeys(parse_spec(name).text for name in expanded(names)))
 
 
 def check_request(job: Job, repeat: int) -> None:

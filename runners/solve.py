@@ -99,7 +99,7 @@ def fundamental_solutions(
 
 def list_models() -> tuple[ModelInfo, ...]:
     """The models, and what each can do."""
-    return tuple(model.info for model in MODELS.values())
+    return tuple(replace(spec.info, missing=spec.missing) for spec in map(parse_spec, MODELS))
 
 
 def prepare(

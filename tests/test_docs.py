@@ -47,7 +47,7 @@ def test_the_python_examples_hold(page):
 
 def test_the_example_model_is_right():
     model, found = {}, []
-    exec(python_of("models/README.md"), model)
+    exec(python_of("docs/own-models.md"), model)
     puzzle = queenslab.Puzzle(7, blocks=[(0, 0)], sums=[4])
     built = model["build"](Reduced(puzzle))
     model["search"](built, lambda board: not found.append(board), Settings())

@@ -20,7 +20,7 @@ from queenslab.runners.store.context import model_digest
 from queenslab.runners.store.planned import PlannedRun
 from queenslab.runners.store.records import Key
 from queenslab.runners.tasks.jobs import MAX_THREADS, Job
-from queenslab.runners.tasks.spec import parse_spec
+from queenslab.runners.tasks.spec import expanded, parse_spec
 from queenslab.runners.timed_runs import DEFAULT_MEMORY_MB, DEFAULT_SECONDS
 from queenslab.saving import in_use
 from queenslab.stable_random import MAX_SEED
@@ -141,12 +141,11 @@ def _blocks(top: SuiteTable, home: Path, chosen: list[_Model] | None) -> Iterato
 def _models(table: SuiteTable, home: Path) -> list[_Model]:
     names = table.texts("models") if "models" in table else []
     with table.about("models"):
-        return [_model(name, home) for name in names]
+        return [_model(name, home) for name in expanded(names)]
 
 
 def _model(name: str, home: Path) -> _Model:
-    name = name.strip()
-    runnable = parse_spec(os.path.abspath(home / name) if name.endswith(".py") else name).text
+    runnable = parse_spec(name, home).text
     return _Model(name, runnable, model_digest(runnable))
 
 

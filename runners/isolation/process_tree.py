@@ -27,8 +27,13 @@ class ProcessTree:
     """Runs `module.main()`. Finding descendants is slow, so it is done only if `may_spawn`."""
 
     def __init__(self, module: str, *, may_spawn: bool) -> None:
-        self._may_spawn = may_spawn
         arguments, environment = _python_arguments(module, "main()"), _QUIET_LIBRARIES | os.environ
+        self._scratch = None
+        if may_spawn:  # Programs that are killed cannot remove their own temporary files.
+            from tempfile import mkdtemp
+
+            self._scratch = mkdtemp(prefix="queenslab-")
+            environment |= dict.fromkeys(("TMPDIR", "TMP", "TEMP"), self._scratch)
         pipes: Any = {"stdin": PIPE, "stdout": PIPE, "stderr": PIPE}
         # In a group of its own, so that Ctrl-C reaches only this process, which then ends it.
         if sys.platform == "win32":
@@ -47,7 +52,8 @@ class ProcessTree:
         else:
             command = [sys.executable, *arguments]
             self.root = Popen(command, env=environment, start_new_session=True, **pipes)
-            clean_up = [sys.executable, *_python_arguments(__name__, f"end({self.root.pid})")]
+            end = f"end({self.root.pid}, {self._scratch!a})"
+            clean_up = [sys.executable, *_python_arguments(__name__, end)]
             self._guard = Popen(
                 ["/bin/sh", "-c", 'read line || exec "$@"', "guard", *clean_up],
                 stdin=PIPE,
@@ -67,7 +73,7 @@ class ProcessTree:
             sum(sum(times[:4]) for times in _call_each(pids, "cpu_times"))
             for pids in ([self.root.pid], self._descendants())
         )
-        if sys.platform == "win32" and self._may_spawn:  # Only the job counts those that ended.
+        if sys.platform == "win32" and self._scratch:  # Only the job counts those that ended.
             others = max(others, self._job.cpu_seconds() - own)
         return own, others
 
@@ -75,23 +81,33 @@ class ProcessTree:
         if sys.platform == "win32":
             self._job.close()
             self.root.kill()
+            self.root.wait()
+            _remove(self._scratch)
         else:
-            end(self.root.pid, may_spawn=self._may_spawn)
+            end(self.root.pid, self._scratch)
             self._guard.kill()
             self._guard.communicate()
         self.root.wait()
 
     def _descendants(self) -> set[int]:
-        return _descendants(self.root.pid) if self._may_spawn else set()
+        return _descendants(self.root.pid) if self._scratch else set()
 
 
-def end(root: int, *, may_spawn: bool = True) -> None:
+def end(root: int, scratch: str | None) -> None:
     """Kill a POSIX tree. Some programs put their own helpers in another process group."""
     assert sys.platform != "win32"
-    others = _descendants(root) if may_spawn else set()
+    others = _descendants(root) if scratch else set()
     with contextlib.suppress(OSError):
         os.killpg(root, signal.SIGKILL)
     _call_each(others, "kill")
+    _remove(scratch)
+
+
+def _remove(scratch: str | None) -> None:
+    if scratch:
+        from shutil import rmtree
+
+        rmtree(scratch, ignore_errors=True)
 
 
 def _descendants(root: int) -> set[int]:

@@ -90,7 +90,8 @@ def _serve(outbox: _Outbox, imports: Sequence[str], call: Call | None) -> None:
         ending = Ending(Outcome.ERROR, reason=f"{type(error).__name__}: {error}"[:500])
     seconds, peak = stopwatch.read(), _peak_memory_mb()
     # A peak that has not risen is an earlier call's, and the parent's samples must do.
-    outbox.send(ending._replace(seconds=seconds, peak_memory_mb=peak * (peak > peak_before)))
+    peak = peak * (peak > peak_before) + _largest_program_mb(peak)
+    outbox.send(ending._replace(seconds=seconds, peak_memory_mb=peak))
 
 
 def _peak_memory_mb() -> float:
@@ -102,7 +103,17 @@ def _peak_memory_mb() -> float:
     if sys.platform == "linux":  # Here ru_maxrss starts at the parent's peak.
         with contextlib.suppress(OSError, IndexError), open("/proc/self/status", "rb") as status:
             return int(status.read().split(b"VmHWM:")[1].split()[0]) / 1024
+    return _max_rss_mb("RUSAGE_SELF")
+
+
+def _largest_program_mb(own_peak: float) -> float:
+    """Of those that have ended. Each starts as a copy of this process, so small ones hide."""
+    largest = 0.0 if sys.platform == "win32" else _max_rss_mb("RUSAGE_CHILDREN")
+    return largest if largest > own_peak else 0.0
+
+
+def _max_rss_mb(whose: str) -> float:
     import resource
 
     per_mb = 2**20 if sys.platform == "darwin" else 1024
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / per_mb
+    return resource.getrusage(getattr(resource, whose)).ru_maxrss / per_mb

@@ -44,7 +44,7 @@ class PlannedRun:
         ]
         answer = shared_fields(run.result, Record) | {
             "solution": _storable(run.result.solution),
-            "answered_by": self.model if self.model_digest else run.result.model,
+            "answered_by": run.result.model.replace(self.job.model, self.model),
         }
         return self._record(answer | {"digest": run.digest, "faults": tuple(faults)})
 

@@ -75,6 +75,8 @@ class Record:
     """The command line that makes this run again."""
     finished_at: str = ""
     """UTC, in ISO 8601."""
+    reduced: bool = True
+    model_version: str | None = None
 
     @property
     def key(self) -> Key:
@@ -110,10 +112,12 @@ class Record:
             raise ValueError("a key is missing, or a measure is out of range")
         outcome = None if data["outcome"] == "skipped" else Outcome(data["outcome"])
         environment = _shared(from_json(Environment, data["environment"]))
+        # The first release had no such key, and reduced the puzzle for built-in models only.
+        data = {"reduced": data["model_digest"] is None} | data
         return from_json(cls, data | {"outcome": outcome, "environment": environment})
 
 
-_KEYS = {each.name for each in fields(Record)}
+_KEYS = {each.name for each in fields(Record)} - {"reduced", "model_version"}
 
 
 @cache

@@ -1,5 +1,6 @@
 """Counting: by visiting every solution, or as a sum over a model's work units."""
 
+import operator
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from threading import Lock
@@ -81,7 +82,7 @@ def _sum_units(job: Job, units: Units, driver: Driver, group_size: int) -> int:
             unit = next(waiting, None)
         if unit is None:
             return False
-        subtotal = units.count(unit)
+        subtotal = operator.index(units.count(unit))
         with lock:
             total += subtotal
             driver.effort["units"] += 1

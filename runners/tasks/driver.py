@@ -7,9 +7,10 @@ from functools import cached_property
 from typing import Any
 
 from queenslab.models.contract import Settings, Units, Visit
-from queenslab.models.reduced import Reduced
+from queenslab.models.reduced import Reduced, Unreduced
+from queenslab.puzzle import Puzzle
 from queenslab.runners.isolation.events import Emit, Phase
-from queenslab.runners.tasks.jobs import Chosen, Sized
+from queenslab.runners.tasks.jobs import Chosen, Loaded, Sized
 from queenslab.runners.tasks.spec import Spec
 
 
@@ -22,17 +23,33 @@ class Driver:
 
     @cached_property
     def _module(self) -> Any:
-        return self.spec.load(self.emit)
+        module = self.spec.load(self.emit)
+        version = None
+        if hasattr(module, "version"):
+            self.emit(Phase("load"))  # It may have to ask a program.
+            version = module.version(**self.spec.options)
+        self.emit(Loaded(not hasattr(module, "UNREDUCED"), version))
+        self.emit(Phase("build"))
+        return module
+
+    def declares(self, name: str) -> bool:
+        return bool(getattr(self._module, name, False))
+
+    def reduce(self, puzzle: Puzzle) -> Reduced:
+        """A built-in model need not be loaded for this, which may be all that the job takes."""
+        return (Unreduced if self.spec.file and self.declares("UNREDUCED") else Reduced)(puzzle)
 
     def search(self, puzzle: Reduced, visit: Visit, *, wants_all: bool = True) -> None:
         """Visit whole boards, givens included."""
         settings = replace(self.settings, wants_all=wants_all)
+        if settings.seed and self.declares("ANY_ORDER") and not self.declares("LEXICOGRAPHIC"):
+            puzzle = puzzle.shuffled(settings.seed)
         model = self._build(puzzle)
 
         def visit_whole(columns: Sequence[int]) -> bool:
             return visit(puzzle.whole_board(columns))
 
-        is_whole = not puzzle.puzzle.queens
+        is_whole = isinstance(puzzle.rows, range)
         self.effort.update(self._module.search(model, visit if is_whole else visit_whole, settings))
 
     def find_one(self, puzzle: Reduced) -> Sequence[int] | None:

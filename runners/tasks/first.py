@@ -10,11 +10,11 @@ from queenslab.runners.tasks.jobs import Fixed, Found
 
 def first_solution(puzzle: Reduced, driver: Driver, prefix: Sequence[int] = ()) -> Solution | None:
     """Resume after `prefix`, the known columns of the first empty rows."""
-    if not driver.spec.model.reduced:
+    if driver.declares("UNREDUCED"):
         return _smallest_of_all(puzzle, driver)
     fixed = puzzle.puzzle.adding(queens=zip(puzzle.rows, prefix, strict=False))
     best = _complete(fixed, driver) if prefix else driver.find_one(puzzle)
-    if best is None or driver.spec.info.lexicographic:
+    if best is None or driver.declares("LEXICOGRAPHIC"):
         return best
     for done, row in enumerate(puzzle.rows[len(prefix) :], start=len(prefix) + 1):
         # One column at a time: each question is then tighter, and at most one has a solution.

@@ -57,6 +57,13 @@ class Chosen(NamedTuple):
     model: str
 
 
+class Loaded(NamedTuple):
+    """What the model says of itself. The fields are those of `Result`."""
+
+    reduced: bool
+    model_version: str | None
+
+
 class Sized(NamedTuple):
     size: Effort
 

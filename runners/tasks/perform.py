@@ -5,10 +5,10 @@ from dataclasses import replace
 
 from queenslab.errors import UnsupportedError
 from queenslab.models.contract import GaveUp, Settings
-from queenslab.models.reduced import Reduced, Unreduced
+from queenslab.models.reduced import Reduced
 from queenslab.puzzle import Solution
 from queenslab.results import Result, Status, Task
-from queenslab.runners.isolation.events import Emit, ignore
+from queenslab.runners.isolation.events import Emit, Phase, ignore
 from queenslab.runners.tasks import auto
 from queenslab.runners.tasks.counting import count_answer, count_solutions
 from queenslab.runners.tasks.driver import Driver
@@ -23,18 +23,20 @@ _NO_SEARCH = "inspection"
 
 def perform(job: Job, emit: Emit = ignore, memory_mb: float | None = None) -> Result:
     """Do the job in this process, with no limits. `memory_mb` only guides the model's plan."""
+    emit(Phase("load"))  # Checking a model's options and needs may import libraries.
     spec = parse_spec(job.model)
     if refusal := spec.refusal(job.puzzle, job.task):
         raise UnsupportedError(refusal)
-    puzzle = Reduced(job.puzzle) if spec.model.reduced else Unreduced(job.puzzle)
-    if settled := _settle(job, puzzle, emit):
-        if spec.model is AUTO:
-            emit(Chosen(_NO_SEARCH))
-        return settled
+    emit(Phase("build"))
     settings = Settings(threads=job.threads, seed=job.seed, memory_mb=memory_mb)
-    if spec.model is AUTO:
-        return _try_in_turn(job, puzzle, settings, emit)
-    return _attempt(job, puzzle, Driver(spec, settings, emit))
+    if spec.model is not AUTO:
+        driver = Driver(spec, settings, emit)
+        puzzle = driver.reduce(job.puzzle)
+        return _settle(job, puzzle, emit) or _attempt(job, puzzle, driver)
+    puzzle = Reduced(job.puzzle)
+    if settled := _settle(job, puzzle, emit):
+        emit(Chosen(_NO_SEARCH))
+    return settled or _try_in_turn(job, puzzle, settings, emit)
 
 
 def _try_in_turn(job: Job, puzzle: Reduced, settings: Settings, emit: Emit) -> Result:

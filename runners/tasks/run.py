@@ -14,7 +14,7 @@ from queenslab.results import Outcome, Result, Status, Task
 from queenslab.runners.isolation.calls import drain, stream
 from queenslab.runners.isolation.events import Emit, Ending, ignore
 from queenslab.runners.isolation.limits import Limits
-from queenslab.runners.tasks.jobs import Chosen, Found, Job, Sized, Tally
+from queenslab.runners.tasks.jobs import Chosen, Found, Job, Loaded, Sized, Tally
 from queenslab.runners.tasks.spec import parse_spec
 
 _TASKS = "queenslab.runners.tasks.perform"  # Only the child needs it.
@@ -46,17 +46,16 @@ def _perform(job: Job, memory_mb: float | None, emit: Emit) -> Result:
 
 def with_result(job: Job, events: Generator[Any]) -> Generator[Any]:
     """For a call that returns a `Result`. If it is cut short, its events say how far it got."""
-    model, size, found = job.model, {}, 0
+    known: dict[str, Any] = {"puzzle": job.puzzle}
+    found = 0
     with closing(events):
         for event in events:
             if type(event) is Found:
                 found += job.task is Task.LIST
             elif type(event) is Tally:
                 found = event.at_least
-            elif type(event) is Chosen:
-                model = event.model
-            elif type(event) is Sized:
-                size = event.size
+            elif type(event) in (Chosen, Loaded, Sized):
+                known |= event._asdict()
             elif type(event) is Ending:
                 break
             yield event
@@ -64,9 +63,7 @@ def with_result(job: Job, events: Generator[Any]) -> Generator[Any]:
     is_partial_count = job.task in (Task.COUNT, Task.LIST) and result.count is None
     yield replace(
         result,
-        puzzle=job.puzzle,
-        model=model,
-        size=size,
+        **known,
         at_least=found if is_partial_count else None,
         seconds=event.seconds,
         peak_memory_mb=event.peak_memory_mb,

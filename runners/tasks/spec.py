@@ -1,12 +1,14 @@
 """A model as users name it, such as `sat:solver=glucose4`, and whether it can take a job."""
 
-from collections.abc import Mapping
+import os
+import re
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from queenslab.errors import InputError, require_one_of
-from queenslab.models.registry import REGISTERED, ModelInfo, Registration
+from queenslab.models.registry import MORE_FAMILIES, REGISTERED, ModelInfo, OpenOption, Registration
 from queenslab.puzzle import Puzzle
 from queenslab.results import Task
 from queenslab.runners.isolation.events import Emit, Phase, import_off_the_clock
@@ -16,14 +18,15 @@ AUTO = Registration(
     ModelInfo("auto", "Picks a suitable model for the puzzle and the task, and says which"),
     "queenslab.runners.tasks.auto",
 )
-MODELS = {each.info.name: each for each in (*REGISTERED, AUTO)}
+MODELS = {each.info.name: each for each in (*REGISTERED, AUTO, *MORE_FAMILIES)}
 _MODEL_FILE = Registration(
-    ModelInfo("userfile", "A Python file that defines solutions(n, queens)", max_size=10**6),
+    ModelInfo("userfile", "A Python file of the user's own", max_size=10**6),
     "queenslab.runners.tasks.model_file",
+    open_option=OpenOption("KEY", "any keyword that its function takes"),
     foreign=True,
-    reduced=False,
-    givens_only=True,
 )
+# A colon starts an option only before "name=", so that a value may be a Windows path.
+_NEXT_OPTION = re.compile(r":(?=\w+=)")
 
 
 @dataclass(frozen=True)
@@ -39,13 +42,21 @@ class Spec:
     def info(self) -> ModelInfo:
         return self.model.info
 
+    @property
+    def missing(self) -> str | None:
+        """What this machine lacks to run it."""
+        return self.model.needs and self.model.needs.lack(self.options)
+
+    def option(self, name: str) -> str:
+        return self.options.get(name, self.info.options[name][0])
+
     def load(self, emit: Emit) -> Any:
         """What has `build` and `search`, as models/contract.py describes them."""
         module = import_off_the_clock(self.model.module, emit)
         if self.file is None:
             return module
         emit(Phase("load"))
-        return module.ModelFile(self.text)
+        return module.load(self.file)
 
     def refusal(self, puzzle: Puzzle, task: Task) -> str | None:
         """Why this model cannot do the task on the puzzle, or None if it can."""
@@ -54,6 +65,8 @@ class Spec:
         restrictions = [known[setting] for setting in settings if setting in known]
         rows_left = puzzle.n - len(puzzle.queens)
         max_rows = min([info.max_rows, *(each.max_rows for each in restrictions)])
+        if missing := self.missing:
+            return f"{self.text} {missing}"
         if task not in info.tasks:
             return f"{self.text} can only {' or '.join(info.tasks)}, not {task}"
         if info.empty_only and not puzzle.is_empty:
@@ -62,33 +75,62 @@ class Spec:
             return f"{self.text} takes boards up to n={info.max_size:,}, not n={puzzle.n:,}"
         if rows_left > max_rows:
             return f"{self.text} takes up to {max_rows:,} empty rows, not {rows_left:,}"
-        if self.model.givens_only and (puzzle.blocks or puzzle.sums or puzzle.differences):
-            return f"{self.text} is told only the queens, not blocked squares or diagonals"
         unable = (each.why for each in restrictions if task not in each.tasks)
         return next((f"{self.text} cannot {task}: {why}" for why in unable), None)
 
 
-def parse_spec(text: str) -> Spec:
-    """Read `name:option=value:...`, or the path of a model file."""
-    text = str(text).strip()
-    if text.endswith(".py"):
-        if not Path(text).is_file():
-            raise InputError(f"model file {text!r} does not exist")
-        in_use(text, "the model file")
-        return Spec(text, _MODEL_FILE, {}, Path(text))
-    name, *settings = text.split(":")
-    require_one_of("model", name, MODELS)
-    model, info = MODELS[name], MODELS[name].info
-    options: dict[str, str] = {}
-    for setting in settings:
-        option, _, value = setting.partition("=")
-        if not info.options:
-            raise InputError(f"unknown option {option!r}: {name} has no options")
-        require_one_of(f"{name} option", option, info.options)
-        if option in options:
-            raise InputError(f"{text!r} sets {option} twice")
-        if (restriction := model.restrictions.get(setting)) and not restriction.tasks:
-            raise InputError(f"{name} refuses {setting}: {restriction.why}")
-        require_one_of(f"{name} {option}", value, info.options[option])
-        options[option] = value
-    return Spec(text, model, options)
+def parse_spec(text: str, home: Path | None = None) -> Spec:
+    """Read `name:option=value:...`, where the name may be the path of a model file.
+
+    With `home`, paths start from that folder, and the spec's text has them in full.
+    """
+    name, *settings = _NEXT_OPTION.split(text := str(text).strip())
+    file = None
+    if name.endswith(".py"):
+        name = name if home is None else os.path.abspath(home / name)
+        model, file = _MODEL_FILE, Path(name)
+        if not file.is_file():
+            raise InputError(f"model file {name!r} does not exist")
+        in_use(file, "the model file")
+    else:
+        name, *malformed = name.split(":")
+        require_one_of("model", name, MODELS)
+        model, settings = MODELS[name], malformed + settings
+    options = dict(setting.partition("=")[::2] for setting in settings)
+    if len(options) < len(settings):
+        raise InputError(f"{text!r} sets an option twice")
+    for option in options.keys() & model.variants:
+        model = model.variants[option]
+    for option, value in options.items():
+        _check_option(model, option, value)
+    if file is None and os.path.dirname(program := options.get("command", "")):
+        options["command"] = os.path.abspath((home or Path()) / os.path.expanduser(program))
+        in_use(options["command"], "the solver program")
+    if home is not None:
+        text = ":".join([name, *map("=".join, options.items())])
+    return Spec(text, model, options, file)
+
+
+def _check_option(model: Registration, option: str, value: str) -> None:
+    name, listed, other = model.info.name, model.info.options, model.open_option
+    refused = model.restrictions.get(f"{option}={value}") or model.restrictions.get(option)
+    if refused and not refused.tasks:
+        raise InputError(f"{name} refuses {option}={value}: {refused.why}")
+    if option in listed:
+        require_one_of(f"{name} {option}", value, listed[option])
+    elif other and (other.name == option or other.name.isupper()):
+        other.check(option, value)
+    elif choices := [*listed, *model.variants, *([other.name] if other else [])]:
+        require_one_of(f"{name} option", option, choices)
+    else:
+        raise InputError(f"unknown option {option!r}: {name} has no options")
+
+
+def expanded(names: Iterable[str]) -> list[str]:
+    """With "all" replaced by every installed complete model. `auto` would only repeat another."""
+    every = (Spec(name, model, {}) for name, model in MODELS.items() if model is not AUTO)
+    stripped = [str(name).strip() for name in names]
+    usable = [
+        spec.text for spec in every if "all" in stripped and spec.info.complete and not spec.missing
+    ]
+    return [each for name in stripped for each in (usable if name == "all" else [name])]

@@ -12,8 +12,18 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from queenslab._api import *  # noqa: F403
 else:
+    # What a model is written against. Its process must not load the whole API for these.
+    _CONTRACT = {
+        **dict.fromkeys(("Effort", "GaveUp", "Settings", "Units", "Visit"), "models.contract"),
+        "Reduced": "models.reduced",
+        "Square": "puzzle",
+        "UnsupportedError": "errors",
+    }
+
     # Loaded on first use, so that a child process imports only what its job needs.
     def __getattr__(name: str) -> Any:
+        if name in _CONTRACT:
+            return getattr(import_module(f"queenslab.{_CONTRACT[name]}"), name)
         is_submodule = name.isidentifier() and find_spec(f"queenslab.{name}")
         if name == "__all__" or not (name.startswith("_") or is_submodule):
             api = import_module("queenslab._api")

@@ -3,14 +3,17 @@
 from queenslab.checker import Check
 from queenslab.checking import check
 from queenslab.errors import IncompleteError, InputError, UnsupportedError, WrongAnswerError
+from queenslab.models.contract import Effort, GaveUp, Settings, Units, Visit
+from queenslab.models.reduced import Reduced
 from queenslab.models.registry import ModelInfo
 from queenslab.notations import Format, draw_svg, format_board, parse_puzzle, read_puzzle
-from queenslab.puzzle import Puzzle
+from queenslab.puzzle import Puzzle, Square
 from queenslab.puzzles.explanations import Explanation, explain
+from queenslab.puzzles.exports import export
 from queenslab.puzzles.generation import Difficulty, Generated, generate, generate_many
 from queenslab.puzzles.hints import Hint, hint
 from queenslab.puzzles.next_step import NextStep, next_step
-from queenslab.puzzles.proofs import Proof, export, prove
+from queenslab.puzzles.proofs import Proof, prove
 from queenslab.puzzles.sheet import puzzle_sheet
 from queenslab.reporting.publishing import Report, report
 from queenslab.results import Outcome, Result, Seconds, Status, Task
@@ -44,9 +47,11 @@ __all__ = [
     "Comparison",
     "Difficulty",
     "Dispute",
+    "Effort",
     "Explanation",
     "Finding",
     "Format",
+    "GaveUp",
     "Generated",
     "Grade",
     "Hint",
@@ -60,19 +65,24 @@ __all__ = [
     "Proof",
     "Puzzle",
     "Record",
+    "Reduced",
     "Report",
     "Result",
     "Run",
     "Seconds",
+    "Settings",
     "SolutionClass",
+    "Square",
     "Status",
     "Step",
     "Strategy",
     "Task",
     "Timing",
     "Trace",
+    "Units",
     "UnsupportedError",
     "Verdict",
+    "Visit",
     "WrongAnswerError",
     "bench",
     "check",

@@ -106,6 +106,14 @@ class Puzzle:
         return draw_svg(self, solution) if self.n <= _MAX_NOTEBOOK_SIZE else None
 
 
+def closed_squares(puzzle: Puzzle) -> list[Square]:
+    """The blocked squares, and those of the excluded diagonals."""
+    rows = range(puzzle.n)
+    on_lines = {(row, total - row) for total in puzzle.sums for row in rows}
+    on_lines |= {(row, row - difference) for difference in puzzle.differences for row in rows}
+    return sorted({square for square in on_lines if square[1] in rows}.union(puzzle.blocks))
+
+
 def in_line(one: Square, other: Square) -> bool:
     """Whether queens on these squares attack each other."""
     down, across = abs(one[0] - other[0]), abs(one[1] - other[1])

@@ -73,6 +73,10 @@ class Result:
     """The library's own counters, such as conflicts or nodes."""
     size: Mapping[str, int] = field(default_factory=dict)
     """The size of the built model, such as variables and clauses."""
+    reduced: bool = True
+    """Whether the model got the reduced puzzle. A `solutions` function gets it as it was given."""
+    model_version: str | None = None
+    """As the model states it, such as that of the program that it runs."""
 
     @property
     def answered(self) -> bool:
@@ -89,4 +93,5 @@ class Result:
             "n": self.puzzle.n,
             **json_object(self, "task", "model", "outcome", "status", *answer, "reason"),
             **json_object(self, "seconds", "peak_memory_mb", "effort", "size"),
+            **json_object(self, "reduced", "model_version"),
         }

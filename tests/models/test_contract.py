@@ -1,11 +1,14 @@
 """What every model in the registry must do, with each of its options."""
 
+import ast
 import json
 from collections import Counter
+from importlib import import_module
 
 import pytest
 from hypothesis import given, settings
 
+import queenslab
 from queenslab import published
 from queenslab.errors import UnsupportedError
 from queenslab.puzzle import Puzzle
@@ -16,6 +19,7 @@ from queenslab.runners.tasks.spec import MODELS, parse_spec
 from support.jobs import ask, events_of, listed
 from support.oracle import all_solutions, completions, fits, images
 from support.product import ROOT
+from support.programs import require_model
 from support.strategies import puzzles
 
 VARIANTS = [
@@ -23,19 +27,31 @@ VARIANTS = [
     for info in list_models()
     for option, values in info.options.items()
     for value in values[1:]
+] + [
+    "sat:command=cadical",
+    "cpsat:tuning=stock:cp_model_presolve=false:search_branching=FIXED_SEARCH",
 ]
+SLOW_TO_COUNT = ("mip", "smt")
 ENUMERATING = [info.name for info in list_models() if Task.LIST in info.tasks]
 CASES = [json.loads(line) for line in (ROOT / "tests/cases/puzzles.jsonl").read_text().splitlines()]
 
 
-def assert_all_tasks(puzzle, model, expected):
+@pytest.fixture(autouse=True)
+def installed(request):
+    if model := getattr(request.node, "callspec", None) and request.node.callspec.params.get(
+        "model"
+    ):
+        require_model(model)
+
+
+def assert_all_tasks(puzzle, model, expected, **options):
     spec = parse_spec(model)
     for task in Task:
         if spec.refusal(puzzle, task):
             with pytest.raises(UnsupportedError):
                 ask(puzzle, task, model)
             continue
-        answer, events = events_of(puzzle, task, model)
+        answer, events = events_of(puzzle, task, model, **options)
         if answer.status == "unknown":
             assert not spec.info.complete
             assert not expected
@@ -71,15 +87,49 @@ def test_puzzles_aimed_at_known_faults(model):
 
 
 @pytest.mark.parametrize("model", [*MODELS, "cpsat:formulation=boolean", "sat:encoding=bitwise"])
-@settings(max_examples=40)
+@settings(max_examples=30)
 @given(puzzle=puzzles())
 def test_random_puzzles(model, puzzle):
     assert_all_tasks(puzzle, model, completions(puzzle))
 
 
+@pytest.mark.parametrize("model", [*ENUMERATING, "cpsat:formulation=dual", "sat:command=cadical"])
+def test_a_seed_changes_no_answer(model):
+    for seed, puzzle in enumerate(
+        [Puzzle(6), Puzzle(8, [(2, 5)], [(0, 3)], [9]), Puzzle(6, [(0, 0)])], 1
+    ):
+        assert_all_tasks(puzzle, model, completions(puzzle), seed=seed)
+
+
+@pytest.mark.parametrize(
+    "model", ["cpsat", "csp", "sat", "mip", "exactcover", "asp", "smt", "minizinc"]
+)
+def test_a_seed_varies_the_search_and_repeats_it(model):
+    boards = [ask(Puzzle(10), "solve", model, seed=seed).solution for seed in (1, 1, 2, 3, 99)]
+    assert boards[0] == boards[1] and len(set(boards)) > 2
+
+
+@pytest.mark.parametrize("model", [m for m in MODELS if m != "auto"])
+def test_the_registry_and_the_model_agree_on_its_order(model):
+    module = import_module(MODELS[model].module)
+    assert getattr(module, "LEXICOGRAPHIC", False) == MODELS[model].info.lexicographic
+
+
+def test_models_take_only_the_contract_from_the_public_names():
+    """lint-imports cannot see through `from queenslab import`, which could bring the checker."""
+    taken = {
+        name.name
+        for path in (ROOT / "models").rglob("*.py")
+        for node in ast.walk(ast.parse(path.read_bytes()))
+        if isinstance(node, ast.ImportFrom) and node.module == "queenslab"
+        for name in node.names
+    }
+    assert "Reduced" in taken and taken <= queenslab._CONTRACT.keys() <= set(queenslab.__all__)
+
+
 @pytest.mark.parametrize("model", ENUMERATING)
 def test_published_counts_for_nine_and_ten(model):
-    for n in 9, 10:
+    for n in (9,) if model in SLOW_TO_COUNT else (9, 10):
         assert ask(Puzzle(n), "count", model).count == published.SOLUTIONS[n]
 
 

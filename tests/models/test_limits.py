@@ -11,6 +11,7 @@ from queenslab.puzzle import Puzzle
 from queenslab.runners.tasks.spec import MODELS, parse_spec
 from support.jobs import ask, listed
 from support.oracle import plain_search
+from support.programs import require_model
 
 
 @pytest.mark.parametrize(
@@ -23,6 +24,14 @@ from support.oracle import plain_search
         ("sat:solver=ergo:solver=ergo", "twice"),
         ("csp:solver=minconflicts", "cannot tell giving up from impossible"),
         ("backtrack:fast=1", "has no options"),
+        ("cpsat:num_workers=8", "use --threads"),
+        ("cpsat:keep_all_feasible_solutions_in_presolve=false", "lose or repeat solutions"),
+        ("cpsat:fill_tightened_domains_in_response=true", "lose or repeat solutions"),
+        ("cpsat:symmetry_level=1 num_workers: 8", "cannot be"),
+        ("cpsat:symmetry_level=high", "cannot be 'high'"),
+        ("cpsat:formulaton=dual", "did you mean formulation"),
+        ("sat:command=cadical:solver=ergo", "unknown sat option 'solver'"),
+        ("lookahead:budget=no", "choose from on, off"),
         ("nowhere.py", "does not exist"),
     ],
 )
@@ -84,6 +93,7 @@ def test_one_solution_of_a_large_board(model, n):
 
 @pytest.mark.parametrize("model", MODELS)
 def test_nothing_is_imported_on_the_clock(model):
+    require_model(model)
     script = f"""
 import sys
 from queenslab.runners.tasks.jobs import Job

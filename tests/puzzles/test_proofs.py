@@ -10,9 +10,10 @@ from pysat.solvers import Solver
 from queenslab.errors import InputError
 from queenslab.models.registry import SAT_ENCODINGS
 from queenslab.puzzle import Puzzle
-from queenslab.puzzles.proofs import PROVING_SOLVERS, export, prove
-from support.browser import require_program
+from queenslab.puzzles.exports import export
+from queenslab.puzzles.proofs import PROVING_SOLVERS, prove
 from support.oracle import completions
+from support.programs import require_program
 from support.strategies import puzzles
 
 HARDER = Puzzle(6, [(5, 0)])

@@ -1,11 +1,11 @@
-"""Outside programs that tests need, and pages opened in headless Chromium."""
+"""Pages opened in headless Chromium."""
 
-import os
-import shutil
 from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
+
+from support.programs import missing, require_program
 
 # Without these, Chromium calls home at every start.
 _FLAGS = [
@@ -18,18 +18,6 @@ _FLAGS = [
 ]
 
 
-def _missing(what):
-    reason = f"{what} is not installed"
-    if os.environ.get("QUEENSLAB_REQUIRE_TOOLS"):
-        pytest.fail(f"{reason}, and QUEENSLAB_REQUIRE_TOOLS is set")
-    pytest.skip(reason)
-
-
-def require_program(name):
-    """The program's path. Without it the test skips, or fails if QUEENSLAB_REQUIRE_TOOLS is set."""
-    return shutil.which(name) or _missing(name)
-
-
 @contextmanager
 def open_page(path, width=1280, height=900):
     """A Playwright page showing a local file.
@@ -40,7 +28,7 @@ def open_page(path, width=1280, height=900):
     try:
         from playwright.sync_api import sync_playwright
     except ImportError:
-        _missing("Playwright")
+        missing("Playwright")
     address = Path(path).resolve().as_uri()
     problems = []
 

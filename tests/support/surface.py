@@ -13,7 +13,10 @@ def python_facts():
     for name in queenslab.__all__:
         value = getattr(queenslab, name)
         yield name
-        yield from (_class_facts if inspect.isclass(value) else _parameters)(name, value)
+        if inspect.isfunction(value):
+            yield from _parameters(name, value)
+        elif inspect.isclass(value):
+            yield from _class_facts(name, value)
 
 
 def _attribute_facts(name, cls):
@@ -48,7 +51,7 @@ def _class_facts(name, cls):
         for member in dir(cls):
             if not member.startswith("_") or member.startswith("_repr_"):
                 yield f"{name}.{member}"
-                if inspect.isroutine(getattr(cls, member)) and not member.startswith("_"):
+                if callable(getattr(cls, member)) and not member.startswith("_"):
                     yield from _parameters(f"{name}.{member}", getattr(cls, member))
 
 

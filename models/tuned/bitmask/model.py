@@ -12,6 +12,7 @@ from queenslab.models.tuned.bitmask.splitting import Split
 from queenslab.models.tuned.compiled.compiling import Array
 from queenslab.models.tuned.compiled.sweep import new_sweep
 
+LEXICOGRAPHIC = True
 _SLICE = 5_000_000  # Placements between returns to Python, where Ctrl-C is seen.
 
 

@@ -39,20 +39,23 @@ def _tightest_row_or_column(lines: Lines, stack: Stack, depth: int) -> int:
 @helper
 def _choose_line(lines: Lines, stack: Stack, depth: int, queens: int) -> int:
     """Prune until nothing changes, and return the line to branch on."""
-    here = natural(depth)
+    here, slack = natural(depth), 0
     while True:
         line = _tightest_row_or_column(lines, stack, depth)
-        if line == _DEAD or stack.counts[here, natural(line)] == 1:
+        if line == _DEAD or (lines.tightest and stack.counts[here, natural(line)] == 1):
             return line
+        if not lines.budget:
+            break
         slack = measure_slack(lines, stack, depth, queens)
         if slack < 0:
             return _DEAD
         if not prune_costly(lines, stack, depth, queens, slack):
+            line = tighter_diagonal(lines, stack, depth, queens, slack, line)
             break
-    line = tighter_diagonal(lines, stack, depth, queens, slack, line)
-    if stack.counts[here, natural(line)] > 1 and stack.usual_nodes[here] > _NODES_WORTH_BELIEFS:
-        return most_decided_line(lines, stack, depth, slack, _ROUNDS if depth else _ROOT_ROUNDS)
-    return line
+    is_large = stack.usual_nodes[here] > _NODES_WORTH_BELIEFS
+    if lines.beliefs and is_large and stack.counts[here, natural(line)] > 1:
+        line = most_decided_line(lines, stack, depth, slack, _ROUNDS if depth else _ROOT_ROUNDS)
+    return line if lines.tightest else depth  # Then the rows are filled in order.
 
 
 @helper

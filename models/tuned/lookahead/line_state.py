@@ -31,6 +31,10 @@ class Lines(NamedTuple):
     starts: Annotated[Array, "i8[::1]"]
     """Where each direction's diagonals start, and where the last ends."""
     n: Annotated[int, "i8"]
+    tightest: Annotated[bool, "b1"] = True
+    """This and the next two turn a technique on or off."""
+    budget: Annotated[bool, "b1"] = True
+    beliefs: Annotated[bool, "b1"] = True
 
 
 class Stack(NamedTuple):

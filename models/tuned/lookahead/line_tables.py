@@ -21,6 +21,7 @@ class Tables(NamedTuple):
     rows: Array
     """Each open square's row. Squares are numbered row by row."""
     columns: Array
+    uses_sets: bool = True
 
 
 def lay_out(puzzle: Reduced) -> Tables:

@@ -3,6 +3,8 @@
 The search is in `line_search.py`, and the budget in `budget.py`.
 """
 
+from typing import Any
+
 import numpy as np
 
 from queenslab.models.contract import Effort, Settings, Units, Visit
@@ -16,14 +18,17 @@ from queenslab.models.tuned.lookahead.parallel_search import Branch, ParallelSea
 _ATTEMPTS = (1, 500), (8, 4_000), (64, 30_000)
 
 
-def build(puzzle: Reduced) -> Tables:
-    return lay_out(puzzle)
+def build(puzzle: Reduced, sets: str = "on", **in_kernel: str) -> Tables:
+    """Each option turns one technique off, to show what it is worth."""
+    tables = lay_out(puzzle)
+    switches: Any = {name: value == "on" for name, value in in_kernel.items()}
+    return tables._replace(lines=tables.lines._replace(**switches), uses_sets=sets == "on")
 
 
 def search(tables: Tables, visit: Visit, settings: Settings) -> Effort:
     threads = ParallelSearch(tables, visit, settings)
     # Starting afresh would visit solutions again, so only a search for one may do it.
-    for slices, most_cases in () if settings.wants_all else _ATTEMPTS:
+    for slices, most_cases in _ATTEMPTS if tables.uses_sets and not settings.wants_all else ():
         if not threads.work(slices):
             return {"nodes": threads.nodes}
         if (split := cases(tables, most_cases)) is not None:

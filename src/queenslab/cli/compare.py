@@ -27,9 +27,9 @@ from queenslab.runners.store.context import command_options
 from queenslab.runners.store.folder import Folder
 from queenslab.runners.tasks.jobs import Job
 from queenslab.runners.timed_runs import DEFAULT_MEMORY_MB, DEFAULT_SECONDS
-from queenslab.runners.tour import TourStop, tour
+from queenslab.runners.tour import TourStop, tour, who_won_where
 from queenslab.saving import destination, keep_so_far
-from queenslab.text import counted
+from queenslab.text import counted, printable
 
 
 def command(
@@ -42,7 +42,7 @@ def command(
     ] = None,
     task: Annotated[Task | None, Option(help="What to ask.", show_default="solve")] = None,
     models: Annotated[
-        str, Option(help="Models with their options, or model files, separated by commas.")
+        str, Option(help="Models with their options, model files, or `all`, separated by commas.")
     ] = ",".join(TEACHING_MODELS),
     repeat: Annotated[int, Option(metavar="K", help="Runs of each model.")] = 1,
     fundamental: options.Fundamental = False,
@@ -93,6 +93,8 @@ def command(
             write_json(stream, {"comparisons": [{"name": s.title} | c.to_json() for s, c in named]})
         elif len(comparisons) > 1:
             print_totals(stream, comparisons)
+            if not puzzles:
+                print("", *map(printable, who_won_where(stops, comparisons)), sep="\n", file=stream)
     if folder:
         earlier = sum(len(comparison.runs) for comparison in comparisons) - len(folder.added)
         reused = f", and reused {earlier:,} that it held" if earlier else ""

@@ -19,7 +19,7 @@ from queenslab.text import counted, duration, printable
 
 _COLOURS = {Verdict.AGREE: "green", Verdict.DISAGREE: "bold red", Verdict.UNCONFIRMED: "yellow"}
 _MAX_DRAWN_ROWS = 30
-_MAIN_COUNTERS = ("conflicts", "decisions", "branches", "placements", "nodes", "units", "repairs")
+_MINOR_COUNTERS = ("propagations", "restarts")
 
 
 class _Console(Console):
@@ -132,7 +132,9 @@ def _answer(result: Result, timing: Timing, gap: str) -> str:
 
 
 def _effort(result: Result) -> list[str]:
-    return [f"{result.effort[name]:,} {name}" for name in _MAIN_COUNTERS if name in result.effort]
+    return [
+        f"{k:,} {name}" for name, k in sorted(result.effort.items()) if name not in _MINOR_COUNTERS
+    ]
 
 
 def _proof(puzzle: Puzzle, board: Solution) -> str:

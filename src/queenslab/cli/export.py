@@ -7,7 +7,7 @@ from typer import Option
 from queenslab.cli import options
 from queenslab.cli.inputs import PuzzleOptions
 from queenslab.cli.output import Exit
-from queenslab.puzzles.proofs import export
+from queenslab.puzzles.exports import export
 from queenslab.saving import destination
 
 
@@ -15,11 +15,12 @@ def command(
     puzzle: options.PuzzleArgument,
     reading: PuzzleOptions,
     model: Annotated[
-        str, Option(help="The SAT model with its options, such as `sat:encoding=pairwise`.")
+        str,
+        Option(help="`sat` with its encoding for DIMACS CNF, `mip` for LP, `asp` or `minizinc`."),
     ] = "sat",
     output: options.Output = None,
 ) -> int:
-    """Write the SAT model as DIMACS CNF, with its variable map in the comments.
+    """Write a puzzle as the input of another solver. Comments say what its variables mean.
 
     Example: queenslab export 8 --queens "b4 d5" --output nauck.cnf
     """

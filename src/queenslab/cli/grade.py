@@ -46,8 +46,8 @@ def command(
 ) -> int:
     """Check your own model, or a whole class's, and name the likely mistakes.
 
-    A file defines `solutions(n, queens)`, which yields lists of columns. It runs in a child
-    process under limits. That contains accidents, but it is not a sandbox.
+    A file defines `solutions(n, queens)`, which yields lists of columns, or `build` and `search`.
+    It runs in a child process under limits. That contains accidents, but it is not a sandbox.
 
     Example: queenslab grade --starter csp mine.py && queenslab grade mine.py
     """

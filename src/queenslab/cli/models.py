@@ -80,6 +80,9 @@ def _print_models(stream: TextIO, models: Sequence[ModelInfo]) -> None:
     console.print(f"\nThe tasks are {', '.join(Task)}.")
     console.print("Options follow colons, as in sat:solver=glucose4. The default comes first.\n")
     console.print(_options_table(models))
+    for info in (info for info in models if info.missing):
+        console.print(f"\n{info.name} {info.missing}", end="")
+    console.print("\n" if any(info.missing for info in models) else "", end="")
     console.print("\nTo read a model: queenslab models NAME [PUZZLE]")
 
 
@@ -90,6 +93,8 @@ def _limits(info: ModelInfo) -> Iterator[str]:
         yield f"n up to {info.max_size:,}"
     if info.empty_only:
         yield "empty boards only"
+    if info.missing:
+        yield "not installed"
     if not info.complete:
         yield "cannot prove impossible"
 
@@ -102,6 +107,9 @@ def _options_table(models: Sequence[ModelInfo]) -> Table:
         for option, values in info.options.items():
             named = (value + limits.get(f"{option}={value}", "") for value in values)
             table.add_row(f"{info.name}:{option}", ", ".join(named))
+        for model in MODELS[info.name], *MODELS[info.name].variants.values():
+            if other := model.open_option:
+                table.add_row(f"{info.name}:{other.name}", other.meaning)
     return table
 
 

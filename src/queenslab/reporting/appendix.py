@@ -3,11 +3,12 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from queenslab.reporting.document import Commands, Heading, Paragraph, Part, Table
+from queenslab.reporting.document import Commands, EntrantCell, Heading, Paragraph, Part, Table
+from queenslab.reporting.groups import grouped
 from queenslab.reporting.statistics import RESAMPLES
 from queenslab.reporting.study import Study
 from queenslab.reporting.transitions import sweeps_of
-from queenslab.text import span
+from queenslab.text import some, span
 
 _METHOD = (
     "Each run has a fresh process. Its time is the wall-clock time to build the model and solve it,"
@@ -44,12 +45,29 @@ def appendix(study: Study) -> Iterator[Part]:
         yield Paragraph(_NO_LIMIT)
     if any(map(sweeps_of, study.groups)):
         yield Paragraph(_HALFWAY)
+    yield _models(study)
     yield Heading("Environment")
     yield _environments(study)
     yield Heading("Reproduce")
     commands = dict.fromkeys(record.command for record in study.records if record.command)
     yield Commands([*commands, "queenslab report DIR"])
     yield Paragraph("DIR is the folder with runs.jsonl. Every run is also a row of report.csv.")
+
+
+def _models(study: Study) -> Table:
+    rows: list[list[str | EntrantCell]] = [
+        [
+            study.cell(name),
+            "reduced" if all(run.reduced for run in runs) else "as given",
+            some(sorted({run.model_version for run in runs if run.model_version})),
+        ]
+        for name, runs in sorted(grouped(study.records, study.roster.entrant).items())
+    ]
+    caption = (
+        "What each model was given. A reduced puzzle has only the empty rows and their open"
+        " squares, and one that needs no search never reaches the model."
+    )
+    return Table(caption, ("Model", "Puzzle", "Stated version"), rows)
 
 
 def _environments(study: Study) -> Table:

@@ -66,6 +66,9 @@ def _unfairness(group: Group) -> Iterator[str]:
             f"Different limits are mixed in {place}: {some(sorted(map(Limits.describe, limits)))}."
             " An unsolved run scores twice the longest time limit used on its puzzle."
         )
+    unreduced = sorted({each.model for each in group.records() if not each.reduced})
+    if unreduced and any(each.reduced and each.puzzle.constraints for each in group.records()):
+        yield f"In {place}, the puzzles were reduced for every model but {some(unreduced)}."
     if len({record.threads for record in group.records()}) > 1:
         yield f"Different numbers of threads are mixed in {place}. Times are wall-clock times."
     if group.ranked and (partial := len(group.instances) - len(group.scored)):

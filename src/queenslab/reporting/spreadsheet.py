@@ -56,6 +56,8 @@ def _row(record: Record, ruling: Ruling, disqualified: bool) -> dict[str, object
         "host": record.environment.host,
         "concurrent": record.concurrent,
         "finished_at": record.finished_at,
+        "reduced": record.reduced,
+        "model_version": record.model_version,
     }
 
 

@@ -7,17 +7,21 @@ import os
 import sys
 import threading
 import traceback
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, redirect_stdout
 from functools import cache, cached_property
+from pathlib import Path
 from types import FrameType
 from typing import NamedTuple
 
+from queenslab.models.contract import GaveUp
 from queenslab.models.reduced import Unreduced
 from queenslab.puzzle import Puzzle
+from queenslab.results import Task
 from queenslab.runners.isolation.events import Emit, Phase
 from queenslab.runners.tasks import model_file
-from queenslab.runners.tasks.jobs import Found
+from queenslab.runners.tasks.jobs import Found, Job
+from queenslab.runners.tasks.perform import perform
 from queenslab.teaching.findings import MAX_QUOTED, Finding, Kind
 from queenslab.text import printable
 
@@ -51,29 +55,39 @@ class _GradingWorker:
         with self._sampling(), redirect_stdout(self._tap):
             try:
                 emit(Phase("load"))
-                solutions = self._model.build(Unreduced(puzzle))
+                model = model_file.load(Path(self._file))
                 emit(Phase("solve"))
-                self._list(solutions, limit)
+                if isinstance(model, model_file.SolutionsFile):
+                    self._list(model.build(Unreduced(puzzle)), limit)
+                else:
+                    self._perform(Job(puzzle, Task.LIST, self._file, limit=limit))
             except MemoryError:
                 raise
             except BaseException as error:  # Even sys.exit.
                 emit(self._finding(error))
 
     @cached_property
-    def _model(self) -> model_file.ModelFile:
-        return model_file.ModelFile(self._file)
-
-    @cached_property
     def _tap(self) -> _Tap:
         return _Tap(self._printed)
+
+    def _found(self, columns: Sequence[int]) -> None:
+        if len(columns) > _LONGEST_BOARD or any(abs(each) >= 2**63 for each in columns):
+            raise model_file.NotBoards("a solution is far too long, or its numbers too large")
+        self._send(Found(tuple(columns)))
+
+    def _perform(self, job: Job) -> None:
+        """A file with `build` and `search` is driven as it would be in a comparison."""
+        result = perform(
+            job, lambda event: self._found(event.board) if type(event) is Found else None
+        )
+        if not result.answered:
+            raise GaveUp(result.reason)
 
     def _list(self, solutions: model_file.Solutions, limit: int) -> None:
         kept = []
         for board in model_file.boards_of(solutions):
             columns = model_file.as_columns(board)
-            if len(columns) > _LONGEST_BOARD or any(abs(each) >= 2**63 for each in columns):
-                raise model_file.NotBoards("a solution is far too long, or its numbers too large")
-            self._send(Found(tuple(columns)))
+            self._found(columns)
             kept.append((board, columns))
             if len(kept) == limit:
                 break

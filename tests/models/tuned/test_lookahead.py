@@ -1,5 +1,6 @@
 """Each pruning rule must keep every solution, so these compare whole sets, not verdicts."""
 
+from collections import Counter
 from itertools import compress
 from random import Random
 
@@ -135,3 +136,18 @@ def test_every_recorded_verdict():
         answer = ask(puzzle, "solve", "lookahead")
         assert answer.status == row["status"], row["file"]
         assert answer.solution is None or is_solution(puzzle, answer.solution)
+
+
+@pytest.mark.parametrize("technique", ["tightest", "budget", "beliefs", "sets"])
+def test_an_ablation_changes_the_search_and_no_answer(monkeypatch, technique):
+    monkeypatch.setattr(parallel_search, "_SLICE_NODES", 3)
+    model, nodes = f"lookahead:{technique}=off", Counter()
+    for seed in range(12):
+        puzzle = excluded_diagonals(11, 3 + seed % 5, seed)
+        expected = plain_search(puzzle)
+        assert sorted(listed(puzzle, model)) == expected
+        for each in model, "lookahead":
+            answer = ask(puzzle, "solve", each)
+            assert answer.solution in (expected or [None])
+            nodes[each] += answer.effort["nodes"]
+    assert nodes[model] != nodes["lookahead"]

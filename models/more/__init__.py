@@ -1,0 +1,1 @@
+"""The other solver families, a page each."""

@@ -1,0 +1,79 @@
+"""N-queens as an exact cover problem, by Knuth's Algorithm X.
+
+Place n queens on an n by n board so that no two share a row, a column or a diagonal. Any given
+queens are already placed: `puzzle.squares()` and `puzzle.lines()` hold only the squares that are
+still open. Each square is an option. Rows and columns are primary items, to be covered exactly
+once, and diagonals are secondary: at most once.
+
+    queenslab solve 8 --queens "b4 d5" --model exactcover
+    queenslab models exactcover > mine.py && queenslab compare 8 --models exactcover,mine.py
+"""
+
+import sys
+from collections import defaultdict
+from typing import NamedTuple
+
+from queenslab import Effort, Reduced, Settings, Square, Visit
+
+ANY_ORDER = True  # A seed may shuffle the rows and their columns.
+
+
+class Matrix(NamedTuple):
+    options: dict[int, dict[Square, None]]
+    """Each item's options, as a set that keeps its order. The primary items come first."""
+    items: dict[Square, list[int]]
+    rows: list[int]
+
+
+def build(puzzle: Reduced) -> Matrix:
+    rows_and_columns, diagonals = puzzle.lines()
+    options = dict(enumerate(map(dict.fromkeys, rows_and_columns + diagonals)))
+    items = defaultdict(list)
+    for item, squares in options.items():
+        for square in squares:
+            items[square].append(item)
+    return Matrix(options, items, list(puzzle.rows))
+
+
+def search(matrix: Matrix, visit: Visit, settings: Settings) -> Effort:
+    options, items, rows = matrix
+    board: dict[int, int] = {}
+    nodes = 0
+
+    def cover(item: int) -> dict[Square, None]:
+        """Take the item out, and hide its options from every other item."""
+        for square in options[item]:
+            for other in items[square]:
+                if other != item:
+                    del options[other][square]
+        return options.pop(item)
+
+    def uncover(item: int, squares: dict[Square, None]) -> None:
+        options[item] = squares
+        for square in squares:
+            for other in items[square]:
+                options[other][square] = None
+
+    def extend() -> bool:
+        """Visit every cover of what is left. False once told to stop."""
+        nonlocal nodes
+        primary = [item for item in range(2 * len(rows)) if item in options]
+        if not primary:
+            return visit([board[row] for row in rows])
+        tightest = min(primary, key=lambda item: len(options[item]))
+        for row, column in list(options[tightest]):
+            nodes, board[row] = nodes + 1, column
+            covered = [(item, cover(item)) for item in items[row, column]]
+            if not extend():
+                return False
+            for item, squares in reversed(covered):
+                uncover(item, squares)
+        return True
+
+    sys.setrecursionlimit(max(sys.getrecursionlimit(), len(rows) + 1000))  # One call per row.
+    extend()
+    return {"nodes": nodes}
+
+
+def size(matrix: Matrix) -> Effort:
+    return {"variables": len(matrix.items), "constraints": len(matrix.options)}

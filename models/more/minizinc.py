@@ -1,0 +1,119 @@
+"""N-queens in MiniZinc, on any solver that the `minizinc` program has.
+
+Place n queens on an n by n board so that no two share a row, a column or a diagonal. Any given
+queens are already placed: the data has only the empty rows, each with the columns still open to
+it.
+
+    queenslab solve 8 --queens "b4 d5" --model minizinc
+    queenslab models minizinc > mine.py && queenslab compare 8 --models minizinc,mine.py
+"""
+
+import json
+import subprocess
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, NamedTuple
+
+from queenslab import Effort, GaveUp, Reduced, Settings, UnsupportedError, Visit
+
+ANY_ORDER = True  # A seed may shuffle the rows and their columns.
+MODEL = """
+include "alldifferent.mzn";
+
+array[int] of int: row;
+array[int] of set of int: open;
+set of int: Q = index_set(row);
+
+% queen[i] is the column of the queen in row[i].
+array[Q] of var array_union(open): queen;
+constraint forall(i in Q)(queen[i] in open[i]);
+
+% No two share a column, a rising diagonal or a falling one.
+constraint alldifferent(queen);
+constraint alldifferent([queen[i] + row[i] | i in Q]);
+constraint alldifferent([queen[i] - row[i] | i in Q]);
+
+solve :: int_search(queen, first_fail, indomain_min) satisfy;
+"""
+
+
+class Queens(NamedTuple):
+    text: str
+    solver: dict[str, Any]
+    variables: int
+
+
+@cache
+def configuration(solver: str) -> dict[str, Any]:
+    known = json.loads(subprocess.check_output(["minizinc", "--solvers-json"]))
+    for each in known:
+        if solver.lower() in (each["id"].lower(), each["id"].lower().rpartition(".")[2]):
+            return dict(each)
+    choices = ", ".join(each["id"].rpartition(".")[2] for each in known)
+    raise UnsupportedError(f"this MiniZinc has no solver {solver!r}; choose from {choices}")
+
+
+def version(solver: str = "gecode") -> str:
+    own = subprocess.check_output(["minizinc", "--version"], text=True).splitlines()[0].split()[-1]
+    return f"MiniZinc {own}, {configuration(solver)['name']} {configuration(solver)['version']}"
+
+
+def build(puzzle: Reduced, solver: str = "gecode") -> Queens:
+    domains = ", ".join(str(set(columns)) for columns in puzzle.candidates.values())
+    data = f"row = {list(puzzle.rows)};\nopen = [{domains}];\n"
+    return Queens(MODEL + data, configuration(solver), len(puzzle.rows))
+
+
+def search(queens: Queens, visit: Visit, settings: Settings) -> Effort:
+    # One thread enumerates, since with more some solvers lose solutions.
+    wanted = {"-a": []} if settings.wants_all else {"-p": [str(settings.threads)]}
+    wanted |= {"-r": [str(settings.seed)], "-s": []}
+    known = queens.solver.get("stdFlags", ())
+    flags = [word for flag in wanted if flag in known for word in (flag, *wanted[flag])]
+    text, effort = queens.text, Counter[str]()
+    while True:  # A solver that cannot enumerate is asked again for each board.
+        status, boards = "UNKNOWN", []
+        for message in run(text, ["--solver", queens.solver["id"], *flags]):
+            counters = message.get("statistics", {})
+            effort.update({key: counters[key] for key in ("nodes", "failures") if key in counters})
+            status = message.get("status", status)
+            if message["type"] == "solution":
+                boards.append(message["output"]["json"]["queen"])
+                if settings.wants_all and not visit(boards[-1]):
+                    return dict(effort)
+        if boards and not settings.wants_all:  # Only now, so that its counters have come.
+            visit(boards[0])
+            return dict(effort)
+        if boards and "-a" not in flags:
+            text += "".join(f"constraint queen != {board};\n" for board in boards)
+        elif status == ("ALL_SOLUTIONS" if boards else "UNSATISFIABLE"):
+            return dict(effort)
+        else:
+            raise GaveUp(f"MiniZinc ended with {status}")
+
+
+def run(text: str, flags: Sequence[str]) -> Iterator[dict[str, Any]]:
+    with TemporaryDirectory() as folder, Path(folder, "errors").open("w+") as errors:
+        Path(folder, "queens.mzn").write_text(text)
+        command = ["minizinc", *flags, "--json-stream", "--output-mode", "json", "queens.mzn"]
+        with subprocess.Popen(
+            command, cwd=folder, stdout=subprocess.PIPE, stderr=errors
+        ) as program:
+            try:
+                for message in map(json.loads, filter(bytes.strip, program.stdout or ())):
+                    if message["type"] == "error":
+                        raise RuntimeError(f"MiniZinc: {message.get('message')}")
+                    yield message
+            except BaseException:
+                program.terminate()
+                raise
+        if program.returncode:
+            errors.seek(0)
+            raise RuntimeError(f"MiniZinc exited with {program.returncode}: {errors.read()[-300:]}")
+
+
+def size(queens: Queens) -> Effort:
+    return {"variables": queens.variables, "constraints": 3}

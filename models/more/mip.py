@@ -1,0 +1,66 @@
+"""N-queens as a 0/1 integer program, for the solvers bundled with OR-Tools.
+
+Place n queens on an n by n board so that no two share a row, a column or a diagonal. Any given
+queens are already placed: `puzzle.squares()` and `puzzle.lines()` hold only the squares that are
+still open.
+
+    queenslab solve 8 --queens "b4 d5" --model mip
+    queenslab models mip > mine.py && queenslab compare 8 --models mip,mine.py
+"""
+
+from typing import NamedTuple
+
+from ortools.linear_solver import pywraplp
+
+from queenslab import Effort, GaveUp, Reduced, Settings, Square, Visit
+
+ANY_ORDER = True  # A seed may shuffle the rows and their columns.
+
+
+class Queens(NamedTuple):
+    program: pywraplp.Solver
+    queen: dict[Square, pywraplp.Variable]
+
+
+def build(puzzle: Reduced, solver: str = "scip") -> Queens:
+    program = pywraplp.Solver.CreateSolver(solver.upper())
+    # queen[square] is 1 if a queen stands there.
+    queen = {(r, c): program.BoolVar(f"queen_{r}_{c}") for r, c in puzzle.squares()}
+    rows_and_columns, diagonals = puzzle.lines()
+    for line in rows_and_columns:
+        program.Add(program.Sum(queen[square] for square in line) == 1)
+    for line in diagonals:
+        if len(line) > 1:
+            program.Add(program.Sum(queen[square] for square in line) <= 1)
+    return Queens(program, queen)
+
+
+def search(queens: Queens, visit: Visit, settings: Settings) -> Effort:
+    program, queen = queens
+    effort = {"nodes": 0, "calls": 0}
+    # An integer program gives one solution. To get the rest, split what is left by the first of
+    # its queens that differs (Lawler, 1972). Each part fixes some variables.
+    parts: list[dict[Square, int]] = [{}]
+    while parts:
+        fixed = parts.pop()
+        for square, variable in queen.items():
+            variable.SetBounds(fixed.get(square, 0), fixed.get(square, 1))
+        status = program.Solve()
+        effort["calls"] += 1
+        effort["nodes"] += max(program.nodes(), 0)
+        if status == program.INFEASIBLE:
+            continue
+        if status not in (program.OPTIMAL, program.FEASIBLE):
+            raise GaveUp(f"the solver ended with status {status}, which proves nothing")
+        placed = [square for square, variable in queen.items() if variable.solution_value() > 0.5]
+        if not visit([column for _, column in placed]):
+            break
+        for square in (square for square in placed if square not in fixed):
+            parts.append(fixed | {square: 0})
+            fixed = fixed | {square: 1}
+    return effort
+
+
+def size(queens: Queens) -> Effort:
+    program = queens.program
+    return {"variables": program.NumVariables(), "constraints": program.NumConstraints()}

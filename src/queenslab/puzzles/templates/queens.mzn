@@ -1,0 +1,15 @@
+% N-queens completion, {{ puzzle.describe() }}. Rows and columns count from 1, with row 1 on top.
+include "alldifferent.mzn";
+
+int: n = {{ puzzle.n }};
+array[1..n] of var 1..n: q;  % The column of each row's queen.
+
+constraint alldifferent(q);
+constraint alldifferent([q[r] + r | r in 1..n]);
+constraint alldifferent([q[r] - r | r in 1..n]);
+{% for row, column in puzzle.queens %}constraint q[{{ row + 1 }}] = {{ column + 1 }};
+{% endfor %}{% for row, column in puzzle.blocks %}constraint q[{{ row + 1 }}] != {{ column + 1 }};
+{% endfor %}{% for sum in puzzle.sums %}constraint forall(r in 1..n)(r + q[r] != {{ sum + 2 }});
+{% endfor %}{% for each in puzzle.differences %}constraint forall(r in 1..n)(r - q[r] != {{ each }});
+{% endfor %}
+solve :: int_search(q, first_fail, indomain_min) satisfy;

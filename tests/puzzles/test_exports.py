@@ -1,0 +1,63 @@
+"""Each format, given to the real program, has exactly the puzzle's solutions."""
+
+import re
+import subprocess
+import sys
+
+import pytest
+
+from queenslab import Puzzle, export
+from support.oracle import completions
+from support.programs import require_model, require_program
+
+each_puzzle = pytest.mark.parametrize(
+    "puzzle",
+    [
+        Puzzle(1),
+        Puzzle(3),
+        Puzzle(6),
+        Puzzle(8, [(2, 5)], [(0, 3)], [14], [-7]),
+        Puzzle(7, sums=[3], differences=[2]),
+        Puzzle(5, [(0, 0), (0, 2)]),
+        Puzzle(5, [(0, 0), (2, 2)]),
+        Puzzle(5, [(0, 0)], [(0, 0)]),
+        Puzzle(5, [(1, 2)], differences=[-1]),
+        Puzzle(4, blocks=[(1, column) for column in range(4)]),
+    ],
+    ids=Puzzle.describe,
+)
+
+
+def printed(command, path, puzzle, model):
+    path.write_text(export(puzzle, model=model))
+    return subprocess.run([*command, path], capture_output=True, text=True).stdout
+
+
+@each_puzzle
+def test_minizinc(puzzle, tmp_path):
+    text = printed([require_program("minizinc"), "-a"], tmp_path / "q.mzn", puzzle, "minizinc")
+    boards = [re.findall(r"\d+", row) for row in re.findall(r"q = .*\[(.*)\]", text)]
+    assert sorted(tuple(int(c) - 1 for c in board) for board in boards) == completions(puzzle)
+    assert "=====" in text and "ERROR" not in text
+
+
+@each_puzzle
+def test_clingo(puzzle, tmp_path):
+    require_model("asp")
+    text = printed([sys.executable, "-m", "clingo", "0"], tmp_path / "q.lp", puzzle, "asp")
+    answers = [re.findall(r"(\d+),(\d+)", line) for line in re.findall("^queen.*", text, re.M)]
+    boards = [tuple(int(c) - 1 for _, c in sorted(answer)) for answer in answers]
+    assert sorted(boards) == completions(puzzle) and "SATISFIABLE" in text
+
+
+@each_puzzle
+def test_glpk(puzzle, tmp_path):
+    command = [require_program("glpsol"), "--output", tmp_path / "answer", "--lp"]
+    printed(command, tmp_path / "q.lp", puzzle, "mip")
+    answer = (tmp_path / "answer").read_text()
+    queens = re.findall(r" queen_(\d+)_(\d+) +\* +1 ", answer)
+    board = tuple(int(column) for _, column in sorted(queens))
+    if completions(puzzle):
+        assert "INTEGER OPTIMAL" in answer and board in completions(puzzle)
+    else:
+        assert "INTEGER EMPTY" in answer

@@ -15,7 +15,7 @@ def python_facts():
         yield name
         if inspect.isfunction(value):
             yield from _parameters(name, value)
-        elif inspect.isclass(value):
+        elif inspect.isclass(value) and not typing.get_origin(value):
             yield from _class_facts(name, value)
 
 
@@ -51,7 +51,8 @@ def _class_facts(name, cls):
         for member in dir(cls):
             if not member.startswith("_") or member.startswith("_repr_"):
                 yield f"{name}.{member}"
-                if callable(getattr(cls, member)) and not member.startswith("_"):
+                is_ours = getattr(getattr(cls, member), "__module__", "").startswith("queenslab")
+                if is_ours and callable(getattr(cls, member)) and not member.startswith("_"):
                     yield from _parameters(f"{name}.{member}", getattr(cls, member))
 
 

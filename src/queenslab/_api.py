@@ -8,6 +8,7 @@ from queenslab.models.reduced import Reduced
 from queenslab.models.registry import ModelInfo
 from queenslab.notations import Format, draw_svg, format_board, parse_puzzle, read_puzzle
 from queenslab.puzzle import Puzzle, Square
+from queenslab.puzzles.answer_lists import CheckedBoard, Checks, check_all
 from queenslab.puzzles.explanations import Explanation, explain
 from queenslab.puzzles.exports import export
 from queenslab.puzzles.generation import Difficulty, Generated, generate, generate_many
@@ -44,6 +45,8 @@ __all__ = [
     "Action",
     "Campaign",
     "Check",
+    "CheckedBoard",
+    "Checks",
     "Comparison",
     "Difficulty",
     "Dispute",
@@ -86,6 +89,7 @@ __all__ = [
     "WrongAnswerError",
     "bench",
     "check",
+    "check_all",
     "compare",
     "count",
     "draw_svg",

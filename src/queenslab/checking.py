@@ -1,10 +1,13 @@
 """Checking someone's board, alone or against its puzzle."""
 
+import warnings
+from collections.abc import Sequence
 from dataclasses import replace
 
 from queenslab.checker import MAX_NAMED, Check, check_givens, check_solution
-from queenslab.notations import ParsedBoard, PuzzleLike, as_answer, as_puzzle
+from queenslab.notations import ParsedBoard, PuzzleLike, as_answers, as_puzzle, one_of
 from queenslab.puzzle import Puzzle, square_name
+from queenslab.text import some
 
 
 def check(
@@ -26,23 +29,32 @@ def check(
     ('d6 and b4 attack each other along a diagonal',)
     """
     rules = None if puzzle is None else as_puzzle(puzzle, n=n, base=base, by_column=by_column)
-    answer = as_answer(board, n=rules.n if rules else n, base=base, by_column=by_column)
+    answer = one_of(as_answers(board, rules, n=n, base=base, by_column=by_column))
+    warn_if_bare([answer])
     return check_board(answer, rules)
+
+
+def warn_if_bare(boards: Sequence[ParsedBoard]) -> None:
+    """A board with no queen breaks no rule, but its queens may have been taken for other things."""
+    bare = [number for number, board in enumerate(boards, 1) if not board.has_queen]
+    if bare:
+        where = "this board" if len(boards) == 1 else f"board {some(map(str, bare))}"
+        warnings.warn(f"found no queen on {where}; a queen is Q or 1 in a grid", stacklevel=3)
 
 
 def check_board(board: ParsedBoard, puzzle: Puzzle | None) -> Check:
     """`check`, for a board that has been read, and a puzzle of the same size."""
     own = board.puzzle
     if board.columns is not None and board.is_whole:
-        return check_solution(_with_rules(own, puzzle, keep_givens=True), board.columns)
-    placed = _with_rules(board.as_puzzle(), puzzle, keep_givens=False)
+        return check_solution(with_rules(own, puzzle, keep_givens=True), board.columns)
+    placed = with_rules(board.as_puzzle(), puzzle, keep_givens=False)
     found = check_givens(placed)
     missing = sorted(set(puzzle.queens).difference(placed.queens)) if puzzle else []
     faults = [f"the given queen on {square_name(q, own.n)} is missing" for q in missing[:MAX_NAMED]]
     return replace(found, valid=found.valid and not faults, faults=(*found.faults, *faults))
 
 
-def _with_rules(own: Puzzle, puzzle: Puzzle | None, keep_givens: bool) -> Puzzle:
+def with_rules(own: Puzzle, puzzle: Puzzle | None, keep_givens: bool) -> Puzzle:
     if puzzle is None:
         return own
     return Puzzle(

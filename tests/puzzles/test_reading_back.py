@@ -32,11 +32,16 @@ def test_advice_reads_as_its_puzzle(puzzle):
         assert parse_puzzle(json.dumps(advice.to_json())) == puzzle
         for style in None, *Format:
             text = advice.to_text(style, base=1)
-            if "nothing to explain" in text:
-                assert parse_puzzle(text).queens == tuple(enumerate(advice.solution))
-            else:
-                assert parse_puzzle(text) == puzzle, text
-                assert parse_puzzle(text.replace("\n", " \r\n\r\n")) == puzzle, text
+            assert parse_puzzle(text) == puzzle, text
+            assert parse_puzzle(text.replace("\n", " \r\n\r\n")) == puzzle, text
+
+
+def test_what_is_said_about_faults_is_not_read_as_more_queens(tmp_path, capsys):
+    puzzle = Puzzle(4, [(0, 0), (1, 1)], blocks=[(0, 0)])
+    (tmp_path / "board").write_text(json.dumps(puzzle.to_json()))
+    for command in ["solve"], ["check", "--queens", "d1"]:
+        main([*command, str(tmp_path / "board")])
+        assert parse_puzzle(capsys.readouterr().out) == puzzle
 
 
 def test_unfinished_marks_read_back():

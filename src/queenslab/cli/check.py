@@ -1,24 +1,25 @@
 """The `check` command."""
 
+from collections.abc import Iterator
 from typing import Annotated
 
 from typer import Argument, Option
 
 from queenslab.checker import MAX_NAMED, Check
-from queenslab.checking import check_board
 from queenslab.cli import options
 from queenslab.cli.boards import MAX_TERMINAL_ROWS
 from queenslab.cli.inputs import PuzzleOptions
 from queenslab.cli.output import Exit
 from queenslab.errors import InputError
-from queenslab.notations import ParsedBoard, format_board, read_answer, write_json
+from queenslab.notations import ParsedBoard, as_answers, format_board, write_json
+from queenslab.puzzles.answer_lists import Checks, check_boards
 from queenslab.saving import destination
 from queenslab.text import counted
 
 
 def command(
     file: Annotated[
-        str, Argument(metavar="FILE", help="A board in any notation, or - for standard input.")
+        str, Argument(metavar="FILE", help="Boards in any notation, or - for standard input.")
     ],
     reading: PuzzleOptions,
     puzzle: Annotated[
@@ -36,6 +37,8 @@ def command(
 ) -> int:
     """Check a board, and name each pair of queens that attack each other.
 
+    Given several boards, also say which repeat, and how many solutions are missing.
+
     Example: queenslab check answer.txt --puzzle puzzle.txt --complete
     """
     if file == puzzle == "-":
@@ -44,14 +47,41 @@ def command(
         raise InputError("--diagonals goes with a CSPLib diagonals file, given as --puzzle")
     with destination(output) as stream:
         rules = None if puzzle is None else reading.one(puzzle)
-        n = rules.n if rules else reading.size
-        board = read_answer(file, n=n, base=reading.base, by_column=reading.by_column)
-        found = check_board(board, rules or reading.one(str(board.puzzle.n)))
+        if rules is None and reading.size is not None:
+            rules = reading.one(str(reading.size))
+        boards = as_answers(
+            file, rules, base=reading.base, by_column=reading.by_column, is_path=True
+        )
+        if rules is None and (reading.queens or reading.blocked):
+            rules = reading.one(str(boards[0].puzzle.n))
+        found = check_boards(boards, rules)
+        only = found.boards[0] if len(boards) == 1 else None
         if as_json:
-            write_json(stream, {"n": board.puzzle.n, **found.to_json()})
+            write_json(stream, {"n": only.n, **only.check.to_json()} if only else found.to_json())
         else:
-            print(*_report(board, found), sep="\n", file=stream)
+            lines = _report(boards[0], only.check) if only else _summary(found)
+            print(*lines, sep="\n", file=stream)
     return Exit.ANSWERED if found.valid and (found.complete or not complete) else Exit.WRONG
+
+
+def _summary(found: Checks) -> Iterator[str]:
+    tally = {
+        "not valid": sum(not board.check.valid for board in found.boards),
+        "not complete": sum(x.check.valid and not x.check.complete for x in found.boards),
+        "repeated": sum(board.repeats is not None for board in found.boards),
+    }
+    flaws = ", ".join(f"{number:,} {flaw}" for flaw, number in tally.items() if number)
+    size = f"n={found.n}: " if found.n else ""
+    yield f"{size}{len(found.boards):,} boards, {flaws or 'all valid, complete and different'}"
+    for number, board in enumerate(found.boards, 1):
+        name = f"board {number}" + (f" (line {board.line})" if board.line else "")
+        if board.repeats is not None:
+            yield f"{name} repeats board {board.repeats + 1}"
+        elif not (board.check.valid and board.check.complete):
+            yield f"{name}: {_verdict(board.check)}"
+            yield from (f"  {fault}" for fault in board.check.faults)
+    if found.missing is not None and found.total:
+        yield f"Missing: {found.missing:,} of {counted(found.total, 'solution')}"
 
 
 def _report(board: ParsedBoard, found: Check) -> list[str]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from queenslab.errors import InputError
+from queenslab.notations.prose import refuse_data_in
 from queenslab.notations.reading import Line, ReadOptions, located, quoted, refuse_too_many
 from queenslab.notations.squares import read_pairs
 from queenslab.puzzle import Puzzle, Square
@@ -21,7 +22,8 @@ _DIAGONAL = re.compile(r"\[\s*+(\d{1,9})\s*+,\s*+([01])\s*+\]|[^\s,\[\]]++")
 
 def read_csplib(text: str, reading: ReadOptions) -> Puzzle:
     values: dict[str, Line] = {}
-    for name, value in _assignments(_COMMENT.sub("", text)):
+    title, *parts = _ASSIGNMENT.split(_COMMENT.sub("", text), maxsplit=len(_NAMES) + 1)
+    for name, value in _assignments(parts, title.count("\n") + 1):
         if name not in _NAMES:
             raise value.error(f"unknown parameter {quoted(name)}; expected {', '.join(_NAMES)}")
         if name in values:
@@ -34,6 +36,7 @@ def read_csplib(text: str, reading: ReadOptions) -> Puzzle:
     n = _number(values["n"])
     with located(f"line {values['n'].number}"):
         reading = reading.sized(n)
+    refuse_data_in((Line(*numbered) for numbered in enumerate(title.split("\n"), 1)), n)
     diagonals = _diagonals(values, n, reading.diagonals)
     return Puzzle(
         n,
@@ -44,9 +47,7 @@ def read_csplib(text: str, reading: ReadOptions) -> Puzzle:
     )
 
 
-def _assignments(text: str) -> Iterator[tuple[str, Line]]:
-    title, *parts = _ASSIGNMENT.split(text, maxsplit=len(_NAMES) + 1)
-    number = title.count("\n") + 1
+def _assignments(parts: list[str], number: int) -> Iterator[tuple[str, Line]]:
     for name, value in zip(parts[::2], parts[1::2], strict=True):
         yield name.lower(), Line(number, value)
         number += value.count("\n")
@@ -65,7 +66,7 @@ def _squares(value: Line | None, reading: ReadOptions) -> tuple[Square, ...]:
     # One pair may be spread over several lines.
     text = re.sub(r"\[[^\[\]]*+\]", _on_one_line, value.text)
     lines = [Line(*numbered) for numbered in enumerate(text.split("\n"), value.number)]
-    return read_pairs(lines, reading).queens
+    return read_pairs(lines, reading).puzzle.queens
 
 
 def _on_one_line(pair: re.Match[str]) -> str:

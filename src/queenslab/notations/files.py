@@ -12,8 +12,8 @@ from dataclasses import replace
 from typing import BinaryIO
 
 from queenslab.errors import InputError
-from queenslab.notations.reading import MAX_BYTES, ParsedBoard, ReadOptions, located
-from queenslab.notations.statements import parse_board
+from queenslab.notations.reading import MAX_BYTES, ParsedBoard, ReadOptions, located, one_of
+from queenslab.notations.statements import parse_boards
 from queenslab.puzzle import MAX_SIZE
 from queenslab.saving import PUZZLE, in_use
 
@@ -26,12 +26,16 @@ _LIST_START = re.compile(
     rb"(?:\xef\xbb\xbf)?(?:\d++: )?(\[?)"
     rb"(?=(?:-?\d++(?:, ?| )){20000}|\s*+(?:-?\d++,?\r?\n *+){20000})"
 )
+_FEN_ARGUMENT = re.compile(r"[\dpnbrqk]++(?:/[\dpnbrqk]++){2,}+(?: [wb]\b.*)?", re.I)
 _TITLE_LINES = 20
 _MAX_SPARSE_ROWS = 10_000_000
 
 
-def load_board(path: str | os.PathLike[str], reading: ReadOptions) -> ParsedBoard:
+def load_boards(path: str | os.PathLike[str], reading: ReadOptions) -> list[ParsedBoard]:
+    """The boards in a file. Only answers may be several."""
     name = os.fspath(path)
+    if _FEN_ARGUMENT.fullmatch(name) and not os.path.exists(name):
+        return parse_boards(name, reading)
     is_stdin = path == "-"
     with located("standard input" if is_stdin else name if name.isprintable() else repr(name)):
         if is_stdin and sys.stdin is None:
@@ -42,7 +46,8 @@ def load_board(path: str | os.PathLike[str], reading: ReadOptions) -> ParsedBoar
                 text, lifted = _read(stream)
         except OSError as error:
             raise InputError((error.strerror or "cannot be read").lower()) from None
-        return parse_board(text, replace(reading, lifted=lifted))
+        boards = parse_boards(text, replace(reading, lifted=lifted))
+        return boards if reading.checking else [one_of(boards)]
 
 
 def _open(name: str) -> BinaryIO:

@@ -1,12 +1,13 @@
 """Grids: typed, drawn with labels and a frame, printed by a program or saved by a spreadsheet."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
 from queenslab.errors import InputError
-from queenslab.notations.reading import MAX_SQUARES, Line, quoted
+from queenslab.notations.reading import MAX_SQUARES, Line, ParsedBoard, quoted
 from queenslab.puzzle import Puzzle
 from queenslab.text import counted
 
@@ -28,7 +29,7 @@ class _Row(NamedTuple):
     cells: list[str]
 
 
-def read_grid(lines: Sequence[Line]) -> Puzzle:
+def read_grid(lines: Sequence[Line], is_answer: bool) -> ParsedBoard:
     """Try each way in which the lines may be laid out. Only a square of known symbols passes."""
     if sum(len(line.text) for line in lines) > 4 * MAX_SQUARES:
         raise InputError(f"a grid may have at most {4 * MAX_SQUARES:,} characters")
@@ -38,7 +39,7 @@ def read_grid(lines: Sequence[Line]) -> Puzzle:
     for kept in _choices_of_rows(lines):
         for rows in _choices_of_cells(kept):
             try:
-                return _puzzle(rows)
+                return (is_answer and _in_other_symbols(rows)) or _board(rows)
             except InputError as error:
                 failures.append((_oddness(rows), len(failures), error))
     raise min(failures)[2] if failures else InputError("there is no board here, only a frame")
@@ -172,7 +173,22 @@ def _oddness(rows: list[_Row]) -> int:
     return sum(cell not in SYMBOLS for row in rows for cell in row.cells)
 
 
-def _puzzle(rows: list[_Row]) -> Puzzle:
+def _in_other_symbols(rows: list[_Row]) -> ParsedBoard | None:
+    """An answer has queens, so of just two symbols the rarer is the queen."""
+    counts = Counter(cell for row in rows for cell in row.cells)
+    if len(counts) != 2 or any(len(cell) > 1 for cell in counts):
+        return None
+    (empty, most), (queen, fewest) = counts.most_common()
+    is_usual = queen in EMPTIES | ON_DIAGONAL | {"#"} or (queen in QUEENS and empty in SYMBOLS)
+    if is_usual or most == fewest or empty in QUEENS or queen in "23456789\ufffd":
+        return None
+    _require_square(rows)
+    note = f"read {quoted(queen)} as a queen and {quoted(empty)} as an empty square"
+    puzzle = Puzzle(len(rows), _holding(frozenset([queen]), rows))
+    return ParsedBoard(puzzle, notation="grid", note=note)
+
+
+def _board(rows: list[_Row]) -> ParsedBoard:
     symbols = {cell for row in rows for cell in row.cells}
     if not symbols <= SYMBOLS:
         line, cell = next((line, c) for line, cells in rows for c in cells if c not in SYMBOLS)
@@ -185,7 +201,8 @@ def _puzzle(rows: list[_Row]) -> Puzzle:
     _refuse_heat_map(rows, symbols)
     others = {symbol.lower() for symbol in symbols - QUEENS}
     blocks = frozenset() if others in ({"x"}, {"*"}) else BLOCKS
-    return Puzzle(len(rows), _holding(QUEENS, rows), _holding(blocks, rows))
+    puzzle = Puzzle(len(rows), _holding(QUEENS, rows), _holding(blocks, rows))
+    return ParsedBoard(puzzle, notation="grid")
 
 
 def _refuse_heat_map(rows: list[_Row], symbols: set[str]) -> None:

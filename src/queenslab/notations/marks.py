@@ -1,4 +1,4 @@
-"""What `hint` and `explain` print, cut down to the puzzle that it is about."""
+"""What `hint`, `explain` and `check` print, cut down to the puzzle that it is about."""
 
 import re
 
@@ -20,12 +20,18 @@ _COMPLETION = re.compile(
 _WORDS = re.compile(
     r"^ *+(?:Why:(?:.*; *+\n\s*+)*+|Next:|Forced queens|Dead squares|Conflict:|Fewest to).*+", re.M
 )
+_SQUARE = r"(?:[a-z]\d++|\(\d++,\d++\))"
+_FAULT = re.compile(
+    rf"{_SQUARE} and {_SQUARE} attack each other along|queen on {_SQUARE} is (?:on an?|missing)"
+)
 _ROW = re.compile(r"^( *+\d++)((?: ++(?:[Qq.#/\\!ox?]|\d++\+?)(?!\S))++) *+$", re.M)
 _MARK = re.compile(r"[!ox?]|\d++\+?")
 
 
 def without_marks(text: str) -> str:
     """Only a key says that `x` is no blocked square, and `1` no queen. Lines keep their numbers."""
+    if "attack each other" in text or "queen on" in text:
+        text = _FAULT.sub("fault", text)
     key = _KEY.search(text)
     start = key or _VERDICT.search(text)
     if start is None:

@@ -6,8 +6,17 @@ from dataclasses import replace
 from typing import Any
 
 from queenslab.errors import InputError
-from queenslab.notations.reading import ParsedBoard, ReadOptions, located, quoted, refuse_too_many
+from queenslab.notations.prose import names_squares, nearest_keyword
+from queenslab.notations.reading import (
+    Line,
+    ParsedBoard,
+    ReadOptions,
+    located,
+    quoted,
+    refuse_too_many,
+)
 from queenslab.notations.rows import board_of_list, list_entries
+from queenslab.notations.squares import read_chess
 from queenslab.puzzle import Puzzle
 
 OBJECT = re.compile(r"""\s*+\{\s*+(?:["'}A-Za-z]|$)""")
@@ -16,6 +25,7 @@ _RULES = ("queens", "blocks", "sums", "differences")
 _KEYS = ("n", *_RULES, "solution", "puzzle")
 _LOOKALIKES = ("blocked", "givens", "given", "init", "diags", "diagonals", "board", "grid", "fen")
 _REMARKS = ("solution", "tags", "steps", "techniques", "reasoning")
+_CAPTIONS = ("id", "name", "title", "comment", "description", "note", "source", "author")
 _PYTHON_SPELLINGS = {"'": '"', "(": "[", ")": "]", "None": "null", "True": "true", "False": "false"}
 
 
@@ -42,6 +52,7 @@ def load_json(text: str, first_line: int = 1) -> Any:
 def _as_json(text: str) -> str:
     for python, standard in _PYTHON_SPELLINGS.items():
         text = text.replace(python, standard)
+    text = re.sub(r"([{,]\s*+)(\d++):", r'\1"\2":', text)
     return re.sub(r",(?=\s*+[\]}])", " ", text)
 
 
@@ -55,12 +66,19 @@ def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return found
 
 
-def board_of_object(data: dict[str, Any], reading: ReadOptions) -> ParsedBoard:
+def is_board_name(key: str) -> bool:
+    """Whether an object's only key may be a program's name for its board."""
+    return key.lower() not in ("n", "solution") and nearest_keyword(key) in (None, "queens")
+
+
+def boards_of_object(data: dict[str, Any], reading: ReadOptions) -> list[ParsedBoard]:
     data = _object(list(data.items()))
     if isinstance(listed := data.get("solutions"), list) and "status" in data and listed:
-        if len(listed) > 1:
-            raise InputError(f"here are {len(listed):,} boards; give one at a time")
-        data["solution"] = listed[0]
+        return [_board(data | {"solution": solution}, reading) for solution in listed]
+    return [_board(data, reading)]
+
+
+def _board(data: dict[str, Any], reading: ReadOptions) -> ParsedBoard:
     if isinstance(data.get("puzzle"), dict):
         if any(data.get(key) for key in _RULES):
             raise InputError('queens, blocks and diagonals belong inside "puzzle", not beside it')
@@ -69,6 +87,8 @@ def board_of_object(data: dict[str, Any], reading: ReadOptions) -> ParsedBoard:
             raise InputError(f'"n" is {quoted(data["n"])}, but the puzzle\'s is {puzzle.n}')
         if "forced" in data or "conflict" in data:  # A hint or an explanation of the puzzle.
             return ParsedBoard(puzzle)
+        if "status" not in data:
+            _refuse_unknown_rules({key: data[key] for key in data if key != "puzzle"}, puzzle.n)
     elif "status" in data and not any(key in data for key in _RULES):
         if data.get("solution") is None:
             raise InputError(f"this result, {quoted(data['status'])}, has no single solution")
@@ -95,29 +115,58 @@ def _solution(data: dict[str, Any], reading: ReadOptions) -> Any:
 
 
 def _puzzle(data: dict[str, Any], reading: ReadOptions) -> Puzzle:
-    for key, value in data.items():
-        if key not in ("n", *_RULES):
-            _refuse_if_meant_as_rule(key, value)
     if reading.n is not None:
         data = {"n": reading.n, **data}
+    n = data.get("n")
+    _refuse_unknown_rules(data, n if type(n) is int else 0)
+    if type(n) is int:
+        data = data | {key: _squares(key, data[key], n) for key in _RULES[:2] if data.get(key)}
     puzzle = Puzzle.from_json(data)
     reading.sized(puzzle.n)
     return puzzle
 
 
-def _refuse_if_meant_as_rule(key: str, value: Any) -> None:
-    """Extra keys such as a seed are fine, but to ignore "queen" would solve another puzzle."""
-    from difflib import get_close_matches
+def _squares(key: str, value: Any, n: int) -> Any:
+    """Chess squares as pairs. Anything else is left for `Puzzle` to judge."""
+    names = [value] if isinstance(value, str) else value
+    if not isinstance(names, list | tuple) or not all(isinstance(name, str) for name in names):
+        return value
+    try:
+        return read_chess([Line(1, " ".join(names))], ReadOptions(n)).puzzle.queens
+    except InputError as error:
+        raise InputError(f"{key}: {str(error).removeprefix('line 1: ')}") from None
 
-    if key == "base" and value != 0:
+
+def _refuse_unknown_rules(data: dict[str, Any], n: int) -> None:
+    """Extra keys such as a seed are fine, but to ignore "queen" would solve another puzzle."""
+    if data.get("base", 0) != 0:
         raise InputError('a puzzle object counts rows and columns from 0; remove "base"')
-    if key in _REMARKS or (key == "solutions" and isinstance(value, int)):
-        return
-    close = get_close_matches(key[:40], _KEYS, n=1, cutoff=0.75)
-    holds_squares = isinstance(value, list | tuple) or (
-        key in _LOOKALIKES and isinstance(value, str | dict)
-    )
-    if close or holds_squares:
-        advice = f'did you mean "{close[0]}"?' if close and close[0] != key else None
-        keys = f"a puzzle object has n, {', '.join(_RULES)}"
-        raise InputError(f"unknown key {quoted(key)}; {advice or keys}")
+    for key, value in data.items():
+        if key in ("n", "base", *_RULES, *_REMARKS) or (key, type(value)) == ("solutions", int):
+            continue
+        from difflib import get_close_matches
+
+        close = get_close_matches(key[:40], _KEYS, n=1, cutoff=0.75)
+        is_lookalike = key in _LOOKALIKES and isinstance(value, str | dict)
+        if close or is_lookalike or isinstance(value, list | tuple) or _has_squares(key, value, n):
+            advice = f'did you mean "{close[0]}"?' if close and close[0] != key else None
+            keys = f"a puzzle object has n, {', '.join(_RULES)}"
+            raise InputError(f"unknown key {quoted(key)}; {advice or keys}")
+
+
+def _has_squares(key: str, value: Any, n: int) -> bool:
+    """Whether a value, at any depth, has squares by name, as pairs or keyed by row."""
+    pending = [(key, value)]
+    while pending:
+        key, value = pending.pop()
+        if key.isdecimal() or key.lower() in ("row", "rank") or names_squares(key, n):
+            return True
+        if isinstance(value, dict):
+            pending += ((str(inner), item) for inner, item in value.items())
+        elif isinstance(value, list | tuple):
+            if len(value) > 1 and all(type(item) is int and abs(item) <= 2 * n for item in value):
+                return True
+            pending += ((key, item) for item in value)
+        elif isinstance(value, str) and key not in _CAPTIONS and names_squares(value, n):
+            return True
+    return False

@@ -1,27 +1,22 @@
-"""Sorting a text's lines into titles, statements such as `n=8`, and the board itself."""
+"""Sorting a text's lines into comments, prose, statements such as `n=8`, and boards."""
 
 import re
-import unicodedata
 from dataclasses import dataclass, field
-from string import ascii_letters
 
-from queenslab.errors import InputError
-from queenslab.notations.fen import FEN
-from queenslab.notations.grid import SYMBOLS, is_labels
-from queenslab.notations.reading import MAX_BYTES, Line, refuse_too_many
+from queenslab.notations.facts import FACTS, statements_of_facts, statements_of_numbers
+from queenslab.notations.grid import SYMBOLS
+from queenslab.notations.prose import is_data, nearest_keyword, not_understood
+from queenslab.notations.reading import Line
 
 GROUPED_NUMBER = r"[1-9]\d{0,2}(?:[,_]\d{3}){1,3}"
+MAX_PROSE = 10_000
+"""The most lines of prose in a row."""
 
-_SPELLINGS = (
-    dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2212", "-")
-    | dict.fromkeys("\u201c\u201d\u201e", '"')
-    | dict.fromkeys("\u2018\u2019", "'")
-    | dict.fromkeys("\u0085\u2028\u2029", "\n")
-    | dict.fromkeys("\ufeff\u200b\u200c\u200d\u200e\u200f\u2060\ufe0e\ufe0f", "")
-)
-_TERMINAL_CODES = re.compile(r"\x1b\[[\d;]{0,40}m|\x1a")
+# Only letters after it tell a comment's # or // from a grid's symbols, and #N/A is a cell.
 _COMMENT = re.compile(
-    r"\s*+(?:```|~~~|sep=.\s*+$|(?!#N/A|#[A-Z/0]++[!?])(?:#++|//|%|\$)\s*+(?:[^\W\d_qQxX]))"
+    r"^\s*+(?:```|~~~|sep=.\s*+$|%|(?!#N/A|#[A-Z/0]++[!?]|#const n\b)"
+    r"(?:#++|//|\$)\s*+(?:\d++[- ])?[qQxX]*+[^\W\d_])"
+    r"|\s(?:%|(?:#|//)\s++(?![qQxX]++\b)[^\W\d_]{2})"
 )
 _SIZE = re.compile(
     rf"""[\s#"]*+(?:(?:n|size)\s*+[=:]\s*+({GROUPED_NUMBER}|-?\d{{1,18}})(?!\w|\.\d)"""
@@ -32,92 +27,109 @@ _STATEMENT = re.compile(
     r"\s*+(base|queens(?!\W++\d++\s*+$)|blocked|blocks|sums|differences)\s*+[=:](.*\d.*)", re.I
 )
 _LOOSE_STATEMENT = re.compile(
-    r"\s*+(?:(?P<blocked>block(?:s|ed)?)(?: squares?)?|(?:given )?queens?|givens?)\b\s*+[=:]?"
+    r"\s*+(?:(?P<blocked>block(?:s|ed)?)(?: squares?)?|(?:given )?queens?|givens?)\b"
+    r"(?: #?\d++)?(?: is)?(?: placed)?(?: at| on| in)?\s*+[=:]?"
     r"(?P<squares>(?:[\s,;]*+(?:and )?(?:[a-z]{1,3}\d++\b|\(\d++, ?\d++\)))++)[\s,;.]*+",
     re.I,
 )
-"""Such as `queen: b4` or `blocked a1`. To skip it as a title would solve another puzzle."""
-_NUMBERED_TITLE = re.compile(r"\s*+(?:# ?|[A-Za-z]++)\d++[.:)]?\s*+")
 _NAME = re.compile(
-    r"\s*+(?:[A-Za-z]\w*+\s*+[=:]\s*+(?=[\[({])|(?:solution|board)[ \d]*+[=:])", re.I
+    r"\s*+(?:[A-Za-z]\w*+(?:[ #-]++(?:[A-Za-z]++|\d++)\b){0,8}+\s*+[=:]\s*+"
+    r"(?=[\[({]|$|(?:-?\d++(?:[ ,]++|$)){4,}+$|(?:[a-z]\d++(?:[ ,]++|$)){4,}+$)"
+    r"|(?:solution(?!:\s*+\d{1,3}\s*+$)|board)[ #\d]*+[=:])",
+    re.I,
 )
+_NUMBERED_TITLE = re.compile(r"\s*+(?:# ?|[A-Za-z]++)\d++[.:)]?\s*+")
+_HEADING = re.compile(r"#\d++|=++|-{10,}+")
 _ONLY_NUMBERS = re.compile(r"[-\d ,()\[\]]++")
-_FLOAT = re.compile(r"(?<![\w.])(?:\d(?:\.\d{1,20})?[eE]\+0\d|\d{1,9}\.0++)(?![\w.])")
-_CLASS_SIZE = re.compile(r"\(class of \d\)")
-_WORD = re.compile(r"(?<![^\W_])[^\W\d_]{2,}+(?!\d)")
-_NOT_PROSE = re.compile(r"[qx]+|null|none|nan|and|row|true|false", re.I)
 
 
 @dataclass
 class Page:
     body: list[Line] = field(default_factory=list)
-    titles: list[Line] = field(default_factory=list)
-    """The prose above and below the body."""
+    """From the first line of data to the last, with any prose between."""
+    prose: dict[int, Line] = field(default_factory=dict)
     statements: list[tuple[str, Line]] = field(default_factory=list)
+    names: dict[int, str] = field(default_factory=dict)
+    """What stood before the data on a line, as in `q = [1, 3, 0, 2]`."""
 
     def stated(self, *names: str) -> list[Line]:
         """What follows these names, as in `blocked: a1`."""
         return [line for name, line in self.statements if name in names]
 
 
-def tidy(text: str) -> str:
-    """The text with one kind of line end, space, dash and quote."""
-    if len(text) > MAX_BYTES:
-        raise InputError(f"the text is past the limit of {MAX_BYTES >> 20} MiB")
-    if not text.isascii():
-        # Character by character, since normalising a whole text is not always linear.
-        plain = {character: unicodedata.normalize("NFKC", character) for character in set(text)}
-        text = text.translate(str.maketrans(plain | _SPELLINGS))
-    text = _TERMINAL_CODES.sub("", text.replace("\r\n", "\n").replace("\r", "\n"))
-    return text.replace("\f", "\n").replace("\v", "\n")
-
-
 def sort_lines(text: str) -> Page:
-    refuse_too_many(text.count("\n"), "lines")
     page = Page()
-    lines = []
-    for number, content in enumerate(_plain_numbers(text).split("\n"), 1):
-        if _ONLY_NUMBERS.fullmatch(content) and not content.isspace():
-            lines.append(Line(number, content))
+    lines: list[Line] = []
+    data: list[int] = []  # Where in `lines` the data is.
+    for number, content in enumerate(text.split("\n"), 1):
+        is_numbers = content[4:5] != "-" and _ONLY_NUMBERS.fullmatch(content)  # Unlike 2024-05-01.
+        if not is_numbers:
+            content = _without_statements(Line(number, content), page)
+        if not content.strip(" "):
             continue
-        if size := _SIZE.match(content):
-            page.statements.append(("n", Line(number, (size[1] or size[2]).replace(",", ""))))
-            content = content[size.end() :].strip()
-        if statement := _STATEMENT.match(content):
-            page.statements.append((statement[1].lower(), Line(number, statement[2])))
-        elif loose := _LOOSE_STATEMENT.fullmatch(content):
-            kind = "blocked" if loose["blocked"] else "queens"
-            page.statements.append((kind, Line(number, loose["squares"])))
-        elif content.strip(" ") and not _COMMENT.match(content):
-            name = _NAME.match(content)
-            lines.append(Line(number, content[name.end() :] if name else content))
-    start = next((i for i, line in enumerate(lines) if _is_board(line.text)), len(lines))
-    end = next((i for i in range(len(lines), start, -1) if _is_board(lines[i - 1].text)), start)
+        line = Line(number, content if is_numbers else _without_name(Line(number, content), page))
+        if not is_numbers and not (line.text and is_data(line.text)):
+            line = page.prose[number] = Line(number, content)
+            if len(lines) - (data[-1] if data else 0) > MAX_PROSE:
+                raise line.error(f"here are more than {MAX_PROSE:,} lines of prose, and no board")
+        elif not _is_empty_cells(content):
+            data.append(len(lines))
+        lines.append(line)
+    if numbers := page.stated("numbers"):
+        page.statements += statements_of_numbers(numbers)
+    # Facts may stand under headings, which are then no board.
+    if data and not (page.statements and all(_HEADING.fullmatch(lines[i].text) for i in data)):
+        _set_body(page, lines, data[0], data[-1] + 1)
+    return page
+
+
+def _without_statements(line: Line, page: Page) -> str:
+    """What is left of a line once its comment is dropped and its statements are on the page."""
+    number, content = line
+    if size := _SIZE.match(content):
+        page.statements.append(("n", Line(number, (size[1] or size[2]).replace(",", ""))))
+        content = content[size.end() :].strip()
+    if comment := _COMMENT.search(content):
+        content = content[: comment.start()].rstrip()
+    if FACTS.fullmatch(content):
+        page.statements += statements_of_facts(Line(number, content))
+    elif loose := _LOOSE_STATEMENT.fullmatch(content):
+        name = "blocked" if loose["blocked"] else "queens"
+        page.statements.append((name, Line(number, loose["squares"])))
+    elif (statement := _STATEMENT.match(content)) and content.count("[") == content.count("]"):
+        page.statements.append((statement[1].lower(), Line(number, statement[2])))
+    else:
+        return content
+    return ""
+
+
+def _without_name(line: Line, page: Page) -> str:
+    name = _NAME.match(line.text)
+    if name is None:
+        return line.text
+    rest = line.text[name.end() :].strip()
+    if rest and is_data(rest):
+        label = page.names[line.number] = re.sub(r"[\W\d]+", " ", name[0]).strip()
+        if (keyword := nearest_keyword(label)) not in (None, "queens"):
+            raise not_understood(line, keyword)
+    return rest
+
+
+def _set_body(page: Page, lines: list[Line], start: int, end: int) -> None:
     # Rows of empty cells belong to the board, up to the nearest prose.
     while start > 0 and _is_empty_cells(lines[start - 1].text):
         start -= 1
     while end < len(lines) and _is_empty_cells(lines[end].text):
         end += 1
-    body = lines[start:end]
-    page.body = body[1:] if len(body) > 2 and _ends_title(body, start > 0) else body
-    page.titles = lines[:start] + lines[end:]
-    return page
+    if end - start > 2 and _ends_title(lines[start], lines[start + 1], start > 0):
+        page.prose[lines[start].number] = lines[start]
+        start += 1
+    page.body = lines[start:end]
 
 
-def _plain_numbers(text: str) -> str:
-    """Spreadsheets and NumPy write 3 as 3.0 or 3.00e+00."""
-
-    def whole(match: re.Match[str]) -> str:
-        value = float(match[0])
-        return str(int(value)) if value.is_integer() else match[0]
-
-    text = _CLASS_SIZE.sub("", text)
-    return _FLOAT.sub(whole, text) if ".0" in text or "+0" in text else text
-
-
-def _ends_title(lines: list[Line], follows_prose: bool) -> bool:
-    """Whether the first line is a title's underline, or a title such as #12 above a grid."""
-    first, second = lines[0].text.strip(), lines[1].text.strip()
+def _ends_title(line: Line, below: Line, follows_prose: bool) -> bool:
+    """Whether the line is a title's underline, or a title such as #12 above a grid."""
+    first, second = line.text.strip(), below.text.strip()
     if follows_prose and re.fullmatch(r"={3,}|-{3,}", first):
         return "=" in first or len(first) != len(second)
     if not _NUMBERED_TITLE.fullmatch(first) or re.search(r"[A-Za-z]\d", second):
@@ -127,18 +139,3 @@ def _ends_title(lines: list[Line], follows_prose: bool) -> bool:
 
 def _is_empty_cells(text: str) -> bool:
     return not text.strip(' \t,;"')
-
-
-def _is_board(text: str) -> bool:
-    text = text if len(text) <= 2000 else text[:2000].rstrip(ascii_letters)
-    if _is_empty_cells(text):
-        return False
-    if re.match(r"""\s*+(?:\{|[\]}]|"\w++"\s*+:)""", text) or is_labels(text):
-        return True
-    if FEN.match(text) and text.count("/") > 2:
-        return True
-    is_date = re.fullmatch(r"[\s,;]*+(?:\d{4}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{4})[\s,;]*+", text)
-    words = sum(not _NOT_PROSE.fullmatch(word) for word in _WORD.findall(text))
-    cells = sum(cell in SYMBOLS or cell.isdecimal() for cell in re.findall(r"[^\s,;|]+", text))
-    # A row with one bad cell is still a row, so that the error names the cell.
-    return not is_date and (not words or cells > 2 * words + 1)

@@ -2,17 +2,19 @@
 
 import os
 import re
+import warnings
 from array import array
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any, TypeAlias
 
 from queenslab.errors import InputError
-from queenslab.notations.files import load_board
-from queenslab.notations.reading import ParsedBoard, ReadOptions, extremes, quoted
+from queenslab.notations.bases import in_one_base
+from queenslab.notations.files import load_boards
+from queenslab.notations.reading import ParsedBoard, ReadOptions, extremes, one_of, quoted
 from queenslab.notations.recognise import SIZE
-from queenslab.notations.statements import parse_board
-from queenslab.notations.values import board_of_value
+from queenslab.notations.statements import parse_boards
+from queenslab.notations.values import boards_of_value
 from queenslab.puzzle import Puzzle, Square
 
 PuzzleLike: TypeAlias = Puzzle | int | str | os.PathLike[str] | Mapping[str, Any] | Sequence[Any]
@@ -35,7 +37,7 @@ def parse_puzzle(
     >>> parse_puzzle("b4 d5", n=8).queens
     ((3, 3), (4, 1))
     """
-    return parse_board(text, ReadOptions(n, base, by_column, diagonals)).as_puzzle()
+    return _puzzle_of(parse_boards(text, ReadOptions(n, base, by_column, diagonals)))
 
 
 def read_puzzle(
@@ -47,7 +49,7 @@ def read_puzzle(
     diagonals: int | None = None,
 ) -> Puzzle:
     """The puzzle in a file, or on standard input for "-". Options are as in `parse_puzzle`."""
-    return load_board(path, ReadOptions(n, base, by_column, diagonals)).as_puzzle()
+    return _puzzle_of(load_boards(path, ReadOptions(n, base, by_column, diagonals)))
 
 
 def as_puzzle(
@@ -63,35 +65,47 @@ def as_puzzle(
     >>> as_puzzle([1, None, None, None]).queens
     ((0, 1),)
     """
-    return _as_board(source, ReadOptions(n, base, by_column, diagonals)).as_puzzle()
+    return _puzzle_of(_as_boards(source, ReadOptions(n, base, by_column, diagonals)))
 
 
-def read_answer(
-    path: str, *, n: int | None = None, base: int | None = None, by_column: bool = False
-) -> ParsedBoard:
-    """As `read_puzzle`, for a board to be checked: a list by row stays an array."""
-    return load_board(path, ReadOptions(n, base, by_column, base_is_firm=True, checking=True))
+def as_answers(
+    source: PuzzleLike,
+    puzzle: Puzzle | None = None,
+    *,
+    n: int | None = None,
+    base: int | None = None,
+    by_column: bool = False,
+    is_path: bool = False,
+) -> list[ParsedBoard]:
+    """As `as_puzzle`, for boards to be checked against `puzzle`: a list by row stays an array."""
+    n = puzzle.n if puzzle else n
+    reading = ReadOptions(n, base, by_column, base_is_firm=True, checking=True, puzzle=puzzle)
+    return _noted(load_boards(str(source), reading) if is_path else _as_boards(source, reading))
 
 
-def as_answer(
-    source: PuzzleLike, *, n: int | None = None, base: int | None = None, by_column: bool = False
-) -> ParsedBoard:
-    """As `as_puzzle`, for a board to be checked: a list by row stays an array."""
-    return _as_board(source, ReadOptions(n, base, by_column, base_is_firm=True, checking=True))
+def _puzzle_of(boards: list[ParsedBoard]) -> Puzzle:
+    return _noted([one_of(boards)])[0].as_puzzle()
 
 
-def _as_board(source: PuzzleLike, reading: ReadOptions) -> ParsedBoard:
+def _noted(boards: list[ParsedBoard]) -> list[ParsedBoard]:
+    """Say how the text was read. A second reading that fits only some of its boards is none."""
+    if all(board.note for board in boards):
+        warnings.warn(str(boards[0].note), stacklevel=4)
+    return boards
+
+
+def _as_boards(source: PuzzleLike, reading: ReadOptions) -> list[ParsedBoard]:
     if isinstance(source, os.PathLike) or (isinstance(source, str) and _names_file(source)):
-        return load_board(source, reading)
+        return load_boards(source, reading)
     if isinstance(source, str):
-        return parse_board(source, reading)
+        return parse_boards(source, reading)
     value: Any = source
     if hasattr(value, "tolist") and not isinstance(value, array):
         value = value.tolist()
     if isinstance(value, Puzzle | int):
         puzzle = value if isinstance(value, Puzzle) else Puzzle(value)
         reading.sized(puzzle.n)
-        return ParsedBoard(puzzle)
+        return [ParsedBoard(puzzle)]
     if isinstance(value, bytes) or not isinstance(value, Mapping | Sequence):
         raise InputError(f"{quoted(value)} is not a puzzle, a size, a text, a path or a list")
     # Python counts from 0, and zeros in an answer are queens that share a column.
@@ -99,13 +113,16 @@ def _as_board(source: PuzzleLike, reading: ReadOptions) -> ParsedBoard:
         reading.checking and isinstance(value, Sequence) and not _counts_from_one(value)
     )
     reading = replace(reading, base=reading.base or 0, base_is_firm=is_firm)
-    return board_of_value(dict(value) if isinstance(value, Mapping) else value, reading)
+    value = dict(value) if isinstance(value, Mapping) else value
+    return in_one_base(boards_of_value(value, reading), reading)
 
 
 def _counts_from_one(values: Sequence[Any]) -> bool:
     if isinstance(values, array):
         return bool(values) and extremes(values)[1] == len(values)
-    return any(type(value) is int and value == len(values) for value in values)
+    boards = [list(item.values()) if isinstance(item, dict) else item for item in values]
+    lists = [values, *(x for x in boards if isinstance(x, list | tuple) and len(x) > 3)]
+    return any(type(entry) is int and entry == len(each) for each in lists for entry in each)
 
 
 def _names_file(text: str) -> bool:

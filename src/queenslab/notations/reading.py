@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import reprlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from queenslab.errors import InputError
 from queenslab.puzzle import Puzzle
@@ -15,6 +15,9 @@ MAX_BYTES = 64 << 20
 """The longest text, apart from one list by row, which is streamed."""
 MAX_SQUARES = 4_000_000
 """The most queens and blocked squares in a puzzle, and the most lines in a text."""
+MAX_BOARDS = 400_000
+GLANCE = 2000
+"""How many characters of a line are enough to tell its notation."""
 BLANK = -1
 """The column of a row that has no queen."""
 NUMPY_ROWS = 200_000
@@ -27,6 +30,13 @@ class Line(NamedTuple):
 
     def error(self, cause: str) -> InputError:
         return InputError(f"line {self.number}: {cause}")
+
+
+class Axes(NamedTuple):
+    """What a header says about the pairs below it."""
+
+    column_first: bool = False
+    from_bottom: bool = False
 
 
 @dataclass(frozen=True)
@@ -43,6 +53,9 @@ class ReadOptions:
     """Whether an answer is expected, rather than a puzzle."""
     lifted: Sequence[int] | None = None
     """A huge list that was streamed out of the text, leaving `[]` in its place."""
+    axes: Axes | None = None
+    puzzle: Puzzle | None = None
+    """The puzzle that is answered, which gives a SAT solver's variables their squares."""
 
     def __post_init__(self) -> None:
         if self.n is not None:
@@ -52,18 +65,46 @@ class ReadOptions:
 
     def sized(self, n: int) -> ReadOptions:
         """These options for a board that turns out to be n by n."""
+        if self.n == n:
+            return self
         sized = replace(self, n=n)
-        if self.n not in (None, n):
+        if self.n is not None:
             raise InputError(f"this board is {n}x{n}, but the size given is {self.n}")
         return sized
 
 
-@dataclass(frozen=True)
+class OpenBase(NamedTuple):
+    """Numbers that do not show their base."""
+
+    read: Callable[[int], ParsedBoard]
+    subject: str
+    """How a message starts, before "from 0 or from 1"."""
+    advice: str = ""
+
+
+@dataclass(frozen=True, slots=True)
 class ParsedBoard:
     """A puzzle and, from a list by row or a result, further queens as each row's column."""
 
     puzzle: Puzzle
     columns: Sequence[int] | None = None
+    notation: Literal["size", "grid", "list", "squares", "FEN", "literals", "object"] = "object"
+    line: int | None = None
+    base: int | OpenBase | None = None
+    """What its numbers show. None if it has none, or if the base was stated."""
+    named: int | None = None
+    """How many chess squares or pairs it was written with, repeats included."""
+    note: str | None = None
+    """How it was read, where the user may have meant something else."""
+
+    @property
+    def has_queen(self) -> bool:
+        return bool(self.puzzle.queens or (self.columns and extremes(self.columns)[1] >= 0))
+
+    @property
+    def is_full(self) -> bool:
+        """Whether it has as many queens as a solution, and is larger than a stray symbol."""
+        return self.puzzle.n > 1 and (self.is_whole or len(self.puzzle.queens) >= self.puzzle.n)
 
     @property
     def is_whole(self) -> bool:
@@ -76,6 +117,13 @@ class ParsedBoard:
         if len(self.columns) > MAX_SQUARES:
             refuse_too_many(len(self.columns) - (0 if self.is_whole else self.columns.count(BLANK)))
         return self.puzzle.adding(square for square in enumerate(self.columns) if square[1] >= 0)
+
+
+def one_of(boards: Sequence[ParsedBoard]) -> ParsedBoard:
+    if len(boards) > 1:
+        place = f"line {boards[1].line}: " if boards[1].line else ""
+        raise InputError(f"{place}here are {len(boards):,} boards; give one at a time")
+    return boards[0]
 
 
 def extremes(numbers: Sequence[int]) -> tuple[int, int]:

@@ -6,90 +6,110 @@ from dataclasses import replace
 from queenslab.errors import InputError
 from queenslab.notations.fen import FEN, read_fen
 from queenslab.notations.grid import SYMBOLS, is_labels, read_grid
+from queenslab.notations.keyed import KEYED, read_keyed
+from queenslab.notations.literals import LITERALS, read_literals
 from queenslab.notations.objects import OBJECT, load_json
-from queenslab.notations.page import GROUPED_NUMBER, Page
-from queenslab.notations.reading import Line, ParsedBoard, ReadOptions, quoted
-from queenslab.notations.rows import read_list
+from queenslab.notations.page import GROUPED_NUMBER
+from queenslab.notations.reading import GLANCE, Line, ParsedBoard, ReadOptions
+from queenslab.notations.rows import read_digits, read_list
 from queenslab.notations.squares import CHESS_SQUARE, read_chess, read_pairs
-from queenslab.notations.values import board_of_value
+from queenslab.notations.values import boards_of_value
 from queenslab.puzzle import Puzzle
 
 SIZE = re.compile(r"\s*+([-+]?\d{1,40})\s*+")
 _SIZE_PREFIX = re.compile(r"\s*+(\d{1,9}) ?:\s*+(?=\S)")
-_JSON_LIST = re.compile(r"""\s*+\[\s*+(?:[\["']|$)""")
+_JSON_LIST = re.compile(r"""\s*+\[\s*+(?:[\["']|\{\s*+(?:["']|\d++:)|$)""")
 _BRACKETED_PAIR = re.compile(r"[(\[{]\s*+-?\d++(?:\s*+[,;]\s*+|\s++)-?\d++\s*+[)\]}]")
 _BARE_PAIRS = re.compile(r"\s*+(?:-?\d++ ?, ?-?\d++(?:[\s;]++|,*+$))++|\s*+\d++[\s;]++\d++[\s;]*+")
-_BROKEN_PAIR = re.compile(r"\b\d++, ?\d++\b|^\d++[,;\t]\S++$|^[^\s,;]++[,;\t]\d++$")
-_PAIRS_HEADER = re.compile(r"\W*+(?:row\W++col\w*+|(?P<swapped>col\w*+)\W++row)\W*+$", re.I)
 _ONE_ENTRY = re.compile(r"""[\s"]*+(?:-1|0|[1-9]\d*+|[-_.?]|null|none)?[\s",]*+""", re.I)
-_WHOLE_LIST = re.compile(r"(?:\d++:)?(?=.*[2-9])[\[(\s]*+(?:-?\d++[ ,]*+){4,}+[\]),\s]*+")
-_GLANCE = 2000
-"""How many characters of a line are enough to tell its notation."""
+_WHOLE_LIST = re.compile(r"(?:\d++:)?(?=.*(?:[2-9]|1\d))[\[(\s]*+(?:-?\d++[\s,]*+){4,}+[\]),\s]*+")
+_NUMBERS = re.compile(r"[-\d\s,]++")
 
 
-def read_body(page: Page, reading: ReadOptions) -> ParsedBoard:
-    lines = _filled(page)
+def read_lines(body: list[Line], reading: ReadOptions) -> list[ParsedBoard]:
+    """The board that these lines are, or the boards of a notation that can hold several."""
+    lines = _filled(body)
     number, first = lines[0]
-    if len(lines) == 1 and (prefix := _SIZE_PREFIX.match(first)):
-        page = replace(page, body=[Line(number, first[prefix.end() :])])
+    if len(lines) == 1 and (prefix := _SIZE_PREFIX.match(first)) and not KEYED.fullmatch(first):
+        body = [Line(number, first[prefix.end() :])]
         reading = reading.sized(int(prefix[1]))
     elif size := _size_above(lines):
-        page = replace(page, body=[line for line in page.body if line.number > number])
+        body = [line for line in body if line.number > number]
         reading = reading.sized(size)
-    board = _read_notation(page, reading)
-    reading.sized(board.puzzle.n)
-    return board
+    lines = _filled(body)
+    if OBJECT.match(lines[0].text) or _JSON_LIST.match(lines[0].text):
+        boards = _read_json(lines, body, reading)
+    elif LITERALS.match(lines[0].text):
+        boards = read_literals(lines, reading)
+    else:
+        boards = [_read_notation(lines, body, reading)]
+    for board in boards:
+        reading.sized(board.puzzle.n)
+    return [replace(board, line=lines[0].number) for board in boards]
 
 
-def _filled(page: Page) -> list[Line]:
-    return [line for line in page.body if line.text.strip()] or page.body
+def is_one_line_board(line: Line) -> bool:
+    squares = CHESS_SQUARE.findall(line.text) or _BRACKETED_PAIR.findall(line.text)
+    return bool(len(squares) > 3 or _WHOLE_LIST.fullmatch(line.text) or FEN.match(line.text))
 
 
-def _read_notation(page: Page, reading: ReadOptions) -> ParsedBoard:
-    lines = _filled(page)
+def _filled(body: list[Line]) -> list[Line]:
+    return [line for line in body if line.text.strip()] or body
+
+
+def _read_notation(lines: list[Line], body: list[Line], reading: ReadOptions) -> ParsedBoard:
     first = lines[0].text
-    if OBJECT.match(first) or _JSON_LIST.match(first):
-        return _read_json(lines, page, reading)
     if reading.lifted is not None:
         return read_list(lines, reading)
-    if len(page.body) == 1 or (len(lines) == 1 and re.search(r"[2-9]", first)):
-        return _read_one_line(lines[0], page, reading)
-    if len(lines) == 2 and is_labels(first) and _is_whole_list(lines[1]) and "a" in first.lower():
+    if KEYED.fullmatch(" ".join(line.text for line in lines)):
+        return read_keyed(lines, reading)
+    if len(body) == 1 or (len(lines) == 1 and re.search(r"[2-9]", first)):
+        return _read_one_line(lines[0], reading)
+    is_lettered = len(lines) == 2 and "a" in first.lower() and is_labels(first)
+    if is_lettered and _WHOLE_LIST.fullmatch(lines[1].text):
         return read_list(lines[1:], reading)
-    return _read_lines(lines, page, reading)
+    if squares := _read_squares(lines, reading):
+        return squares
+    if _is_wrapped_list(lines, reading):
+        return read_list(lines, reading)
+    try:
+        return read_grid(body, reading.checking)
+    except InputError:
+        if not _WHOLE_LIST.fullmatch(first) or is_labels(first):
+            raise
+    raise InputError(
+        "these lines are not a grid, nor a board each; for one list over several lines, add --size"
+    )
 
 
-def _read_one_line(line: Line, page: Page, reading: ReadOptions) -> ParsedBoard:
+def _read_one_line(line: Line, reading: ReadOptions) -> ParsedBoard:
     text = line.text.strip()
     if (reading.checking or reading.n == 1) and text in ("0", "1"):
         return read_list([line], reading)
+    if _is_digit_string(text, reading):
+        return read_digits(line, reading)
     if SIZE.fullmatch(text) or (reading.n is None and re.fullmatch(GROUPED_NUMBER, text)):
-        return ParsedBoard(Puzzle(int(text.replace(",", ""))))
+        return ParsedBoard(Puzzle(int(text.replace(",", ""))), notation="size")
     if fen := FEN.match(text):
-        return ParsedBoard(read_fen(line, fen[1]))
-    if squares := _read_squares([line], page, reading):
-        return ParsedBoard(squares)
-    words = re.findall(r"""[^\s,;\[\]"']+""", text[: 50 * _GLANCE])
+        return ParsedBoard(read_fen(line, fen[1]), notation="FEN")
+    if squares := _read_squares([line], reading):
+        return squares
+    words = re.findall(r"""[^\s,;\[\]"']+""", text[: 50 * GLANCE])
     is_square = all(len(word) == len(words) and set(word) <= SYMBOLS for word in words)
     if is_square and (text in SYMBOLS or (len(words) > 1 and "-1" not in words)):
-        return ParsedBoard(read_grid([Line(line.number, word) for word in words]))
+        return read_grid([Line(line.number, word) for word in words], reading.checking)
     if re.search(r"\d|[_.,][ ,]|null|None", text) and not re.search(r"[Qq♛♕#]", text):
         return read_list([line], reading)
-    return ParsedBoard(read_grid([line]))
+    return read_grid([line], reading.checking)
 
 
-def _read_lines(lines: list[Line], page: Page, reading: ReadOptions) -> ParsedBoard:
-    if squares := _read_squares(lines, page, reading):
-        return ParsedBoard(squares)
-    if _is_wrapped_list(lines):
-        _refuse_stray_word(page)
-        return read_list(lines, reading)
-    try:
-        return ParsedBoard(read_grid(page.body))
-    except InputError:
-        if all(_is_whole_list(line) or FEN.match(line.text) for line in lines[:50]):
-            raise InputError(f"here are {len(lines):,} boards; give one at a time") from None
-        raise
+def _is_digit_string(text: str, reading: ReadOptions) -> bool:
+    """Such as 15863724. It is a size unless `--size` fits it, or it is checked and is not round."""
+    if len(text) < 4 or not text.isdecimal():
+        return False
+    if reading.n is not None:
+        return len(text) in (reading.n, reading.n**2)
+    return reading.checking and len(text) <= 10 and 2 * text.count("0") < len(text)
 
 
 def _size_above(lines: list[Line]) -> int | None:
@@ -104,29 +124,21 @@ def _size_above(lines: list[Line]) -> int | None:
     return None if len(size[1]) == len(lines) and set(size[1]) <= {"0", "1"} else int(size[1])
 
 
-def _read_squares(lines: list[Line], page: Page, reading: ReadOptions) -> Puzzle | None:
-    """The puzzle, if the lines are chess squares or pairs."""
-    named = [bool(CHESS_SQUARE.search(line.text[:_GLANCE])) for line in lines[:3]]
+def _read_squares(lines: list[Line], reading: ReadOptions) -> ParsedBoard | None:
+    """The board, if the lines are chess squares or pairs."""
+    named = [bool(CHESS_SQUARE.search(line.text[:GLANCE])) for line in lines[:3]]
     if named[0] and (len(lines) < 3 or any(named[1:])):
-        _refuse_squares_in_titles(page, CHESS_SQUARE)
         return read_chess(lines, reading)
     header = lines[0].text.lower()
     if re.fullmatch(r"\W*+[xyij]\W++[xyij]\W*+", header) and "y" in header:
         raise lines[0].error("x and y could go either way; head the pairs row,column or column,row")
     if '"' in header:
         lines = [Line(number, text.replace('"', "")) for number, text in lines]
-    order = next(filter(None, (_PAIRS_HEADER.match(line.text) for line in page.titles)), None)
-    if not (order or _are_pairs(lines, reading)):
-        return None
-    _refuse_squares_in_titles(page, _BROKEN_PAIR)
-    puzzle = read_pairs(lines, reading)
-    if order and order["swapped"]:
-        return Puzzle(puzzle.n, [(row, column) for column, row in puzzle.queens])
-    return puzzle
+    return read_pairs(lines, reading) if reading.axes or _are_pairs(lines, reading) else None
 
 
 def _are_pairs(lines: list[Line], reading: ReadOptions) -> bool:
-    text = " ".join(line.text[:_GLANCE] for line in lines[:3])
+    text = " ".join(line.text[:GLANCE] for line in lines[:3])
     numbers = re.findall(r"\d+", text)
     if "(" not in text and reading.n in (None, 2):
         is_matrix = len(lines) == 2 and set(numbers) <= {"0", "1"}
@@ -139,35 +151,21 @@ def _are_pairs(lines: list[Line], reading: ReadOptions) -> bool:
     return is_bare or bool(_BRACKETED_PAIR.search(text))
 
 
-def _is_whole_list(line: Line) -> bool:
-    return bool(_WHOLE_LIST.fullmatch(line.text))
-
-
-def _is_wrapped_list(lines: list[Line]) -> bool:
-    """One entry a line, or one pair of brackets around several lines."""
+def _is_wrapped_list(lines: list[Line], reading: ReadOptions) -> bool:
+    """One entry a line, brackets around the lines, or numbers that fit the size or never repeat."""
     if all(_ONE_ENTRY.fullmatch(line.text) for line in lines[:50]):
         return not all(re.fullmatch(rf"[01]{{{len(lines)}}}", x.text.strip()) for x in lines[:50])
-    return lines[0].text.lstrip().startswith("[") and not any("]" in x.text for x in lines[:-1])
+    if lines[0].text.lstrip().startswith("["):
+        return not any("]" in line.text for line in lines[:-1])
+    if not (
+        _WHOLE_LIST.fullmatch(lines[0].text) and all(_NUMBERS.fullmatch(x.text) for x in lines)
+    ):
+        return False
+    numbers = " ".join(line.text for line in lines).replace(",", " ").split()
+    return len(numbers) == (reading.n or len(set(numbers)))
 
 
-def _refuse_squares_in_titles(page: Page, square: re.Pattern[str]) -> None:
-    for line in page.titles:
-        if match := square.search(line.text):
-            raise line.error(
-                f"is {quoted(match[0])} a queen? Put squares on a line without words,"
-                " or # before a title"
-            )
-    _refuse_stray_word(page)
-
-
-def _refuse_stray_word(page: Page) -> None:
-    """One word just below the last entry is a slip, and to skip it would lose an entry."""
-    for line in page.titles:
-        if line.number == page.body[-1].number + 1 and len(line.text.split()) == 1:
-            raise line.error(f"{quoted(line.text.strip())} is not a square or a column number")
-
-
-def _read_json(lines: list[Line], page: Page, reading: ReadOptions) -> ParsedBoard:
+def _read_json(lines: list[Line], body: list[Line], reading: ReadOptions) -> list[ParsedBoard]:
     start = lines[0].number
     texts = [""] * (lines[-1].number - start + 1)
     for number, text in lines:
@@ -176,8 +174,9 @@ def _read_json(lines: list[Line], page: Page, reading: ReadOptions) -> ParsedBoa
         value = load_json("\n".join(texts), start)
     except InputError:
         # NumPy prints no commas, and a loop prints each row as a list of its own.
-        is_rows = not any("," in text for text in texts) or "', '" in texts[0][:_GLANCE]
-        if OBJECT.match(texts[0]) or len(lines) < 2 or not is_rows:
+        is_rows = not any("," in text for text in texts) or "', '" in texts[0][:GLANCE]
+        is_cut_short = len(lines) == 1 and "]" not in texts[0]
+        if OBJECT.match(texts[0]) or is_cut_short or not is_rows:
             raise
-        return _read_lines(lines, page, reading)
-    return board_of_value(value, reading)
+        return [_read_notation(lines, body, reading)]
+    return boards_of_value(value, reading)

@@ -1,11 +1,20 @@
 """Chess squares and (row, column) pairs."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from itertools import chain
 
 from queenslab.errors import InputError
-from queenslab.notations.reading import Line, ReadOptions, quoted, refuse_too_many
+from queenslab.notations.bases import with_base
+from queenslab.notations.reading import (
+    Axes,
+    Line,
+    ParsedBoard,
+    ReadOptions,
+    quoted,
+    refuse_too_many,
+)
 from queenslab.puzzle import FILE_LETTERS, Puzzle, Square
 
 CHESS_SQUARE = re.compile(r"(?<![^\W_])[♛♕]?([A-Za-z]{1,7})(\d{1,9})(?![^\W_])")
@@ -20,6 +29,12 @@ _PAIR = re.compile(
 # What programs write. It is read in bulk, several times faster than pair by pair.
 _PLAIN_PAIRS = re.compile(r"\s*+\[?(?:[\s,]*+[(\[]?\d{1,9}, ?\d{1,9}(?:[)\]]|(?=\s|$)))++[\s\],]*+")
 _PUNCTUATION = str.maketrans("()[],", "     ")
+_HEADER = re.compile(
+    r"\W*+(?:(?:id|i|index|no|nr|queen)\W++)?"
+    r"(?:(?:row|rank)\W++(?:col\w*+|file)|(?P<column_first>col\w*+|file)\W++(?:row|rank))\W*+",
+    re.I,
+)
+_INDEXED = re.compile(r"[\s|]*+(\d{1,9})[\s,;|]++(\d++[\s,;|]++\d++)[\s,;|]*+")
 
 
 def chess_name(square: Square, n: int) -> str:
@@ -33,7 +48,12 @@ def chess_name(square: Square, n: int) -> str:
     return f"{letters}{n - row}"
 
 
-def read_chess(lines: Sequence[Line], reading: ReadOptions) -> Puzzle:
+def names_chess_square(text: str, n: int) -> bool:
+    found = CHESS_SQUARE.finditer(text)
+    return any(_file(match[1], n) < n and 1 <= int(match[2]) <= n for match in found)
+
+
+def read_chess(lines: Sequence[Line], reading: ReadOptions) -> ParsedBoard:
     named = list(_chess_tokens(lines))
     refuse_too_many(len(named))
     n = reading.n or _size_of_full_board(
@@ -46,7 +66,7 @@ def read_chess(lines: Sequence[Line], reading: ReadOptions) -> Puzzle:
             corner = chess_name((0, n - 1), n)
             raise line.error(f"{letters}{rank} is off the {n}x{n} board, a1 to {corner}")
         squares.append((n - rank, column))
-    return Puzzle(n, squares)
+    return ParsedBoard(Puzzle(n, squares), notation="squares", named=len(squares))
 
 
 def _chess_tokens(lines: Sequence[Line]) -> Iterator[tuple[Line, str, int]]:
@@ -67,7 +87,23 @@ def _file(letters: str, n: int) -> int:
     return _file(letters[1:].lower(), n) if is_piece and len(letters) > 1 else column - 1
 
 
-def read_pairs(lines: Sequence[Line], reading: ReadOptions) -> Puzzle:
+def axes_in(prose: Iterable[Line]) -> Axes | None:
+    """What a header such as `row,col` or `file,rank` says, if there is one."""
+    header = next(filter(None, (_HEADER.fullmatch(line.text) for line in prose)), None)
+    return header and Axes(bool(header["column_first"]), "rank" in header[0].lower())
+
+
+def _without_index(lines: Sequence[Line]) -> Sequence[Line]:
+    """A table's rows without a first column that numbers them."""
+    rows = [row for line in lines if (row := _INDEXED.fullmatch(line.text))]
+    if [int(row[1]) for row in rows] in ([*range(len(lines))], [*range(1, len(lines) + 1)]):
+        lines = [Line(line.number, row[2]) for line, row in zip(lines, rows, strict=True)]
+    return [Line(number, text.replace("|", " ")) for number, text in lines]
+
+
+def read_pairs(lines: Sequence[Line], reading: ReadOptions) -> ParsedBoard:
+    if reading.axes:
+        lines = _without_index([x for x in lines if not re.fullmatch(r"[-|:+ ]++", x.text)])
     text = "\n".join(line.text for line in lines)
     refuse_too_many(text.count(",") // 2)
     if _PLAIN_PAIRS.fullmatch(text):
@@ -77,7 +113,7 @@ def read_pairs(lines: Sequence[Line], reading: ReadOptions) -> Puzzle:
         pairs = list(_pairs(lines))
     refuse_too_many(len(pairs))
     try:
-        return puzzle_of_pairs(pairs, reading)
+        return board_of_pairs(pairs, reading, reading.axes)
     except _OffBoardError as error:
         ends = (line for line in lines for _ in _PAIR.finditer(line.text))
         line = next(line for line, pair in zip(ends, pairs, strict=True) if pair == error.pair)
@@ -97,26 +133,33 @@ class _OffBoardError(InputError):
     pair: Square
 
 
-def puzzle_of_pairs(pairs: Sequence[Square], reading: ReadOptions) -> Puzzle:
+def board_of_pairs(
+    pairs: Sequence[Square], reading: ReadOptions, axes: Axes | None = None
+) -> ParsedBoard:
     low = min(chain.from_iterable(pairs), default=0)
     high = max(chain.from_iterable(pairs), default=0)
     n = reading.n or _size_of_full_board([(r - low, c - low) for r, c in pairs], "pairs")
-    base = reading.base
-    if base is None or not reading.base_is_firm:
-        base = 0 if low <= 0 else 1 if high >= n else base
-    if base is None:
-        raise InputError(
-            f"({pairs[0][0]},{pairs[0][1]}) could count from 0 or from 1: add --base 0 or --base 1"
-        )
-    if pairs and (low < base or high >= n + base):
-        pair = next(pair for pair in pairs if min(pair) < base or max(pair) >= n + base)
+    shown = 0 if low <= 0 else 1 if high >= n else None
+    subject = f"({pairs[0][0]},{pairs[0][1]}) could count" if pairs else ""
+    return with_base(partial(_in_base, pairs, n, axes or Axes()), shown, reading, subject)
+
+
+def _in_base(pairs: Sequence[Square], n: int, axes: Axes, base: int) -> ParsedBoard:
+    end = n + base
+    if pair := next(((a, b) for a, b in pairs if not (base <= a < end and base <= b < end)), None):
         error = _OffBoardError(
             f"({pair[0]},{pair[1]}) is off the {n}x{n} board,"
             f" whose rows and columns here run from {base} to {n - 1 + base}"
         )
         error.pair = pair
         raise error
-    return Puzzle(n, [(row - 1, column - 1) for row, column in pairs] if base else pairs)
+    if base:
+        pairs = [(first - 1, second - 1) for first, second in pairs]
+    if axes.column_first:
+        pairs = [(row, column) for column, row in pairs]
+    if axes.from_bottom:
+        pairs = [(n - 1 - rank, column) for rank, column in pairs]
+    return ParsedBoard(Puzzle(n, pairs), notation="squares", named=len(pairs))
 
 
 def _size_of_full_board(squares: Sequence[Square], notation: str) -> int:

@@ -41,6 +41,8 @@ def format_board(
     >>> format_board(Puzzle(4), [1, 3, 0, 2], Format.LIST, base=1)
     '2 4 1 3'
     """
+    if solution is not None:
+        _require_columns(solution, puzzle.n, BLANK if style == Format.LIST else 0)
     return "".join(_pieces(puzzle, solution, style, base, marks or {}))
 
 
@@ -110,6 +112,13 @@ def require_drawable(n: int) -> None:
 def require_whole(solution: Solution | None, n: int) -> None:
     if solution is not None and len(solution) != n:
         raise InputError(f"a solution of this puzzle has {n} rows, not {len(solution)}")
+
+
+def _require_columns(solution: Solution, n: int, lowest: int) -> None:
+    require_whole(solution, n)
+    for row, column in enumerate(solution):
+        if not (hasattr(column, "__index__") and lowest <= column < n):
+            raise InputError(f"({row},{quoted(column)}) is off the {n}x{n} board")
 
 
 def _numbers(values: Sequence[int], base: int, separator: str) -> Iterator[str]:

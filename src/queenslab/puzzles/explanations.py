@@ -50,7 +50,8 @@ class Explanation(Displayed):
     def _parts(self) -> Iterator[Diagram | str]:
         title = verdict(self.puzzle, self.status, None)
         if self.status is Status.SOLVED:
-            yield Diagram(self.puzzle, f"{title}, so nothing to explain", self.solution)
+            yield Diagram(self.puzzle, f"{title}, so nothing to explain")
+            yield Diagram(self.puzzle, "One completion:", self.solution)
             return
         yield self._marked(Diagram(self.puzzle, title))
         if self.conflict is not None:
@@ -63,6 +64,11 @@ class Explanation(Displayed):
             yield Diagram(rest, "A completion of the rest:", self.solution)
         if self.stopped:
             yield f"Not finished: {self.stopped}"
+
+    def _diagram(self) -> Diagram:
+        """With no conflict to outline, the picture shows the completion."""
+        board = super()._diagram()
+        return replace(board, solution=self.solution) if self.status is Status.SOLVED else board
 
     def _marked(self, board: Diagram) -> Diagram:
         if not self.conflict:

@@ -13,7 +13,7 @@ import pytest
 
 from queenslab.errors import InputError
 from queenslab.notations import Format, read_puzzle, write_board, write_json
-from queenslab.notations.files import MAX_LIST_BYTES, load_board
+from queenslab.notations.files import MAX_LIST_BYTES, load_boards
 from queenslab.notations.reading import ReadOptions
 from queenslab.puzzle import Puzzle
 
@@ -89,7 +89,7 @@ def test_huge_lists_read_back_as_arrays(tmp_path, form):
         write_board(stream, Puzzle(N), COLUMNS, Format.LIST, base=int(form != "base 0"))
     path = saved(tmp_path, stream.getvalue())
     tracemalloc.start()
-    board = load_board(path, ReadOptions())
+    [board] = load_boards(path, ReadOptions())
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert (board.puzzle, board.columns) == (Puzzle(N), COLUMNS)

@@ -19,6 +19,8 @@ from queenslab.puzzle import Puzzle
 from support.oracle import all_solutions
 from support.strategies import puzzles
 
+# A list that starts with n-1 reads back, with a word about its other reading.
+pytestmark = pytest.mark.filterwarnings("ignore:read a list of")
 every_style = pytest.mark.parametrize("style", Format)
 every_base = pytest.mark.parametrize("base", [0, 1])
 
@@ -82,6 +84,13 @@ def test_a_drawing_shows_blocks_diagonals_and_marks():
 def test_a_huge_board_is_not_drawn(style):
     with pytest.raises(InputError, match="--format list"):
         format_board(Puzzle(MAX_DRAWN + 1), None, style)
+
+
+@every_style
+@pytest.mark.parametrize("solution", [(1, 3, 0, 9), (1, 3, 0, -2), (1, 3, 0, "2")])
+def test_a_queen_off_the_board_is_not_written(style, solution):
+    with pytest.raises(InputError, match="off the 4x4 board"):
+        format_board(Puzzle(4), solution, style)
 
 
 def test_json_is_one_line_with_arrays_as_lists():

@@ -43,7 +43,8 @@ def _board(literals: list[int], reading: ReadOptions) -> ParsedBoard:
     placed = [squares[variable - 1] for variable in true if variable <= len(squares)]
     note = f"read the literals as a model of `export {puzzle.n}`; for another, give --puzzle"
     board = Puzzle(puzzle.n, [*puzzle.queens, *placed])
-    return ParsedBoard(board, notation="literals", note=None if reading.puzzle else note)
+    is_guess = reading.puzzle is None or (puzzle.is_empty and len(placed) != puzzle.n)
+    return ParsedBoard(board, notation="literals", note=note if is_guess else None)
 
 
 def _size(true: list[int], variables: int) -> int:

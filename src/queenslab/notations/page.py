@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 from queenslab.notations.facts import FACTS, statements_of_facts, statements_of_numbers
 from queenslab.notations.grid import SYMBOLS
 from queenslab.notations.prose import is_data, nearest_keyword, not_understood
-from queenslab.notations.reading import Line
+from queenslab.notations.reading import MAX_BOARDS, Line
 
 GROUPED_NUMBER = r"[1-9]\d{0,2}(?:[,_]\d{3}){1,3}"
 MAX_PROSE = 10_000
-"""The most lines of prose in a row."""
+"""The most lines of prose, besides five for each line of data, up to `MAX_BOARDS` of those."""
 
 # Only letters after it tell a comment's # or // from a grid's symbols, and #N/A is a cell.
 _COMMENT = re.compile(
@@ -33,7 +33,7 @@ _LOOSE_STATEMENT = re.compile(
     re.I,
 )
 _NAME = re.compile(
-    r"\s*+(?:[A-Za-z]\w*+(?:[ #-]++(?:[A-Za-z]++|\d++)\b){0,8}+\s*+[=:]\s*+"
+    r"\s*+(?:[A-Za-z]\w*+(?:[ #-]++(?:[A-Za-z]++|\d++)\b){0,8}?(?:\[\d*+\])?(?:\s*+[=:]| is\b)\s*+"
     r"(?=[\[({]|$|(?:-?\d++(?:[ ,]++|$)){4,}+$|(?:[a-z]\d++(?:[ ,]++|$)){4,}+$)"
     r"|(?:solution(?!:\s*+\d{1,3}\s*+$)|board)[ #\d]*+[=:])",
     re.I,
@@ -70,8 +70,8 @@ def sort_lines(text: str) -> Page:
         line = Line(number, content if is_numbers else _without_name(Line(number, content), page))
         if not is_numbers and not (line.text and is_data(line.text)):
             line = page.prose[number] = Line(number, content)
-            if len(lines) - (data[-1] if data else 0) > MAX_PROSE:
-                raise line.error(f"here are more than {MAX_PROSE:,} lines of prose, and no board")
+            if len(page.prose) > MAX_PROSE + min(5 * len(data), MAX_BOARDS):
+                raise line.error(f"here are {len(page.prose):,} lines of prose, past the limit")
         elif not _is_empty_cells(content):
             data.append(len(lines))
         lines.append(line)

@@ -33,7 +33,7 @@ def read_lines(body: list[Line], reading: ReadOptions) -> list[ParsedBoard]:
     if len(lines) == 1 and (prefix := _SIZE_PREFIX.match(first)) and not KEYED.fullmatch(first):
         body = [Line(number, first[prefix.end() :])]
         reading = reading.sized(int(prefix[1]))
-    elif size := _size_above(lines):
+    elif size := _size_above(lines) or (reading.n is None and _size_and_count(lines)):
         body = [line for line in body if line.number > number]
         reading = reading.sized(size)
     lines = _filled(body)
@@ -78,7 +78,7 @@ def _read_notation(lines: list[Line], body: list[Line], reading: ReadOptions) ->
         if not _WHOLE_LIST.fullmatch(first) or is_labels(first):
             raise
     raise InputError(
-        "these lines are not a grid, nor a board each; for one list over several lines, add --size"
+        "these lines are not a grid, nor a whole board each; for one wrapped list, add --size"
     )
 
 
@@ -124,6 +124,13 @@ def _size_above(lines: list[Line]) -> int | None:
     return None if len(size[1]) == len(lines) and set(size[1]) <= {"0", "1"} else int(size[1])
 
 
+def _size_and_count(lines: list[Line]) -> int | None:
+    """A first line `8 2` above two pairs, unless all the lines could be a whole board's pairs."""
+    head = re.fullmatch(rf"\s*+(\d{{1,9}}) ++{len(lines) - 1}\s*+", lines[0].text)
+    is_size = head and int(head[1]) > len(lines) > 1 and _BARE_PAIRS.fullmatch(lines[1].text)
+    return int(head[1]) if head and is_size else None
+
+
 def _read_squares(lines: list[Line], reading: ReadOptions) -> ParsedBoard | None:
     """The board, if the lines are chess squares or pairs."""
     named = [bool(CHESS_SQUARE.search(line.text[:GLANCE])) for line in lines[:3]]
@@ -134,7 +141,13 @@ def _read_squares(lines: list[Line], reading: ReadOptions) -> ParsedBoard | None
         raise lines[0].error("x and y could go either way; head the pairs row,column or column,row")
     if '"' in header:
         lines = [Line(number, text.replace('"', "")) for number, text in lines]
-    return read_pairs(lines, reading) if reading.axes or _are_pairs(lines, reading) else None
+    if not (reading.axes or _are_pairs(lines, reading)):
+        return None
+    board = read_pairs(lines, reading)
+    if _size_and_count(lines) == board.puzzle.n:
+        note = "read the first line as a queen; if it is the size and a count, leave out --size"
+        return replace(board, note=note)
+    return board
 
 
 def _are_pairs(lines: list[Line], reading: ReadOptions) -> bool:

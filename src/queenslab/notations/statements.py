@@ -38,10 +38,7 @@ def parse_boards(text: str, reading: ReadOptions) -> list[ParsedBoard]:
     refuse_rows_and_columns(page)
     boards = read_boards(page, reading) if page.body else _boards_without_body(page, reading)
     refuse_data_in(page.prose.values(), max(board.puzzle.n for board in boards))
-    for line in page.stated("n"):
-        with located(f"line {line.number}"):
-            below = board_below(line, boards) or boards[-1]
-            ReadOptions(int(line.text)).sized(below.puzzle.n)
+    _require_stated_sizes(page, boards)
     if len(boards) == 1 and page.body:
         boards = [with_words_heeded(boards[0], page, reading)]
     return _with_statements(boards, page, reading)
@@ -69,6 +66,16 @@ def _with_size_and_base(page: Page, reading: ReadOptions) -> ReadOptions:
             raise line.error(f"line {bases[0].number} has another base; use one throughout")
         reading = replace(reading, base=int(line.text), base_is_firm=True)
     return reading
+
+
+def _require_stated_sizes(page: Page, boards: list[ParsedBoard]) -> None:
+    """Each size is that of the board below it. Amid squares, a second one starts another board."""
+    for index, line in enumerate(page.stated("n")):
+        below = board_below(line, boards)
+        if index and not below and page.body and line.number <= page.body[-1].number:
+            raise line.error("a second size starts another board here; give one at a time")
+        with located(f"line {line.number}"):
+            ReadOptions(int(line.text)).sized((below or boards[-1]).puzzle.n)
 
 
 def _boards_without_body(page: Page, reading: ReadOptions) -> list[ParsedBoard]:

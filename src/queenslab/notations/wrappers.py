@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable
-from functools import partial
+from typing import NamedTuple
 
 from queenslab.errors import InputError
 from queenslab.notations.reading import MAX_BYTES, refuse_too_many
@@ -41,7 +41,8 @@ def _numpy_row(match: re.Match[str]) -> str:
 
 
 def _matrix_rows(match: re.Match[str]) -> str:
-    return "[[" + match[1].replace("|", "],[") + "]]"
+    cells = re.sub(r"(?<=\d) ++(?=\d)", ",", match[1])
+    return "[[" + re.sub("[|;]", "],[", cells) + "]]"
 
 
 def _xcsp3_values(match: re.Match[str]) -> str:
@@ -58,62 +59,73 @@ def _side_by_side(match: re.Match[str]) -> str:
     return "\n".join(map(" ".join, zip(*blocks, strict=True)))
 
 
-_Replacement = str | Callable[[re.Match[str]], str]
-_WRAPPERS: list[tuple[str, str, _Replacement]] = [
-    # Each is a sign that is quick to search for, the wrapper, and what is left of it.
+class _Wrapper(NamedTuple):
+    signs: list[str]
+    """One of these is in any text that has the wrapper. They spare a long text the search."""
+    pattern: str
+    left: str | Callable[[re.Match[str]], str]
+
+    def taken_off(self, match: re.Match[str]) -> str:
+        left = match.expand(self.left) if isinstance(self.left, str) else self.left(match)
+        return left + "\n" * (match[0].count("\n") - left.count("\n"))
+
+
+_COLUMN = ["col", "Col", "COL"]
+_WRAPPERS = [
     # SAT and XCSP3 solvers' comments and statistics, and XCSP3's solution.
-    (r"\ns [A-Z]{3}|\nv (?:<|.*-[1-9])", r"^[cdo](?: .*+)?$", ""),
-    (
-        "<instantiation",
+    _Wrapper(["s SATISFIABLE", "s UNSATISFIABLE", "s UNKNOWN", "v <"], r"^[cdo](?: .*+)?$", ""),
+    _Wrapper(
+        ["<instantiation"],
         r"(?:^v )?<instantiation[^<]*+<list>([^<]*+)</list>[^<]*+<values>([^<]*+)</values>"
         r"[^<]*+</instantiation>",
         _xcsp3_values,
     ),
     # A PGN's other tags, and the result of its game.
-    (r'\[FEN "', r'^ *+(?:\[(?!FEN )\w++ ".*"\]|\*|1-0|0-1|1/2-1/2) *+$', ""),
-    # NumPy's scalars, and whole numbers as floats: 3.0, 3.00e+00 and 3.
-    (r"np\.", r"\bnp\.(?:u?int|float)\d++\(([-\d.]++)\)", r"\1"),
-    (
-        r"\.[0 ,\]]|\+0",
-        r"(?<![\w.])(?:\d(?:\.\d{1,20})?[eE]\+0\d|\d{1,9}\.(?:0++|(?= *+[,\]])))(?![\w.])",
+    _Wrapper(['[FEN "'], r'^ *+(?:\[(?!FEN )\w++ ".*"\]|\*|1-0|0-1|1/2-1/2) *+$', ""),
+    # NumPy's scalars, and whole numbers written as 3.0, 3.00e+00 or, in a list, 3.
+    _Wrapper(["np."], r"\bnp\.(?:u?int|float)\d++\(([-\d.]++)\)", r"\1"),
+    _Wrapper(
+        [".0", "+0", ".]"],
+        r"(?<![\w.])(?:\d(?:\.\d{1,20})?[eE]\+0\d|\d{1,9}\.(?:0++|(?=[,\]])))(?![\w.])",
         _whole_number,
     ),
     # A row that NumPy wrapped over lines, or printed as floats.
-    (r"\[ *+[\dTF]", r"\[(?=[^\[\].\n]*+[.\n])(?:[-\d.\s]++|True|False)++\]", _numpy_row),
+    _Wrapper(["["], r"\[(?=[^\[\].\n]*+[.\n])(?:[-\d.\s]++|True|False)++\]", _numpy_row),
     # Arrays in NumPy, PyTorch and MiniZinc, whose array2d is flat and so needs its size.
-    (r"array2d\(", r"^.{0,40}?\barray2d\(1\.\.(\d++), ?1\.\.\1, *+(\[[^()]*\])\)", r"n=\1 \2"),
-    (
-        r"array(?:1d)?\(|tensor\(|matrix\(",
+    _Wrapper(
+        ["array2d("], r"^.{0,40}?\barray2d\(1\.\.(\d++), ?1\.\.\1, *+(\[[^()]*\])\)", r"n=\1 \2"
+    ),
+    _Wrapper(
+        ["array", "tensor(", "matrix("],
         r"\b(?:np\.|numpy\.)?(?:array(?:1d)?|tensor|matrix)\((?:[\w.']++, *+)?"
-        r"(\[[^()]*\])(?:,\s*+\w++=[^(),]++)*+\)",
+        r"(\[[^()]*\])(?:,\s*+\w++=(?:[^(),]++|\([\d, ]++\)))*+\)",
         r"\1",
     ),
-    (r"\[\|", r"\[\|([^\[\]]*)\|\]", _matrix_rows),
+    # Matrices as MiniZinc and MATLAB write them: [| 0, 1 | 1, 0 |] and [0 1 0; 1 0 0; ...].
+    _Wrapper(["[|"], r"\[\|([^\[\]]*)\|\]", _matrix_rows),
+    _Wrapper([";"], r"\[([01](?:[ ,]++[01]){2,}+(?:; *+[01][01 ,]++)++)\]", _matrix_rows),
     # MATLAB and Octave wrap a wide array in blocks of columns.
-    (
-        "Columns 1 ",
+    _Wrapper(
+        ["Columns 1 "],
         rf"^(?:{_MATLAB_HEADING}\s*+(?:[-\d ]++(?:\n|\Z))++(?: *+\n)*+){{2,}}+",
         _side_by_side,
     ),
     # SMT-LIB's model.
-    (r"\(define-fun", r"\(define-fun (\w++) \(\) Int\s++(\d++)\)", r"\1 = \2"),
+    _Wrapper(["(define-fun"], r"\(define-fun (\w++) \(\) Int\s++(\d++)\)", r"\1 = \2"),
     # A square in words.
-    ("[Cc]ol|COL", r"(?i)\brow[ :=]*+(\d++)[-> ,:]++col(?:umn)?[ :=]*+(\d++)\b", r"(\1,\2)"),
-    ("[Cc]ol|COL", r"(?i)\bcol(?:umn)?[ :=]*+(\d++)[-> ,:]++row[ :=]*+(\d++)\b", r"(\2,\1)"),
+    _Wrapper(_COLUMN, r"(?i)\brow[ :=]*+(\d++)[-> ,:]++col(?:umn)?[ :=]*+(\d++)\b", r"(\1,\2)"),
+    _Wrapper(_COLUMN, r"(?i)\bcol(?:umn)?[ :=]*+(\d++)[-> ,:]++row[ :=]*+(\d++)\b", r"(\2,\1)"),
     # The mark that closes a statement, and Prolog's last word.
-    (r"[\])}] *[.;]", r"(?<=[\])}])(?:\.| *+;) *+$|^(?:true|false)\.$", ""),
-    (r"\(class of", r"\(class of \d\)", ""),
+    _Wrapper([";", "].", ").", "}."], r"(?<=[\])}])(?:\.| *+;) *+$|^(?:true|false)\.$", ""),
+    _Wrapper([";"], r"^((?:\d++ ++){3,}+\d++);$", r"\1"),
+    # What `list --fundamental` adds.
+    _Wrapper(["(class of"], r"\(class of \d\)", ""),
 ]
 
 
 def unwrapped(text: str) -> str:
     refuse_too_many(text.count("\n"), "lines")
-    for sign, wrapper, replacement in _WRAPPERS:
-        if re.search(sign, text):
-            text = re.sub(wrapper, partial(_on_as_many_lines, replacement), text, flags=re.M)
+    for wrapper in _WRAPPERS:
+        if any(sign in text for sign in wrapper.signs):
+            text = re.sub(wrapper.pattern, wrapper.taken_off, text, flags=re.M)
     return text
-
-
-def _on_as_many_lines(replacement: _Replacement, match: re.Match[str]) -> str:
-    left = match.expand(replacement) if isinstance(replacement, str) else replacement(match)
-    return left + "\n" * (match[0].count("\n") - left.count("\n"))

@@ -83,7 +83,7 @@ def test_titles_and_statistics_are_skipped(line):
 
 
 def test_endless_prose_is_refused_early():
-    with pytest.raises(InputError, match=f"line {MAX_PROSE + 2}: .* lines of prose"):
+    with pytest.raises(InputError, match=f"line {MAX_PROSE + 1}: .* lines of prose"):
         parse_puzzle("All work and no play\n" * 10 * MAX_PROSE)
 
 

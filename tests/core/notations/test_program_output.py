@@ -75,6 +75,10 @@ def test_how_a_text_was_read_reaches_standard_error(command, name, words):
         "Qs = [2, 4, 1, 3] ;\nfalse.",
         "Found solution #1: [1, 3, 0, 2]\nTime: 0.003 s",
         "Result: 2 4 1 3",
+        "2 4 1 3;",
+        "The solution is [1, 3, 0, 2].",
+        "int q[4] = {1, 3, 0, 2};",
+        "B = [0 1 0 0; 0 0 0 1; 1 0 0 0; 0 0 1 0];",
         "1 3 0 2  # by hand",
         "tensor([1, 3, 0, 2])",
         "array('i', [1, 3, 0, 2])",
@@ -176,8 +180,9 @@ def test_one_base_holds_for_a_whole_text(text, puzzle):
     [
         ("n=6\nqueens: (0,2)\nblocked: (6,1)", "line 2 counts from 0 and line 3 from 1"),
         ("4 2 4 1 3", "if its first number is the size, add --size 4"),
-        ("2 4 6 0 0 0\n0 0 0 0 0 11", "for one list over several lines, add --size"),
+        ("2 4 6 0 0 0\n0 0 0 0 0 11", "for one wrapped list, add --size"),
         ("{0: 1, 1: 3, 2: 0}", "off the 3x3 board"),
+        ("n=8\nb4\n\nn=8\nd5", "line 4: a second size starts another board"),
         ("x0=1 x1=3 x1=0 x3=2", "a row has two values"),
         ("num(1). num(2). num(4).", "must number every row"),
         (f"5\n{GRID}", "line 1: 5 is neither the size of a board below it"),
@@ -192,6 +197,12 @@ def test_one_base_holds_for_a_whole_text(text, puzzle):
 def test_refusals(text, message):
     with pytest.raises(InputError, match=re.escape(message)):
         answer(text)
+
+
+def test_a_size_and_a_count_above_pairs():
+    assert parse_puzzle("8 2\n0 3\n4 1") == Puzzle(8, [(0, 3), (4, 1)])
+    with pytest.warns(UserWarning, match="leave out --size"):
+        assert parse_puzzle("8 2\n3 3\n4 1", n=8) == Puzzle(8, [(7, 1), (2, 2), (3, 0)])
 
 
 def test_a_fen_is_an_argument(capsys):

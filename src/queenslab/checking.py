@@ -38,8 +38,8 @@ def warn_if_bare(boards: Sequence[ParsedBoard]) -> None:
     """A board with no queen breaks no rule, but its queens may have been taken for other things."""
     bare = [number for number, board in enumerate(boards, 1) if not board.has_queen]
     if bare:
-        where = "this board" if len(boards) == 1 else f"board {some(map(str, bare))}"
-        warnings.warn(f"found no queen on {where}; a queen is Q or 1 in a grid", stacklevel=3)
+        where = "this board" if len(boards) == 1 else some(f"board {number}" for number in bare)
+        warnings.warn(f"found no queen on {where} (in a grid, a queen is Q or 1)", stacklevel=3)
 
 
 def check_board(board: ParsedBoard, puzzle: Puzzle | None) -> Check:

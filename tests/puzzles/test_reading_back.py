@@ -8,6 +8,9 @@ from queenslab import InputError, Puzzle, explain, generate, hint, next_step
 from queenslab.cli.app import main
 from queenslab.notations import Format, parse_puzzle
 
+# A list that starts with n-1 reads back, with a word about its other reading.
+pytestmark = pytest.mark.filterwarnings("ignore:read a list of")
+
 FORMATS = [["--format", style, "--base", base] for style in Format for base in "01"]
 STYLES = [[], ["--json"], *FORMATS]
 STAIRS = [*range(1, 28, 2), *range(0, 28, 2)]

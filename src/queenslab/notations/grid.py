@@ -33,7 +33,7 @@ def read_grid(lines: Sequence[Line], is_answer: bool) -> ParsedBoard:
     """Try each way in which the lines may be laid out. Only a square of known symbols passes."""
     if sum(len(line.text) for line in lines) > 4 * MAX_SQUARES:
         raise InputError(f"a grid may have at most {4 * MAX_SQUARES:,} characters")
-    if len(lines) > 100 + 4 * max(len(line.text) for line in lines):
+    if len(lines) > 100 + 4 * max((len(line.text) for line in lines), default=0):
         raise InputError(f"{len(lines):,} lines this short are not one square grid")
     lines = [Line(number, text.translate(_BARS)) for number, text in lines]
     lines = [line for line in lines if not _RULE.fullmatch(line.text)]

@@ -7,7 +7,14 @@ from typing import Any
 
 from queenslab.errors import InputError
 from queenslab.notations.bases import with_base
-from queenslab.notations.reading import BLANK, Axes, Line, ParsedBoard, ReadOptions, refuse_too_many
+from queenslab.notations.reading import (
+    BLANK,
+    Header,
+    Line,
+    ParsedBoard,
+    ReadOptions,
+    refuse_too_many,
+)
 from queenslab.notations.rows import board_of_list, list_entries
 from queenslab.notations.squares import board_of_pairs
 
@@ -37,7 +44,7 @@ def _board(entries: list[tuple[int, int]], reading: ReadOptions) -> ParsedBoard:
     n = reading.n or len(rows)
     if len(rows) != n or rows[0] > 1 or rows[-1] - rows[0] != n - 1:
         pairs = [(row, value) for row, value in entries if value > BLANK]
-        return board_of_pairs(pairs, reading, Axes(column_first=reading.by_column))
+        return board_of_pairs(pairs, reading, Header(column_first=reading.by_column))
 
     def read(base: int) -> ParsedBoard:
         if base and 0 in values:

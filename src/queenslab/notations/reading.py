@@ -32,11 +32,14 @@ class Line(NamedTuple):
         return InputError(f"line {self.number}: {cause}")
 
 
-class Axes(NamedTuple):
-    """What a header says about the pairs below it."""
+class Header(NamedTuple):
+    """What a line such as `row,col` says about the pairs below it."""
 
     column_first: bool = False
     from_bottom: bool = False
+    places: tuple[int, ...] = (0, 1)
+    """Which of a line's cells hold the pair."""
+    width: int = 2
 
 
 @dataclass(frozen=True)
@@ -53,7 +56,7 @@ class ReadOptions:
     """Whether an answer is expected, rather than a puzzle."""
     lifted: Sequence[int] | None = None
     """A huge list that was streamed out of the text, leaving `[]` in its place."""
-    axes: Axes | None = None
+    header: Header | None = None
     puzzle: Puzzle | None = None
     """The puzzle that is answered, which gives a SAT solver's variables their squares."""
 

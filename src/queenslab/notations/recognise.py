@@ -61,7 +61,7 @@ def _read_notation(lines: list[Line], body: list[Line], reading: ReadOptions) ->
     first = lines[0].text
     if reading.lifted is not None:
         return read_list(lines, reading)
-    if KEYED.fullmatch(" ".join(line.text for line in lines)):
+    if KEYED.fullmatch("\n".join(line.text for line in lines)):
         return read_keyed(lines, reading)
     if len(body) == 1 or (len(lines) == 1 and re.search(r"[2-9]", first)):
         return _read_one_line(lines[0], reading)
@@ -141,7 +141,7 @@ def _read_squares(lines: list[Line], reading: ReadOptions) -> ParsedBoard | None
         raise lines[0].error("x and y could go either way; head the pairs row,column or column,row")
     if '"' in header:
         lines = [Line(number, text.replace('"', "")) for number, text in lines]
-    if not (reading.axes or _are_pairs(lines, reading)):
+    if not (reading.header or _are_pairs(lines, reading)):
         return None
     board = read_pairs(lines, reading)
     if _size_and_count(lines) == board.puzzle.n:

@@ -10,7 +10,7 @@ from queenslab.errors import InputError
 from queenslab.notations.page import Page
 from queenslab.notations.reading import MAX_BOARDS, Line, ParsedBoard, ReadOptions, located
 from queenslab.notations.recognise import is_one_line_board, read_lines
-from queenslab.notations.squares import axes_in
+from queenslab.notations.tables import header_in
 
 _RULE = re.compile(r"\s*+([-=*_~#])\1{2,}+\s*+")
 _NUMBER = re.compile(r"\s*+(?:0|[1-9]\d{0,8})\s*+")
@@ -24,7 +24,7 @@ _Cut = Callable[[list[Line]], _Parts]
 
 
 def read_boards(page: Page, reading: ReadOptions) -> list[ParsedBoard]:
-    return _Cutter(page, replace(reading, axes=axes_in(page.prose.values()))).boards()
+    return _Cutter(page, replace(reading, header=header_in(page.prose.values()))).boards()
 
 
 class _Cutter:
@@ -55,7 +55,7 @@ class _Cutter:
     def _read_parts(self, lines: list[Line], cuts: Sequence[_Cut]) -> list[ParsedBoard]:
         for index, cut in enumerate(cuts if len(lines) > 1 else []):
             counts = len(self.counts)
-            parts = [part for part in cut(lines) if not all(_RULE.fullmatch(x.text) for x in part)]
+            parts = _without_dividers(cut(lines))
             if parts != [lines] and (boards := self._if_boards(parts, cuts[index + 1 :])):
                 return boards
             del self.counts[counts:]
@@ -108,6 +108,13 @@ class _Cutter:
         if n < 2 or len(lines) % n:
             return [lines]
         return [lines[start : start + n] for start in range(0, len(lines), n)]
+
+
+def _without_dividers(parts: _Parts) -> _Parts:
+    """Without rules, and without a spreadsheet's empty rows if they lie between other parts."""
+    parts = [part for part in parts if not all(_RULE.fullmatch(line.text) for line in part)]
+    filled = [part for part in parts if any(line.text.strip(" \t,;") for line in part)]
+    return filled if len(filled) > 1 else parts
 
 
 def _between(lines: list[Line], is_divider: Callable[[Line], object]) -> _Parts:

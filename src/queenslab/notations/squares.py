@@ -1,20 +1,21 @@
 """Chess squares and (row, column) pairs."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import chain
 
 from queenslab.errors import InputError
 from queenslab.notations.bases import with_base
 from queenslab.notations.reading import (
-    Axes,
+    Header,
     Line,
     ParsedBoard,
     ReadOptions,
     quoted,
     refuse_too_many,
 )
+from queenslab.notations.tables import pairs_of_table
 from queenslab.puzzle import FILE_LETTERS, Puzzle, Square
 
 CHESS_SQUARE = re.compile(r"(?<![^\W_])[♛♕]?([A-Za-z]{1,7})(\d{1,9})(?![^\W_])")
@@ -29,12 +30,6 @@ _PAIR = re.compile(
 # What programs write. It is read in bulk, several times faster than pair by pair.
 _PLAIN_PAIRS = re.compile(r"\s*+\[?(?:[\s,]*+[(\[]?\d{1,9}, ?\d{1,9}(?:[)\]]|(?=\s|$)))++[\s\],]*+")
 _PUNCTUATION = str.maketrans("()[],", "     ")
-_HEADER = re.compile(
-    r"\W*+(?:(?:id|i|index|no|nr|queen)\W++)?"
-    r"(?:(?:row|rank)\W++(?:col\w*+|file)|(?P<column_first>col\w*+|file)\W++(?:row|rank))\W*+",
-    re.I,
-)
-_INDEXED = re.compile(r"[\s|]*+(\d{1,9})[\s,;|]++(\d++[\s,;|]++\d++)[\s,;|]*+")
 
 
 def chess_name(square: Square, n: int) -> str:
@@ -87,23 +82,9 @@ def _file(letters: str, n: int) -> int:
     return _file(letters[1:].lower(), n) if is_piece and len(letters) > 1 else column - 1
 
 
-def axes_in(prose: Iterable[Line]) -> Axes | None:
-    """What a header such as `row,col` or `file,rank` says, if there is one."""
-    header = next(filter(None, (_HEADER.fullmatch(line.text) for line in prose)), None)
-    return header and Axes(bool(header["column_first"]), "rank" in header[0].lower())
-
-
-def _without_index(lines: Sequence[Line]) -> Sequence[Line]:
-    """A table's rows without a first column that numbers them."""
-    rows = [row for line in lines if (row := _INDEXED.fullmatch(line.text))]
-    if [int(row[1]) for row in rows] in ([*range(len(lines))], [*range(1, len(lines) + 1)]):
-        lines = [Line(line.number, row[2]) for line, row in zip(lines, rows, strict=True)]
-    return [Line(number, text.replace("|", " ")) for number, text in lines]
-
-
 def read_pairs(lines: Sequence[Line], reading: ReadOptions) -> ParsedBoard:
-    if reading.axes:
-        lines = _without_index([x for x in lines if not re.fullmatch(r"[-|:+ ]++", x.text)])
+    if reading.header:
+        lines = pairs_of_table(lines, reading.header)
     text = "\n".join(line.text for line in lines)
     refuse_too_many(text.count(",") // 2)
     if _PLAIN_PAIRS.fullmatch(text):
@@ -113,7 +94,7 @@ def read_pairs(lines: Sequence[Line], reading: ReadOptions) -> ParsedBoard:
         pairs = list(_pairs(lines))
     refuse_too_many(len(pairs))
     try:
-        return board_of_pairs(pairs, reading, reading.axes)
+        return board_of_pairs(pairs, reading, reading.header)
     except _OffBoardError as error:
         ends = (line for line in lines for _ in _PAIR.finditer(line.text))
         line = next(line for line, pair in zip(ends, pairs, strict=True) if pair == error.pair)
@@ -134,17 +115,17 @@ class _OffBoardError(InputError):
 
 
 def board_of_pairs(
-    pairs: Sequence[Square], reading: ReadOptions, axes: Axes | None = None
+    pairs: Sequence[Square], reading: ReadOptions, header: Header | None = None
 ) -> ParsedBoard:
     low = min(chain.from_iterable(pairs), default=0)
     high = max(chain.from_iterable(pairs), default=0)
     n = reading.n or _size_of_full_board([(r - low, c - low) for r, c in pairs], "pairs")
     shown = 0 if low <= 0 else 1 if high >= n else None
     subject = f"({pairs[0][0]},{pairs[0][1]}) could count" if pairs else ""
-    return with_base(partial(_in_base, pairs, n, axes or Axes()), shown, reading, subject)
+    return with_base(partial(_in_base, pairs, n, header or Header()), shown, reading, subject)
 
 
-def _in_base(pairs: Sequence[Square], n: int, axes: Axes, base: int) -> ParsedBoard:
+def _in_base(pairs: Sequence[Square], n: int, header: Header, base: int) -> ParsedBoard:
     end = n + base
     if pair := next(((a, b) for a, b in pairs if not (base <= a < end and base <= b < end)), None):
         error = _OffBoardError(
@@ -155,9 +136,9 @@ def _in_base(pairs: Sequence[Square], n: int, axes: Axes, base: int) -> ParsedBo
         raise error
     if base:
         pairs = [(first - 1, second - 1) for first, second in pairs]
-    if axes.column_first:
+    if header.column_first:
         pairs = [(row, column) for column, row in pairs]
-    if axes.from_bottom:
+    if header.from_bottom:
         pairs = [(n - 1 - rank, column) for rank, column in pairs]
     return ParsedBoard(Puzzle(n, pairs), notation="squares", named=len(pairs))
 

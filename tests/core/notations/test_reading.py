@@ -170,7 +170,7 @@ def test_notations(text, options, puzzle):
         ("8", {"diagonals": 2}, "--diagonals is for CSPLib"),
         ("8", {"base": 2}, "0 or 1"),
         ("n=8\nsums: 15", {}, "line 2: sums: diagonal 15 is off the board"),
-        pytest.param("4\n4 4\n" * 1000, {}, "line 2: unknown symbol", id="sizes"),
+        pytest.param("4\n4 4\n" * 1000, {}, "not one square grid", id="sizes"),
         pytest.param("[" * 100_000, {}, "nested too deeply", id="deep"),
         pytest.param('{"n": ' + "9" * 5000 + "}", {}, "too long", id="long"),
     ],

@@ -82,6 +82,7 @@ def test_any_notation_in_any_layout(show):
         [list(enumerate(board)) for board in BOARDS],
         json.dumps([grid(board, space="").split() for board in BOARDS], indent=2),
         json.dumps({"n": 6, "status": "solved", "solutions": BOARDS}),
+        "\n,,,,,\n".join(",".join(map(str, board)) for board in BOARDS),
         "\n".join(["4", *map(str, BOARDS)]),
         "\n".join([*map(str, BOARDS), "4"]),
         "\n".join([*(f"6\n{grid(board)}" for board in BOARDS), "0"]),

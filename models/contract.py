@@ -30,8 +30,8 @@ class Settings:
     threads: int = 1
     seed: int = 0
     memory_mb: float | None = None
-    on_slice: Callable[[], None] = lambda: None
-    """A model that works in slices calls this between them. It may raise to end the search."""
+    on_slice: Callable[[], bool] = lambda: True
+    """A model that works in slices may call this between them, and stop if it returns False."""
 
 
 @dataclass(frozen=True)

@@ -218,7 +218,7 @@ REGISTERED = (
     _built_in(
         "tuned.lookahead.model",
         "Compiled exact completion: the tightest line first, and a budget on the diagonals",
-        options=dict.fromkeys(("tightest", "budget", "beliefs", "sets"), _ON_OFF),
+        options=dict.fromkeys(("tightest", "budget", "beliefs", "sets", "bound"), _ON_OFF),
         max_size=10_000_000,
         max_rows=250,
     ),

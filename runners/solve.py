@@ -12,7 +12,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import TypedDict, Unpack
 
-from queenslab.checker import verify
+from queenslab.checker import require_solution
 from queenslab.errors import IncompleteError, UnsupportedError, WrongAnswerError
 from queenslab.models.registry import ModelInfo
 from queenslab.notations import PuzzleLike, as_puzzle
@@ -166,7 +166,7 @@ def long_jobs(
 
                 def emit(event: object) -> None:
                     if isinstance(event, Found):
-                        verify(job.puzzle, event.board, job.model)
+                        require_solution(job.puzzle, event.board, job.model)
                     save(event)
                     show(event)
 
@@ -182,7 +182,7 @@ def listing(job: Job, limits: Limits) -> Generator[Found | Result]:
     """Run a list job: each checked solution, and then the result."""
     for message in stream_job(job, limits):
         if isinstance(message, Found):
-            verify(job.puzzle, message.board, job.model)
+            require_solution(job.puzzle, message.board, job.model)
             yield message
         elif isinstance(message, Result):
             yield _checked(job, message)

@@ -16,7 +16,7 @@ from queenslab.results import Result
 from queenslab.runners.isolation.events import Emit
 from queenslab.runners.store.context import model_digest, puzzle_id
 from queenslab.runners.store.journal import Journal, read_journal
-from queenslab.runners.tasks.jobs import Chosen, Fixed, Job, Planned, UnitDone
+from queenslab.runners.tasks.jobs import Chosen, Job, Planned, Prefix, UnitDone
 from queenslab.runners.timed_runs import digest_of
 
 FORMAT, VERSION = "queenslab-checkpoint", 1
@@ -47,7 +47,7 @@ class _Saved:
             if self.plan != (plan := Planned(entry["scheme"], entry["total"])):
                 self.plan, self.units = plan, {}
             self.units.update(zip(entry["units"], entry["subtotals"], strict=True))
-        elif entry["entry"] == "prefix":
+        elif entry["entry"] in ("prefix", "frontier"):
             self.prefix = tuple(entry["prefix"])
         elif entry["entry"] == "answer":
             self.answer = {key: entry[key] for key in ("model", *_ANSWER_KEYS)}
@@ -152,8 +152,9 @@ class _Saver:
                 entry = self._open_units()
                 entry["units"].append(event.unit)
                 entry["subtotals"].append(event.subtotal)
-            elif isinstance(event, Fixed):
-                self._waiting = [{"entry": "prefix", **self._model, "prefix": list(event.prefix)}]
+            elif isinstance(event, Prefix):
+                kind = "prefix" if event.is_proved else "frontier"
+                self._waiting = [{"entry": kind, **self._model, "prefix": list(event.columns)}]
             elif isinstance(event, Planned):
                 self._plan = event
             elif isinstance(event, Chosen):

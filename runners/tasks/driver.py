@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
+from math import inf
 from typing import Any
 
 from queenslab.models.contract import Settings, Units, Visit
@@ -14,11 +15,16 @@ from queenslab.runners.tasks.jobs import Chosen, Loaded, Sized
 from queenslab.runners.tasks.spec import Spec
 
 
+class OutOfSlices(Exception):
+    """The question is undecided."""
+
+
 class Driver:
     def __init__(self, spec: Spec, settings: Settings, emit: Emit) -> None:
         self.spec, self.settings, self.emit = spec, settings, emit
         self.effort: Counter[str] = Counter()
         self._sized = False
+        self._slices, self._most_slices = 0, inf
         emit(Chosen(spec.text))
 
     @cached_property
@@ -41,7 +47,7 @@ class Driver:
 
     def search(self, puzzle: Reduced, visit: Visit, *, wants_all: bool = True) -> None:
         """Visit whole boards, givens included."""
-        settings = replace(self.settings, wants_all=wants_all)
+        settings = replace(self.settings, wants_all=wants_all, on_slice=self._on_slice)
         if settings.seed and self.declares("ANY_ORDER") and not self.declares("LEXICOGRAPHIC"):
             puzzle = puzzle.shuffled(settings.seed)
         model = self._build(puzzle)
@@ -52,15 +58,23 @@ class Driver:
         is_whole = isinstance(puzzle.rows, range)
         self.effort.update(self._module.search(model, visit if is_whole else visit_whole, settings))
 
-    def find_one(self, puzzle: Reduced) -> Sequence[int] | None:
+    def find_one(self, puzzle: Reduced, slices: float = inf) -> Sequence[int] | None:
+        """Raises `OutOfSlices` if the model works in slices, and needs more than these."""
         found: list[Sequence[int]] = []
+        self._slices, self._most_slices = 0, slices
 
         def keep(board: Sequence[int]) -> bool:
             found.append(board)
             return False
 
         self.search(puzzle, keep, wants_all=False)
+        if not found and self._slices >= slices:
+            raise OutOfSlices
         return found[0] if found else None
+
+    def _on_slice(self) -> bool:
+        self._slices += 1
+        return self._slices < self._most_slices
 
     def units(self, puzzle: Reduced) -> Units | None:
         """The model's own way to count, if it has one."""

@@ -33,7 +33,7 @@ class Job:
     limit: int | None = None
     """List no more than this many."""
     prefix: tuple[int, ...] = ()
-    """Resume `first`: the last `Fixed.prefix` that this puzzle reported."""
+    """Resume `first`: the last `Prefix` that this puzzle reported."""
     done_units: Mapping[int, int] = field(default_factory=dict)
     """Resume `count`: the subtotal of each unit that is already counted."""
     only_units: Collection[int] | None = None
@@ -96,7 +96,9 @@ class UnitDone(NamedTuple):
     subtotal: int
 
 
-class Fixed(NamedTuple):
-    """The first solution has these columns in its first empty rows."""
+class Prefix(NamedTuple):
+    """No solution comes before these columns in the first empty rows."""
 
-    prefix: Sequence[int]
+    columns: Sequence[int]
+    is_proved: bool = True
+    """Whether a solution is known to start with them, so that the first one does."""

@@ -1,5 +1,6 @@
 """The public API. A name that is released here stays."""
 
+from queenslab.certificate_checker import Verification
 from queenslab.checker import Check
 from queenslab.checking import check
 from queenslab.errors import IncompleteError, InputError, UnsupportedError, WrongAnswerError
@@ -20,6 +21,7 @@ from queenslab.reporting.publishing import Report, report
 from queenslab.results import Outcome, Result, Seconds, Status, Task
 from queenslab.runners.agreement import Dispute, Verdict
 from queenslab.runners.bench.campaign import Campaign, bench
+from queenslab.runners.certificates.certify import certify, verify
 from queenslab.runners.compare import Comparison, Timing, compare
 from queenslab.runners.placements import Placements, placements
 from queenslab.runners.solve import (
@@ -85,9 +87,11 @@ __all__ = [
     "Units",
     "UnsupportedError",
     "Verdict",
+    "Verification",
     "Visit",
     "WrongAnswerError",
     "bench",
+    "certify",
     "check",
     "check_all",
     "compare",
@@ -117,4 +121,5 @@ __all__ = [
     "starter",
     "trace",
     "trace_page",
+    "verify",
 ]

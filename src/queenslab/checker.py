@@ -58,7 +58,7 @@ def check_solution(puzzle: Puzzle, columns: Solution) -> Check:
     return _check_queens(puzzle, [(row, int(columns[row])) for row in rows], True, missing)
 
 
-def verify(puzzle: Puzzle, board: Solution, source: str = "the solver") -> None:
+def require_solution(puzzle: Puzzle, board: Solution, source: str = "the solver") -> None:
     """Raise WrongAnswerError, naming the source and the first fault, unless the board is valid."""
     if not is_solution(puzzle, board):
         fault = check_solution(puzzle, board).faults[0]

@@ -48,8 +48,19 @@ class _Sets(NamedTuple):
 
 def cases(tables: Tables, most: int) -> Iterator[Array] | None:
     """The open squares that each case allows. None if there are more than about `most` cases."""
+    pairs = pairs_of_sets(tables, most)
+    rising, falling = _diagonals_of_squares(tables)
+    return pairs and (one[rising] & other[falling] for one, other in pairs)
+
+
+def _diagonals_of_squares(tables: Tables) -> list[Array]:
+    return [tables.lines.of_square[:, 2 + side] - tables.lines.starts[side] for side in range(2)]
+
+
+def pairs_of_sets(tables: Tables, most: int) -> Iterator[tuple[Array, Array]] | None:
+    """For each case and direction, a Boolean for each live diagonal, in order of offset."""
     lines, totals = tables.lines, new_stack(tables).totals[0].tolist()
-    numbers = [lines.of_square[:, 2 + side] - lines.starts[side] for side in range(2)]
+    numbers = _diagonals_of_squares(tables)
     offsets = [lines.offset[lines.starts[side] :][: numbers[side].max() + 1] for side in range(2)]
     rising, falling = (
         _window(offsets[side], len(tables.puzzle.rows), totals[side], lines.n) for side in range(2)
@@ -69,7 +80,7 @@ def cases(tables: Tables, most: int) -> Iterator[Array] | None:
     if (ends - starts).sum() > most:
         return None
     return (
-        sets[0].used[index][numbers[0]] & sets[1].used[partner][numbers[1]]
+        (sets[0].used[index], sets[1].used[partner])
         for index in np.flatnonzero(ends > starts)
         for partner in order[starts[index] : ends[index]]
     )

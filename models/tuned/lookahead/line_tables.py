@@ -1,6 +1,6 @@
 """Lays a puzzle out as the arrays that the `lookahead` kernels work on."""
 
-from itertools import chain
+from itertools import chain, compress
 from typing import NamedTuple
 
 import numpy as np
@@ -9,6 +9,7 @@ from queenslab.errors import UnsupportedError
 from queenslab.models.reduced import Reduced
 from queenslab.models.tuned.compiled.compiling import Array
 from queenslab.models.tuned.compiled.lanes import VECTOR_BYTES
+from queenslab.models.tuned.lookahead.bound import Position
 from queenslab.models.tuned.lookahead.line_state import FILLED, Lines, Stack
 
 _MAX_TABLE_MB = 128
@@ -22,6 +23,7 @@ class Tables(NamedTuple):
     """Each open square's row. Squares are numbered row by row."""
     columns: Array
     uses_sets: bool = True
+    uses_bound: bool = True
 
 
 def lay_out(puzzle: Reduced) -> Tables:
@@ -82,6 +84,14 @@ def new_stack(tables: Tables, allowed: Array | None = None) -> Stack:
     x, y = ([2 * line - (puzzle.n - 1) for line in each] for each in (puzzle.rows, puzzle.columns))
     stack.totals[0] = (sum(y) + sum(x)) // 2, (sum(y) - sum(x)) // 2, sum(v * v for v in x + y) // 2
     return stack
+
+
+def position_at(tables: Tables, stack: Stack, depth: int) -> Position:
+    puzzle, k = tables.puzzle, len(tables.puzzle.rows)
+    word, bit = np.divmod(np.arange(len(tables.rows)), 64)
+    is_open, is_empty = stack.open[depth, word] >> bit & 1 == 1, stack.counts[depth] != FILLED
+    rows, columns = compress(puzzle.rows, is_empty), compress(puzzle.columns, is_empty[k:])
+    return Position([*rows], [*columns], np.stack([tables.rows, tables.columns], axis=1)[is_open])
 
 
 def _padded(lines: int) -> int:

@@ -18,11 +18,12 @@ from queenslab.models.tuned.lookahead.parallel_search import Branch, ParallelSea
 _ATTEMPTS = (1, 500), (8, 4_000), (64, 30_000)
 
 
-def build(puzzle: Reduced, sets: str = "on", **in_kernel: str) -> Tables:
+def build(puzzle: Reduced, sets: str = "on", bound: str = "on", **in_kernel: str) -> Tables:
     """Each option turns one technique off, to show what it is worth."""
     tables = lay_out(puzzle)
     switches: Any = {name: value == "on" for name, value in in_kernel.items()}
-    return tables._replace(lines=tables.lines._replace(**switches), uses_sets=sets == "on")
+    lines = tables.lines._replace(**switches)
+    return tables._replace(lines=lines, uses_sets=sets == "on", uses_bound=bound == "on")
 
 
 def search(tables: Tables, visit: Visit, settings: Settings) -> Effort:
@@ -30,12 +31,12 @@ def search(tables: Tables, visit: Visit, settings: Settings) -> Effort:
     # Starting afresh would visit solutions again, so only a search for one may do it.
     for slices, most_cases in _ATTEMPTS if tables.uses_sets and not settings.wants_all else ():
         if not threads.work(slices):
-            return {"nodes": threads.nodes}
+            break
         if (split := cases(tables, most_cases)) is not None:
             threads.start(split)
             break
     threads.work()
-    return {"nodes": threads.nodes}
+    return {"nodes": threads.nodes} | threads.bounding.effort()
 
 
 def units(tables: Tables, settings: Settings) -> Units:

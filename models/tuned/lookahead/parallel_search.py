@@ -11,12 +11,13 @@ from threading import Condition
 
 import numpy as np
 
-from queenslab.models.contract import Settings, Visit
+from queenslab.models.contract import Effort, Settings, Visit
 from queenslab.models.tuned.compiled.compiling import Array
 from queenslab.models.tuned.compiled.threads import on_threads
 from queenslab.models.tuned.lookahead.line_search import advance
-from queenslab.models.tuned.lookahead.line_state import END, NEXT, Stack
-from queenslab.models.tuned.lookahead.line_tables import Tables, new_stack
+from queenslab.models.tuned.lookahead.line_state import END, NEXT, NODES_BEFORE, Stack
+from queenslab.models.tuned.lookahead.line_tables import Tables, new_stack, position_at
+from queenslab.models.tuned.lookahead.relaxation import relax
 
 _SLICE_NODES = 50_000
 _CASES_AT_ONCE = 16  # They take turns, so that one hard case does not hold up the easy ones.
@@ -30,6 +31,8 @@ class Branch:
     depth: int = 0
     is_new: bool = True
     nodes: int = 0
+    bounded: frozenset[int] = frozenset()
+    """The positions that the bound has failed on, each as the count of nodes before it."""
 
     def advance(self, tables: Tables, found: Array) -> int:
         until = self.nodes + _SLICE_NODES
@@ -46,8 +49,39 @@ class Branch:
             if frames[depth, NEXT] < frames[depth, END]:
                 copy = Stack(*(array.copy() for array in self.stack))
                 frames[depth, END] = frames[depth, NEXT]
-                return Branch(copy, depth, is_new=False, nodes=self.nodes)
+                return Branch(copy, depth, is_new=False, nodes=self.nodes, bounded=self.bounded)
         return None
+
+
+class Bounding:
+    """Tries the bound on positions that have been searched for a while, and longer if it fails."""
+
+    def __init__(self, tables: Tables) -> None:
+        self._tables, self._tries, self._cuts = tables, 0, 0
+        self._patience = float(_SLICE_NODES if tables.uses_bound else inf)
+
+    def cut(self, branch: Branch) -> None:
+        """Leave the highest such position, if it is ruled out."""
+        before = branch.stack.frames[: max(branch.depth, 0), NODES_BEFORE].tolist()
+        depth = next((d for d, nodes in enumerate(before) if nodes not in branch.bounded), None)
+        if depth is None or branch.nodes - before[depth] < self._patience:
+            return
+        self._tries += 1
+        if relax(position_at(self._tables, branch.stack, depth)).weights is None:
+            branch.bounded = frozenset(before[: depth + 1])
+            self._patience *= UP
+        else:
+            branch.depth, self._cuts = depth - 1, self._cuts + 1
+            self._patience = max(_SLICE_NODES, self._patience / DOWN)
+
+    def effort(self) -> Effort:
+        return {"relaxations": self._tries, "cuts": self._cuts} if self._tries else {}
+
+
+import os
+
+UP = float(os.environ.get("UP", 2))
+DOWN = float(os.environ.get("DOWN", 4))
 
 
 class ParallelSearch:
@@ -59,7 +93,7 @@ class ParallelSearch:
         self._stopped = False
         self._slices_left = 0.0
         self._working = 0
-        self.nodes = 0
+        self.nodes, self.bounding = 0, Bounding(tables)
         self.start([None])
 
     def start(self, cases: Iterable[Array | None]) -> None:
@@ -89,6 +123,8 @@ class ParallelSearch:
         found = np.empty((room, len(tables.puzzle.rows)), dtype=np.int64)
         solutions = branch.advance(tables, found)
         boards = tables.columns[np.sort(found[:solutions])].tolist()
+        if not solutions:
+            self.bounding.cut(branch)
         with self._turn:
             self._working -= 1
             self.nodes += branch.nodes - before
@@ -98,7 +134,7 @@ class ParallelSearch:
             self._take_up_cases()
             self._turn.notify_all()
             if branch.depth >= 0 and not self._stopped:
-                self._settings.on_slice()
+                self._stopped = not self._settings.on_slice()
         return True
 
     def _put_back(self, branch: Branch) -> None:

@@ -4,8 +4,10 @@ from functools import partial
 
 from queenslab.cli import options
 from queenslab.cli.boards import BoardWriter, exit_code
+from queenslab.cli.certificate import CertificateFile, certifying
 from queenslab.cli.inputs import PuzzleOptions, SearchOptions, is_range
 from queenslab.cli.long_jobs import CheckpointFile, resuming
+from queenslab.cli.output import Exit
 from queenslab.cli.progress import Bar
 from queenslab.results import Task
 from queenslab.runners.solve import long_jobs
@@ -20,6 +22,7 @@ def command(
     style: options.BoardFormat = None,
     as_json: options.Json = False,
     output: options.Output = None,
+    certificate: CertificateFile = None,
 ) -> int:
     """Find the lexicographically first solution.
 
@@ -29,6 +32,7 @@ def command(
     results = []
     with (
         destination(output, in_place=True) as stream,
+        certifying(certificate, jobs) as certified,
         long_jobs([job for job, _ in jobs], checkpoint) as finish,
     ):
         writer = BoardWriter(stream, style, reading.base, as_json, is_range(puzzle), output)
@@ -37,4 +41,4 @@ def command(
             with Bar(estimate=False, quiet_seconds=0) as bar:
                 results.append(finish(job, limits, partial(resuming, bar, reading.base or 0)))
             writer.write(results[-1])
-    return exit_code(*results)
+        return exit_code(*results) if certified(results[-1]) else Exit.NO_ANSWER

@@ -7,7 +7,7 @@ from threading import Timer
 from typing import TYPE_CHECKING
 
 from queenslab.runners.isolation.events import Phase, Progress
-from queenslab.runners.tasks.jobs import Chosen, Fixed, Job, Planned, Tally, UnitDone
+from queenslab.runners.tasks.jobs import Chosen, Job, Planned, Prefix, Tally, UnitDone
 from queenslab.text import printable
 
 if TYPE_CHECKING:
@@ -93,7 +93,7 @@ class JobProgress:
             self._bar(Progress(f"n={puzzle.n}: units counted", self._done, self._total))
         elif isinstance(event, Tally) and not self._total:
             self._bar(Progress(f"n={puzzle.n}: solutions found", event.at_least))
-        elif isinstance(event, Fixed):
-            latest = " ".join(str(column + self._base) for column in event.prefix[-8:])
-            label = f"n={puzzle.n}: {'... ' if len(event.prefix) > 8 else ''}{latest}, rows fixed"
-            self._bar(Progress(label, len(event.prefix), puzzle.n - len(puzzle.queens)))
+        elif isinstance(event, Prefix):
+            latest = " ".join(str(column + self._base) for column in event.columns[-8:])
+            label = f"n={puzzle.n}: {'... ' if len(event.columns) > 8 else ''}{latest}"
+            self._bar(Progress(label, len(event.columns), puzzle.n - len(puzzle.queens)))

@@ -7,8 +7,9 @@ from typer import Option
 
 from queenslab.cli import options
 from queenslab.cli.boards import BoardWriter, exit_code, has_suffix
+from queenslab.cli.certificate import CertificateFile, certifying
 from queenslab.cli.inputs import PuzzleOptions, SearchOptions
-from queenslab.cli.output import note
+from queenslab.cli.output import Exit, note
 from queenslab.cli.progress import Bar, JobProgress
 from queenslab.errors import InputError
 from queenslab.puzzle import Puzzle
@@ -35,13 +36,17 @@ def command(
     as_json: options.Json = False,
     output: options.Output = None,
     proof: ProofFile = None,
+    certificate: CertificateFile = None,
 ) -> int:
     """Find one solution, or show that there is none.
 
     Example: queenslab solve 8 --queens "b4 d5" --output board.svg
     """
     job, limits = searching.prepare(reading.one(puzzle), Task.SOLVE)
-    with destination(output, in_place=True) as stream:
+    with (
+        destination(output, in_place=True) as stream,
+        certifying(certificate, [(job, limits)]) as certified,
+    ):
         writer = BoardWriter(stream, style, reading.base, as_json, path=output)
         writer.refuse_if_too_large(job.puzzle)
         if proof:
@@ -50,7 +55,7 @@ def command(
             with Bar(estimate=False, quiet_seconds=1.5) as bar:
                 result = answer(job, limits, JobProgress(bar, job))
         writer.write(result)
-    return exit_code(result)
+        return exit_code(result) if certified(result) else Exit.NO_ANSWER
 
 
 def _proved(puzzle: Puzzle, searching: SearchOptions, path: Path) -> Result:

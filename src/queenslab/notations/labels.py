@@ -34,12 +34,15 @@ def with_words_heeded(board: ParsedBoard, page: Page, reading: ReadOptions) -> P
     if not board.is_full:
         _refuse_lost_entry(page)
     _refuse_heading_of_blocks(page)
+    first = page.body[0]
+    if any(line.number == first.number - 1 for line in page.stated("blocked", "blocks")):
+        note = f'read line {first.number} as queens; if it is more blocks, start it with "blocked:"'
+        board = replace(board, note=note)
     unknown = {number: name for number, name in page.names.items() if not nearest_keyword(name)}
     if not unknown:
         return board
     # An unknown name is taken for the queens only if it is all that the text could mean.
     number, name = next(iter(unknown.items()))
-    first = page.body[0]
     is_alone = number == first.number and len(set(page.names.values())) == 1
     if not is_alone or page.stated("queens") or not (board.is_full or first.text[0] in "[({"):
         raise not_understood(Line(number, name), None)

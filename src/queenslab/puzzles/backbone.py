@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from queenslab.models.reduced import Reduced
 from queenslab.puzzle import Columns, Puzzle, Square
-from queenslab.puzzles.incremental_sat import BudgetSpent, IncrementalSat
+from queenslab.puzzles.incremental_sat import BudgetSpent, IncrementalSat, SatWithLookahead
 from queenslab.puzzles.reasoning import Deduction, Reasoner, length_of
 from queenslab.results import Task
 from queenslab.runners.isolation.events import Emit, Phase
@@ -73,7 +73,7 @@ def suggest(puzzle: Puzzle, emit: Emit) -> None:
 
 
 def _first_two(puzzle: Puzzle, emit: Emit) -> tuple[IncrementalSat | None, list[Columns]]:
-    solver = None if Reduced(puzzle).obstacle() else IncrementalSat(puzzle)
+    solver = None if Reduced(puzzle).obstacle() else SatWithLookahead(puzzle, emit)
     boards: list[Columns] = []
     while len(boards) < 2:
         if solver is None or (board := solver.completion()) is None:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from queenslab.checker import check_givens
 from queenslab.puzzle import Columns, Puzzle, Square
-from queenslab.puzzles.incremental_sat import IncrementalSat
+from queenslab.puzzles.incremental_sat import IncrementalSat, SatWithLookahead
 from queenslab.puzzles.reasoning import Reasoner, Technique, length_of
 from queenslab.puzzles.wording import argument
 from queenslab.results import Status
@@ -24,13 +24,13 @@ class _Reason(NamedTuple):
 
 def investigate(puzzle: Puzzle, emit: Emit) -> None:
     reason = _reason(puzzle, _RULING_OUT)
-    if reason is None and (board := IncrementalSat(puzzle).completion()):
+    if reason is None and (board := SatWithLookahead(puzzle, emit).completion()):
         return emit({"status": Status.SOLVED, "remove": (), "solution": board})
     words = reason.words if reason else ONLY_SEARCH
     emit({"status": Status.IMPOSSIBLE, "reason": words, "conflict": puzzle.queens})
     candidates = _needed_for(reason, puzzle) if reason else puzzle.queens
     _report_conflict(puzzle, candidates, reason, emit)
-    solver = IncrementalSat(replace(puzzle, queens=()))
+    solver = SatWithLookahead(replace(puzzle, queens=()), emit)
     if solver.completion() is None:
         return _report_conflict(puzzle, (), reason, emit)
     conflict = _shrink(puzzle, candidates, reason, solver, emit)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
-from queenslab.checker import verify
+from queenslab.checker import require_solution
 from queenslab.codec import json_object
 from queenslab.errors import UnsupportedError
 from queenslab.notations import PuzzleLike, as_puzzle
@@ -116,7 +116,7 @@ def explain(
         elif isinstance(message, Ending) and not known.complete:
             known = replace(known, stopped=message.reason)
     if known.solution is not None:
-        verify(_without(puzzle, known.remove or ()), known.solution)
+        require_solution(_without(puzzle, known.remove or ()), known.solution)
     return replace(known, minimal=True) if known.conflict == () else known
 
 

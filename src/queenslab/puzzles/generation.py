@@ -8,7 +8,7 @@ from math import sqrt
 from typing import Any, Literal, TypedDict, Unpack
 
 from queenslab import families
-from queenslab.checker import verify
+from queenslab.checker import require_solution
 from queenslab.errors import IncompleteError, InputError, require_between, require_one_of
 from queenslab.puzzle import Puzzle, Solution
 from queenslab.puzzles.display import Diagram, Displayed
@@ -135,7 +135,7 @@ def _unique(
     made = 0
     for message in stream(work, limits, imports=SAT_IMPORTS):
         if isinstance(message, UniquePuzzle):
-            verify(message.puzzle, message.solution)
+            require_solution(message.puzzle, message.solution)
             made += 1
             difficulty = _DIFFICULTY[message.hardest]
             yield Generated(message.puzzle, "unique", seed, difficulty, message.solution)

@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import Any
 
-from queenslab.checker import verify
+from queenslab.checker import require_solution
 from queenslab.errors import UnsupportedError
 from queenslab.models.reduced import Reduced
 from queenslab.puzzle import Columns, Puzzle, Square
@@ -34,7 +34,7 @@ class HintFacts:
 
     def note(self, message: Any) -> None:
         if isinstance(message, Completion):
-            verify(self._puzzle, message.board)
+            require_solution(self._puzzle, message.board)
             self.boards = [*self.boards, message.board][:2]
             self.undecided.difference_update(enumerate(message.board))
         elif isinstance(message, Dead):

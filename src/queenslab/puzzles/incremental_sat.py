@@ -5,14 +5,22 @@ from contextlib import suppress
 from itertools import chain
 from math import sqrt
 
+from queenslab.errors import UnsupportedError
+from queenslab.models.contract import Settings
 from queenslab.models.reduced import Reduced
 from queenslab.puzzle import Columns, Puzzle, Square
+from queenslab.results import Task
+from queenslab.runners.isolation.events import Emit
+from queenslab.runners.tasks.driver import Driver, OutOfSlices
+from queenslab.runners.tasks.spec import parse_spec
 from queenslab.stable_random import StableRandom
 
 SAT_IMPORTS = ("queenslab.models.sat",)
 """What a child that asks these questions loads before its clock starts."""
 
 _ALL_CONFLICTS = 2**30
+_FIRST_TURN = 8_000  # Conflicts that take about as long as loading `lookahead` does.
+_CONFLICTS_PER_SLICE = 100
 _GUESSES = 4
 _GUESS_BUDGET = 1_000
 _MAX_CADICAL_ROWS = 60
@@ -105,3 +113,47 @@ def _roomy_rows(n: int) -> int:
 def _lines_through(square: Square) -> Iterable[tuple[int, int]]:
     row, column = square
     return enumerate((row, column, row + column, row - column))
+
+
+class SatWithLookahead(IncrementalSat):
+    """A question that stalls the solver goes to `lookahead` too, in turns that grow.
+
+    Clause learning cannot count diagonals, so it stalls where the budget or the bound answers.
+    """
+
+    def __init__(self, puzzle: Puzzle, emit: Emit) -> None:
+        super().__init__(puzzle)
+        self._puzzle, self._emit = puzzle, emit
+        self._forbidden: list[set[Square]] = []
+        self._core: list[Square] | None = None
+
+    def _ask(self, queens: list[Square], empty: list[Square], budget: int | None) -> Columns | None:
+        conflicts, self._core = budget or _FIRST_TURN, None
+        while True:
+            with suppress(BudgetSpent):
+                return super()._ask(queens, empty, min(conflicts, _ALL_CONFLICTS))
+            with suppress(OutOfSlices, UnsupportedError):
+                if conflicts >= _FIRST_TURN:
+                    return self._look_ahead(queens, empty, conflicts // _CONFLICTS_PER_SLICE)
+            if budget:
+                raise BudgetSpent
+            conflicts *= 2
+
+    def _look_ahead(self, queens: list[Square], empty: list[Square], slices: int) -> Columns | None:
+        puzzle, spec = Reduced(self._puzzle.adding(queens, empty)), parse_spec("lookahead")
+        if refusal := spec.refusal(puzzle.puzzle, Task.SOLVE):
+            raise UnsupportedError(refusal)
+        driver = Driver(spec, Settings(), self._emit)
+        if puzzle.obstacle() or (board := driver.find_one(puzzle, slices)) is None:
+            self._core = sorted(queens)
+            return None
+        if any(rule.issubset(enumerate(board)) for rule in self._forbidden):
+            raise OutOfSlices
+        return tuple(board)
+
+    def unsat_core(self) -> list[Square]:
+        return super().unsat_core() if self._core is None else self._core
+
+    def forbid(self, queens: Iterable[Square]) -> None:
+        self._forbidden.append(set(queens))
+        super().forbid(sorted(self._forbidden[-1]))

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from queenslab.checker import verify
+from queenslab.checker import require_solution
 from queenslab.errors import InputError, UnsupportedError
 from queenslab.models.reduced import Reduced
 from queenslab.notations import PuzzleLike, as_puzzle
@@ -63,7 +63,7 @@ def prove(
     *events, result = with_result(job, stream(call, limits, imports=SAT_IMPORTS))
     texts = [event for event in events if isinstance(event, str)]
     if result.solution is not None:
-        verify(puzzle, result.solution)
+        require_solution(puzzle, result.solution)
     return Proof(result, *texts) if result.status is Status.IMPOSSIBLE else Proof(result)
 
 

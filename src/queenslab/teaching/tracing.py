@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
-from queenslab.checker import verify
+from queenslab.checker import require_solution
 from queenslab.codec import json_object
 from queenslab.errors import (
     UnsupportedError,
@@ -159,5 +159,5 @@ def _solutions(puzzle: Puzzle, steps: tuple[Step, ...]) -> Iterator[Solution]:
             board[step.row] = step.column
         elif step.action is Action.SOLUTION:
             solution = tuple(board[row] for row in range(puzzle.n))
-            verify(puzzle, solution, "the trace")
+            require_solution(puzzle, solution, "the trace")
             yield solution

@@ -57,6 +57,11 @@ def test_squares_under_an_unknown_name_are_refused(text):
         parse_puzzle(text)
 
 
+def test_bare_squares_right_below_blocked_ones_get_a_warning():
+    with pytest.warns(UserWarning, match="read line 3 as queens"):
+        assert parse_puzzle("n=4\nblocked: a1 b1\nb4 a2").queens == ((0, 1), (2, 0))
+
+
 def test_the_only_squares_of_a_text_are_queens_whatever_their_name():
     with pytest.warns(UserWarning, match="read 'positions' as queens"):
         assert parse_puzzle("positions = [(0, 1), (2, 0)]", n=4) == parse_puzzle(GRID)

@@ -2,7 +2,6 @@
 
 import json
 import re
-import shutil
 import subprocess
 import warnings
 from pathlib import Path
@@ -15,6 +14,7 @@ from queenslab.cli.app import main
 from queenslab.notations import as_answers
 from support.oracle import all_solutions, completions
 from support.product import cli
+from support.programs import require_program
 
 CASES = Path(__file__).parents[2] / "cases" / "inputs"
 EXPECTED = [json.loads(line) for line in (CASES / "expected.jsonl").read_text().splitlines()]
@@ -228,10 +228,11 @@ def test_literals_follow_the_variable_map_of_export(puzzle):
             assert answer(text, None if puzzle.is_empty else puzzle).queens == (*enumerate(board),)
 
 
-@pytest.mark.skipif(not shutil.which("cadical"), reason="needs the program cadical")
 @pytest.mark.parametrize("n", [4, 5, 8])
 def test_what_cadical_prints(n):
-    done = subprocess.run(["cadical"], input=export(n), capture_output=True, text=True)
+    done = subprocess.run(
+        [require_program("cadical")], input=export(n), capture_output=True, text=True
+    )
     with pytest.warns(UserWarning, match=f"a model of `export {n}`"):
         found = answer(done.stdout)
     assert tuple(column for _, column in found.queens) in set(map(tuple, all_solutions(n)))

@@ -15,7 +15,7 @@ from queenslab.models.tuned.lookahead.diagonal_sets import cases
 from queenslab.models.tuned.lookahead.line_tables import lay_out
 from queenslab.notations import read_puzzle
 from queenslab.puzzle import Puzzle
-from queenslab.runners.tasks.jobs import Fixed
+from queenslab.runners.tasks.jobs import Prefix
 from support.jobs import ask, events_of, listed
 from support.oracle import plain_search
 from support.product import CSPLIB, csplib_rows, needs_csplib
@@ -108,7 +108,7 @@ def test_threads_that_share_a_search_visit_each_solution_once(monkeypatch):
 def test_published_first_solutions(n):
     answer, events = events_of(Puzzle(n), "first", "lookahead", threads=2)
     assert answer.solution == published.FIRST_SOLUTIONS[n]
-    prefixes = [tuple(event.prefix) for event in events if isinstance(event, Fixed)]
+    prefixes = [tuple(event.columns) for event in events if isinstance(event, Prefix)]
     assert prefixes == [answer.solution[:rows] for rows in range(1, n + 1)]
 
 

@@ -10,7 +10,7 @@ from queenslab.puzzle import Puzzle
 from queenslab.results import Task
 from queenslab.runners.isolation.limits import NO_LIMITS
 from queenslab.runners.solve import count, first, long_jobs
-from queenslab.runners.tasks.jobs import Fixed, Job, UnitDone
+from queenslab.runners.tasks.jobs import Job, Prefix, UnitDone
 from support.campaign import lines, wait_until
 from support.oracle import all_solutions
 
@@ -47,7 +47,7 @@ def test_a_count_resumes_with_its_model_and_repeats_no_unit(tmp_path):
 
 def test_first_resumes_after_its_fixed_rows(tmp_path, capsys):
     path = tmp_path / "saved"
-    interrupt(Job(Puzzle(8), Task.FIRST, "sat"), path, Fixed, 3)
+    interrupt(Job(Puzzle(8), Task.FIRST, "sat"), path, Prefix, 3)
     assert lines(path)[-1]["prefix"] == list(all_solutions(8)[0][:3])
     assert main(["first", "8", "--checkpoint", str(path)]) == 0
     assert "resuming with 3 rows fixed" in capsys.readouterr().err

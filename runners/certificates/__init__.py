@@ -1,0 +1,1 @@
+"""Certificates that a board is first, or that a puzzle is impossible."""

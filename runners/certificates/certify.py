@@ -1,0 +1,95 @@
+"""Making and verifying certificates, as Python functions."""
+
+import os
+import sys
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import partial
+from math import inf
+from typing import Any
+
+from queenslab.certificate_checker import (
+    FORMAT,
+    MAX_EMPTY_ROWS,
+    VERSION,
+    Verification,
+    check_certificate,
+    read_certificate,
+)
+from queenslab.checker import check_givens
+from queenslab.codec import json_object
+from queenslab.errors import IncompleteError, InputError, UnsupportedError, WrongAnswerError
+from queenslab.notations import PuzzleLike, as_puzzle
+from queenslab.puzzle import Puzzle
+from queenslab.results import Result, Status, Task
+from queenslab.runners.isolation.calls import drain, stream
+from queenslab.runners.isolation.events import Emit, Progress, ignore
+from queenslab.runners.isolation.limits import Limits
+from queenslab.runners.tasks.jobs import all_cores
+
+_PROVER = "queenslab.runners.certificates.prover"  # Only the child needs it.
+
+
+def certify(
+    result: Result,
+    *,
+    time_limit: float | None = None,
+    memory_limit: float | None = None,
+    threads: int | None = None,
+) -> dict[str, Any]:
+    """A certificate, as a JSON object, for a result of `first` or one that says impossible.
+
+    Cases that are not proved within the time limit are left open, as `verify` then says.
+    """
+    return make_certificate(result, Limits(time_limit, memory_limit), threads or all_cores())
+
+
+def verify(
+    certificate: Mapping[str, Any] | str | os.PathLike[str], puzzle: PuzzleLike | None = None
+) -> Verification:
+    """Check a certificate or its file, with no solver. With `puzzle`, it must be about that one."""
+    data = dict(certificate) if isinstance(certificate, Mapping) else read_certificate(certificate)
+    found = check_certificate(data)
+    if found.fault is not None:
+        return found
+    own = Puzzle.from_json(data["puzzle"])
+    found = replace(found, claim=f"{own.describe()}: {found.claim}")
+    if puzzle is not None and as_puzzle(puzzle) != own:
+        return Verification(False, found.claim, fault="it is about another puzzle")
+    return found
+
+
+def refuse_if_uncertifiable(puzzle: Puzzle) -> None:
+    if (rows := puzzle.n - len(puzzle.queens)) > MAX_EMPTY_ROWS:
+        raise UnsupportedError(
+            f"a certificate takes up to {MAX_EMPTY_ROWS} empty rows, not {rows:,}"
+        )
+
+
+def make_certificate(
+    result: Result, limits: Limits, threads: int, emit: Emit = ignore
+) -> dict[str, Any]:
+    puzzle, solution = result.puzzle, result.solution
+    if result.status is not Status.IMPOSSIBLE and not (result.task is Task.FIRST and solution):
+        raise InputError("only a first solution, or the answer impossible, has a certificate")
+    refuse_if_uncertifiable(puzzle)
+    trees = []
+    if check_givens(puzzle).valid:  # Otherwise there is nothing more to prove.
+        call = partial(_prove, puzzle, solution, limits.seconds or inf, threads)
+        events = stream(call, Limits(memory_mb=limits.memory_mb), imports=[_PROVER])
+        ending = drain(events, lambda event: emit(event) if type(event) is Progress else None)
+        if (trees := ending.value) is None:
+            is_wrong = ending.reason.startswith(WrongAnswerError.__name__)
+            raise (WrongAnswerError if is_wrong else IncompleteError)(
+                f"no certificate: {ending.reason}"
+            )
+    return {
+        "format": FORMAT,
+        "version": VERSION,
+        **json_object(result, "puzzle", "solution"),
+        "proof": trees,
+    }
+
+
+def _prove(*arguments: Any) -> Any:
+    return sys.modules[_PROVER].grow_trees(*arguments)

@@ -38,7 +38,7 @@ def test_links_lead_to_a_file_and_a_heading(page):
             ]
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/commands.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/commands.md", "docs/certificates.md"])
 def test_the_python_examples_hold(page):
     code = python_of(page)
     assert "assert" in code

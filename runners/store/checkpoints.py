@@ -82,7 +82,7 @@ class Checkpoint:
             return replace(result, solution=result.solution and tuple(result.solution))
         job = replace(
             job,
-            # Units belong to the model that split the count. Fixed rows hold for any.
+            # Units belong to the model that split the count. A prefix holds for any.
             model=saved.model if saved.model and saved.plan else job.model,
             prefix=saved.prefix,
             done_units=saved.units,

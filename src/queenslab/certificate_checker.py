@@ -232,7 +232,7 @@ class _Knapsack:
             else:
                 found.append((weight, taken))
             if len(found) > MAX_SETS:
-                raise InputError(f"a step may leave {MAX_SETS:,} sets of diagonals")
+                raise _Wrong(f"a step's weights leave more than {MAX_SETS:,} sets of diagonals")
         return found
 
 

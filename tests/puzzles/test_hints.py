@@ -155,3 +155,17 @@ def test_a_large_board_with_few_rows_left():
 def test_too_many_rows_are_refused():
     with pytest.raises(InputError, match="up to 200 empty rows"):
         hint(10**8)
+
+
+def test_lookahead_answers_the_questions_that_stall_the_solver(monkeypatch):
+    def stall(*question):
+        raise incremental_sat.BudgetSpent
+
+    monkeypatch.setattr(incremental_sat.IncrementalSat, "_ask", stall)
+    puzzle = Puzzle(8, [(0, 3)], blocks=[(4, 4)])
+    boards, asker = completions(puzzle), incremental_sat.SatWithLookahead(puzzle, print)
+    for row, column in asker.squares:
+        through = [board for board in boards if board[row] == column]
+        assert asker.completion([(row, column)]) in (through or [None])
+        assert through or asker.unsat_core() == [(row, column)]
+        assert asker.completion(empty=[(row, column)]) in set(boards) - set(through)

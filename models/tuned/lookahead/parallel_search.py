@@ -69,19 +69,13 @@ class Bounding:
         self._tries += 1
         if relax(position_at(self._tables, branch.stack, depth)).weights is None:
             branch.bounded = frozenset(before[: depth + 1])
-            self._patience *= UP
+            self._patience *= 2
         else:
             branch.depth, self._cuts = depth - 1, self._cuts + 1
-            self._patience = max(_SLICE_NODES, self._patience / DOWN)
+            self._patience = max(_SLICE_NODES, self._patience / 4)
 
     def effort(self) -> Effort:
         return {"relaxations": self._tries, "cuts": self._cuts} if self._tries else {}
-
-
-import os
-
-UP = float(os.environ.get("UP", 2))
-DOWN = float(os.environ.get("DOWN", 4))
 
 
 class ParallelSearch:

@@ -36,5 +36,5 @@ def resuming(bar: Bar, base: int, job: Job) -> Emit:
     if job.done_units:
         note(f"n={job.puzzle.n}: resuming with {counted(len(job.done_units), 'unit')} counted")
     elif job.prefix:
-        note(f"n={job.puzzle.n}: resuming with {counted(len(job.prefix), 'row')} fixed")
+        note(f"n={job.puzzle.n}: resuming with {counted(len(job.prefix), 'row')} filled")
     return JobProgress(bar, job, base)

@@ -10,7 +10,7 @@ from queenslab.notations import Format
 _PUZZLE, _SEARCH, _OUTPUT = "Puzzle", "Search", "Output"
 
 PuzzleArgument = Annotated[
-    str, Argument(metavar="PUZZLE", help="A board size, a file, or - for standard input.")
+    str, Argument(metavar="PUZZLE", help="A board size, a FEN, a file, or - for standard input.")
 ]
 PuzzlesArgument = Annotated[
     str,

@@ -72,7 +72,7 @@ class Bar:
 
 
 class JobProgress:
-    """Shows a job's events on a bar: units counted, or rows fixed."""
+    """Shows a job's events on a bar: units counted, or rows filled."""
 
     def __init__(self, bar: Bar, job: Job, base: int = 0) -> None:
         self._bar, self._job, self._base = bar, job, base

@@ -2,45 +2,24 @@
 
 from collections import Counter
 from itertools import compress
-from random import Random
 
 import pytest
 
 from queenslab import published
 from queenslab.checker import is_solution
-from queenslab.families import blocked_queens, excluded_diagonals, random_completion
+from queenslab.families import excluded_diagonals
 from queenslab.models.reduced import Reduced
 from queenslab.models.tuned.lookahead import parallel_search
 from queenslab.models.tuned.lookahead.diagonal_sets import cases
 from queenslab.models.tuned.lookahead.line_tables import lay_out
 from queenslab.notations import read_puzzle
 from queenslab.puzzle import Puzzle
+from queenslab.runners.tasks import first
 from queenslab.runners.tasks.jobs import Prefix
 from support.jobs import ask, events_of, listed
 from support.oracle import plain_search
 from support.product import CSPLIB, csplib_rows, needs_csplib
-
-
-def tight_puzzle(seed):
-    """Small enough for brute force, with the diagonals near the centre scarce: little slack."""
-    random = Random(seed)
-    n = random.randint(7, 10)
-    sums = {n - 1 + random.randint(-3, 3) for _ in range(random.randint(0, 2))}
-    differences = {random.randint(-3, 3) for _ in range(random.randint(0, 2))}
-    blocks = [(random.randrange(n), random.randrange(n)) for _ in range(random.randint(0, 2 * n))]
-    return Puzzle(n, blocks=blocks, sums=sums, differences=differences)
-
-
-FAMILIES = {
-    "tight": tight_puzzle,
-    "diagonals": lambda seed: excluded_diagonals(11, 3 + seed % 5, seed),
-    "blocked": lambda seed: blocked_queens(13, 5, seed),
-    "givens": lambda seed: random_completion(20, 9, seed),
-    "wide": lambda seed: random_completion(75, 58, seed),
-    "prefix": lambda seed: Puzzle(
-        17, enumerate(published.FIRST_SOLUTIONS[17][: 6 + seed % 3]), [(16, seed % 17)]
-    ),
-}
+from support.small_puzzles import FAMILIES
 
 
 @pytest.mark.parametrize("family", FAMILIES)
@@ -108,13 +87,27 @@ def test_threads_that_share_a_search_visit_each_solution_once(monkeypatch):
 def test_published_first_solutions(n):
     answer, events = events_of(Puzzle(n), "first", "lookahead", threads=2)
     assert answer.solution == published.FIRST_SOLUTIONS[n]
-    prefixes = [tuple(event.columns) for event in events if isinstance(event, Prefix)]
-    assert prefixes == [answer.solution[:rows] for rows in range(1, n + 1)]
+    prefixes = [event for event in events if isinstance(event, Prefix)]
+    assert tuple(prefixes[-1].columns) == answer.solution
+    for columns, is_proved in prefixes:
+        own = answer.solution[: len(columns)]
+        assert tuple(columns) == own if is_proved else tuple(columns) <= own
 
 
-def test_first_resumes_after_a_prefix():
-    expected = published.FIRST_SOLUTIONS[36]
-    assert ask(Puzzle(36), "first", "lookahead", prefix=expected[:13]).solution == expected
+def test_first_is_right_from_any_frontier_when_questions_go_unanswered(monkeypatch):
+    monkeypatch.setattr(parallel_search, "_SLICE_NODES", 2)
+    monkeypatch.setattr(first, "_FIRST_BUDGET", 1)
+    dead_ends = 0
+    for seed in range(12):
+        puzzle = excluded_diagonals(11, 3 + seed % 7, seed)
+        expected = min(plain_search(puzzle), default=None)
+        answer, events = events_of(puzzle, "first", "lookahead:bound=off")
+        assert answer.solution == expected
+        for columns, _ in [event for event in events if isinstance(event, Prefix)][::3]:
+            resumed = ask(puzzle, "first", "lookahead:bound=off", prefix=tuple(columns))
+            assert resumed.solution == expected
+            dead_ends += tuple(columns) != (expected or ())[: len(columns)]
+    assert dead_ends > 5
 
 
 @pytest.mark.parametrize(

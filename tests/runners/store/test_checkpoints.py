@@ -50,7 +50,7 @@ def test_first_resumes_after_its_fixed_rows(tmp_path, capsys):
     interrupt(Job(Puzzle(8), Task.FIRST, "sat"), path, Prefix, 3)
     assert lines(path)[-1]["prefix"] == list(all_solutions(8)[0][:3])
     assert main(["first", "8", "--checkpoint", str(path)]) == 0
-    assert "resuming with 3 rows fixed" in capsys.readouterr().err
+    assert "resuming with 3 rows filled" in capsys.readouterr().err
     assert first(8, checkpoint=path).solution == all_solutions(8)[0]
 
 

@@ -226,7 +226,6 @@ REGISTERED = (
         "tuned.join.model",
         "Counts by matching upper with lower half boards",
         tasks=(Task.COUNT,),
-        empty_only=True,
         max_size=32,
     ),
     _built_in(

@@ -1,4 +1,4 @@
-"""Chooses the models for a job. benchmarks/completion.py measures these rules."""
+"""Chooses the models for a job. benchmarks/completion.py and counting.py measure these rules."""
 
 from collections.abc import Iterator
 
@@ -15,8 +15,9 @@ _TINY_SIZE = 10
 _TINY_ROWS = 20
 _TINY_TREE = 100_000
 _QUICK_FIRST_SIZE = 19
-_JOIN_SIZE = 14
-_ROW_ORDER_ROWS = 18
+_JOIN_ROOM = 13.5
+_ROW_ORDER_ROWS, _ROW_ORDER_ROOM_PER_ROW = 18, 0.38
+_ROOM_OF_A_DIAGONAL = 0.4
 _ROOMY_ROWS = 30
 _ROOMY_SQUARES_PER_ROW = 10
 _SAMPLED_ROWS = 5
@@ -39,12 +40,12 @@ def _preferences(task: Task, puzzle: Reduced) -> Iterator[str]:
     yield "construct"
     if _is_tiny(puzzle) or (task is Task.FIRST and is_empty and rows <= _QUICK_FIRST_SIZE):
         yield "backtrack"
-    if task is Task.COUNT and rows >= _JOIN_SIZE:
+    # The more room there is, the less pruning finds, and the more a cheap node is worth.
+    room = _room(puzzle) if task is Task.COUNT and puzzle.n <= 64 else 0
+    if room >= _JOIN_ROOM:
         yield "join"
-    if task in (Task.COUNT, Task.LIST) and rows <= _ROW_ORDER_ROWS:
-        yield "bitmask"
-    # Where most squares are open, pruning finds little and the cheaper node wins.
-    if task is Task.COUNT and puzzle.n <= 64 and _squares_per_row(puzzle) > 0.6 * rows:
+    is_small = task in (Task.COUNT, Task.LIST) and rows <= _ROW_ORDER_ROWS
+    if is_small or room >= _ROW_ORDER_ROOM_PER_ROW * rows:
         yield "bitmask"
     if task is Task.SOLVE and _is_roomy(puzzle):
         yield "minconflicts"
@@ -62,6 +63,12 @@ def _is_tiny(puzzle: Reduced) -> bool:
     for filled, columns in enumerate(puzzle.candidates.values()):
         leaves *= min(len(columns), rows - filled)
     return leaves <= _TINY_TREE
+
+
+def _room(puzzle: Reduced) -> float:
+    """Open squares to a row. An excluded diagonal costs more than its squares: it tightens all."""
+    excluded = len(puzzle.puzzle.sums) + len(puzzle.puzzle.differences)
+    return len(list(puzzle.squares())) / len(puzzle.rows) - _ROOM_OF_A_DIAGONAL * excluded
 
 
 def _is_roomy(puzzle: Reduced) -> bool:

@@ -1,8 +1,8 @@
-"""Vectors of 256 bits for kernels, as LLVM code that compiles for x86 and for Arm.
+"""Vectors for kernels, as LLVM code for x86 and Arm: of 512 bits with AVX-512, and otherwise 256.
 
 A vector's lanes have the unsigned type of the array that it came from. `&`, `|`, `^`, unary `-`,
 `~` and shifts by a number work lane by lane. Indices are flat and unchecked, and a load or store
-touches all 32 bytes, so arrays need that much room past the last index used.
+touches a whole vector, so arrays need that much room past the last index used.
 """
 
 import operator
@@ -12,11 +12,13 @@ from typing import Any
 from llvmlite import ir
 from numba import int64, types
 from numba.core import cgutils
+from numba.core.registry import cpu_target
 from numba.extending import models, overload, register_model
 
 from queenslab.models.tuned.compiled.compiling import primitive
 
-VECTOR_BYTES = 32
+_FEATURES = cpu_target.target_context.codegen().magic_tuple()[2]  # Numba's cache heeds these too.
+VECTOR_BYTES = 64 if "+avx512bw" in _FEATURES else 32
 _I32, _I64 = ir.IntType(32), ir.IntType(64)
 _WORDS = ir.VectorType(_I32, 8)
 
@@ -109,14 +111,26 @@ lanes_at_most = _comparison("<=")
 def packed(typing: Any, vector: Any, mask: Any) -> Any:
     """The lanes in the mask, moved to the front in order. For lanes of 32 or 64 bits."""
 
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        table = _packing_orders(builder, vector.lanes)
-        order = builder.load(builder.gep(table, [_I64(0), args[1]]))
-        has_avx2 = "+avx2" in context.codegen().magic_tuple()[2]
-        result = _permuted(builder, builder.bitcast(args[0], _WORDS), order, has_avx2)
-        return builder.bitcast(result, args[0].type)
+    def emit(builder: Any, value: Any, kept: Any) -> Any:
+        lanes = vector.lanes
+        if VECTOR_BYTES == 64:
+            flags = builder.bitcast(
+                builder.trunc(kept, ir.IntType(lanes)), ir.VectorType(ir.IntType(1), lanes)
+            )
+            name = f"llvm.x86.avx512.mask.compress.v{lanes}i{vector.lane_bits}"
+            return _call(builder, name, value, value, flags)
+        order = builder.load(builder.gep(_packing_orders(builder, lanes), [_I64(0), kept]))
+        return builder.bitcast(
+            _permuted(builder, builder.bitcast(value, _WORDS), order), value.type
+        )
 
-    return vector(vector, int64), emit
+    return vector(vector, int64), _plain(emit)
+
+
+def _call(builder: Any, name: str, *arguments: Any) -> Any:
+    """An LLVM intrinsic whose result is like its first argument."""
+    kind = ir.FunctionType(arguments[0].type, [argument.type for argument in arguments])
+    return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), arguments)
 
 
 def _packing_orders(builder: Any, lanes: int) -> Any:
@@ -133,11 +147,9 @@ def _packing_orders(builder: Any, lanes: int) -> Any:
     return builder.module.globals[name]
 
 
-def _permuted(builder: Any, words: Any, order: Any, has_avx2: bool) -> Any:
-    if has_avx2:  # LLVM does not find this instruction in the portable form below.
-        kind = ir.FunctionType(_WORDS, [_WORDS, _WORDS])
-        permute = cgutils.get_or_insert_function(builder.module, kind, "llvm.x86.avx2.permd")
-        return builder.call(permute, [words, order])
+def _permuted(builder: Any, words: Any, order: Any) -> Any:
+    if "+avx2" in _FEATURES:  # LLVM does not find this instruction in the portable form below.
+        return _call(builder, "llvm.x86.avx2.permd", words, order)
     result = _WORDS(None)
     for place in map(_I32, range(8)):
         word = builder.extract_element(words, builder.extract_element(order, place))

@@ -20,7 +20,7 @@ from queenslab.models.tuned.compiled.lanes import (
     store,
 )
 
-BLOCK = 128
+BLOCK = 4 * VECTOR_BYTES
 _ROOM = 2 * BLOCK + 16  # Less than a block waiting, a block of children, and a vector's overhang.
 COLUMNS, LEFTWARD, RIGHTWARD, UNTRIED = (field * _ROOM for field in range(4))
 LEVEL = 4 * _ROOM

@@ -7,10 +7,13 @@ from random import Random
 
 import numpy as np
 import pytest
+from llvmlite.binding import get_host_cpu_features
 
 from queenslab import published
 from queenslab.errors import UnsupportedError
+from queenslab.families import excluded_diagonals, random_completion
 from queenslab.models.contract import Settings
+from queenslab.models.reduced import Reduced
 from queenslab.models.tuned.bitmask import splitting
 from queenslab.models.tuned.bitmask.splitting import border_arrangements
 from queenslab.models.tuned.join import model as join
@@ -46,9 +49,39 @@ def test_puzzles_that_split_into_several_units(seed):
     blocks = [(r, c) for r in range(14) for c in range(14) if random.random() < 0.42]
     puzzle = Puzzle(14, [(5, 6)] * (seed % 2), set(blocks) - {(5, 6)}, sums=[random.randrange(27)])
     expected = len(plain_search(puzzle))
-    for model in "bitmask", "lookahead":
+    for model in "bitmask", "join", "lookahead":
         answer = ask(puzzle, "count", model, threads=2)
         assert (answer.count, answer.effort["units"] > 1) == (expected, True)
+
+
+@pytest.mark.parametrize("n", range(2, 12))
+def test_join_with_givens_in_the_middle_rows_and_columns(n):
+    random, boards = Random(n), plain_search(Puzzle(n))
+    middle = [(line, other) for line in {n // 2, (n - 1) // 2} for other in range(n)]
+    for queen in {*middle, *(square[::-1] for square in middle)}:
+        block = random.randrange(n), random.randrange(n)
+        expected = sum(b[queen[0]] == queen[1] and b[block[0]] != block[1] for b in boards)
+        assert ask(Puzzle(n, [queen], [block]), "count", "join").count == expected
+
+
+def test_join_across_wide_gaps_and_up_to_the_last_bit_of_its_words():
+    counts = []
+    for seed in range(60):
+        n = 32 - seed % 3 * 7
+        board = ask(Puzzle(n), "solve", "minconflicts", seed=seed).solution
+        puzzle = Puzzle(n, Random(seed).sample([*enumerate(board)], n - 1 - seed % 13))
+        counts.append(len(plain_search(puzzle)))
+        assert ask(puzzle, "count", "join").count == counts[-1]
+    assert max(counts) > 20
+
+
+@pytest.mark.parametrize(
+    "puzzle",
+    [random_completion(19, 3, 1), excluded_diagonals(16, 2, 1), Puzzle(17, [(8, 8)], [(0, 1)])],
+    ids=Puzzle.describe,
+)
+def test_join_matches_row_order_search_where_its_lists_fill_many_blocks(puzzle):
+    assert ask(puzzle, "count", "join").count == ask(puzzle, "count", "bitmask").count > 10**5
 
 
 @pytest.mark.parametrize("n", [7, 8, 9, 11])
@@ -93,19 +126,22 @@ def test_join_in_parts_as_on_boards_too_large_for_its_workspace(monkeypatch, n):
 
 
 def test_join_splits_the_largest_board_that_it_takes():
-    assert join.units(32, Settings()).total > 10**6
+    assert join.units(Reduced(Puzzle(32)), Settings()).total > 10**6
 
 
-def test_the_kernels_are_right_without_avx2(tmp_path):
-    """The path that Arm takes: a generic processor gets the portable form of each primitive."""
-    generic = {
+@pytest.mark.parametrize("feature", ["", "avx2"])
+def test_the_kernels_are_right_on_narrower_vectors(tmp_path, feature):
+    """With no feature, each primitive takes its portable form, as on Arm."""
+    if feature and not get_host_cpu_features().get(feature):
+        pytest.skip(f"this processor lacks {feature}")
+    other = {
         "NUMBA_CPU_NAME": "generic",
-        "NUMBA_CPU_FEATURES": "",
+        "NUMBA_CPU_FEATURES": feature and f"+{feature}",
         "NUMBA_CACHE_DIR": str(tmp_path),
     }
-    command = [sys.executable, "-m", "queenslab", "count", "12", "--model", "join"]
-    done = subprocess.run(command, env=os.environ | generic, capture_output=True, text=True)
-    assert "14200 solutions" in done.stdout, done.stderr
+    command = [sys.executable, "-m", "queenslab", "count", "16", "--model", "join"]
+    done = subprocess.run(command, env=os.environ | other, capture_output=True, text=True)
+    assert f"{published.SOLUTIONS[16]} solutions" in done.stdout, done.stderr
 
 
 @pytest.mark.parametrize("pattern", ["*.nbi", "*.nbc"])

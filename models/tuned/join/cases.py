@@ -1,0 +1,102 @@
+"""Cuts a board into halves. Saved checkpoints rely on these cases and their order."""
+
+from fractions import Fraction
+from functools import reduce
+from itertools import combinations, product
+from math import prod
+from operator import or_
+from typing import NamedTuple
+
+import numpy as np
+
+from queenslab.models.reduced import Reduced
+from queenslab.models.tuned.join.halves import Half
+
+Rows = list[tuple[int, int]]
+"""Each row's number, and the mask of its open squares."""
+
+
+class Case(NamedTuple):
+    upper: Half
+    lower: Half
+    columns: list[int]
+    """Those that either half may have."""
+    is_symmetric: bool = False
+    upper_column: int = 0
+    """A mask: a column that the upper half is sure to have."""
+    weight: int = 1
+
+    @property
+    def to_upper(self) -> int:
+        """How many of `columns` the upper half gets."""
+        return len(self.upper.open_squares) - bool(self.upper_column)
+
+
+def empty_board_cases(n: int) -> list[Case]:
+    """An even board is one case. An odd one has a case for each queen of its middle row."""
+    middle = n // 2
+    if n % 2 == 0:
+        rows = [(row, (1 << n) - 1) for row in range(n)]
+        return [Case(*_halves(rows, middle), [*range(n)], is_symmetric=True)]
+    return [_middle_row_case(n, off) for off in (0, *range(2, middle + 1))]
+
+
+def _middle_row_case(n: int, off: int) -> Case:
+    """The middle row's queen stands `off` left of the centre, the middle column's less above it.
+
+    Equally far, they would attack each other. So just one of a solution's eight images is so.
+    """
+    middle, rows = n // 2, []
+    queen = 1 << middle - off
+    for row in (*range(middle), *range(middle + 1, n)):
+        far = abs(row - middle)
+        closed = queen | queen << far | queen >> far
+        if not middle - off < row < middle:
+            closed |= 1 << middle
+        rows.append((row, (1 << n) - 1 & ~closed))
+    columns = [column for column in range(n) if column not in (middle, middle - off)]
+    if off == 0:
+        return Case(*_halves(rows, middle), columns, is_symmetric=True)
+    return Case(*_halves(rows, middle), columns, upper_column=1 << middle, weight=8)
+
+
+def puzzle_case(puzzle: Reduced) -> Case:
+    """Cut between two rows or two columns, wherever that promises the fewest halves."""
+    squares = list(puzzle.squares())
+    rows = [(row, sum(1 << c for r, c in squares if r == row)) for row in puzzle.rows]
+    columns = [
+        (column, sum(1 << r for r, c in squares if c == column)) for column in puzzle.columns
+    ]
+    allowed = range(max(1, (len(rows) - 3) // 2), min(len(rows), (len(rows) + 6) // 2))
+    (lines, across), cut = min(
+        product([(rows, columns), (columns, rows)], allowed),
+        key=lambda each: _ways(each[0][0][: each[1]]) + _ways(each[0][0][each[1] :]),
+    )
+    return Case(*_halves(lines, cut), [number for number, _ in across])
+
+
+def _ways(rows: Rows) -> Fraction:
+    """An estimate of the ways to fill these rows, as if each pair clashed independently."""
+    ways = Fraction(prod(mask.bit_count() for _, mask in rows))
+    for (a, one), (b, other) in combinations(rows, 2):
+        clashes = sum((other & x).bit_count() for x in (one, one << b - a, one >> b - a))
+        ways *= 1 - Fraction(clashes, one.bit_count() * other.bit_count())
+    return ways
+
+
+def _halves(rows: Rows, cut: int) -> tuple[Half, Half]:
+    upper, lower = rows[:cut], rows[: cut - 1 : -1]
+    return _half(upper, lower), _half(lower, upper)
+
+
+def _half(own: Rows, other: Rows) -> Half:
+    numbers, masks = np.array(own).T
+    gaps = abs(np.diff(numbers, append=other[-1][0]))
+    return Half(masks.copy(), gaps, _crossing(own, other), _crossing(other, own))
+
+
+def _crossing(own: Rows, other: Rows) -> int:
+    """The diagonals that run leftward from an open square of one half to one of the other."""
+    inner = other[-1][0]
+    leaving = reduce(or_, (mask >> abs(row - inner) for row, mask in own))
+    return leaving & reduce(or_, (mask << abs(row - inner) for row, mask in other))

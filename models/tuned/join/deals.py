@@ -1,0 +1,46 @@
+"""The ways to deal the columns between the halves. Saved checkpoints rely on their order."""
+
+from math import comb
+
+import numpy as np
+
+from queenslab.models.tuned.compiled.compiling import Array, kernel
+from queenslab.models.tuned.join.cases import Case
+
+_CHOICES = np.array([[comb(n, k) for k in range(33)] for n in range(33)])
+
+
+def share_of_deals(case: Case, share: int, shares: int) -> Array:
+    """A line for each: the upper half's columns, the lower half's, and a weight."""
+    columns = np.array(case.columns, dtype=np.int64)
+    deals = np.empty((_CHOICES[len(columns), case.to_upper] // shares + 1, 3), dtype=np.int64)
+    deals = deals[: _list_deals(columns, case.to_upper, share, shares, case.is_symmetric, deals)]
+    deals[:, 0] |= case.upper_column
+    deals[:, 2] *= case.weight
+    return deals
+
+
+@kernel("i8(i8[::1], i8, i8, i8, b1, i8[:, ::1])")
+def _list_deals(
+    columns: Array, wanted: int, first: int, step: int, is_symmetric: bool, deals: Array
+) -> int:
+    """Write every `step`th deal, and return how many.
+
+    On a symmetric board, mirroring it or turning it upside down maps one deal's solutions onto
+    another's, so one deal stands for them all.
+    """
+    number, last = 0, len(columns) - 1
+    for rank in range(first, _CHOICES[len(columns), wanted], step):
+        upper = mirrored = everything = 0
+        left = wanted
+        for place in range(last, -1, -1):  # The combinatorial number system.
+            everything |= 1 << columns[place]
+            if rank >= _CHOICES[place, left]:
+                rank, left = rank - _CHOICES[place, left], left - 1
+                upper, mirrored = upper | 1 << columns[place], mirrored | 1 << columns[last - place]
+        lower, turned = everything ^ upper, everything ^ mirrored
+        if not is_symmetric or upper <= min(lower, mirrored, turned):
+            images = 1 if not is_symmetric else 2 if upper in (mirrored, turned) else 4
+            deals[number, 0], deals[number, 1], deals[number, 2] = upper, lower, images
+            number += 1
+    return number

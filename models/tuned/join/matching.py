@@ -1,0 +1,230 @@
+"""Counts the pairs of keys, one from each of two lists, that have no bit in common.
+
+The longer list's keys are the members, and the others the queries. Members that have some common
+bit are gathered, and meet only the queries without it; and so on with the next bit, down to blocks
+of 512 members. For each block a table gives, for any few bits of a key, the members that have none
+of them. Six look-ups then test a query against the whole block.
+"""
+
+from typing import Annotated, NamedTuple
+
+import numpy as np
+from numba import int64
+
+from queenslab.models.tuned.compiled.compiling import Array, bit_count, helper, natural
+from queenslab.models.tuned.compiled.lanes import (
+    VECTOR_BYTES,
+    lanes_above,
+    lanes_at_most,
+    load,
+    packed,
+    spread,
+    store,
+)
+from queenslab.models.tuned.compiled.sweep import BLOCK
+
+PART = 1 << 18
+"""Keys are made and matched this many at a time, which bounds the memory at any n."""
+LANES = VECTOR_BYTES // 4
+_MEMBERS = 512
+ROOM = PART + 4 * BLOCK + _MEMBERS + LANES
+SECOND = 4 * ROOM
+"""A key is two masks, this far apart. Each has room for two lists, and then for sifted queries."""
+_ENTRY = _MEMBERS // 64  # Words in a table entry.
+_HIGH = _ENTRY - VECTOR_BYTES // 8  # Its second vector, or its only one again.
+_GROUPS = 3  # Look-ups for each of a key's two masks.
+_BATCH = 256
+_SPLITS = 16  # Bits that members may be gathered by.
+_SAMPLES = 16  # Vectors of a list that the bits are ranked by.
+
+
+class Workspace(NamedTuple):
+    keys: Annotated[Array, "u4[::1]"]
+    table: Annotated[Array, "u8[::1]"]
+    table_lanes: Annotated[Array, f"u{LANES // 8}[::1]"]
+    """The table again, in pieces with a bit for each lane of keys."""
+    fits: Annotated[Array, "u8[::1]"]
+    ranked: Annotated[Array, "i8[::1]"]
+    frames: Annotated[Array, "i8[:, ::1]"]
+    key_bits: Annotated[int, "i8"]
+    part: Annotated[int, "i8"] = PART
+
+
+def _table_words(key_bits: int) -> int:
+    return 2 * _GROUPS * _ENTRY << -(-key_bits // _GROUPS)
+
+
+def _aligned(words: int) -> Array:
+    """An entry to a cache line."""
+    loose = np.empty(words + _ENTRY, dtype=np.uint64)
+    return loose[-loose.ctypes.data % 64 // 8 :]
+
+
+def new_workspace(key_bits: int) -> Workspace:
+    keys, table = _aligned(SECOND).view(np.uint32), _aligned(_table_words(key_bits))
+    ranked, frames = np.empty(64, np.int64), np.empty((_SPLITS, 4), np.int64)
+    return Workspace(
+        keys,
+        table,
+        table.view(f"u{LANES // 8}"),
+        _aligned(_BATCH * _ENTRY),
+        ranked,
+        frames,
+        key_bits,
+    )
+
+
+def workspace_bytes(key_bits: int) -> int:
+    return 8 * (SECOND + _table_words(key_bits))
+
+
+@helper
+def _lanes_before(end: int, at: int) -> int:
+    return (1 << min(end - at, LANES)) - 1
+
+
+@helper
+def _having(keys: Array, first: int, end: int, bit: int, step: int) -> int:
+    """How many keys have the bit, in a vector at each step. The second mask's start at 32."""
+    side, wanted, found = (bit >> 5) * SECOND, spread(keys, 1 << (bit & 31)), 0
+    for at in range(first, end, step):
+        found += bit_count(lanes_above(load(keys, side + at) & wanted, 0) & _lanes_before(end, at))
+    return found
+
+
+@helper
+def _rank_bits(space: Workspace, first: int, end: int, queries: int, queries_end: int) -> None:
+    """The bits on which most pairs clash come first."""
+    keys, ranked = space.keys, space.ranked
+    for index in range(64):
+        ranked[index] = 0
+    for index in range(2 * space.key_bits):
+        bit, at = index >> 1 | (index & 1) << 5, index
+        clashes = _having(keys, first, end, bit, LANES + (end - first) // _SAMPLES)
+        clashes *= _having(
+            keys, queries, queries_end, bit, LANES + (queries_end - queries) // _SAMPLES
+        )
+        while at and ranked[natural(at - 1)] < clashes << 6:
+            ranked[natural(at)] = ranked[natural(at - 1)]
+            at -= 1
+        ranked[natural(at)] = clashes << 6 | bit
+
+
+@helper
+def _put(keys: Array, at: int, one: Array, other: Array, lanes: int) -> int:
+    store(keys, at, packed(one, lanes))
+    store(keys, SECOND + at, packed(other, lanes))
+    number: int = bit_count(lanes)
+    return at + number
+
+
+@helper
+def _gather(keys: Array, first: int, end: int, bit: int, spare: int) -> None:
+    """Move the keys that have the bit to the front."""
+    side, wanted = (bit >> 5) * SECOND, spread(keys, 1 << (bit & 31))
+    after_one, after_other = load(keys, end), load(keys, SECOND + end)
+    front, aside = first, spare
+    for at in range(first, end, LANES):
+        one, other, inside = load(keys, at), load(keys, SECOND + at), _lanes_before(end, at)
+        having = lanes_above(load(keys, side + at) & wanted, 0) & inside
+        front = _put(keys, front, one, other, having)
+        aside = _put(keys, aside, one, other, having ^ inside)
+    for at in range(0, aside - spare, LANES):
+        store(keys, front + at, load(keys, spare + at))
+        store(keys, SECOND + front + at, load(keys, SECOND + spare + at))
+    store(keys, end, after_one)
+    store(keys, SECOND + end, after_other)
+
+
+@helper
+def _sift(keys: Array, first: int, end: int, bit: int, to: int) -> int:
+    """Copy the keys without the bit, and return where the copies end."""
+    side, wanted = (bit >> 5) * SECOND, spread(keys, 1 << (bit & 31))
+    for at in range(first, end, LANES):
+        clear = lanes_at_most(load(keys, side + at) & wanted, 0) & _lanes_before(end, at)
+        to = _put(keys, to, load(keys, at), load(keys, SECOND + at), clear)
+    return to
+
+
+@helper
+def _fill_table(space: Workspace, first: int, members: int, width: int) -> None:
+    """Entry v of a group marks the members that have none of the bits v in that group."""
+    keys, table = space.keys, space.table
+    for group in range(2 * _GROUPS):
+        base, keys_at = (group << width) * _ENTRY, group // _GROUPS * SECOND + first
+        for word in range(_ENTRY):
+            filled = min(max(members - 64 * word, 0), 64)
+            table[natural(base + word)] = -1 if filled == 64 else (1 << filled) - 1
+        for bit in range(width):
+            pieces_at = (base + (_ENTRY << bit)) * (64 // LANES)
+            wanted = spread(keys, 1 << (group % _GROUPS * width + bit))
+            for piece in range(_MEMBERS // LANES):
+                clear = lanes_at_most(load(keys, keys_at + LANES * piece) & wanted, 0)
+                space.table_lanes[natural(pieces_at + piece)] = clear
+    for base in range(0, 2 * _GROUPS * _ENTRY << width, _ENTRY << width):
+        for bit in range(width):
+            entry = base + (_ENTRY << bit)
+            low, high = load(table, entry), load(table, entry + _HIGH)
+            for lesser in range(0, _ENTRY << bit, _ENTRY):
+                lows, highs = load(table, base + lesser), load(table, base + lesser + _HIGH)
+                store(table, entry + lesser, low & lows)
+                store(table, entry + lesser + _HIGH, high & highs)
+
+
+@helper
+def _look_up(space: Workspace, first: int, end: int, width: int) -> int:
+    keys, table, fits = space.keys, space.table, space.fits
+    digit, total = ((1 << width) - 1) * _ENTRY, 0
+    for start in range(first, end, _BATCH):
+        kept = 0
+        for at in range(start, min(start + _BATCH, end)):
+            low = high = spread(table, -1)
+            for side in range(2):
+                mask = int64(keys[natural(side * SECOND + at)]) * _ENTRY
+                for group in range(_GROUPS):
+                    entry = ((side * _GROUPS + group) << width) * _ENTRY + (mask & digit)
+                    low, high = low & load(table, entry), high & load(table, entry + _HIGH)
+                    mask >>= width
+            # Few queries fit any member. Setting those aside costs less than a branch.
+            store(fits, kept, low)
+            store(fits, kept + _HIGH, high)
+            kept += _ENTRY * (lanes_above(low | high, 0) != 0)
+        for word in range(kept):
+            total += bit_count(fits[word])
+    return total
+
+
+@helper
+def count_matches(space: Workspace, one: int, other: int) -> int:
+    """The lists begin at 0 and at `ROOM`, and have so many keys. They are left in another order."""
+    keys, frames, width = space.keys, space.frames, -(-space.key_bits // _GROUPS)
+    first, end, queries, queries_end = 0, one, ROOM, ROOM + other
+    if one < other:
+        first, end, queries, queries_end = queries, queries_end, first, end
+    if end - first > _MEMBERS:
+        _rank_bits(space, first, end, queries, queries_end)
+    total = depth = split = 0
+    while True:
+        spare = max(queries_end, 2 * ROOM)
+        has_room = spare + max(end - first, queries_end - queries) + LANES < SECOND
+        if end - first > _MEMBERS and split < _SPLITS and has_room:
+            bit, split = space.ranked[natural(split)] & 63, split + 1
+            blocks = _having(keys, first, end, bit, LANES) // _MEMBERS
+            if blocks:  # These go first, and the frame keeps the rest.
+                _gather(keys, first, end, bit, spare)
+                frames[depth, 0], frames[depth, 1] = end, split
+                frames[depth, 2], frames[depth, 3] = queries, queries_end
+                depth, end = depth + 1, first + blocks * _MEMBERS
+                queries, queries_end = spare, _sift(keys, queries, queries_end, bit, spare)
+        elif first < end:
+            members = min(end - first, _MEMBERS)
+            if queries < queries_end:
+                _fill_table(space, first, members, width)
+                total += _look_up(space, queries, queries_end, width)
+            first += members
+        elif depth:
+            depth -= 1
+            end, split = frames[depth, 0], frames[depth, 1]
+            queries, queries_end = frames[depth, 2], frames[depth, 3]
+        else:
+            return total

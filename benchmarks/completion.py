@@ -1,6 +1,8 @@
 """`lookahead` and `auto` beside CaDiCaL on hard puzzles, on one thread, in CPU seconds.
 
-python -m benchmarks.completion CSPLIB_FOLDER
+python -m benchmarks.completion CSPLIB_FOLDER [FRESH_FILE ...]
+
+Fresh files are blocked-queens instances that no tuning has seen.
 """
 
 import sys
@@ -9,7 +11,7 @@ from pathlib import Path
 
 import queenslab
 from benchmarks.measuring import Instance, csplib, header, row
-from queenslab.families import blocked_queens, excluded_diagonals, random_completion
+from queenslab.families import excluded_diagonals, random_completion
 
 CADICAL = "sat:solver=cadical195:encoding=pairwise"
 _LIMIT_SECONDS = 60
@@ -36,19 +38,16 @@ def totals(instances: Sequence[Instance], models: Sequence[str]) -> tuple[list[f
     )
 
 
-def main(folder: Path) -> None:
+def main(folder: Path, *fresh: Path) -> None:
     hard = {
-        "CSPLib blocked queens": csplib(folder, "hard", "blocked"),
+        "CSPLib blocked queens, fresh": [Instance(queenslab.read_puzzle(file)) for file in fresh],
         "CSPLib excluded diagonals": csplib(folder, "hard", "diag"),
-        "Fresh blocked queens, n=48": [
-            Instance(blocked_queens(48, 2, seed, 48 * 41)) for seed in range(16)
-        ],
-        "Fresh excluded diagonals, n=19": [
+        "Generated excluded diagonals, n=19": [
             Instance(excluded_diagonals(19, 17, seed)) for seed in range(12)
         ],
     }
     header("Family", "Puzzles", "CaDiCaL", "`lookahead`", "Ratio", "`auto`", "Unanswered")
-    for name, instances in hard.items():
+    for name, instances in filter(lambda family: family[1], hard.items()):
         (cadical, lookahead, auto), note = totals(instances, [CADICAL, "lookahead", "auto"])
         row(name, len(instances), cadical, lookahead, cadical / lookahead, auto, note)
 
@@ -68,4 +67,4 @@ def main(folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main(*map(Path, sys.argv[1:]))

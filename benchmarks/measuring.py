@@ -1,7 +1,6 @@
 """What the benchmarks share: whole-process measurements, the CSPLib files, Markdown rows."""
 
 import csv
-import os
 import shlex
 import subprocess
 import sys
@@ -40,14 +39,13 @@ def whole_process(command: str) -> Usage:
     return Usage(time.perf_counter() - start, peak / 2**20)
 
 
-def peer_cpu_seconds(template: str, n: int, must_print: str) -> float:
-    """Run another program's command line, with `{n}` filled in, and check what it prints."""
-    before = os.times()
+def process_seconds(template: str, n: int, must_print: str) -> float:
+    """Run a command line, with `{n}` filled in, and check what it prints."""
+    start = time.perf_counter()
     output = subprocess.check_output(shlex.split(template.format(n=n)), text=True)
-    after = os.times()
     if must_print not in output:
         raise SystemExit(f"{template} did not print {must_print} for n={n}")
-    return sum(after[2:4]) - sum(before[2:4])
+    return time.perf_counter() - start
 
 
 class Instance(NamedTuple):

@@ -12,8 +12,8 @@ from functools import partial
 from statistics import median
 
 import queenslab
-from benchmarks.measuring import header, peer_cpu_seconds, row
-from queenslab.published import FUNDAMENTAL, SOLUTIONS
+from benchmarks.measuring import QUEENSLAB, header, process_seconds, row
+from queenslab.published import SOLUTIONS
 
 _MIN_ROUNDS = 5
 _MIN_SECONDS = 30  # Short runs are noisy, so they get more rounds.
@@ -27,44 +27,48 @@ def medians(*measures: Callable[[], float]) -> list[float]:
     return [median(column) for column in zip(*rounds, strict=True)]
 
 
-def count(n: int, model: str, threads: int = 1, fundamental: bool = False) -> float:
-    result = queenslab.count(n, model=model, threads=threads, fundamental=fundamental)
-    if result.count != (FUNDAMENTAL if fundamental else SOLUTIONS)[n]:
+def count(n: int, model: str, threads: int = 1) -> float:
+    result = queenslab.count(n, model=model, threads=threads)
+    if result.count != SOLUTIONS[n]:
         raise SystemExit(f"{model} counted {result.count} for n={n}")
-    return result.seconds.cpu if threads == 1 else result.seconds.total
+    return result.seconds.total
 
 
 def repair(n: int) -> float:
     result = queenslab.solve(n, model="minconflicts")
     if result.solution is None:
         raise SystemExit(f"minconflicts gave up on n={n}")
-    return result.seconds.cpu
+    return result.seconds.total
 
 
 def counter(model: str, sizes: Sequence[int], peer: str) -> None:
-    header("n", "Peer", f"`{model}`", "Ratio", "Speed-up on two threads", "Cost of `--fundamental`")
+    header("n", "Peer", f"`{model}`", "Ratio", "Whole process", "Ratio", "Speed-up on two threads")
     for n in sizes:
-        own = partial(count, n, model)
-        theirs, one, two, classes = medians(
-            partial(peer_cpu_seconds, peer, n, str(SOLUTIONS[n])),
-            own,
-            partial(own, 2),
-            partial(own, 1, True),
+        command = f"{QUEENSLAB} count {{n}} --model {model} --threads 1"
+        theirs, one, whole, two = medians(
+            partial(process_seconds, peer, n, str(SOLUTIONS[n])),
+            partial(count, n, model),
+            partial(process_seconds, command, n, str(SOLUTIONS[n])),
+            partial(count, n, model, 2),
         )
-        row(n, theirs, one, theirs / one, one / two, f"{classes / one - 1:+.0%}")
+        row(n, theirs, one, theirs / one, whole, theirs / whole, one / two)
 
 
 def repairer(peer: str) -> None:
-    header("n", "Peer", "`minconflicts`", "Ratio")
+    header("n", "Peer", "`minconflicts`", "Ratio", "Whole process", "Ratio")
     for n in 10**6, 10**7:
-        theirs, own = medians(partial(peer_cpu_seconds, peer, n, str(n)), partial(repair, n))
-        row(f"{n:,}", theirs, own, theirs / own)
+        theirs, own, whole = medians(
+            partial(process_seconds, peer, n, str(n)),
+            partial(repair, n),
+            partial(process_seconds, f"{QUEENSLAB} solve {{n}} --model minconflicts", n, "solved"),
+        )
+        row(f"{n:,}", theirs, own, theirs / own, whole, theirs / whole)
 
 
 def main() -> None:
     tables: dict[str, Callable[[str], None]] = {
         "backtracker": partial(counter, "bitmask", (16, 17)),
-        "joiner": partial(counter, "join", (16, 17, 18)),
+        "joiner": partial(counter, "join", (17, 18, 19)),
         "repairer": repairer,
     }
     parser = ArgumentParser(description=__doc__)

@@ -18,10 +18,19 @@ from queenslab.models.tuned.compiled.compiling import (
 from queenslab.models.tuned.compiled.lanes import VECTOR_BYTES, lanes_at_most, load
 from queenslab.models.tuned.lookahead.beliefs import most_decided_line
 from queenslab.models.tuned.lookahead.budget import measure_slack, prune_costly, tighter_diagonal
-from queenslab.models.tuned.lookahead.line_state import END, NEXT, NODES_BEFORE, Lines, Stack, place
+from queenslab.models.tuned.lookahead.line_state import (
+    END,
+    NEXT,
+    NODES_BEFORE,
+    ROOMY,
+    Lines,
+    Stack,
+    place,
+)
 
 _DEAD = -1
 _ROOT_ROUNDS, _ROUNDS = 20, 4
+_ROOMY_STRIDE = 64  # A roomy search measures the budget at one branching in this many.
 _NODES_WORTH_BELIEFS = 1500  # Under smaller subtrees, beliefs cost more than they save.
 
 
@@ -32,27 +41,50 @@ def _tightest_row_or_column(lines: Lines, stack: Stack, depth: int) -> int:
         for first in range(0, lines.starts[0], VECTOR_BYTES):
             found = lanes_at_most(load(stack.counts, base + first), fewest)
             if found:
-                return first + lowest_bit(found) if fewest else _DEAD
+                return first + int(lowest_bit(found))
         fewest += 1
+
+
+@helper
+def _most_failed(lines: Lines, stack: Stack, depth: int, line: int) -> int:
+    """Among the rows and columns that are as tight as this one."""
+    base, fewest = depth * stack.counts.shape[1], stack.counts[natural(depth), natural(line)]
+    most = stack.failures[natural(line)]
+    for first in range(0, lines.starts[0], VECTOR_BYTES):
+        found = lanes_at_most(load(stack.counts, base + first), fewest)
+        while found:
+            other, found = first + lowest_bit(found), found & found - 1
+            failures = stack.failures[natural(other)]
+            line, most = other if failures > most else line, max(failures, most)
+    return line
 
 
 @helper
 def _choose_line(lines: Lines, stack: Stack, depth: int, queens: int) -> int:
     """Prune until nothing changes, and return the line to branch on."""
     here, slack = natural(depth), 0
+    is_large = stack.usual_nodes[here] > _NODES_WORTH_BELIEFS
     while True:
         line = _tightest_row_or_column(lines, stack, depth)
-        if line == _DEAD or (lines.tightest and stack.counts[here, natural(line)] == 1):
+        if stack.counts[here, natural(line)] == 0:
+            stack.failures[natural(line)] += 1
+            return _DEAD
+        if lines.tightest and stack.counts[here, natural(line)] == 1:
             return line
+        line, idle = _most_failed(lines, stack, depth, line), stack.idle[0]
         if not lines.budget:
+            break
+        stack.idle[0] = idle + 1
+        if idle > ROOMY and idle % _ROOMY_STRIDE and not is_large:  # Beliefs need its prices.
             break
         slack = measure_slack(lines, stack, depth, queens)
         if slack < 0:
+            stack.idle[0] = 0
             return _DEAD
         if not prune_costly(lines, stack, depth, queens, slack):
             line = tighter_diagonal(lines, stack, depth, queens, slack, line)
             break
-    is_large = stack.usual_nodes[here] > _NODES_WORTH_BELIEFS
+        stack.idle[0] = 0
     if lines.beliefs and is_large and stack.counts[here, natural(line)] > 1:
         line = most_decided_line(lines, stack, depth, slack, _ROUNDS if depth else _ROOT_ROUNDS)
     return line if lines.tightest else depth  # Then the rows are filled in order.

@@ -13,6 +13,9 @@ from queenslab.models.tuned.compiled.lanes import VECTOR_BYTES, load, store
 FILLED = 255
 """The count of a row or column that has its queen, or of padding among them."""
 
+ROOMY = 2_000
+"""A search counts as roomy once the budget has been idle for this long."""
+
 # The columns of `Stack.totals`: what the remaining queens' diagonal offsets must add up to.
 SQUARES_TOTAL = 2  # 0 and 1 are the plain totals of the two directions.
 # The columns of `Stack.frames`.
@@ -48,6 +51,10 @@ class Stack(NamedTuple):
     frames: Annotated[Array, "i8[:, ::1]"]
     usual_nodes: Annotated[Array, "f8[::1]"]
     """A running mean of the nodes under a branching at each depth."""
+    failures: Annotated[Array, "i8[::1]"]
+    """How often each row and column has been left with no open square."""
+    idle: Annotated[Array, "i8[::1]"]
+    """One number: the branchings since the budget last pruned anything."""
     live: Annotated[Array, "u4[:, ::1]"]
     """Each direction's diagonals that have an open square, as the budget last saw them."""
     live_offsets: Annotated[Array, "i8[:, ::1]"]

@@ -67,6 +67,8 @@ def new_stack(tables: Tables, allowed: Array | None = None) -> Stack:
         choices=np.zeros((k, k), dtype=np.uint32),
         frames=np.zeros((k, 3), dtype=np.int64),
         usual_nodes=np.full(k, _FIRST_GUESS_OF_NODES),
+        failures=np.zeros(width, dtype=np.int64),
+        idle=np.zeros(1, dtype=np.int64),
         live=np.zeros((2, width), dtype=np.uint32),
         live_offsets=np.zeros((2, width), dtype=np.int64),
         prices=np.zeros((2, width), dtype=np.int64),

@@ -15,11 +15,12 @@ from queenslab.models.contract import Effort, Settings, Visit
 from queenslab.models.tuned.compiled.compiling import Array
 from queenslab.models.tuned.compiled.threads import on_threads
 from queenslab.models.tuned.lookahead.line_search import advance
-from queenslab.models.tuned.lookahead.line_state import END, NEXT, NODES_BEFORE, Stack
+from queenslab.models.tuned.lookahead.line_state import END, NEXT, NODES_BEFORE, ROOMY, Stack
 from queenslab.models.tuned.lookahead.line_tables import Tables, new_stack, position_at
 from queenslab.models.tuned.lookahead.relaxation import relax
 
 _SLICE_NODES = 50_000
+_ROOMY_PATIENCE = 256  # Where the budget finds nothing, the bound seldom does.
 _CASES_AT_ONCE = 16  # They take turns, so that one hard case does not hold up the easy ones.
 
 
@@ -64,7 +65,8 @@ class Bounding:
         """Leave the highest such position, if it is ruled out."""
         before = branch.stack.frames[: max(branch.depth, 0), NODES_BEFORE].tolist()
         depth = next((d for d, nodes in enumerate(before) if nodes not in branch.bounded), None)
-        if depth is None or branch.nodes - before[depth] < self._patience:
+        patience = self._patience * (_ROOMY_PATIENCE if branch.stack.idle[0] > ROOMY else 1)
+        if depth is None or branch.nodes - before[depth] < patience:
             return
         self._tries += 1
         if relax(position_at(self._tables, branch.stack, depth)).weights is None:

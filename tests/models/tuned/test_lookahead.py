@@ -144,3 +144,11 @@ def test_an_ablation_changes_the_search_and_no_answer(monkeypatch, technique):
             assert answer.solution in (expected or [None])
             nodes[each] += answer.effort["nodes"]
     assert nodes[model] != nodes["lookahead"]
+
+
+@needs_csplib
+def test_a_roomy_search_does_not_pay_for_the_bound():
+    rows = [row for row in csplib_rows("hard") if row["file"].startswith("blocked")]
+    efforts = [ask(read_puzzle(CSPLIB / row["file"]), "solve", "lookahead").effort for row in rows]
+    assert max(effort.get("nodes", 0) for effort in efforts) > 4 * parallel_search._SLICE_NODES
+    assert not any("relaxations" in effort for effort in efforts)

@@ -14,6 +14,7 @@ from queenslab.codec import json_object, shared_fields
 from queenslab.puzzle import Columns, Puzzle, Solution
 from queenslab.results import Result, Status, Task
 from queenslab.runners.tasks.jobs import Job
+from queenslab.runners.tasks.spec import canonical_name
 from queenslab.text import counted
 
 
@@ -64,6 +65,7 @@ class Claim:
     at_least: int | None = None
     digest: str | None = None
     faults: tuple[Dispute, ...] = ()
+    answered_by: str | None = None
 
     @classmethod
     def of(cls, *sources: Any) -> Claim:
@@ -145,8 +147,9 @@ def judge(
             disputes |= dict.fromkeys(_against_expected(claim, expected), claim.model)
     if disputes:
         return Judgement(Verdict.DISAGREE, disputes)
-    finished = {claim.model for claim in claims if claim.answered}
-    return Judgement(Verdict.AGREE if len(finished) >= 2 else Verdict.UNCONFIRMED, {})
+    # One solver under two names confirms nothing.
+    solvers = {canonical_name(each.answered_by or each.model) for each in claims if each.answered}
+    return Judgement(Verdict.AGREE if len(solvers) >= 2 else Verdict.UNCONFIRMED, {})
 
 
 def _distinct(claims: Sequence[Claim]) -> list[Claim]:

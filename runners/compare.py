@@ -19,7 +19,8 @@ from queenslab.results import Task
 from queenslab.runners.agreement import Claim, Dispute, Verdict, judge
 from queenslab.runners.isolation.events import Emit, Progress, ignore
 from queenslab.runners.isolation.limits import Limits
-from queenslab.runners.store.context import PuzzleInfo, command_options, model_digest
+from queenslab.runners.store.context import PuzzleInfo, command_options
+from queenslab.runners.store.digests import model_digests
 from queenslab.runners.store.folder import Folder
 from queenslab.runners.store.planned import PlannedRun
 from queenslab.runners.tasks.jobs import Job
@@ -158,7 +159,7 @@ def compare_job(
 ) -> Comparison:
     """Give the job to each model. `emit` is told the progress, and `folder` saves each run."""
     info = PuzzleInfo.of(job.puzzle, label)
-    digests = {model: model_digest(model) for model in models}
+    digests = {model: model_digests(model) for model in models}
     planned_runs = [  # Interleaved, so that a slow spell hits every model alike.
         PlannedRun(info, replace(job, model=model), model, number, limits, digests[model])
         for number in range(repeat)
@@ -179,7 +180,7 @@ def compare_job(
             listed[planned.model] = boards
         if folder:
             folder.add(planned.record(runs[-1]))
-    claims = [Claim.of(run.result, run) for run in runs]
+    claims = [replace(Claim.of(run.result, run), answered_by=run.result.model) for run in runs]
     verdict, found = judge(claims, missed=partial(_missed_board, listed))
     disputes = tuple({dispute.message: dispute for dispute in found}.values())
     if disputes and job.task is Task.COUNT:

@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Future
 from contextlib import closing
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -24,8 +24,9 @@ from queenslab.runners.cluster.workers import LocalWorkers, Workers
 from queenslab.runners.compare import model_names
 from queenslab.runners.store.context import command_options
 from queenslab.runners.store.folder import Folder
+from queenslab.runners.store.labels import add_labels
 from queenslab.runners.store.planned import PlannedRun, make_run
-from queenslab.runners.store.records import Record
+from queenslab.runners.store.records import Record, failures
 
 MAX_JOBS = 1024
 
@@ -46,6 +47,8 @@ class Campaign:
     rulings: tuple[Ruling, ...]
     wrong: Mapping[str, tuple[str, ...]]
     """Each model that is provably wrong, with a line for each proof."""
+    errors: Mapping[str, str] = field(default_factory=dict)
+    """Each model that crashed or is not installed, with the commonest reason."""
 
     @property
     def verdicts(self) -> dict[Verdict, int]:
@@ -64,6 +67,7 @@ class Campaign:
                 "outcomes",
                 "verdicts",
                 "wrong",
+                "errors",
             ),
             "disagreements": [ruling.to_json() for ruling in self.rulings if ruling.disputes],
         }
@@ -79,12 +83,14 @@ def bench(
     time_limit: float | None = None,
     memory_limit: float | None = None,
     progress: Callable[[int, int], None] | None = None,
+    retry_errors: bool = False,
 ) -> Campaign:
     """Make each run of the suite that the folder `out` does not yet hold.
 
     `suite` is a TOML file or a built-in name. `jobs` runs go on at a time: by default one, or with
     a Dask `scheduler` one for each worker thread. `models` and the limits replace the suite's own.
-    `progress` is told how many runs are recorded, and out of how many.
+    `progress` is told how many runs are recorded, and out of how many. `retry_errors` makes the
+    runs again that crashed, or whose model was not installed.
     """
     require_between("jobs", 1 if jobs is None else jobs, 1, MAX_JOBS)
     names = None if models is None else model_names(models)
@@ -100,9 +106,10 @@ def bench(
     command = shlex.join(["queenslab", "bench", os.fspath(suite), *options])
     with (
         closing(_workers(jobs, scheduler)) as workers,
-        closing(Folder(out, loaded.name, command)) as folder,
+        closing(Folder(out, loaded.name, command, retry_errors)) as folder,
     ):
         folder.refuse_changes(loaded.planned_runs)
+        add_labels(Path(out), loaded.labels)
         for done in _run_all(loaded.planned_runs, folder, workers):
             if progress:
                 progress(done, len(loaded.planned_runs))
@@ -149,7 +156,9 @@ def _summary(
         for planned, record in zip(planned_runs, own, strict=True)
         if planned.expected and not record.expected
     ]
-    judgement = judge_records([*folder.records, *folder.added, *rechecked])
+    retried = {record.key for record in folder.added if record.retry}
+    earlier = [record for record in folder.records if record.key not in retried]
+    judgement = judge_records([*earlier, *folder.added, *rechecked])
     outcomes = Counter(str(record.outcome or "skipped") for record in own)
     return Campaign(
         name,
@@ -160,4 +169,5 @@ def _summary(
         dict(outcomes.most_common()),
         judgement.rulings,
         judgement.wrong,
+        failures(own),
     )

@@ -1,20 +1,16 @@
 """The puzzles of one `[[puzzles]]` table: empty boards, files, or a generated family."""
 
 import glob
-import reprlib
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator, Sized
 from dataclasses import dataclass
-from functools import partial
 from itertools import product
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from queenslab import families
 from queenslab.errors import require_one_of
 from queenslab.notations import read_puzzle
 from queenslab.puzzle import Puzzle
-from queenslab.results import Status
-from queenslab.runners.agreement import Expected
 from queenslab.runners.bench.suite_table import SuiteTable
 from queenslab.runners.store.context import PuzzleInfo
 from queenslab.text import counted
@@ -48,24 +44,6 @@ def source_of(table: SuiteTable, home: Path) -> PuzzleSource:
     return _generated(table) if "family" in table else _empty_boards(table)
 
 
-def expectations(table: SuiteTable, source: PuzzleSource) -> dict[str, Expected]:
-    """The expected answer for each of the source's names that has one."""
-    value = table.values.get("expect", {})
-    if not isinstance(value, dict):
-        return dict.fromkeys(source.names, _expected(table, "expect", value))
-    for name in sorted(value.keys() - source.names):
-        raise table.error(f"expect.{name}", "is not one of these sizes, or a file's name in quotes")
-    return {name: _expected(table, f"expect.{name}", each) for name, each in value.items()}
-
-
-def _expected(table: SuiteTable, key: str, value: Any) -> Expected:
-    if value in (Status.SOLVED, Status.IMPOSSIBLE):
-        return Expected(Status(value))
-    if type(value) is int and value >= 0:
-        return Expected(Status.SOLVED if value else Status.IMPOSSIBLE, value)
-    raise table.error(key, f'must be "solved", "impossible" or a count, not {reprlib.repr(value)}')
-
-
 def _sizes(table: SuiteTable) -> list[int]:
     sizes = table.numbers("sizes")
     with table.about("sizes"):
@@ -88,28 +66,36 @@ def _empty_boards(table: SuiteTable) -> PuzzleSource:
 
 
 def _files(table: SuiteTable, home: Path) -> PuzzleSource:
-    table.allow_only(("files", "diagonals", "size", "base", "by_column", *SHARED_KEYS))
+    keys = "files", "diagonals", "size", "base", "by_column", "published_halfway"
+    table.allow_only((*keys, *SHARED_KEYS))
     paths = [path for pattern in table.texts("files") for path in _matches(table, home, pattern)]
-    group, diagonals = table.get("group", str), table.get("diagonals", int)
-    read = partial(
-        read_puzzle,
-        n=table.get("size", int),
-        base=table.whole("base", 0, 0, 1) if "base" in table else None,
-        by_column=bool(table.get("by_column", bool)),
-        diagonals=diagonals,
+    prefixes: list[int | None] = [*table.numbers("diagonals")] if "diagonals" in table else [None]
+    group, size, by_column = (
+        table.get("group", str),
+        table.get("size", int),
+        table.get("by_column", bool),
     )
-    kept = "" if diagonals is None else f", {counted(diagonals, 'diagonal')}"
-    parameters = {} if diagonals is None else {"diagonals": diagonals}
+    base = table.whole("base", 0, 0, 1) if "base" in table else None
 
     def entries() -> Iterator[SuitePuzzle]:
-        for path in paths:
+        sizes = set()
+        for path, kept in product(paths, prefixes):
             with table.about("files"):
-                puzzle = read(path)
-            label = path.name + kept
-            info = PuzzleInfo.of(puzzle, label, group=group, family="given", parameters=parameters)
+                puzzle = read_puzzle(
+                    path, n=size, base=base, by_column=bool(by_column), diagonals=kept
+                )
+            sizes.add(puzzle.n)
+            info = PuzzleInfo.of(
+                puzzle,
+                path.name if kept is None else f"{path.name}, {counted(kept, 'diagonal')}",
+                group=group,
+                family="given",
+                parameters={} if kept is None else {"diagonals": kept},
+                published_halfway=_halfway(table, sizes),
+            )
             yield SuitePuzzle(puzzle, info, path.name)
 
-    return PuzzleSource(len(paths), frozenset(path.name for path in paths), entries)
+    return PuzzleSource(len(paths) * len(prefixes), frozenset(path.name for path in paths), entries)
 
 
 def _matches(table: SuiteTable, home: Path, pattern: str) -> list[Path]:
@@ -134,7 +120,10 @@ def _generated(table: SuiteTable) -> PuzzleSource:
         )
     sizes, seeds = _sizes(table), table.numbers("seeds")
     is_saturated = family == "blocked" and "constraints" not in table
-    amounts: list[int | None] = [None] if is_saturated else [*table.numbers("constraints")]
+    is_hard = table.values.get("constraints") == "hard"
+    amounts: list[int | None] = (
+        [None] if is_saturated or is_hard else [*table.numbers("constraints")]
+    )
     parameters = {key: table.whole(key, _DEFAULT_MIN_OPEN, 0, sizes[0]) for key in own_keys}
     details = {
         "group": table.get("group", str),
@@ -147,14 +136,15 @@ def _generated(table: SuiteTable) -> PuzzleSource:
     def entries() -> Iterator[SuitePuzzle]:
         for n, seed, amount in product(sizes, seeds, amounts):
             with table.about("sizes" if is_saturated else "constraints"):
-                puzzle = _generate(family, n, amount, seed, **parameters)
+                own = families.hard_amount(family, n) if is_hard else amount
+                puzzle = _generate(family, n, own, seed, **parameters)
             info = PuzzleInfo.of(puzzle, f"{puzzle.describe()}, seed {seed}", seed=seed, **details)
             yield SuitePuzzle(puzzle, info, str(n), (amount, seed) if is_series else None)
 
     return PuzzleSource(len(sizes) * len(seeds) * len(amounts), frozenset(map(str, sizes)), entries)
 
 
-def _halfway(table: SuiteTable, sizes: list[int]) -> float | None:
+def _halfway(table: SuiteTable, sizes: Sized) -> float | None:
     halfway = table.get("published_halfway", float)
     if halfway is not None and not 0 <= halfway <= 2**31:
         raise table.error("published_halfway", f"must be a number of constraints, not {halfway}")

@@ -3,7 +3,7 @@
 import math
 import os
 import tomllib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import product
 from pathlib import Path
@@ -12,11 +12,13 @@ from typing import Any, NamedTuple
 from queenslab.errors import InputError, require_one_of
 from queenslab.models.registry import TEACHING_MODELS
 from queenslab.results import Task
-from queenslab.runners.bench.sources import PuzzleSource, expectations, source_of
+from queenslab.runners.agreement import Expected
+from queenslab.runners.bench.expectations import with_expectations
+from queenslab.runners.bench.sources import SuitePuzzle, source_of
 from queenslab.runners.bench.suite_table import SuiteTable
 from queenslab.runners.compare import MAX_REPEAT
 from queenslab.runners.isolation.limits import Limits
-from queenslab.runners.store.context import model_digest
+from queenslab.runners.store.digests import Digests, model_digests
 from queenslab.runners.store.planned import PlannedRun
 from queenslab.runners.store.records import Key
 from queenslab.runners.tasks.jobs import MAX_THREADS, Job
@@ -29,7 +31,7 @@ BUILT_IN = Path(__file__).parent / "suites"
 MAX_RUNS = 1_000_000
 MAX_SUITE_BYTES = 4 << 20
 MAX_CONSTRAINTS = 20_000_000
-_SUITE_WIDE = ("name", "time_limit", "memory_limit", "threads", "seed")
+_SUITE_WIDE = ("name", "time_limit", "memory_limit", "threads", "seed", "labels")
 
 
 @dataclass(frozen=True)
@@ -37,19 +39,20 @@ class Suite:
     name: str
     planned_runs: tuple[PlannedRun, ...]
     """Interleaved, so that a slow spell hits every model alike."""
+    labels: Mapping[str, str]
 
 
 class _Model(NamedTuple):
     name: str
     runnable: str
-    digest: str | None
+    digests: Digests
 
 
 class _Block(NamedTuple):
     """One `[[puzzles]]` table, with what it inherits."""
 
     table: SuiteTable
-    source: PuzzleSource
+    entries: Iterator[tuple[SuitePuzzle, Expected | None]]
     models: Sequence[_Model]
     tasks: Sequence[Task]
     repeat: int
@@ -81,7 +84,9 @@ def load_suite(
         memory_mb = _limit(top, "memory_limit", DEFAULT_MEMORY_MB)
         limits = Limits(time_limit or seconds, memory_limit or memory_mb)
         name = top.get("name", str) or path.stem
-        return Suite(name, _planned_runs(top, list(_blocks(top, path.parent, chosen)), limits))
+        seeds = _seeds(top)
+        blocks = list(_blocks(top, path.parent, chosen, len(seeds)))
+        return Suite(name, _planned_runs(top, blocks, limits, seeds), _labels(top, path.parent))
     except InputError as error:
         raise InputError(f"{source}: {error}") from None
 
@@ -109,7 +114,29 @@ def _limit(top: SuiteTable, key: str, default: float) -> float | None:
     return None if value == math.inf else value or default
 
 
-def _blocks(top: SuiteTable, home: Path, chosen: list[_Model] | None) -> Iterator[_Block]:
+def _seeds(top: SuiteTable) -> list[int]:
+    if not isinstance(top.values.get("seed"), str | list):
+        return [top.whole("seed", 0, 0, MAX_SEED)]
+    if (seeds := top.numbers("seed"))[-1] > MAX_SEED:
+        raise top.error("seed", f"must be from 0 to {MAX_SEED:,}, not {seeds[-1]}")
+    return seeds
+
+
+def _labels(top: SuiteTable, home: Path) -> dict[str, str]:
+    table, labels = SuiteTable(top.get("labels", dict) or {}, "labels"), dict[str, str]()
+    for model in table.values:
+        with table.about(model):
+            parse_spec(model, home)
+        label = (table.get(model, str) or "").strip()
+        if not label or label in labels.values():
+            raise table.error(model, "needs a name of its own")
+        labels[model] = label
+    return labels
+
+
+def _blocks(
+    top: SuiteTable, home: Path, chosen: list[_Model] | None, seeds: int
+) -> Iterator[_Block]:
     tables = top.values.get("puzzles", [])
     tables = tables if isinstance(tables, list) else [tables]
     if not tables or not all(isinstance(table, dict) for table in tables):
@@ -124,7 +151,7 @@ def _blocks(top: SuiteTable, home: Path, chosen: list[_Model] | None) -> Iterato
         source, own_models = source_of(table, home), _models(table, home)
         block = _Block(
             table,
-            source,
+            with_expectations(table, source, home),
             chosen or own_models or models,
             _tasks(table) or tasks,
             table.whole("repeat", repeat, 1, MAX_REPEAT),
@@ -132,7 +159,7 @@ def _blocks(top: SuiteTable, home: Path, chosen: list[_Model] | None) -> Iterato
         )
         if block.fundamental and {Task.SOLVE, Task.FIRST} & set(block.tasks):
             raise table.error("fundamental", "goes with the tasks count and list only")
-        runs += source.size * len(block.models) * len(block.tasks) * block.repeat
+        runs += source.size * len(block.models) * len(block.tasks) * block.repeat * seeds
         if runs > MAX_RUNS:
             raise top.error(f"puzzles[{number}]", f"takes the suite past {MAX_RUNS:,} runs")
         yield block
@@ -146,7 +173,7 @@ def _models(table: SuiteTable, home: Path) -> list[_Model]:
 
 def _model(name: str, home: Path) -> _Model:
     runnable = parse_spec(name, home).text
-    return _Model(name, runnable, model_digest(runnable))
+    return _Model(name, runnable, model_digests(runnable))
 
 
 def _tasks(table: SuiteTable) -> list[Task]:
@@ -157,21 +184,24 @@ def _tasks(table: SuiteTable) -> list[Task]:
     return [Task(name) for name in names]
 
 
-def _planned_runs(top: SuiteTable, blocks: list[_Block], limits: Limits) -> tuple[PlannedRun, ...]:
-    threads, seed = top.whole("threads", 1, 1, MAX_THREADS), top.whole("seed", 0, 0, MAX_SEED)
+def _planned_runs(
+    top: SuiteTable, blocks: list[_Block], limits: Limits, seeds: list[int]
+) -> tuple[PlannedRun, ...]:
+    threads = top.whole("threads", 1, 1, MAX_THREADS)
     planned_runs: dict[Key, PlannedRun] = {}
     constraints = 0
     for number, block in enumerate(blocks, 1):
-        expected = expectations(block.table, block.source)
-        for puzzle, info, name, line in block.source.entries():
+        for (puzzle, info, _, line), expected in block.entries:
             if (constraints := constraints + info.constraints) > MAX_CONSTRAINTS:
                 message = f"takes the suite past {MAX_CONSTRAINTS:,} constraints in all"
                 raise top.error(f"puzzles[{number}]", message)
-            for task, repeat, model in product(block.tasks, range(block.repeat), block.models):
+            for task, seed, repeat, model in product(
+                block.tasks, seeds, range(block.repeat), block.models
+            ):
                 job = Job(puzzle, task, model.runnable, threads, seed, block.fundamental)
                 series = line and (number, line, task, model.name)
                 planned = PlannedRun(
-                    info, job, model.name, repeat, limits, model.digest, expected.get(name), series
+                    info, job, model.name, repeat, limits, model.digests, expected, series
                 )
                 earlier = planned_runs.setdefault(planned.key, planned)
                 if planned.expected not in (None, earlier.expected):

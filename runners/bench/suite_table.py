@@ -13,7 +13,13 @@ T = TypeVar("T")
 
 MAX_NUMBERS = 100_000
 _RANGE = re.compile(r"\s*(\d{1,12})\s*(?:\.\.\s*(\d{1,12})\s*(?:step\s*([1-9]\d{0,11})\s*)?)?")
-_KINDS = {str: "text in quotes", int: "a whole number", float: "a number", bool: "true or false"}
+_KINDS = {
+    str: "text in quotes",
+    int: "a whole number",
+    float: "a number",
+    bool: "true or false",
+    dict: "a table",
+}
 
 
 class SuiteTable:

@@ -14,7 +14,8 @@ from queenslab.codec import from_json, json_object
 from queenslab.errors import InputError
 from queenslab.results import Result
 from queenslab.runners.isolation.events import Emit
-from queenslab.runners.store.context import model_digest, puzzle_id
+from queenslab.runners.store.context import puzzle_id
+from queenslab.runners.store.digests import NO_DIGESTS, Digests, model_digests
 from queenslab.runners.store.journal import Journal, read_journal
 from queenslab.runners.tasks.jobs import Chosen, Job, Planned, Prefix, UnitDone
 from queenslab.runners.timed_runs import digest_of
@@ -33,7 +34,7 @@ class _Saved:
 
     label: str
     model: str | None = None
-    model_digest: str | None = None
+    digests: Digests = NO_DIGESTS
     plan: Planned | None = None
     units: dict[int, int] = field(default_factory=dict)
     prefix: tuple[int, ...] = ()
@@ -42,7 +43,7 @@ class _Saved:
     def add(self, entry: Entry) -> None:
         if entry["entry"] == "start":
             return
-        self.model, self.model_digest = entry["model"], entry["model_digest"]
+        self.model, self.digests = entry["model"], Digests(*map(entry.get, Digests._fields))
         if entry["entry"] == "units":
             if self.plan != (plan := Planned(entry["scheme"], entry["total"])):
                 self.plan, self.units = plan, {}
@@ -119,7 +120,7 @@ class Checkpoint:
                     f"{self._path} holds the work of {saved.model}, not of {job.model};"
                     " use that model, or another file"
                 )
-            if saved.model_digest != model_digest(job.model):
+            if not model_digests(job.model).continues(saved.digests):
                 raise InputError(
                     f"{self._path} holds the work of another version of {saved.model};"
                     " use another file"
@@ -131,7 +132,7 @@ class _Saver:
 
     def __init__(self, job: Job, plan: Planned | None, append: Callable[..., None]) -> None:
         self._plan, self._append = plan, append
-        self._model = {"model": job.model, "model_digest": model_digest(job.model)}
+        self._model = {"model": job.model} | model_digests(job.model)._asdict()
         self._waiting: list[Entry] = []
         self._lock = threading.Lock()
         self._closing = threading.Event()

@@ -14,7 +14,6 @@ from typing import Any
 from queenslab.codec import json_object
 from queenslab.puzzle import Puzzle
 from queenslab.runners.tasks.jobs import all_cores
-from queenslab.runners.tasks.spec import parse_spec
 from queenslab.runners.timed_runs import digest_of
 
 GROUPS = {
@@ -27,12 +26,6 @@ GROUPS = {
 """Each family, with the group that its puzzles are in unless the suite names one."""
 
 _LIBRARIES = ("queenslab", "ortools", "python-sat", "python-constraint2", "numba", "numpy")
-
-
-def model_digest(model: str) -> str | None:
-    """Of a model file's bytes. None for a built-in model."""
-    file = parse_spec(model).file
-    return None if file is None else digest_of(file.read_bytes())
 
 
 def command_options(**options: object) -> list[str]:

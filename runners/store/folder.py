@@ -7,6 +7,7 @@ from pathlib import Path
 
 from queenslab.errors import InputError
 from queenslab.runners.isolation.limits import Limits
+from queenslab.runners.store.digests import Digests
 from queenslab.runners.store.journal import Journal
 from queenslab.runners.store.planned import PlannedRun
 from queenslab.runners.store.records import RUNS_FILE, Record, read_records
@@ -14,9 +15,11 @@ from queenslab.text import counted
 
 
 class Folder:
-    """`suite` and `command` go into each record that is added."""
+    """`suite` and `command` go into each record that is added. `retry` forgets failed runs."""
 
-    def __init__(self, directory: str | os.PathLike[str], suite: str, command: str) -> None:
+    def __init__(
+        self, directory: str | os.PathLike[str], suite: str, command: str, retry: bool = False
+    ) -> None:
         self._path, self._suite, self._command = Path(directory), suite, command
         try:
             self._path.mkdir(parents=True, exist_ok=True)
@@ -28,11 +31,13 @@ class Folder:
         except BaseException:
             self._journal.close()
             raise
-        self.saved = {record.key: record for record in self.records}
+        kept = [record for record in self.records if not (retry and record.failed)]
+        self.saved = {record.key: record for record in kept}
         """The latest record of each run."""
         self.added: list[Record] = []
+        self._failed = {record.key for record in self.records if record.failed}
         self._settings = {(record.limits, record.threads) for record in self.records}
-        self._model_digests = {record.model: record.model_digest for record in self.records}
+        self._digests = {x.model: Digests(x.model_digest, x.imports_digest) for x in kept}
 
     def close(self) -> None:
         self._journal.close()
@@ -43,7 +48,9 @@ class Folder:
             raise InputError(f"{self._path} holds runs {difference}; use another folder")
 
     def add(self, record: Record) -> None:
-        record = replace(record, suite=self._suite, command=self._command)
+        record = replace(
+            record, suite=self._suite, command=self._command, retry=record.key in self._failed
+        )
         self._journal.append(record.to_json())
         self.saved[record.key] = record
         self.added.append(record)
@@ -53,8 +60,8 @@ class Folder:
             for found in self._settings - {wanted}:
                 yield f"with other limits ({_in_words(*found)}, not {_in_words(*wanted)})"
         for planned in planned_runs:
-            if self._model_digests.get(planned.model, planned.model_digest) != planned.model_digest:
-                yield f"of another version of {planned.model}"
+            if not planned.digests.continues(self._digests.get(planned.model, planned.digests)):
+                yield f"of another version of {planned.model}, or of what it imports"
             saved = self.saved.get(planned.key) if planned.expected else None
             if saved and saved.expected not in (None, planned.expected):
                 yield f"that expect another answer for {planned.puzzle.label}"

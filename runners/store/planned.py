@@ -9,7 +9,8 @@ from queenslab.codec import shared_fields
 from queenslab.errors import InputError
 from queenslab.runners.agreement import Dispute, Expected
 from queenslab.runners.isolation.limits import Limits
-from queenslab.runners.store.context import PuzzleInfo, model_digest, this_environment
+from queenslab.runners.store.context import PuzzleInfo, this_environment
+from queenslab.runners.store.digests import NO_DIGESTS, Digests, model_digests
 from queenslab.runners.store.records import Key, Record, run_key
 from queenslab.runners.tasks.jobs import Job
 from queenslab.runners.timed_runs import MAX_STORED_ROWS, Run, timed_run
@@ -23,7 +24,7 @@ class PlannedRun:
     """As the suite names it. For a model file, `job.model` is the whole path."""
     repeat: int
     limits: Limits
-    model_digest: str | None = None
+    digests: Digests = NO_DIGESTS
     expected: Expected | None = None
     series: Hashable = None
     """Shared by one model's runs on growing boards, which stop once it hits a limit."""
@@ -53,13 +54,14 @@ class PlannedRun:
 
     def _record(self, answer: dict[str, Any]) -> Record:
         asked = shared_fields(self.job, Record) | shared_fields(self, Record)
+        asked |= self.digests._asdict()
         now = datetime.now(UTC).isoformat(timespec="seconds")
         return Record(**answer | asked, environment=this_environment(), finished_at=now)
 
 
 def make_run(planned: PlannedRun, concurrent: bool) -> Record:
     """Make the run on this machine."""
-    if model_digest(planned.job.model) != planned.model_digest:
+    if model_digests(planned.job.model) != planned.digests:
         host = this_environment().host
         raise InputError(
             f"{planned.job.model} on {host} is not the file that the campaign began with"

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, fields
 from functools import cache
 from pathlib import Path
@@ -77,6 +78,10 @@ class Record:
     """UTC, in ISO 8601."""
     reduced: bool = True
     model_version: str | None = None
+    imports_digest: str | None = None
+    """Of the modules beside a model file that it imports."""
+    retry: bool = False
+    """Whether it replaces the earlier records of its run, which had failed."""
 
     @property
     def key(self) -> Key:
@@ -90,6 +95,12 @@ class Record:
     def answered(self) -> bool:
         """Whether it gave an answer, right or wrong."""
         return self.outcome is Outcome.FINISHED and self.status is not Status.UNKNOWN
+
+    @property
+    def failed(self) -> bool:
+        """Whether it crashed, or its model was not installed."""
+        is_missing = self.outcome is Outcome.UNSUPPORTED and " needs the " in (self.reason or "")
+        return self.outcome is Outcome.ERROR or is_missing
 
     def as_run(self, puzzle: Puzzle) -> Run:
         """The run as a comparison holds it."""
@@ -117,7 +128,12 @@ class Record:
         return from_json(cls, data | {"outcome": outcome, "environment": environment})
 
 
-_KEYS = {each.name for each in fields(Record)} - {"reduced", "model_version"}
+_KEYS = {each.name for each in fields(Record)} - {
+    "reduced",
+    "model_version",
+    "imports_digest",
+    "retry",
+}
 
 
 @cache
@@ -136,4 +152,18 @@ def read_records(directory: str | os.PathLike[str]) -> list[Record]:
     records = list(read_journal(path, FORMAT, VERSION, Record.from_json))
     # A changed suite may have made a run that was skipped at first.
     made = {record.key for record in records if not record.skipped}
-    return [record for record in records if not (record.skipped and record.key in made)]
+    retried = {record.key: number for number, record in enumerate(records) if record.retry}
+    return [
+        record
+        for number, record in enumerate(records)
+        if not (record.skipped and record.key in made)
+        and not (record.failed and number < retried.get(record.key, 0))
+    ]
+
+
+def failures(records: Iterable[Record]) -> dict[str, str]:
+    """For each model with runs that failed, their commonest reason."""
+    reasons = Counter(
+        (each.model, each.reason or "no reason given") for each in records if each.failed
+    )
+    return dict(sorted(dict(sorted(reasons, key=lambda pair: (reasons[pair], pair))).items()))

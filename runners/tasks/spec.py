@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -109,6 +110,16 @@ def parse_spec(text: str, home: Path | None = None) -> Spec:
     if home is not None:
         text = ":".join([name, *map("=".join, options.items())])
     return Spec(text, model, options, file)
+
+
+@cache
+def canonical_name(text: str) -> str:
+    """The same for all ways to name one model. The text may be from any release's records."""
+    name, *settings = _NEXT_OPTION.split(text)
+    defaults = MODELS[name].info.options if name in MODELS else {}
+    needless = {f"{option}={values[0]}" for option, values in defaults.items()}
+    name = os.path.abspath(name) if name.endswith(".py") else name
+    return ":".join([name, *sorted(set(settings) - needless)])
 
 
 def _check_option(model: Registration, option: str, value: str) -> None:

@@ -17,7 +17,8 @@ from queenslab.puzzles.hints import Hint, hint
 from queenslab.puzzles.next_step import NextStep, next_step
 from queenslab.puzzles.proofs import Proof, prove
 from queenslab.puzzles.sheet import puzzle_sheet
-from queenslab.reporting.publishing import Report, report
+from queenslab.reporting.publishing import report, report_changes
+from queenslab.reporting.results import Report
 from queenslab.results import Outcome, Result, Seconds, Status, Task
 from queenslab.runners.agreement import Dispute, Verdict
 from queenslab.runners.bench.campaign import Campaign, bench
@@ -116,6 +117,7 @@ __all__ = [
     "read_puzzle",
     "read_records",
     "report",
+    "report_changes",
     "solutions",
     "solve",
     "starter",

@@ -8,6 +8,7 @@ from __future__ import annotations
 from array import array
 from bisect import bisect_right
 from itertools import accumulate, product
+from math import sqrt
 from typing import Any
 
 from queenslab.errors import InputError, require_between
@@ -23,6 +24,17 @@ _MISSES_BEFORE_SCAN = 200
 _MAX_PLAIN_SCAN = 700  # Rows left. Past this, NumPy repays its import.
 _RESTART_ROWS = 500_000
 """Fresh starts stop once they have covered about this many rows in all."""
+
+
+def hard_amount(family: str, n: int) -> int:
+    """How many queens, squares or diagonals leave about half of a family's puzzles solvable."""
+    # CSPLib's blocked instances leave about seven open squares a line.
+    amounts = {
+        "completion": n - 2.27 * sqrt(max(n, 0)),
+        "blocked": n * (n - 7),
+        "diagonals": 1.25 * n - 7,
+    }
+    return max(0, round(amounts[family]))
 
 
 def random_completion(n: int, queens: int, seed: int) -> Puzzle:

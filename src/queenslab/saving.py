@@ -86,6 +86,11 @@ def destination(path: Path | None, *, in_place: bool = False) -> Iterator[TextIO
         yield stream
 
 
+def write_bytes(path: Path, data: bytes) -> None:
+    with destination(path) as stream:
+        stream.buffer.write(data)
+
+
 def _open_as_it_is(path: Path) -> TextIO | None:
     """A device, a pipe or a file that the shell has opened for us is written, not replaced."""
     try:

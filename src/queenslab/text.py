@@ -30,6 +30,10 @@ def three_figures(number: float) -> str:
     return f"{number:,.0f}" if rounded >= 100 else f"{rounded:#.3g}"
 
 
+def times(ratio: float) -> str:
+    return f"{three_figures(ratio)}\N{MULTIPLICATION SIGN}"
+
+
 def duration(seconds: float) -> str:
     """For the terminal."""
     if seconds < 1:

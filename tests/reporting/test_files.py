@@ -8,6 +8,7 @@ from xml.etree import ElementTree
 import matplotlib
 import pytest
 from markdown_it import MarkdownIt
+from matplotlib.image import imread
 
 from queenslab.cli.app import main
 from queenslab.errors import InputError
@@ -19,6 +20,7 @@ from queenslab.runners.store.records import RUNS_FILE
 from support.browser import open_page
 from support.made_up_runs import MACHINE, board, run, save, series, sweep
 from support.product import cli_json
+from support.programs import require_program
 
 HOSTILE = [
     "<script>alert(1)</script>.py",
@@ -66,13 +68,15 @@ def test_the_report_leads_with_agreement_and_winners(full):
     lead = full.markdown.read_text("utf-8").split("\n## Phase")[0]
     assert "cheat is disqualified" in lead
     assert "solve n=10: cheat calls it impossible" in lead
-    assert "| solve | empty boards | csp | 3 of 4 | 7.75 s | sat | 1.39" in lead
+    assert (
+        "| solve: empty boards | textbook | level: csp; sat | 3 of 4 | 7.75 s | sat | 1.39" in lead
+    )
     assert (full.verdict, full.disqualified, full.runs) == ("disagree", ("cheat",), 61)
 
 
 def test_the_report_has_its_tables_and_how_to_reproduce_it(full):
     text = full.markdown.read_text("utf-8")
-    assert "| virtual best solver | 3 | 7.00 s | too few puzzles | 1.00 s | 3.50 s | unso" in text
+    assert "| virtual best solver |  | 3 | 7.00 s | too few puzzles | 1.00 s | 3.50 s | un" in text
     assert "| cheat **disqualified** |  |" in text
     assert "| n=10 | 6.00 s | time-out |" in text
     assert re.search(r"\| completions \| 20 \| 49 \| 7 \| 9\.0 \| .* \| 10 \|", text)
@@ -169,7 +173,7 @@ def test_the_same_runs_give_the_same_bytes_in_any_order_and_process(tmp_path):
     with matplotlib.rc_context({"lines.linewidth": 9, "text.usetex": True}):
         ours = report(save(tmp_path / "ours", records))
     theirs = cli_json("report", save(tmp_path / "theirs", records[::-1]))
-    assert (theirs["verdict"], theirs["runs"], len(theirs["figures"])) == ("agree", 10, 5)
+    assert (theirs["verdict"], theirs["runs"], len(theirs["figures"])) == ("agree", 10, 4)
     for path in ours.html, ours.markdown, *ours.figures:
         twin = tmp_path / "theirs" / path.relative_to(tmp_path / "ours")
         assert path.read_bytes() == twin.read_bytes()
@@ -184,8 +188,8 @@ def test_figures_stay_small_however_many_the_runs(tmp_path):
 @pytest.mark.parametrize(
     ("records", "figures"),
     [
-        (series({"a": [1]}), ["build"]),
-        (series({"a": [0], "b": [0]}, limits=Limits()), ["par2"]),
+        (series({"a": [1]}), []),
+        (series({"a": [0], "b": [0]}, limits=Limits()), []),
         (series({"a": ["timeout"] * 2, "b": ["error"] * 2}), ["time"]),
         (series({"a": ["error"] * 2}, limits=Limits()), ["time"]),
         (series({"a": ["unsupported"] * 2}), []),
@@ -212,12 +216,77 @@ def test_warnings_reach_the_terminal_and_both_pages(tmp_path, capsys):
     assert all("were concurrent" in text for text in [capsys.readouterr().err, *pages])
 
 
-def test_old_figures_go_and_the_users_own_stay(tmp_path):
-    (old,) = report(save(tmp_path, series({"a": [1]}))).figures
-    mine = old.with_name("mine.svg")
-    mine.write_text("<svg/>")
-    report(save(tmp_path, series({"a": ["error"]})))
+@pytest.mark.parametrize("kind", ["svg", "pdf", "png"])
+def test_old_figures_go_and_the_users_copies_stay(tmp_path, kind):
+    (old,) = report(save(tmp_path, series({"a": [1], "b": [2]})), figures=kind).figures
+    mine = old.with_stem(f"{old.stem}-final")
+    mine.write_bytes(old.read_bytes())
+    report(save(tmp_path, series({"a": ["error"]})), figures=kind)
     assert list(old.parent.iterdir()) == [mine]
+
+
+def test_figures_for_a_paper_are_a_column_wide_with_no_title(tmp_path):
+    folder = save(tmp_path, series({"sat:solver=glucose4": [1], "b": [2]}))
+    (png,), (pdf,) = (report(folder, figures=kind).figures for kind in ("png", "pdf"))
+    assert imread(png).shape[1] == 3.3 * 300
+    assert b"/MediaBox [ 0 0 237.6 " in pdf.read_bytes() and b"Type3" not in pdf.read_bytes()
+    words = subprocess.check_output([require_program("pdftotext"), pdf, "-"], text=True)
+    assert "sat glucose4" in words and "empty boards" not in words
+    assert any("empty boards" in text for text in texts(pdf.with_suffix(".svg")))
+
+
+def test_the_scores_are_numbers(full):
+    with full.scores_csv.open(encoding="utf-8") as file:
+        rows = [row for row in csv.DictReader(file) if row["group"] == "empty boards"]
+    assert [(x["model"], x["solved"], x["par2"], x["median"]) for x in rows] == [
+        ("csp", "3", "7.75", "5"),
+        ("sat", "2", "10.75", ""),
+    ]
+
+
+def test_the_scores_compile_in_latex_with_any_name(tmp_path):
+    names = [*HOSTILE, "[1cm] 100% my_model~^#.py", "*--", r"\input{x}", "Müller"]
+    records = [run(name, board(8, group=names[3]), 1) for name in names]
+    report(save(tmp_path, records))
+    page = r"\documentclass{article}\begin{document}\tiny\input{scores}\end{document}"
+    (tmp_path / "paper.tex").write_text(page)
+    latex = [require_program("pdflatex"), "-interaction=nonstopmode", "paper"]
+    done = subprocess.run(latex, cwd=tmp_path, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout
+    reader = [require_program("pdftotext"), tmp_path / "paper.pdf", "-"]
+    words = subprocess.check_output(reader, text=True)
+    assert all(each in words for each in ("[1cm] 100%", "input{x}", "<script>", "U+738B"))
+
+
+def test_the_phase_transition_shows_effort_and_axes_fit_the_data(tmp_path):
+    records = [replace(x, effort={"conflicts": x.puzzle.seed}) for x in sweep([7, 8, 9])]
+    drawn = texts(report(save(tmp_path, records)).figures[0])
+    assert {"time (log scale)", "conflicts (log scale)"} <= set(drawn)
+    assert "time limit, 10 s" not in drawn
+    drawn = texts(report(tmp_path, measure="conflicts").figures[0])
+    assert "conflicts (log scale)" in drawn and "time (log scale)" not in drawn
+    with pytest.raises(InputError, match=r"time, cpu.*conflicts"):
+        report(tmp_path, measure="nodes")
+
+
+def test_labels_name_models_unless_they_would_be_mistaken(tmp_path):
+    save(tmp_path, series({"a": [1], "b": [2], "c": [3]}))
+    (tmp_path / "labels.json").write_text('{"a": "mine", "b": "c"}')
+    with report(tmp_path).scores_csv.open() as file:
+        assert [row["label"] for row in csv.DictReader(file)] == ["mine", "b", "c"]
+
+
+def test_the_winners_table_is_whole_on_a_screen_and_on_paper(tmp_path):
+    names = [f"sat:solver=cadical195:encoding={each}" for each in ("seqcounter", "totalizer")]
+    puzzle = board(8, group="CSPLib excluded diagonals, the hard set")
+    made = report(save(tmp_path, [run(name, puzzle, k) for k, name in enumerate(names, 1)]))
+    overflow = "[...document.querySelectorAll('.scroll')].some(e => e.scrollWidth > e.clientWidth)"
+    with open_page(made.html) as page:
+        page.evaluate("document.body.style.fontFamily = 'DejaVu Sans'")
+        assert not page.evaluate(overflow)
+        page.emulate_media(media="print")
+        page.set_viewport_size({"width": 680, "height": 1000})
+        assert not page.evaluate(overflow)
 
 
 @pytest.mark.parametrize(
@@ -238,7 +307,7 @@ def test_a_report_of_real_runs(tmp_path):
     assert main(["bench", str(suite), "--out", str(tmp_path / "out")]) == 0
     made = report(tmp_path / "out")
     assert (made.runs, made.verdict, made.warnings) == (4, "agree", ())
-    assert kinds(made) == ["build", "cactus", "par2", "profile", "time"]
+    assert kinds(made) == ["build", "cactus", "profile", "time"]
 
 
 def test_the_command_loads_no_heavy_library_until_it_runs():

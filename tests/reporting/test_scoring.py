@@ -5,9 +5,10 @@ import pytest
 
 from queenslab.reporting import standings as scoring
 from queenslab.reporting.costs import cost_of
+from queenslab.reporting.measures import Measure
 from queenslab.reporting.study import Study
 from queenslab.reporting.transitions import is_size_series, sweeps_of
-from queenslab.results import Status, Task
+from queenslab.results import Outcome, Seconds, Status, Task
 from queenslab.runners.isolation.limits import Limits
 from support.made_up_runs import MACHINE, board, run, sample, series, sweep
 
@@ -38,7 +39,7 @@ def test_the_virtual_best_solver_takes_the_best_on_each_puzzle():
 
 
 def test_a_profile_counts_unsolved_puzzles_against_everyone():
-    b, a = scoring.profile(table_of(series(RACE)))
+    b, a = scoring.profile(table_of(series(RACE)), 1e-6)
     assert b == [(1, 0.5), (4, 0.75)]
     assert a == [(1, 0.25), (2, 0.5)]
 
@@ -112,7 +113,70 @@ def test_only_groups_with_the_same_task_and_models_are_pooled():
 
 def test_leaders_by_size():
     group = contest_of(series(RACE))
-    assert scoring.leaders_by_size(group) == [("a", 8, 8), ("b", 9, 10), (None, 11, 11)]
+    assert scoring.leaders_by_size(group, "ab") == [(("a",), 8, 8), (("b",), 9, 10), ((), 11, 11)]
+
+
+@pytest.mark.parametrize(
+    ("a", "b", "best"),
+    [
+        ([1, 1, 1, 1, 1, 1], [9, 0.5, 0.5, 0.5, 0.5, 0.5], "ab"),  # Ahead on one of six.
+        ([1, 1, 1, 1, 1, 1], [9, 1, 1, 1, 1, 1], "ab"),
+        ([0.0001] * 20, [0.0009] * 20, "ab"),  # Below the clock's noise.
+        ([1] * 20, [1.05] * 20, "ab"),
+        ([1], [3], "a"),
+        ([1] * 12, [2] * 11 + [0.5], "a"),
+        ([1, "timeout", "skipped", "skipped"], [3, "timeout", "skipped", "skipped"], "a"),
+        (["timeout"], ["error"], ""),
+    ],
+)
+def test_a_winner_is_named_only_where_the_data_separate_it(a, b, best):
+    records = series({"a": a, "b": b})
+    assert scoring.leaders(table_of(records), contest_of(records).scored) == tuple(best)
+
+
+def test_a_difference_within_the_spread_of_the_repeats_decides_nothing():
+    times = {"a": [1, 2, 3], "b": [2.5, 2.6, 2.7]}
+    records = [run(m, 8, took, repeat=k) for m in times for k, took in enumerate(times[m])]
+    assert scoring.leaders(table_of(records), contest_of(records).scored) == ("a", "b")
+
+
+def test_textbook_and_tuned_models_are_ranked_apart_and_auto_against_neither():
+    names = ["auto", "bitmask", "csp", "lookahead:sets=off", "mine.py", "sat"]
+    assert Study(series(dict.fromkeys(names, (1,)))).roster.leagues(names) == {
+        "textbook": ["csp", "mine.py", "sat"],
+        "tuned": ["bitmask", "lookahead:sets=off", "mine.py"],
+        "chooser": ["auto", "mine.py"],
+    }
+
+
+def test_a_counter_ranks_the_models_that_keep_it():
+    records = [
+        *(run("a", n, 1, effort=effort) for n, effort in [(8, {}), (9, {"conflicts": 90})]),
+        *(run("b", n, took, effort={"conflicts": 4}) for n, took in [(8, 5), (9, 5)]),
+        *(run("c", n, took, effort={"conflicts": 2}) for n, took in [(8, 5), (9, "timeout")]),
+        *(run("d", n, 0.1, effort={"nodes": 1}) for n in (8, 9)),
+    ]
+    study = Study(records, Measure("conflicts"))
+    (group,) = study.groups
+    table = scoring.standings(group.ranked, group.scored)
+    assert [(each.entrant, each.par2) for each in table] == [("b", 4), ("a", 45), ("c", 91)]
+    (warning,) = study.warnings
+    assert "do not compare across libraries" in warning and warning.endswith("none: d.")
+
+
+def test_cpu_time_ranks_apart_from_wall_time():
+    records = [run("a", 8, 1, seconds=Seconds(0, 1, 4)), run("b", 8, 2)]
+    (group,) = Study(records, Measure("cpu")).groups
+    assert [each.par2 for each in scoring.standings(["a", "b"], group.scored)] == [2, 4]
+
+
+def test_prefixes_of_one_file_are_one_piece_of_evidence():
+    puzzles = [
+        board(20, id=f"{k}-{m}", label=f"{k}.param, {m} diagonals", parameters={"diagonals": m})
+        for k in range(10)
+        for m in range(5)
+    ]
+    assert len(scoring.units_of(contest_of([run("a", x, 1) for x in puzzles]).scored)) == 10
 
 
 def test_puzzles_of_one_seed_are_one_piece_of_evidence():
@@ -185,6 +249,8 @@ def test_files_that_each_have_their_own_number_of_constraints_are_no_sweep():
         ({"concurrent": True}, "concurrent and lone runs are mixed: 1 of 2"),
         ({"limits": Limits(5.0, 1000.0)}, "10 s and 1,000 MB; 5 s and 1,000 MB"),
         ({"limits": Limits(10.0)}, "10 s and no memory limit"),
+        ({"seconds": Seconds(0, 19, 6)}, "busy: CPU time was 35% of wall time"),
+        ({"outcome": Outcome.ERROR, "reason": "no module x"}, "b failed in 1 run: no module x"),
         ({"threads": 2}, "Different numbers of threads"),
         ({"puzzle": board(9)}, "no record for 2 of 2 puzzles"),
     ],

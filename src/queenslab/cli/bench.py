@@ -28,7 +28,8 @@ def command(
     suite: Annotated[
         str,
         Argument(
-            metavar="SUITE", help="A TOML file, or quick, scaling, encodings or phase-transition."
+            metavar="SUITE",
+            help="A TOML file, or quick, approaches, scaling, encodings or phase-transition.",
         ),
     ],
     out: Annotated[Path, Option(metavar="DIR", help="The folder for the records.")],
@@ -47,6 +48,14 @@ def command(
         ),
     ] = None,
     scheduler: Scheduler = None,
+    retry_errors: Annotated[
+        bool,
+        Option(
+            "--retry-errors",
+            help="Make the runs again that crashed, or whose model was not installed.",
+            rich_help_panel="Long jobs",
+        ),
+    ] = False,
     as_json: options.Json = False,
     output: options.Output = None,
 ) -> int:
@@ -67,6 +76,7 @@ def command(
                     models=models,
                     time_limit=time_limit,
                     memory_limit=memory_limit,
+                    retry_errors=retry_errors,
                     progress=lambda done, total: bar(Progress("runs", done, total)),
                 )
         except KeyboardInterrupt:
@@ -93,6 +103,7 @@ def _in_words(campaign: Campaign) -> Iterator[str]:
     yield from disputes[:_MAX_DISPUTES]
     if len(disputes) > _MAX_DISPUTES:
         yield f"  and {len(disputes) - _MAX_DISPUTES:,} more"
+    yield from (f"{model} failed: {reason}" for model, reason in campaign.errors.items())
     if campaign.wrong:
         yield f"wrong: {', '.join(campaign.wrong)}"
     yield f"for the results: queenslab report {shlex.quote(str(campaign.directory))}"

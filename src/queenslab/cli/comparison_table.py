@@ -55,6 +55,8 @@ def print_comparison(stream: TextIO, title: str, comparison: Comparison) -> None
         if dispute.board is not None:
             console.print(_proof(comparison.puzzle, dispute.board))
     finished = f"{comparison.finished} of {counted(len(comparison.timings), 'model')} finished"
+    if comparison.verdict is Verdict.UNCONFIRMED and comparison.finished > 1:
+        finished += ", but they are one solver under different names"
     console.print(f"{comparison.verdict}: {finished}\n", style=_COLOURS[comparison.verdict])
 
 

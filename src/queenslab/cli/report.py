@@ -1,18 +1,22 @@
 """The `report` command."""
 
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument
+from typer import Argument, Option
 
 from queenslab.cli import options
 from queenslab.cli.output import Exit, note
+from queenslab.errors import InputError
 from queenslab.notations import write_json
-from queenslab.reporting.publishing import report
+from queenslab.reporting.publishing import FigureFormat, report, report_changes
+from queenslab.reporting.results import Report
 from queenslab.runners.agreement import Verdict
-from queenslab.text import counted, printable
+from queenslab.text import counted, printable, span, three_figures
 
+_MAX_LISTED = 10
 _VERDICTS = {
     Verdict.AGREE: "all models that answered agree",
     Verdict.DISAGREE: "some answers are wrong or in conflict",
@@ -24,20 +28,52 @@ def command(
     directory: Annotated[
         Path, Argument(metavar="DIR", help="A folder that `bench` or `compare --out` wrote.")
     ],
+    after: Annotated[
+        Path | None, Argument(metavar="[AFTER]", help="A later folder, to compare with DIR.")
+    ] = None,
+    out: Annotated[
+        Path | None,
+        Option(metavar="FOLDER", help="Where to write.", show_default="DIR, if it is alone"),
+    ] = None,
+    measure: Annotated[
+        str, Option(metavar="M", help="Rank by time, cpu, or a counter such as conflicts.")
+    ] = "time",
+    figures: Annotated[
+        FigureFormat, Option(help="With pdf or png, figures are also drawn for a paper's column.")
+    ] = "svg",
     as_json: options.Json = False,
 ) -> int:
-    """Turn saved runs into an HTML page, Markdown with figures, and a CSV.
+    """Turn saved runs into a page, Markdown, figures and scores, or compare two campaigns.
 
     Example: queenslab bench quick --out results && queenslab report results
     """
-    made = report(directory)
+    if after is None:
+        made = report(directory, measure=measure, figures=figures, out=out)
+    elif out is None:
+        raise InputError("a comparison of two folders needs a third to write in: add --out FOLDER")
+    else:
+        made = report_changes(directory, after, out, measure=measure, figures=figures)
     for warning in made.warnings:
-        note(f"Warning: {warning}")
+        note(printable(f"Warning: {warning}"))
     if as_json:
         write_json(sys.stdout, made.to_json())
     else:
-        print(f"{counted(made.runs, 'run')}: {_VERDICTS[made.verdict]}.")
-        for model in made.disqualified:
-            print(f"Disqualified for a wrong answer: {printable(model)}")
-        print(*(printable(str(path)) for path in (made.html, made.markdown, made.csv)), sep="\n")
+        print(*map(printable, _in_words(made)), sep="\n")
     return Exit.WRONG if made.verdict is Verdict.DISAGREE else Exit.ANSWERED
+
+
+def _in_words(made: Report) -> Iterator[str]:
+    yield f"{counted(made.runs, 'run')}: {_VERDICTS[made.verdict]}."
+    yield from (f"Disqualified for a wrong answer: {model}" for model in made.disqualified)
+    for each in made.changes:
+        yield from (
+            f"Changed answer: {each.model} on {x}" for x in each.changed_answers[:_MAX_LISTED]
+        )
+    for each in made.changes:
+        ratio = "" if each.ratio is None else f" at {three_figures(each.ratio)} of before"
+        ratio += f" ({span(*map(three_figures, each.interval))})" if each.interval else ""
+        solved = f"{len(each.newly_solved):,} newly solved, {len(each.lost):,} lost"
+        yield f"{each.model}: {each.verdict}{ratio}; {solved}"
+    yield from (f"Differs: {name}, from {old} to {new}" for name, old, new in made.differences)
+    yield from map(str, (made.html, made.markdown, made.csv, made.scores_csv, made.scores_tex))
+    yield from {str(figure.parent) for figure in made.figures}

@@ -67,7 +67,7 @@ def _too_large() -> InputError:
 
 def _read(stream: BinaryIO) -> tuple[str, array[int] | None]:
     data = stream.read(_CHUNK)
-    _decode(data[:4096])
+    decode_text(data[:4096])
     lifted = None
     if len(data) == _CHUNK:
         span = _list_start(data)
@@ -79,7 +79,7 @@ def _read(stream: BinaryIO) -> tuple[str, array[int] | None]:
             data = _with_rest(data[: span[0]] + b"[]" + tail, stream)
     if len(data) > MAX_BYTES:
         raise _too_large()
-    return _decode(data), lifted
+    return decode_text(data), lifted
 
 
 def _with_rest(data: bytes, stream: BinaryIO) -> bytes:
@@ -90,7 +90,7 @@ def _with_rest(data: bytes, stream: BinaryIO) -> bytes:
     return b"".join(chunks)
 
 
-def _decode(data: bytes) -> str:
+def decode_text(data: bytes) -> str:
     is_utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     text = data.decode("utf-16" if is_utf16 else "utf-8-sig", errors="replace")
     if re.search(r"[\x00-\x08\x0e-\x19]", text):

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import partial
-from math import sqrt
 from typing import Any, Literal, TypedDict, Unpack
 
 from queenslab import families
@@ -155,14 +154,14 @@ def _family(n: int, kind: KindName, request: Request) -> Callable[[int], Puzzle]
         return chosen.get(name, default)
 
     if kind == "random":
-        queens = option("queens", max(0, round(n - 2.27 * sqrt(n))))
+        queens = option("queens", families.hard_amount("completion", n))
         return partial(families.random_completion, n, queens)
     if kind == "diagonals":
-        diagonals = option("diagonals", max(0, round(1.25 * n - 7)))
+        diagonals = option("diagonals", families.hard_amount(kind, n))
         min_open = option("min_open", min(n, 4))
         return partial(families.excluded_diagonals, n, diagonals, min_open=min_open)
-    # CSPLib's instances leave about seven open squares a line, and seldom fewer than two.
-    blocks = option("blocks", None if "min_open" in chosen else max(0, n * (n - 7)))
+    # CSPLib's instances seldom leave fewer than two open squares in a line.
+    blocks = option("blocks", None if "min_open" in chosen else families.hard_amount(kind, n))
     return partial(families.blocked_queens, n, option("min_open", min(n, 2)), blocks=blocks)
 
 

@@ -1,10 +1,12 @@
 """The end of a report: the method, the environment, and how to reproduce it."""
 
+import shlex
 from collections import Counter
 from collections.abc import Iterator
 
-from queenslab.reporting.document import Commands, EntrantCell, Heading, Paragraph, Part, Table
+from queenslab.reporting.document import Cell, Commands, Heading, Paragraph, Part, Table
 from queenslab.reporting.groups import grouped
+from queenslab.reporting.measures import NOISE_SECONDS, NOISE_SHARE, TIME
 from queenslab.reporting.statistics import RESAMPLES
 from queenslab.reporting.study import Study
 from queenslab.reporting.transitions import sweeps_of
@@ -21,10 +23,19 @@ _METHOD = (
     " limit, whether it timed out, ran out of memory, failed, gave up, was skipped or was"
     " unsupported. A model that supports none of a group's puzzles is not ranked in that group.",
     f"Intervals for PAR-2 are percentile bootstrap intervals from {RESAMPLES:,} resamples of the"
-    " puzzles. Generated puzzles of one family, size and seed may extend one another, so they are"
-    " resampled and tested as one set. The sign test leaves out ties, and is not corrected for"
+    " puzzles. Those of one family, size and seed, or from one file, may extend one another, and"
+    " are resampled and tested as one set. The sign test leaves out ties, and is not corrected for"
     " picking the two best models or for testing several groups. Both treat the puzzles as a"
     " sample: for a chosen list, such as a series of sizes, they describe that list only.",
+    f"Times tie if they differ by less than {NOISE_SECONDS * 1000:g} ms, {NOISE_SHARE:.0%}, or the"
+    " range of either model's repeats. One model is ahead of another if the sign test gives p of"
+    " 0.05 or less, or if it wins on most of the puzzles that either solved and loses on none."
+    " Textbook approaches are ranked apart from tuned models, one's own models with both, and auto"
+    " with neither, since it runs one of them.",
+)
+_COUNTER = (
+    "These scores are by a counter, not by time. A run without an answer scores twice the largest"
+    " count of any run of its task."
 )
 _NO_LIMIT = (
     "Some runs had no time limit. For their penalty, the longest limit or run in these records"
@@ -41,7 +52,9 @@ _HALFWAY = (
 def appendix(study: Study) -> Iterator[Part]:
     yield Heading("Method")
     yield from map(Paragraph, _METHOD)
-    if any(record.limits.seconds is None for record in study.records):
+    if not study.measure.is_time:
+        yield Paragraph(_COUNTER)
+    elif any(record.limits.seconds is None for record in study.records):
         yield Paragraph(_NO_LIMIT)
     if any(map(sweeps_of, study.groups)):
         yield Paragraph(_HALFWAY)
@@ -50,14 +63,16 @@ def appendix(study: Study) -> Iterator[Part]:
     yield _environments(study)
     yield Heading("Reproduce")
     commands = dict.fromkeys(record.command for record in study.records if record.command)
-    yield Commands([*commands, "queenslab report DIR"])
+    measure = [] if study.measure == TIME else ["--measure", study.measure.name]
+    yield Commands([*commands, shlex.join(["queenslab", "report", "DIR", *measure])])
     yield Paragraph("DIR is the folder with runs.jsonl. Every run is also a row of report.csv.")
 
 
 def _models(study: Study) -> Table:
-    rows: list[list[str | EntrantCell]] = [
+    rows: list[list[Cell]] = [
         [
             study.cell(name),
+            "" if name == runs[0].model else runs[0].model,
             "reduced" if all(run.reduced for run in runs) else "as given",
             some(sorted({run.model_version for run in runs if run.model_version})),
         ]
@@ -67,7 +82,7 @@ def _models(study: Study) -> Table:
         "What each model was given. A reduced puzzle has only the empty rows and their open"
         " squares, and one that needs no search never reaches the model."
     )
-    return Table(caption, ("Model", "Puzzle", "Stated version"), rows)
+    return Table(caption, ("Model", "Stands for", "Puzzle", "Stated version"), rows)
 
 
 def _environments(study: Study) -> Table:

@@ -1,8 +1,6 @@
-"""What all figures share: size, legend, axes, and small SVG that is the same every time."""
+"""What all figures share: size, legend and axes."""
 
-import io
 import math
-import re
 import textwrap
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
@@ -16,58 +14,62 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
 
+from queenslab.reporting.measures import Measure
+from queenslab.reporting.roster import short_name
 from queenslab.reporting.styles import FAINT, Style
 from queenslab.text import precise_duration, printable
 
 T = TypeVar("T")
 
-SIGNATURE = "<!-- Drawn by queenslab report -->"
 GREY = "#555555"
+SMALL = "small"
 MAX_POINTS = 200
 
-_WIDTH = 5.4  # Inches: narrow enough to be read when a phone shrinks it.
+_PAGE_WIDTH, _PAGE_FONT = 5.4, 10.5  # Inches, narrow enough for a phone, and points.
+_COLUMN_WIDTH, _COLUMN_FONT = 3.3, 7.5  # A column of a two-column paper.
 _LINE_HEIGHT = 0.19
-_CHARACTERS_ACROSS = 70
+_CHARACTERS_PER_INCH = 13
 _LEGEND_KEY_CHARACTERS = 7
 _SETTINGS: Any = {
     "svg.fonttype": "none",
     "svg.hashsalt": "queenslab",
     "text.parse_math": False,
-    "font.size": 10.5,
-    "axes.titlesize": 10.5,
+    "pdf.fonttype": 42,  # Publishers refuse the default, Type 3.
+    "savefig.dpi": 300,
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.grid": True,
     "axes.axisbelow": True,
     "grid.color": "#e6e6e6",
-    "legend.fontsize": 9.5,
+    "legend.fontsize": SMALL,
     "legend.frameon": False,
-    "lines.markersize": 5,
 }
 
 
 @contextmanager
-def drawing() -> Iterator[None]:
+def drawing(*, for_paper: bool) -> Iterator[None]:
     """Our settings in place of the user's, for the length of the block."""
     with matplotlib.rc_context(), warnings.catch_warnings():
         matplotlib.rcdefaults()
         matplotlib.rcParams.update(_SETTINGS)
-        # Text is stored as text, so the reader's fonts supply what Matplotlib's lack.
+        width, font = (_COLUMN_WIDTH, _COLUMN_FONT) if for_paper else (_PAGE_WIDTH, _PAGE_FONT)
+        sizes = {"font.size": font, "lines.markersize": font / 2.1, "lines.linewidth": font / 7}
+        matplotlib.rcParams.update(sizes | {"figure.figsize": (width, width)})
+        # In SVG, text is stored as text, so the reader's fonts supply what Matplotlib's lack.
         warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
         yield
 
 
 def panels(
-    title: str, heights: Sequence[float], keys: Mapping[str, Mapping[str, Any]]
+    heights: Sequence[float], keys: Mapping[str, Mapping[str, Any]]
 ) -> tuple[Figure, list[Axes]]:
-    """Panels of these heights in inches over one x axis, and below them a legend of `keys`."""
-    heading = textwrap.wrap(printable(title), 52, max_lines=3, placeholder="…")
-    labels = [label(name) for name in keys]
+    """Panels of these heights, in inches on the page, over one x axis, and then a legend."""
+    width, font = matplotlib.rcParams["figure.figsize"][0], matplotlib.rcParams["font.size"]
+    scale, labels = font / _PAGE_FONT, [label(name) for name in keys]
     widest = max(map(len, labels), default=0) + _LEGEND_KEY_CHARACTERS
-    columns = max(1, min(4, _CHARACTERS_ACROSS // widest))
-    lines = len(heading) + math.ceil(len(labels) / columns)
-    figure = Figure((_WIDTH, sum(heights) + 0.8 + _LINE_HEIGHT * lines), layout="constrained")
-    figure.suptitle("\n".join(heading), fontsize=11, fontweight="bold")
+    columns = max(1, min(4, int(_CHARACTERS_PER_INCH * width / scale / widest)))
+    height = sum(heights) + 0.8 + _LINE_HEIGHT * math.ceil(len(labels) / columns)
+    figure = Figure((width, scale * height), layout="constrained")
     grid = figure.subplots(len(heights), sharex=True, squeeze=False, height_ratios=heights)
     if keys:
         handles = [Line2D([], [], **key) for key in keys.values()]
@@ -80,8 +82,14 @@ def panels(
     return figure, list(grid[:, 0])
 
 
+def add_title(figure: Figure, title: str) -> None:
+    lines = textwrap.wrap(printable(title), 52, max_lines=3, placeholder="…")
+    figure.set_figheight(figure.get_figheight() + _LINE_HEIGHT * len(lines))
+    figure.suptitle("\n".join(lines), fontsize=11, fontweight="bold")
+
+
 def label(name: str, most: int = 56) -> str:
-    name = printable(name)
+    name = printable(short_name(name))
     return name if len(name) <= most else f"{name[:12]}…{name[13 - most :]}"
 
 
@@ -120,33 +128,27 @@ def _number_tick(number: float, _: object) -> str:
     return f"{number / scale:,g}{suffix}"
 
 
-def time_axis(axes: Axes, title: str, limits: Sequence[float]) -> None:
-    """A log y axis of seconds, with a line at each time limit. Call it after plotting."""
+def measure_axis(
+    axes: Axes, which: str, measure: Measure, title: str, limits: Sequence[float] = ()
+) -> None:
+    """Makes x or y a log axis that fits what is plotted, with a line at each limit."""
     for limit in limits:
         axes.axhline(limit, color=GREY, linewidth=1, linestyle="--")
-    axes.set_yscale("log")
-    seen = [each for each in (*axes.dataLim.intervaly, *limits) if 0 < each < math.inf] or [1]
-    axes.set_ylim(min(seen) / 1.8, max(seen) * 1.8)
-    axes.set_ylabel(title)
-    log_ticks(axes.yaxis, as_time=True)
+    plotted = getattr(axes.dataLim, f"interval{which}")
+    seen = [each for each in (*plotted, *limits) if 0 <= each < math.inf] or [1]
+    axis, has_zero = getattr(axes, f"{which}axis"), min(seen) < measure.least
+    if has_zero:  # A counter may be 0, so its axis is linear up to 1.
+        getattr(axes, f"set_{which}scale")("symlog", linthresh=measure.least, linscale=0.5)
+        axis.set_major_formatter(FuncFormatter(_number_tick))
+        axis.get_major_locator().set_params(numticks=8)
+    else:
+        axes.set(**{f"{which}scale": "log"})
+    ends = -0.2 if has_zero else min(seen) / 1.5, max(*seen, measure.least) * 1.5
+    axes.set(**{f"{which}lim": ends, f"{which}label": f"{printable(title)} (log scale)"})
+    if not has_zero:
+        log_ticks(axis, as_time=measure.is_time)
 
 
 def limit_key(limits: Sequence[float]) -> dict[str, dict[str, Any]]:
     name = f"time limit, {limits[0]:g} s" if len(limits) == 1 else "time limits"
     return {name: {"color": GREY, "linewidth": 1, "linestyle": "--"}} if limits else {}
-
-
-def to_svg(figure: Figure) -> str:
-    stream = io.StringIO()
-    nothing = dict.fromkeys(("Creator", "Date", "Format", "Type"))
-    figure.savefig(stream, format="svg", metadata=nothing)
-    body = stream.getvalue()
-    body = re.sub(r">\s*\n\s*<", "><", body[body.index("<svg") :])
-    # Only tags are shortened: what lies between them is users' text.
-    return f"{SIGNATURE}\n{re.sub(r'<[^>]+>', _shortened, body)}"
-
-
-def _shortened(tag: re.Match[str]) -> str:
-    text = re.sub(r"\s+", " ", tag[0])
-    text = re.sub(r"'DejaVu Sans',[^;\"]*sans-serif", "'DejaVu Sans', Arial, sans-serif", text)
-    return re.sub(r"(\.\d\d)\d+", r"\1", text)

@@ -2,19 +2,56 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from statistics import median
 
 from queenslab.reporting.groups import Group, Section, grouped
+from queenslab.reporting.measures import Measure
 from queenslab.runners.isolation.limits import Limits
-from queenslab.runners.store.records import Record
-from queenslab.text import counted, some
+from queenslab.runners.store.records import Record, failures
+from queenslab.text import counted, printable, some
+
+_BUSY_SHARE = 0.7
 
 
-def cautions(records: Sequence[Record], sections: Sequence[Section]) -> tuple[str, ...]:
+def cautions(
+    records: Sequence[Record], sections: Sequence[Section], measure: Measure
+) -> tuple[str, ...]:
     timed = [record for record in records if not record.skipped]
-    found = [*_machines(timed), *_software(timed), *_concurrency(timed)]
+    found = [*_errors(timed), *_counter(timed, measure), *_machines(timed), *_software(timed)]
+    found += [*_concurrency(timed), *_busy_machine(timed)]
     for section in sections:
         found += _unfairness(section.whole)
     return tuple(found)
+
+
+def _errors(records: Sequence[Record]) -> Iterator[str]:
+    runs = Counter(record.model for record in records if record.failed)
+    for model, reason in failures(records).items():
+        yield f"{model} failed in {counted(runs[model], 'run')}: {printable(reason, 300)}"
+
+
+def _counter(records: Sequence[Record], measure: Measure) -> Iterator[str]:
+    if not measure.is_time:
+        by_model = grouped(records, lambda record: record.model)
+        lacking = sorted(model for model, runs in by_model.items() if not measure.is_kept_by(runs))
+        yield (
+            f"Counters do not compare across libraries: each has its own idea of {measure.name}."
+            + (f" Left out, since they count none: {some(lacking)}." if lacking else "")
+        )
+
+
+def _busy_machine(records: Sequence[Record]) -> Iterator[str]:
+    times = [record.seconds for record in records if record.seconds.cpu and record.seconds.total]
+    if not times:
+        return
+    share = sum(each.cpu for each in times) / (wall := sum(each.total for each in times))
+    if wall < 1:  # One short pause would swing the totals.
+        share = median(each.cpu / each.total for each in times)
+    if share < _BUSY_SHARE:
+        yield (
+            f"The machine may have been busy: CPU time was {share:.0%} of wall time."
+            " Run again on an idle one, or rank with --measure cpu."
+        )
 
 
 def _machines(records: Sequence[Record]) -> Iterator[str]:

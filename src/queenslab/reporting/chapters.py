@@ -1,12 +1,16 @@
 """A chapter for each section: the figures and tables that apply to it."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+
+from matplotlib.figure import Figure
 
 from queenslab.reporting import curves, rankings, tables
 from queenslab.reporting.costs import cost_of
 from queenslab.reporting.document import Heading, Paragraph, Part, Picture
 from queenslab.reporting.groups import Group, Section, grouped
+from queenslab.reporting.roster import CHOOSER
 from queenslab.reporting.standings import Standing, par2_intervals, standings, virtual_best
 from queenslab.reporting.study import Study
 from queenslab.reporting.styles import spotlights
@@ -15,19 +19,21 @@ from queenslab.runners.isolation.limits import Limits
 from queenslab.text import counted, some, span
 
 _MAX_TABLE_SIZES = 60
+_NOTABLE_SHARE = 0.05
 _TIMES = (
-    "Points are medians over all runs, and bars span their quartiles. A strip above the times"
+    "Points are medians over all runs, and bars span their quartiles. A strip above them"
     " marks any run that gave no answer, and a line stops where half or more gave none."
 )
 _CAPTIONS = {
     "time": _TIMES,
     "transition": "Top: the share of decided puzzles that are solvable, with a 95% Wilson band that"
-    " allows for the undecided either way. Bottom: the effort, as time. " + _TIMES,
-    "cactus": "How many puzzles each model solves if each may take this long. Further right and"
+    " allows for the undecided either way. Below: what they cost."
+    " Each library counts effort in its own way. " + _TIMES,
+    "cactus": "How many puzzles each model solves if each may cost this much. Further right and"
     " lower is better. A line that ends early left the rest unsolved.",
-    "profile": "The share of puzzles that each model solves within a factor of the fastest model on"
-    " that puzzle. The left edge shows how often it is the fastest, the right how much it solves.",
-    "par2": "Mean PAR-2, with 95% bootstrap intervals where there are enough puzzles. They show how"
+    "profile": "The share of puzzles that each model solves within a factor of the best model on"
+    " that puzzle. The left edge shows how often it is the best, the right how much it solves.",
+    "par2": "Mean PAR-2, with 95% bootstrap intervals. They show how"
     " much a score depends on the choice of puzzles; overlap does not mean a tie.",
     "build": "The share of each model's time that goes into building it, before any search.",
 }
@@ -54,15 +60,17 @@ class Chapters:
         series = [group for group in section.groups if is_size_series(group)]
         for group in series:
             for styles in spotlights(study.styles, group.ranked):
-                svg = curves.time_against_size(group, styles)
-                yield self._picture("time", "Time against n", group, svg)
+                title = f"{study.measure.noun[0].upper()}{study.measure.noun[1:]} against n"
+                yield self._picture(
+                    "time", title, group, partial(curves.against_size, group, styles)
+                )
         if table:
             yield from self._ranking(whole, table)
         if table and len(section.groups) > 1:
             yield tables.scores_by_group(study, section, order)
         for group in series:
             if len(group.by_size) <= _MAX_TABLE_SIZES:
-                yield tables.times_by_size(study, group, order)
+                yield tables.medians_by_size(study, group, order)
         yield Heading("Runs and their costs", 3)
         yield tables.endings(study, whole, list(dict.fromkeys([*order, *whole.entrants])))
         if order:
@@ -78,24 +86,27 @@ class Chapters:
             caption = f"{span(f'{min(sampled):,}', f'{max(sampled):,}')} puzzles at each point."
             for styles in spotlights(self._study.styles, sweep.group.ranked):
                 name = self._name("transition", sweep.name, str(sweep.n))
-                yield Picture(name, title, caption, curves.phase_transition(sweep, styles))
+                yield Picture(name, title, caption, partial(curves.phase_transition, sweep, styles))
 
     def _ranking(self, group: Group, table: Sequence[Standing]) -> Iterator[Part]:
-        styles, has_rivals = self._study.styles, len(table) > 1
-        with_best = [virtual_best(table), *table] if has_rivals else table
+        styles, kind = self._study.styles, self._study.roster.kind
+        # `auto` would only repeat the line of what it chose.
+        rivals = [each for each in table if kind(each.entrant) != CHOOSER] or table
+        best = [virtual_best(rivals)] if len(rivals) > 1 else []
+        with_best = [*best, *table]
         intervals = par2_intervals(with_best, group.scored)
         is_solved = any(standing.solved for standing in table)
         if is_solved and len(group.scored) > 1:
-            copies = spotlights(styles, group.ranked)
+            copies = spotlights(styles, [name for name in group.ranked if kind(name) != CHOOSER])
             for lit in copies:
-                svg = rankings.cactus(group, with_best, lit)
-                yield self._picture("cactus", "Cactus plot", group, svg)
-            for lit in copies if has_rivals else ():
-                svg = rankings.performance_profile(group, table, lit)
-                yield self._picture("profile", "Performance profile", group, svg)
-        if is_solved and has_rivals:
-            svg = rankings.par2_scores(group, with_best, intervals, styles)
-            yield self._picture("par2", "PAR-2", group, svg)
+                draw = partial(rankings.cactus, group, [*best, *rivals], lit)
+                yield self._picture("cactus", "Cactus plot", group, draw)
+            for lit in copies if best else ():
+                draw = partial(rankings.performance_profile, group, rivals, lit)
+                yield self._picture("profile", "Performance profile", group, draw)
+        if is_solved and best and intervals[0]:
+            draw = partial(rankings.par2_scores, group, with_best, intervals, styles)
+            yield self._picture("par2", "PAR-2", group, draw)
         yield Heading("Scores", 3)
         yield tables.scores(self._study, group, with_best, intervals)
 
@@ -103,13 +114,13 @@ class Chapters:
         costs = {entrant: cost_of(entrant, group.instances) for entrant in order}
         yield tables.costs(self._study, costs)
         timed = {entrant: cost for entrant, cost in costs.items() if cost.mean}
-        if any(cost.build_share for cost in timed.values()):
-            svg = rankings.build_against_solve(group, timed, self._study.styles)
-            yield self._picture("build", "Build against solve time", group, svg)
+        if len(timed) > 1 and max(cost.build_share for cost in timed.values()) > _NOTABLE_SHARE:
+            draw = partial(rankings.build_against_solve, timed, self._study.styles)
+            yield self._picture("build", "Time spent building", group, draw)
 
-    def _picture(self, kind: str, title: str, group: Group, svg: str) -> Picture:
+    def _picture(self, kind: str, title: str, group: Group, draw: Callable[[], Figure]) -> Picture:
         name = self._name(kind, group.task, group.name)
-        return Picture(name, f"{title}: {group.task}, {group.name}", _CAPTIONS[kind], svg)
+        return Picture(name, f"{title}: {group.task}, {group.name}", _CAPTIONS[kind], draw)
 
     def _name(self, *words: str) -> str:
         """A file name that is safe everywhere, and not yet used."""

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import fmean, median
 
-from queenslab.reporting.groups import InstanceRuns, run_time, runs_of
+from queenslab.reporting.groups import InstanceRuns, runs_of
+from queenslab.reporting.measures import TIME
 from queenslab.results import Seconds
 from queenslab.runners.store.records import Record
 
@@ -44,7 +45,7 @@ def _mean(times: Sequence[Seconds]) -> Seconds | None:
 def _noise(entrant: str, instances: Sequence[InstanceRuns]) -> float | None:
     ranges = []
     for instance in instances:
-        times = [run_time(run) for run in instance.runs.get(entrant, ())]
+        times = [TIME.of(run) for run in instance.runs.get(entrant, ())]
         if len(times) > 1 and math.isfinite(max(times)):
             ranges.append((max(times) - min(times)) / median(times))
     return median(ranges) if ranges else None

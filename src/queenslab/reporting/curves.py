@@ -1,14 +1,18 @@
-"""Figures of time against size or constraints, and of the share of puzzles that are solvable."""
+"""Figures of a measure against size or constraints, and of the share of solvable puzzles."""
 
 import math
+import textwrap
 from collections.abc import Mapping, Sequence
+from itertools import product
 from typing import Any
 
 from matplotlib.axes import Axes
+from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from queenslab.reporting import canvas
-from queenslab.reporting.groups import Group, InstanceRuns, ending, run_time, runs_of
+from queenslab.reporting.groups import Group, InstanceRuns, ending, limits_in_sight, runs_of
+from queenslab.reporting.measures import Measure, main_counter
 from queenslab.reporting.statistics import quantile, wilson_interval
 from queenslab.reporting.styles import FAINT, Style
 from queenslab.reporting.transitions import ConstraintSweep
@@ -42,14 +46,13 @@ _PUBLISHED: dict[str, Any] = {"color": "black", "linestyle": ":", "linewidth": 2
 _UNDECIDED: dict[str, Any] = {"color": canvas.GREY, "marker": "1", "linestyle": "", "markersize": 8}
 
 
-def time_against_size(group: Group, styles: Mapping[str, Style]) -> str:
+def against_size(group: Group, styles: Mapping[str, Style]) -> Figure:
     failures = _failures(group, group.by_size, styles)
     figure, axes = canvas.panels(
-        f"Time against n: {group.task}, {group.name}",
         [*_strip_height(failures), 3.0],
-        _keys(group, styles, failures),
+        _keys(group, group.by_size, styles, failures),
     )
-    _draw_times(axes, group, group.by_size, styles, failures)
+    _draw_measure(axes, group, group.by_size, styles, failures)
     sizes, bottom = list(group.by_size), axes[-1]
     if sizes[-1] > 12 * sizes[0]:
         bottom.set_xscale("log")
@@ -58,13 +61,13 @@ def time_against_size(group: Group, styles: Mapping[str, Style]) -> str:
         canvas.log_ticks(bottom.xaxis)
     else:
         _whole_number_axis(bottom, "board size n", sizes)
-    return canvas.to_svg(figure)
+    return figure
 
 
-def phase_transition(sweep: ConstraintSweep, styles: Mapping[str, Style]) -> str:
+def phase_transition(sweep: ConstraintSweep, styles: Mapping[str, Style]) -> Figure:
     group = sweep.group
     failures = _failures(group, sweep.levels, styles)
-    keys = _keys(group, styles, failures)
+    keys = _keys(group, sweep.levels, styles, failures)
     marks = [
         (f"{name} halfway", level, look)
         for name, level, look in (
@@ -76,19 +79,29 @@ def phase_transition(sweep: ConstraintSweep, styles: Mapping[str, Style]) -> str
     keys |= {name: look for name, _, look in marks}
     if any(tally[Status.UNKNOWN] for tally in sweep.tallies):
         keys["share undecided"] = _UNDECIDED
-    figure, (top, *rest) = canvas.panels(
-        f"Phase transition: {sweep.name}, n={sweep.n:,}",
-        [1.7, *_strip_height(failures), 2.1],
-        keys,
-    )
+    counters = _counters(group) if group.measure.is_time else {}
+    heights = [1.5, *_strip_height(failures), 1.9, *[1.9] * bool(counters)]
+    figure, (top, *rest) = canvas.panels(heights, keys)
     _draw_shares(top, sweep)
-    _draw_times(rest, group, sweep.levels, styles, failures)
-    for _, level, look in marks:
-        top.axvline(level, **look)
-        rest[-1].axvline(level, **look)
-    title = _CONSTRAINTS.get(sweep.instances[0].puzzle.family, "constraints")
+    _draw_measure(rest[:-1] if counters else rest, group, sweep.levels, styles, failures)
+    if counters:
+        for entrant, counter in counters.items():
+            _draw_curve(rest[-1], entrant, sweep.levels, styles[entrant], counter)
+        names = sorted({counter.name for counter in counters.values()})
+        canvas.measure_axis(rest[-1], "y", Measure(names[0]), " or ".join(names))
+        rest[-1].set_ylabel(textwrap.fill(rest[-1].get_ylabel(), 22))
+    for (_, level, look), axes in product(marks, [top, *rest[bool(failures) :]]):
+        axes.axvline(level, **look)
+    puzzle = sweep.instances[0].puzzle
+    family = "diagonals" if "diagonals" in puzzle.parameters else puzzle.family
+    title = _CONSTRAINTS.get(family, "constraints")
     _whole_number_axis(rest[-1], title, [*sweep.levels, *(level for _, level, _ in marks)])
-    return canvas.to_svg(figure)
+    return figure
+
+
+def _counters(group: Group) -> dict[str, Measure]:
+    found = {name: main_counter(runs_of(name, group.instances)) for name in group.ranked}
+    return {name: counter for name, counter in found.items() if counter}
 
 
 def _draw_shares(axes: Axes, sweep: ConstraintSweep) -> None:
@@ -111,7 +124,7 @@ def _draw_shares(axes: Axes, sweep: ConstraintSweep) -> None:
     axes.yaxis.set_major_formatter(PercentFormatter(1))
 
 
-def _draw_times(
+def _draw_measure(
     axes: Sequence[Axes],
     group: Group,
     levels: Levels,
@@ -119,22 +132,21 @@ def _draw_times(
     failures: Failures,
 ) -> None:
     for entrant in group.ranked:
-        _draw_curve(axes[-1], entrant, levels, styles[entrant])
-    canvas.time_axis(axes[-1], "time (log scale)", group.time_limits)
+        _draw_curve(axes[-1], entrant, levels, styles[entrant], group.measure)
+    canvas.measure_axis(axes[-1], "y", group.measure, group.measure.noun, _limits(group, levels))
     if failures:
         _draw_failures(axes[0], failures, styles)
 
 
-def _draw_curve(axes: Axes, entrant: str, levels: Levels, style: Style) -> None:
+def _draw_curve(axes: Axes, entrant: str, levels: Levels, style: Style, measure: Measure) -> None:
     points, bar_levels, bar_ends = [], [], []
     for level, instances in canvas.thinned(list(levels.items()), 60):
-        if times := [run_time(run) for run in runs_of(entrant, instances)]:
-            median = quantile(times, 0.5)
+        if values := [measure.of(run) for run in runs_of(entrant, instances)]:
+            low, median, high = (quantile(values, share) for share in (0.25, 0.5, 0.75))
             points.append((level, median if math.isfinite(median) else math.nan))
-            if len(times) > 1 and math.isfinite(median) and style is not FAINT:
-                top = max(instance.penalty for instance in instances) / 2
+            if len(values) > 1 and math.isfinite(median) and style is not FAINT:
                 bar_levels += [level, level, math.nan]
-                bar_ends += [quantile(times, 0.25), min(quantile(times, 0.75), top), math.nan]
+                bar_ends += [low, min(high, max(filter(math.isfinite, values))), math.nan]
     axes.plot(bar_levels, bar_ends, color=style.colour, linewidth=1, alpha=0.7)
     if points:
         axes.plot(*zip(*points, strict=True), **canvas.pen(style))
@@ -165,18 +177,28 @@ def _draw_failures(axes: Axes, failures: Failures, styles: Mapping[str, Style]) 
             axes.plot(shown, [row] * len(shown), linestyle="", color=style.colour, **_MARKS[kind])
     axes.set(ylim=(len(failures), -1), yticks=[], facecolor="#f4f4f4")
     axes.annotate(
-        "no\nanswer", (-0.05, 0.5), xycoords="axes fraction", ha="right", va="center", fontsize=9.5
+        "no\nanswer",
+        (-0.05, 0.5),
+        xycoords="axes fraction",
+        ha="right",
+        va="center",
+        fontsize=canvas.SMALL,
     )
     axes.spines[:].set_visible(False)
     axes.tick_params(bottom=False)
 
 
+def _limits(group: Group, levels: Levels) -> list[float]:
+    instances = [instance for own in levels.values() for instance in own]
+    return limits_in_sight(group, instances)
+
+
 def _keys(
-    group: Group, styles: Mapping[str, Style], failures: Failures
+    group: Group, levels: Levels, styles: Mapping[str, Style], failures: Failures
 ) -> dict[str, dict[str, Any]]:
     kinds = {kind for own in failures.values() for kind in own}
     keys = canvas.model_keys({entrant: styles[entrant] for entrant in group.ranked})
-    keys |= canvas.limit_key(group.time_limits)
+    keys |= canvas.limit_key(_limits(group, levels))
     neutral = {"color": "black", "linestyle": ""}
     return keys | {kind: neutral | mark for kind, mark in _MARKS.items() if kind in kinds}
 

@@ -2,12 +2,13 @@
 
 import base64
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from typing import Literal
 
 import jinja2
+from matplotlib.figure import Figure
 
 from queenslab.reporting.styles import Style
 from queenslab.text import printable, template_environment
@@ -45,11 +46,14 @@ class EntrantCell:
     remark: str = ""
 
 
+Cell = str | EntrantCell
+
+
 @dataclass(frozen=True)
 class Table:
     caption: str
     columns: Sequence[str]
-    rows: Sequence[Sequence[str | EntrantCell]]
+    rows: Sequence[Sequence[Cell]]
     numeric: Sequence[int] = ()
     """The columns that are aligned to the right."""
 
@@ -59,7 +63,7 @@ class Picture:
     name: str
     title: str
     caption: str
-    svg: str
+    draw: Callable[[], Figure]
 
     @property
     def path(self) -> str:
@@ -74,14 +78,19 @@ class Commands:
 Part = Heading | Paragraph | Notice | Table | Picture | Commands
 
 
-def to_html(title: str, parts: Sequence[Part], styles: Mapping[str, Style]) -> str:
-    templates = _templates()
-    templates.filters["base64"] = lambda text: base64.b64encode(text.encode()).decode()
-    return templates.get_template("report.html").render(
-        title=title,
-        runs=[(kind.__name__, list(alike)) for kind, alike in groupby(parts, key=type)],
-        chapters=[part for part in parts if isinstance(part, Heading) and part.level == 2],
-        styles=styles,
+def to_html(
+    title: str, parts: Sequence[Part], styles: Mapping[str, Style], svgs: Mapping[str, bytes]
+) -> str:
+    return (
+        _templates()
+        .get_template("report.html")
+        .render(
+            title=title,
+            runs=[(kind.__name__, list(alike)) for kind, alike in groupby(parts, key=type)],
+            chapters=[part for part in parts if isinstance(part, Heading) and part.level == 2],
+            styles=styles,
+            svgs={name: base64.b64encode(svg).decode() for name, svg in svgs.items()},
+        )
     )
 
 
@@ -103,7 +112,7 @@ def _templates() -> jinja2.Environment:
     )
 
 
-def _markdown_text(cell: str | EntrantCell) -> str:
+def _markdown_text(cell: Cell) -> str:
     if isinstance(cell, EntrantCell):
         return _markdown_text(cell.name) + (f" **{cell.remark}**" if cell.remark else "")
     text = _MARKDOWN_SYNTAX.sub(r"\\\g<0>", printable(cell).strip())

@@ -4,25 +4,23 @@ An instance is one task on one puzzle. A group is the instances that a suite put
 A section is the groups of one task that had the same models, and so may be pooled.
 """
 
-import math
 from collections import defaultdict
-from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from statistics import fmean
 from typing import TypeVar
 
+from queenslab.reporting.measures import Measure
+from queenslab.reporting.roster import Roster
 from queenslab.reporting.statistics import quantile
 from queenslab.results import Outcome, Task
 from queenslab.runners.store.context import PuzzleInfo
 from queenslab.runners.store.records import Record
-from queenslab.text import counted
 
 T = TypeVar("T")
 K = TypeVar("K", bound=Hashable)
 
-SHORTEST_SECONDS = 1e-6
-"""Ratios and log scales cannot take zero."""
 _MIN_LEVELS = 3
 
 
@@ -36,10 +34,6 @@ def grouped(things: Iterable[T], key: Callable[[T], K]) -> dict[K, list[T]]:
 def identity(puzzle: PuzzleInfo) -> tuple[int, int, str, str, str]:
     """Sorts by size. Two seeds that generate one puzzle are still two samples."""
     return puzzle.n, puzzle.constraints, puzzle.id, puzzle.family, str(puzzle.seed)
-
-
-def run_time(record: Record) -> float:
-    return max(record.seconds.total, SHORTEST_SECONDS) if record.answered else math.inf
 
 
 def ending(record: Record) -> str:
@@ -56,18 +50,27 @@ class InstanceRuns:
     """Each entrant's repeats."""
     penalty: float
     """What an unsolved run scores."""
+    measure: Measure
 
-    def time(self, entrant: str) -> float:
-        """The median repeat: finite, and so solved, if more than half of them answered."""
-        return quantile(map(run_time, self.runs[entrant]), 0.5)
+    def median(self, entrant: str) -> float:
+        """Of the repeats: finite, and so solved, if more than half of them answered."""
+        return quantile(map(self.measure.of, self.runs[entrant]), 0.5)
 
     def par2(self, entrant: str) -> float:
-        return fmean(run_time(run) if run.answered else self.penalty for run in self.runs[entrant])
+        return fmean(self.measure.of(x) if x.answered else self.penalty for x in self.runs[entrant])
+
+    def noise(self, entrant: str) -> float:
+        """The clock's, or the range of the repeats if that is more."""
+        repeats = grouped((run for run in self.runs[entrant] if run.answered), lambda run: run.seed)
+        values = [[*map(self.measure.of, own)] for own in repeats.values()]
+        return max([self.measure.noise(self.par2(entrant)), *(max(x) - min(x) for x in values)])
 
     @property
     def unit(self) -> Hashable:
-        """What is independent: one seed's puzzles of one size may extend each other."""
+        """What is independent: puzzles of one seed and size, or of one file, extend each other."""
         puzzle = self.puzzle
+        if "diagonals" in puzzle.parameters:
+            return puzzle.label.rpartition(", ")[0]
         return puzzle.id if puzzle.seed is None else (puzzle.family, puzzle.n, puzzle.seed)
 
 
@@ -78,7 +81,11 @@ class Group:
     instances: Sequence[InstanceRuns]
     entrants: Sequence[str]
     ranked: Sequence[str]
-    """The entrants that are neither disqualified nor unable to take any of the puzzles."""
+    """The entrants that have the measure, take some of the puzzles, and are not disqualified."""
+
+    @property
+    def measure(self) -> Measure:
+        return self.instances[0].measure
 
     @cached_property
     def scored(self) -> list[InstanceRuns]:
@@ -91,10 +98,6 @@ class Group:
     @cached_property
     def by_size(self) -> dict[int, list[InstanceRuns]]:
         return dict(sorted(grouped(self.instances, lambda instance: instance.puzzle.n).items()))
-
-    @cached_property
-    def time_limits(self) -> list[float]:
-        return sorted({record.limits.seconds for record in self.records() if record.limits.seconds})
 
     def records(self) -> Iterator[Record]:
         return (
@@ -112,42 +115,30 @@ def runs_of(entrant: str, instances: Iterable[InstanceRuns]) -> list[Record]:
     return [run for instance in instances for run in instance.runs.get(entrant, ())]
 
 
-class Roster:
-    """Names the entrants. A model is one entrant for each thread count and edit of its file."""
-
-    def __init__(self, records: Sequence[Record], wrong: Collection[str]) -> None:
-        self._names: dict[tuple[str, int, str | None], str] = {}
-        variants = dict.fromkeys(map(_variant, records))
-        for model, own in grouped(variants, lambda variant: variant[0]).items():
-            _, thread_counts, digests = map(set, zip(*own, strict=True))
-            for _, threads, digest in own:
-                marks = [counted(threads, "thread")] if len(thread_counts) > 1 else []
-                marks += [f"file {str(digest)[:8]}"] if len(digests) > 1 else []
-                name = f"{model} ({', '.join(marks)})" if marks else model
-                self._names[model, threads, digest] = name
-        self.models = {name: model for (model, _, _), name in self._names.items()}
-        self.disqualified = {name for name, model in self.models.items() if model in wrong}
-
-    def entrant(self, record: Record) -> str:
-        return self._names[_variant(record)]
-
-
-def _variant(record: Record) -> tuple[str, int, str | None]:
-    return record.model, record.threads, record.model_digest
+def limits_in_sight(group: Group, instances: Sequence[InstanceRuns]) -> list[float]:
+    """The time limits that a run came near. The others would only stretch an axis."""
+    runs = (
+        run for name in group.ranked for run in runs_of(name, instances) if group.measure.is_time
+    )
+    pairs = ((run.limits.seconds, run.seconds.total) for run in runs)
+    return sorted({limit for limit, seconds in pairs if limit and seconds > limit / 5})
 
 
 def task_name(task: Task, fundamental: bool) -> str:
     return f"{task} (fundamental)" if fundamental else task.value
 
 
-def sections_of(records: Sequence[Record], roster: Roster) -> list[Section]:
+def sections_of(records: Sequence[Record], roster: Roster, measure: Measure) -> list[Section]:
     """In an order that does not depend on the order in which runs finished."""
-    longest = max(max(record.limits.seconds or 0, record.seconds.total) for record in records)
+    penalty = penalty_rule(records, measure)
     asked = grouped(records, lambda r: (list(Task).index(r.task), r.fundamental, r.puzzle.group))
     groups = []
     for _, own in sorted(asked.items()):
         puzzles = grouped(own, lambda record: identity(record.puzzle))
-        instances = [_instance_runs(runs, roster, longest) for _, runs in sorted(puzzles.items())]
+        instances = [
+            InstanceRuns(runs[0].puzzle, grouped(runs, roster.entrant), penalty(runs), measure)
+            for _, runs in sorted(puzzles.items())
+        ]
         task = task_name(own[0].task, own[0].fundamental)
         for name, part in _parts(own[0].puzzle.group, instances):
             groups.append(_group(task, name, part, roster))
@@ -182,12 +173,21 @@ def _parts(group: str, instances: list[InstanceRuns]) -> list[tuple[str, list[In
     ]
 
 
-def _instance_runs(records: Sequence[Record], roster: Roster, longest: float) -> InstanceRuns:
-    # One penalty for all on a puzzle, or a shorter limit would be rewarded.
-    limit = max(record.limits.seconds or longest for record in records)
-    return InstanceRuns(
-        records[0].puzzle, grouped(records, roster.entrant), 2 * (limit or SHORTEST_SECONDS)
-    )
+def penalty_rule(
+    records: Sequence[Record], measure: Measure
+) -> Callable[[Sequence[Record]], float]:
+    """Gives one penalty for all the runs on a puzzle, or a shorter limit would be rewarded."""
+    if measure.is_time:
+        longest = max(max(x.limits.seconds or 0, x.seconds.total, measure.least) for x in records)
+        cores = measure.name == "cpu"
+        return lambda runs: (
+            2 * max((x.limits.seconds or longest) * (x.threads if cores else 1) for x in runs)
+        )
+    most = {
+        task: max(1, *(run.effort.get(measure.name, 0) for run in runs))
+        for task, runs in grouped(records, lambda record: record.task).items()
+    }
+    return lambda runs: 2 * most[runs[0].task]
 
 
 def _group(task: str, name: str, instances: Sequence[InstanceRuns], roster: Roster) -> Group:
@@ -197,6 +197,7 @@ def _group(task: str, name: str, instances: Sequence[InstanceRuns], roster: Rost
         for entrant in entrants
         if entrant not in roster.disqualified
         and any(run.outcome is not Outcome.UNSUPPORTED for run in runs_of(entrant, instances))
+        and instances[0].measure.is_kept_by(runs_of(entrant, instances))
     ]
     return Group(task, name, instances, entrants, ranked)
 

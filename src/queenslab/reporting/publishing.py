@@ -1,76 +1,92 @@
-"""Writes a folder's report. Importing this loads no plotting or templating library."""
+"""Reports on one folder of records, or two. Importing this loads no plotting library."""
 
 import os
-from collections.abc import Collection
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Literal, get_args
 
-from queenslab.codec import json_object
-from queenslab.errors import InputError
-from queenslab.runners.agreement import Verdict
-from queenslab.runners.store.records import RUNS_FILE, read_records
-from queenslab.saving import destination
+from queenslab.errors import InputError, require_one_of
+from queenslab.reporting.measures import measure_named
+from queenslab.reporting.results import Report
+from queenslab.runners.store.labels import read_labels
+from queenslab.runners.store.records import RUNS_FILE, Record, read_records
 
-
-@dataclass(frozen=True)
-class Report:
-    """The files that were written, and what their reader must know."""
-
-    html: Path
-    markdown: Path
-    csv: Path
-    figures: tuple[Path, ...]
-    runs: int
-    verdict: Verdict
-    """`disagree` if any answers did; otherwise `agree` if two models answered any one question."""
-    disqualified: tuple[str, ...]
-    warnings: tuple[str, ...]
-    """Why timings may not be comparable."""
-
-    def to_json(self) -> dict[str, Any]:
-        return json_object(self)
+FigureFormat = Literal["svg", "pdf", "png"]
 
 
-def report(directory: str | os.PathLike[str]) -> Report:
-    """Write report.html, report.md with its figures, and report.csv from the folder's records."""
-    folder = Path(directory)
-    records = read_records(folder)
-    if not records:
-        raise InputError(f"{folder / RUNS_FILE} holds no runs yet")
+def report(
+    directory: str | os.PathLike[str],
+    *,
+    measure: str = "time",
+    figures: FigureFormat = "svg",
+    out: str | os.PathLike[str] | None = None,
+) -> Report:
+    """Write the pages, figures and scores of the folder's records, there or in `out`.
 
-    from queenslab.reporting import canvas, document
+    `measure` is "time", "cpu" or a counter such as "conflicts".
+    """
+    require_one_of("figure format", figures, get_args(FigureFormat))
+    records, folder = _records(directory), Path(directory if out is None else out)
+    chosen = measure_named(measure, records)
+
     from queenslab.reporting.appendix import appendix
     from queenslab.reporting.chapters import Chapters
-    from queenslab.reporting.spreadsheet import write_csv
+    from queenslab.reporting.files import write_numbers, write_pages
+    from queenslab.reporting.scores import scores
+    from queenslab.reporting.spreadsheet import run_rows
     from queenslab.reporting.study import Study
     from queenslab.reporting.summary import summary, title_of
 
-    html, markdown, csv = (folder / f"report.{kind}" for kind in ("html", "md", "csv"))
-    study = Study(records)
-    with canvas.drawing():
-        title, parts = title_of(study), [*summary(study), *Chapters(study), *appendix(study)]
-    figures = {folder / p.path: p.svg for p in parts if isinstance(p, document.Picture)}
-    pages = {
-        html: document.to_html(title, parts, study.styles),
-        markdown: document.to_markdown(title, parts),
-    }
-    if figures:
-        (folder / document.FIGURES_FOLDER).mkdir(exist_ok=True)
-    for path, text in (figures | pages).items():
-        with destination(path) as stream:
-            stream.write(text)
-    with destination(csv) as stream:
-        write_csv(stream, study)
-    _remove_stale(folder / document.FIGURES_FOLDER, figures, canvas.SIGNATURE.encode())
-    wrong = tuple(sorted(study.judgement.wrong))
+    study = Study(records, chosen, read_labels(Path(directory)))
+    parts, scored = [*summary(study), *Chapters(study), *appendix(study)], list(scores(study))
+    rows, tables = [row for own, _ in scored for row in own], [table for _, table in scored]
     return Report(
-        html, markdown, csv, tuple(figures), len(records), study.verdict, wrong, study.warnings
+        **write_pages(folder, title_of(study), parts, study.styles, figures),
+        **write_numbers(folder, run_rows(study), rows, tables),
+        runs=len(records),
+        verdict=study.verdict,
+        disqualified=tuple(sorted(study.judgement.wrong)),
+        warnings=study.warnings,
     )
 
 
-def _remove_stale(folder: Path, current: Collection[Path], signature: bytes) -> None:
-    """Only figures that an earlier report drew: the user's own stay."""
-    for path in folder.glob("*.svg"):
-        if path not in current and path.is_file() and path.read_bytes().startswith(signature):
-            path.unlink()
+def report_changes(
+    before: str | os.PathLike[str],
+    after: str | os.PathLike[str],
+    out: str | os.PathLike[str],
+    *,
+    measure: str = "time",
+    figures: FigureFormat = "svg",
+) -> Report:
+    """Pair each model's runs in two folders, and write in `out` what changed."""
+    require_one_of("figure format", figures, get_args(FigureFormat))
+    old, new = _records(before), _records(after)
+    chosen = measure_named(measure, [*old, *new])
+
+    from queenslab.reporting.changes import Changes
+    from queenslab.reporting.files import write_numbers, write_pages
+
+    labels = read_labels(Path(before)) | read_labels(Path(after))
+    changes = Changes(old, new, chosen, labels)
+    if not changes.found:
+        raise InputError(f"{before} and {after} have no model, puzzle and task in common")
+    title = (
+        f"N-queens benchmark: from {Path(before).resolve().name} to {Path(after).resolve().name}"
+    )
+    return Report(
+        **write_pages(Path(out), title, list(changes), changes.styles, figures),
+        **write_numbers(
+            Path(out), changes.pair_rows(), changes.score_rows(), [changes.paper_table()]
+        ),
+        runs=len(old) + len(new),
+        verdict=changes.verdict,
+        disqualified=changes.disqualified,
+        warnings=changes.warnings,
+        changes=changes.found,
+        differences=changes.differences,
+    )
+
+
+def _records(directory: str | os.PathLike[str]) -> list[Record]:
+    if records := read_records(directory):
+        return records
+    raise InputError(f"{Path(directory) / RUNS_FILE} holds no runs yet")

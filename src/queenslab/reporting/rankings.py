@@ -4,43 +4,41 @@ import math
 from collections.abc import Mapping, Sequence
 
 from matplotlib.axes import Axes
+from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from queenslab.reporting import canvas
 from queenslab.reporting.costs import Cost
-from queenslab.reporting.groups import Group
+from queenslab.reporting.groups import Group, limits_in_sight
 from queenslab.reporting.standings import Standing, profile
 from queenslab.reporting.statistics import Interval
 from queenslab.reporting.styles import Style
-from queenslab.text import precise_duration
 
 _ROW_HEIGHT = 0.38
 _MARKERS_ON_A_LINE = 8
 
 
-def cactus(group: Group, table: Sequence[Standing], styles: Mapping[str, Style]) -> str:
-    total = len(group.scored)
+def cactus(group: Group, table: Sequence[Standing], styles: Mapping[str, Style]) -> Figure:
+    total, limits = len(group.scored), limits_in_sight(group, group.scored)
     keys = canvas.model_keys({_with_count(each): styles[each.entrant] for each in table})
-    title = f"Cactus plot: {group.task}, {group.name}"
-    figure, (axes,) = canvas.panels(title, [3.0], keys | canvas.limit_key(group.time_limits))
+    figure, (axes,) = canvas.panels([3.0], keys | canvas.limit_key(limits))
     for standing in table:
-        times = sorted(filter(math.isfinite, standing.times))
+        times = sorted(filter(math.isfinite, standing.medians))
         if points := canvas.thinned(list(enumerate(times, start=1))):
             look = canvas.pen(styles[standing.entrant])
             axes.plot(*zip(*points, strict=True), markevery=_marked(len(points)), **look)
-    canvas.time_axis(axes, "time for each (log scale)", group.time_limits)
+    canvas.measure_axis(axes, "y", group.measure, f"{group.measure.noun} for each", limits)
     axes.set(xlim=(0, total * 1.03), xlabel=f"puzzles solved, of {total:,}")
     axes.xaxis.set_major_locator(MaxNLocator(7, integer=True, steps=[1, 2, 5, 10]))
-    return canvas.to_svg(figure)
+    return figure
 
 
 def performance_profile(
     group: Group, table: Sequence[Standing], styles: Mapping[str, Style]
-) -> str:
+) -> Figure:
     keys = canvas.model_keys({each.entrant: styles[each.entrant] for each in table})
-    title = f"Performance profile: {group.task}, {group.name}"
-    figure, (axes,) = canvas.panels(title, [3.0], keys)
-    curves = profile(table)
+    figure, (axes,) = canvas.panels([3.0], keys)
+    curves = profile(table, group.measure.least)
     end = max(2.0, *(curve[-1][0] for curve in curves)) ** 1.08
     for standing, curve in zip(table, curves, strict=True):
         points = [*canvas.thinned(curve, canvas.MAX_POINTS // 2), (end, curve[-1][1])]
@@ -48,11 +46,11 @@ def performance_profile(
         look["markevery"] = _marked(len(points))
         axes.plot(*zip(*points, strict=True), drawstyle="steps-post", clip_on=False, **look)
     axes.set(xscale="log", xlim=(1, end), ylim=(-0.02, 1.02))
-    axes.set(xlabel="factor of the fastest model's time (log scale)")
+    axes.set(xlabel=f"factor of the best model's {canvas.label(group.measure.noun)} (log scale)")
     axes.set(ylabel="puzzles solved within that factor")
     axes.yaxis.set_major_formatter(PercentFormatter(1))
     canvas.log_ticks(axes.xaxis)
-    return canvas.to_svg(figure)
+    return figure
 
 
 def par2_scores(
@@ -60,28 +58,21 @@ def par2_scores(
     table: Sequence[Standing],
     intervals: Sequence[Interval | None],
     styles: Mapping[str, Style],
-) -> str:
-    title = f"PAR-2: {group.task}, {group.name}"
-    figure, (axes,) = canvas.panels(title, [_ROW_HEIGHT * len(table)], {})
+) -> Figure:
+    figure, (axes,) = canvas.panels([_ROW_HEIGHT * len(table)], {})
     for row, (standing, interval) in enumerate(zip(table, intervals, strict=True)):
         style = styles[standing.entrant]
         if interval:
             axes.plot(interval, [row, row], color=style.colour, linewidth=2)
         axes.plot(standing.par2, row, color=style.colour, marker=style.marker or "|", markersize=8)
-    low, high = axes.dataLim.intervalx
-    axes.set(xscale="log", xlim=(low / 1.5, high * 1.5))
-    axes.set_xlabel("mean PAR-2 (log scale; lower is better)")
-    canvas.log_ticks(axes.xaxis, as_time=True)
-    _name_rows(axes, [(each.entrant, precise_duration(each.par2)) for each in table])
-    return canvas.to_svg(figure)
+    canvas.measure_axis(axes, "x", group.measure, f"mean PAR-2, in {group.measure.noun}")
+    _name_rows(axes, [(each.entrant, group.measure.text(each.par2)) for each in table])
+    return figure
 
 
-def build_against_solve(
-    group: Group, costs: Mapping[str, Cost], styles: Mapping[str, Style]
-) -> str:
+def build_against_solve(costs: Mapping[str, Cost], styles: Mapping[str, Style]) -> Figure:
     bar = {"color": canvas.GREY, "linewidth": 7, "solid_capstyle": "butt"}
     figure, (axes,) = canvas.panels(
-        f"Time spent building: {group.task}, {group.name}",
         [_ROW_HEIGHT * len(costs)],
         {"building the model": bar, "solving it": bar | {"alpha": 0.3}},
     )
@@ -92,15 +83,15 @@ def build_against_solve(
     axes.set(xlim=(0, 1), xlabel="share of the time of the runs that answered")
     axes.xaxis.set_major_formatter(PercentFormatter(1))
     _name_rows(axes, [(entrant, f"{cost.build_share:.0%}") for entrant, cost in costs.items()])
-    return canvas.to_svg(figure)
+    return figure
 
 
 def _name_rows(axes: Axes, rows: Sequence[tuple[str, str]]) -> None:
     """Names go above their rows, since beside them long ones would leave no room to draw."""
     across = axes.get_yaxis_transform()
     for row, (name, value) in enumerate(rows):
-        axes.text(0, row - 0.25, canvas.label(name, 50), transform=across, fontsize=9.5)
-        axes.text(1, row - 0.25, value, transform=across, fontsize=9.5, ha="right")
+        axes.text(0, row - 0.25, canvas.label(name, 50), transform=across, fontsize=canvas.SMALL)
+        axes.text(1, row - 0.25, value, transform=across, fontsize=canvas.SMALL, ha="right")
     for row in range(0, len(rows), 2):
         axes.axhspan(row - 0.7, row + 0.3, color="#f4f4f4", linewidth=0, zorder=0)
     axes.set(ylim=(len(rows) - 0.7, -0.7), yticks=[])
@@ -108,7 +99,7 @@ def _name_rows(axes: Axes, rows: Sequence[tuple[str, str]]) -> None:
 
 
 def _with_count(standing: Standing) -> str:
-    unsolved = len(standing.times) - standing.solved
+    unsolved = len(standing.medians) - standing.solved
     return f"{standing.entrant} ({unsolved:,} unsolved)" if unsolved else standing.entrant
 
 

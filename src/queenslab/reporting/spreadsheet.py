@@ -1,22 +1,17 @@
 """Every run as a row of CSV."""
 
-from collections.abc import Mapping
-from typing import TextIO
+from collections.abc import Iterator, Mapping
 
 from queenslab.reporting.study import Study
 from queenslab.runners.bench.rulings import Ruling
 from queenslab.runners.store.records import Record
-from queenslab.text import write_csv_row
 
 
-def write_csv(stream: TextIO, study: Study) -> None:
+def run_rows(study: Study) -> Iterator[dict[str, object]]:
     rulings = {(r.puzzle.id, r.task, r.fundamental): r for r in study.judgement.rulings}
-    for number, record in enumerate(study.records):
+    for record in study.records:
         ruling = rulings[record.puzzle.id, record.task, record.fundamental]
-        row = _row(record, ruling, record.model in study.judgement.wrong)
-        if number == 0:
-            write_csv_row(stream, row)
-        write_csv_row(stream, row.values())
+        yield _row(record, ruling, record.model in study.judgement.wrong)
 
 
 def _row(record: Record, ruling: Ruling, disqualified: bool) -> dict[str, object]:

@@ -7,32 +7,44 @@ from itertools import groupby
 from statistics import fmean
 
 from queenslab.reporting.groups import Group, InstanceRuns, grouped
-from queenslab.reporting.statistics import Interval, middle_95, resampled_totals, sign_test
+from queenslab.reporting.statistics import (
+    Interval,
+    middle_95,
+    quantile,
+    resampled_totals,
+    sign_test,
+)
 
 VIRTUAL_BEST = "virtual best solver"
 MIN_UNITS_FOR_INTERVAL = 10
+_SIGNIFICANT = 0.05
 
 
 @dataclass(frozen=True)
 class Standing:
-    """An entrant's time and PAR-2 score on each scored puzzle."""
+    """An entrant's median, PAR-2 score and noise on each scored puzzle."""
 
     entrant: str
-    times: Sequence[float]
+    medians: Sequence[float]
     scores: Sequence[float]
+    noises: Sequence[float] = ()
 
     @property
     def solved(self) -> int:
-        return sum(map(math.isfinite, self.times))
+        return sum(map(math.isfinite, self.medians))
 
     @property
     def par2(self) -> float:
         return fmean(self.scores)
 
+    @property
+    def quartiles(self) -> list[float]:
+        return [quantile(self.medians, share) for share in (0.25, 0.5, 0.75)]
+
 
 @dataclass(frozen=True)
 class SignTest:
-    """How often the leader beat the runner-up, over independent units."""
+    """How often the leader beat a rival, over the independent units that either solved."""
 
     wins: int
     losses: int
@@ -42,14 +54,22 @@ class SignTest:
     def p_value(self) -> float:
         return sign_test(self.wins, self.losses)
 
+    @property
+    def separates(self) -> bool:
+        """A few units cannot reach significance, so it is enough to win most and lose none."""
+        if self.losses == 0 and self.wins > self.units / 2:
+            return True
+        return self.wins > self.losses and self.p_value <= _SIGNIFICANT
+
 
 def standings(entrants: Sequence[str], instances: Sequence[InstanceRuns]) -> list[Standing]:
     """Lowest PAR-2 first."""
     table = [
         Standing(
             name,
-            [instance.time(name) for instance in instances],
+            [instance.median(name) for instance in instances],
             [instance.par2(name) for instance in instances],
+            [instance.noise(name) for instance in instances],
         )
         for name in (entrants if instances else ())
     ]
@@ -58,17 +78,19 @@ def standings(entrants: Sequence[str], instances: Sequence[InstanceRuns]) -> lis
 
 def virtual_best(table: Sequence[Standing]) -> Standing:
     """The best entrant on each puzzle, as if chosen beforehand."""
-    times = map(min, zip(*(standing.times for standing in table), strict=True))
+    medians = map(min, zip(*(standing.medians for standing in table), strict=True))
     scores = map(min, zip(*(standing.scores for standing in table), strict=True))
-    return Standing(VIRTUAL_BEST, list(times), list(scores))
+    return Standing(VIRTUAL_BEST, list(medians), list(scores))
 
 
-def profile(table: Sequence[Standing]) -> list[list[tuple[float, float]]]:
+def profile(table: Sequence[Standing], floor: float) -> list[list[tuple[float, float]]]:
     """For each entrant, the share of all puzzles that it solved within each factor of the best."""
-    best, curves = virtual_best(table).times, []
+    best, curves = virtual_best(table).medians, []
     for standing in table:
-        pairs = zip(standing.times, best, strict=True)
-        factors = sorted(time / least for time, least in pairs if math.isfinite(time))
+        pairs = zip(standing.medians, best, strict=True)
+        factors = sorted(
+            max(own, floor) / max(least, floor) for own, least in pairs if own < math.inf
+        )
         shares = {factor: done / len(best) for done, factor in enumerate(factors, start=1)}
         curves.append(list(({1.0: 0.0} | shares).items()))
     return curves
@@ -78,7 +100,7 @@ def par2_intervals(
     table: Sequence[Standing], instances: Sequence[InstanceRuns]
 ) -> Sequence[Interval | None]:
     """Bootstrap intervals, or None where the puzzles are too few to resample."""
-    units = _units(instances)
+    units = units_of(instances)
     if len(units) < MIN_UNITS_FOR_INTERVAL:
         return [None] * len(table)
     rows = [[len(unit), *(_total(standing, unit) for standing in table)] for unit in units]
@@ -87,25 +109,36 @@ def par2_intervals(
 
 
 def sign_test_of(leader: Standing, other: Standing, instances: Sequence[InstanceRuns]) -> SignTest:
-    leads = [_total(other, unit) - _total(leader, unit) for unit in _units(instances)]
-    return SignTest(sum(lead > 0 for lead in leads), sum(lead < 0 for lead in leads), len(leads))
+    """A difference within the noise is a tie."""
+    wins = losses = units = 0
+    for unit in units_of(instances):
+        solved = [i for i in unit if min(leader.medians[i], other.medians[i]) < math.inf]
+        lead = _total(other, solved) - _total(leader, solved)
+        noise = math.fsum(max(leader.noises[i], other.noises[i]) for i in solved)
+        wins, losses, units = wins + (lead > noise), losses + (lead < -noise), units + bool(solved)
+    return SignTest(wins, losses, units)
 
 
-def leaders_by_size(group: Group) -> list[tuple[str | None, int, int]]:
-    """Stretches of sizes with one leader: who, from, to. None where nobody solved a puzzle."""
-    leaders = [(_leader(group.ranked, instances), n) for n, instances in group.by_size.items()]
-    stretches = [list(stretch) for _, stretch in groupby(leaders, key=lambda pair: pair[0])]
+def leaders(table: Sequence[Standing], instances: Sequence[InstanceRuns]) -> tuple[str, ...]:
+    """The lowest PAR-2, and all whom the data do not separate from it. Empty if none solved."""
+    table = [standing for standing in table if standing.solved]
+    return tuple(x.entrant for x in table if not sign_test_of(table[0], x, instances).separates)
+
+
+def leaders_by_size(group: Group, league: Sequence[str]) -> list[tuple[tuple[str, ...], int, int]]:
+    """Stretches of sizes with the same leaders: who, from, to."""
+    found = [(_leaders_of(league, instances), n) for n, instances in group.by_size.items()]
+    stretches = [list(stretch) for _, stretch in groupby(found, key=lambda pair: pair[0])]
     return [(stretch[0][0], stretch[0][1], stretch[-1][1]) for stretch in stretches]
 
 
-def _leader(ranked: Sequence[str], instances: Sequence[InstanceRuns]) -> str | None:
-    present = [name for name in ranked if any(name in instance.runs for instance in instances)]
+def _leaders_of(league: Sequence[str], instances: Sequence[InstanceRuns]) -> tuple[str, ...]:
+    present = [name for name in league if any(name in instance.runs for instance in instances)]
     shared = [instance for instance in instances if all(name in instance.runs for name in present)]
-    table = standings(present, shared)
-    return table[0].entrant if any(standing.solved for standing in table) else None
+    return tuple(sorted(leaders(standings(present, shared), shared)))
 
 
-def _units(instances: Sequence[InstanceRuns]) -> list[list[int]]:
+def units_of(instances: Sequence[InstanceRuns]) -> list[list[int]]:
     return list(grouped(range(len(instances)), lambda index: instances[index].unit).values())
 
 

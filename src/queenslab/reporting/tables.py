@@ -5,8 +5,9 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from queenslab.reporting.costs import Cost
-from queenslab.reporting.document import EntrantCell, Table
-from queenslab.reporting.groups import Group, InstanceRuns, Section, ending, run_time, runs_of
+from queenslab.reporting.document import Cell, Table
+from queenslab.reporting.groups import Group, InstanceRuns, Section, ending, runs_of
+from queenslab.reporting.roster import KINDS
 from queenslab.reporting.standings import Standing, standings
 from queenslab.reporting.statistics import Interval, quantile
 from queenslab.reporting.study import Study
@@ -14,7 +15,7 @@ from queenslab.reporting.transitions import ConstraintSweep
 from queenslab.results import Status
 from queenslab.text import precise_duration, span
 
-Row = list[str | EntrantCell]
+Row = list[Cell]
 
 _ENDINGS = {
     "answered": "Answered",
@@ -30,43 +31,38 @@ _ENDINGS = {
 def scores(
     study: Study, group: Group, table: Sequence[Standing], intervals: Sequence[Interval | None]
 ) -> Table:
+    text, kinds = study.measure.text, {name: study.roster.kind(name) for name in group.entrants}
+    order = ["", *KINDS]
     rows: list[Row] = [
         [
             study.cell(standing.entrant),
+            kinds.get(standing.entrant, ""),
             f"{standing.solved:,}",
-            precise_duration(standing.par2),
-            span(*map(precise_duration, interval)) if interval else "too few puzzles",
-            *(precise_duration(quantile(standing.times, share)) for share in (0.25, 0.5, 0.75)),
+            text(standing.par2),
+            span(*map(text, interval)) if interval else "too few puzzles",
+            *map(text, standing.quartiles),
         ]
         for standing, interval in zip(table, intervals, strict=True)
     ]
-    rows += [
-        [study.cell(entrant), *[""] * 6]
-        for entrant in group.entrants
-        if entrant in study.roster.disqualified
-    ]
-    solved = f"Solved, of {len(group.scored):,}"
+    rows.sort(key=lambda row: order.index(str(row[1])))
+    rows += [[study.cell(name), *[""] * 7] for name in kinds if name in study.roster.disqualified]
+    solved, quartiles = (
+        f"Solved, of {len(group.scored):,}",
+        ("Lower quartile", "Median", "Upper quartile"),
+    )
     return Table(
-        "Scores. The median and quartiles are over all puzzles, with the unsolved as the slowest."
-        " The virtual best solver takes the best model on each puzzle.",
-        (
-            "Model",
-            solved,
-            "Mean PAR-2",
-            "95% interval",
-            "Lower quartile",
-            "Median",
-            "Upper quartile",
-        ),
+        f"Scores, in {study.measure.noun}. The median and quartiles are over all puzzles, with"
+        " the unsolved as the worst. The virtual best solver takes the best model on each puzzle.",
+        ("Model", "Kind", solved, "Mean PAR-2", "95% interval", *quartiles),
         rows,
-        numeric=range(1, 7),
+        numeric=range(2, 8),
     )
 
 
 def scores_by_group(study: Study, section: Section, order: Sequence[str]) -> Table:
     columns = [
         {
-            each.entrant: f"{precise_duration(each.par2)} ({each.solved:,} of {len(each.times):,})"
+            each.entrant: f"{study.measure.text(each.par2)} ({each.solved:,} of {len(each.medians):,})"
             for each in standings(group.ranked, group.scored)
         }
         for group in section.groups
@@ -121,7 +117,7 @@ def _cost_cells(cost: Cost) -> list[str]:
     ]
 
 
-def times_by_size(study: Study, group: Group, order: Sequence[str]) -> Table:
+def medians_by_size(study: Study, group: Group, order: Sequence[str]) -> Table:
     """Whichever are fewer, sizes or models, go across."""
     names = [name for name in order if name in group.ranked]
     grid = [[_median(name, instances) for instances in group.by_size.values()] for name in names]
@@ -133,7 +129,7 @@ def times_by_size(study: Study, group: Group, order: Sequence[str]) -> Table:
     else:
         columns = ["Size", *names]
         rows = [list(cells) for cells in zip(sizes, *grid, strict=True)]
-    caption = f"Median time at each size: {group.task}, {group.name}."
+    caption = f"Median {study.measure.noun} at each size: {group.task}, {group.name}."
     return Table(caption, columns, rows, numeric=range(1, len(columns)))
 
 
@@ -141,9 +137,9 @@ def _median(entrant: str, instances: Sequence[InstanceRuns]) -> str:
     runs = runs_of(entrant, instances)
     if not runs:
         return ""
-    median = quantile(map(run_time, runs), 0.5)
+    median = quantile(map(instances[0].measure.of, runs), 0.5)
     if math.isfinite(median):
-        return precise_duration(median)
+        return instances[0].measure.text(median)
     failures = {ending(run) for run in runs if not run.answered}
     return next(name.lower() for kind, name in _ENDINGS.items() if kind in failures)
 

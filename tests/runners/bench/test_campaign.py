@@ -6,10 +6,12 @@ import sys
 
 import pytest
 
+from queenslab import count, report
 from queenslab.cli.app import main
 from queenslab.errors import InputError
 from queenslab.puzzle import Puzzle
 from queenslab.runners.bench.campaign import bench
+from queenslab.runners.bench.rulings import judge_records
 from queenslab.runners.compare import compare
 from queenslab.runners.store.records import read_records
 from support.campaign import HELD, held_runs, is_gone, lines, model_file, wait_until
@@ -136,3 +138,69 @@ def test_a_large_puzzle_and_its_board_stay_out_of_the_line(tmp_path):
     assert compare(puzzle, "first", models="backtrack,csp", out=tmp_path).verdict == "agree"
     one, other = read_records(tmp_path)
     assert one.solution is None and one.digest == other.digest is not None
+
+
+def test_errors_are_explained_and_can_be_retried(suite, tmp_path, capsys):
+    model_file(tmp_path, "mine.py", "(here / 'library').read_text()")
+    path = suite('models = ["mine.py", "backtrack"]\n[[puzzles]]\nsizes = "4..5"')
+    command = ["bench", str(path), "--out", str(tmp_path / "out")]
+    assert main(command) == 0
+    assert "mine.py failed: FileNotFoundError" in capsys.readouterr().out
+    assert bench(path, tmp_path / "out", retry_errors=True).new_runs == 2
+    (tmp_path / "library").touch()
+    assert bench(path, tmp_path / "out").new_runs == 0
+    assert main([*command, "--retry-errors", "--json"]) == 0
+    found = json.loads(capsys.readouterr().out)
+    assert (found["new_runs"], found["errors"], found["verdicts"]["agree"]) == (2, {}, 2)
+    assert [record.answered for record in read_records(tmp_path / "out")] == [True] * 4
+
+
+def test_labels_can_be_added_to_a_finished_campaign(suite, tmp_path):
+    bench(suite(COUNTS), tmp_path / "out")
+    assert bench(suite(f'labels = {{ csp = "CSP" }}\n{COUNTS}'), tmp_path / "out").new_runs == 0
+    assert "| CSP |" in report(tmp_path / "out").markdown.read_text("utf-8")
+
+
+@pytest.mark.parametrize("helper", ["helper.py", "tools/__init__.py", "tools/inner.py"])
+def test_a_change_to_what_a_model_file_imports_is_refused(tmp_path, helper):
+    (tmp_path / "tools").mkdir()
+    (tmp_path / "helper.py").write_text("import tools")
+    (tmp_path / "tools" / "__init__.py").write_text("from . import inner")
+    (tmp_path / "tools" / "inner.py").write_text("")
+    model = str(model_file(tmp_path, "mine.py", "import helper"))
+    jobs = (
+        lambda: compare(4, models=[model], out=tmp_path / "out").finished,
+        lambda: count(4, model=model, checkpoint=tmp_path / "saved").count,
+    )
+    assert [job() for job in jobs * 2] == [1, 2, 1, 2]
+    (tmp_path / helper).write_text("broken (")
+    for job in jobs:
+        with pytest.raises(InputError, match="another version of"):
+            job()
+
+
+def test_records_without_a_digest_of_the_imports_still_resume(suite, tmp_path):
+    (tmp_path / "helper.py").write_text("")
+    model_file(tmp_path, "mine.py", "import helper")
+    path, saved = (
+        suite('models = "mine.py"\n[[puzzles]]\nsizes = 4'),
+        tmp_path / "out" / "runs.jsonl",
+    )
+    bench(path, saved.parent)
+    (line,) = lines(saved)
+    assert line.pop("imports_digest")
+    saved.write_text(json.dumps(line) + "\n")
+    assert bench(path, saved.parent).new_runs == 0
+
+
+@pytest.mark.parametrize(
+    ("models", "verdict"),
+    [
+        ("sat,sat:solver=minisat22", "unconfirmed"),
+        ("auto,backtrack", "unconfirmed"),
+        ("sat,sat:solver=glucose4", "agree"),
+    ],
+)
+def test_one_solver_under_two_names_confirms_nothing(tmp_path, models, verdict):
+    assert compare(8, models=models, out=tmp_path).verdict == verdict
+    assert judge_records(read_records(tmp_path)).rulings[0].verdict == verdict

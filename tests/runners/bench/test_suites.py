@@ -12,7 +12,7 @@ FAMILY = '[[puzzles]]\nfamily = "completion"\nsizes = [8]\n'
 
 
 def test_the_built_in_suites_are_these():
-    assert built_in_suites() == ["encodings", "phase-transition", "quick", "scaling"]
+    assert built_in_suites() == ["approaches", "encodings", "phase-transition", "quick", "scaling"]
 
 
 @pytest.mark.parametrize("name", built_in_suites())
@@ -27,6 +27,7 @@ def test_the_manuals_suites_load(suite, tmp_path):
     (tmp_path / "puzzles" / "a.txt").write_text("Q...\n....\n....\n....")
     (tmp_path / "diag-18-4-1.param").write_text(f"n = 18\ndiags = {[[d, 0] for d in range(20)]}")
     (tmp_path / "diag-18-4-4.param").write_text(f"n = 18\ndiags = {[[d, 1] for d in range(20)]}")
+    (tmp_path / "answers.csv").write_text("file,status\ndiag-18-4-1.param,impossible")
     examples = re.findall(r"```toml\n(.*?)```", (ROOT / "docs/campaigns.md").read_text(), re.S)
     assert examples and all(load_suite(suite(text)).planned_runs for text in examples)
 
@@ -127,3 +128,65 @@ def test_a_mistake_names_its_key_before_anything_runs(suite, tmp_path, text, mes
 def test_an_unknown_suite_lists_the_built_in_ones():
     with pytest.raises(InputError, match="quick, scaling"):
         load_suite("quik")
+
+
+def test_ranges_of_seeds_and_of_diagonals(suite, tmp_path):
+    (tmp_path / "d.param").write_text(f"n = 9\ndiags = {[[d, 0] for d in range(6)]}")
+    text = (
+        'models = "sat"\nseed = "1..2"\n[[puzzles]]\nfiles = "d.param"\ndiagonals = "3..5 step 2"'
+    )
+    runs = load_suite(suite(f"{text}\npublished_halfway = 4")).planned_runs
+    assert [(x.puzzle.constraints, x.job.seed) for x in runs] == [(3, 1), (3, 2), (5, 1), (5, 2)]
+    assert {x.puzzle.published_halfway for x in runs} == {4}
+
+
+def test_hard_puzzles_are_those_that_generate_makes(suite):
+    text = '[[puzzles]]\nfamily = "completion"\nsizes = [42, 75]\nconstraints = "hard"\nseeds = [1]'
+    amounts = {x.puzzle.constraints for x in load_suite(suite(text)).planned_runs}
+    assert amounts == {27, 55}  # The halfway points of Gent, Jefferson and Nightingale.
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        b"n,count\n4,2\n5,\n6,4\n9,352\n",
+        b"\xef\xbb\xbfMy answers\r\n\r\nSize;Status;Count\r\n4;solved;2\r\n5;unknown\r\n6;;4\r\n",
+        "count\tn\n2\t4\n4\t6".encode("utf-16"),
+    ],
+)
+def test_expected_answers_from_a_csv(suite, tmp_path, data):
+    (tmp_path / "a.csv").write_bytes(data)
+    text = 'models = "sat"\n[[puzzles]]\nsizes = "4..6"\nexpect = "a.csv"'
+    runs = load_suite(suite(text)).planned_runs
+    assert [x.expected and x.expected.count for x in runs] == [2, None, 4]
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (None, "No such file"),
+        ("4,2", "needs a header"),
+        ("n,status\n4,sovled", "line 2: must be"),
+        ("n,count\n4,2\n4,3", "line 3 gives its puzzle a second"),
+        ("n,count\n5,10", "no row of a.csv"),
+    ],
+)
+def test_a_faulty_csv_is_refused(suite, tmp_path, data, cause):
+    if data:
+        (tmp_path / "a.csv").write_text(data)
+    with pytest.raises(InputError, match=cause):
+        load_suite(suite(f'{BLOCK}expect = "a.csv"'))
+
+
+@pytest.mark.parametrize(
+    ("top", "cause"),
+    [
+        ('labels = { sat = "x", csp = "x" }', "labels.csp: needs a name of its own"),
+        ('labels = { stat = "x" }', "labels.stat: unknown model"),
+        ('labels = "x"', "labels: must be a table"),
+        ('seed = "2147483647..2147483648"', "seed: must be from 0"),
+    ],
+)
+def test_faulty_labels_and_seeds_are_refused(suite, top, cause):
+    with pytest.raises(InputError, match=cause):
+        load_suite(suite(f"{top}\n{BLOCK}"))

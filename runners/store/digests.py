@@ -1,0 +1,53 @@
+"""Tells one version of a model file from another, so that their work is not mixed."""
+
+import ast
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from queenslab.runners.tasks.spec import parse_spec
+from queenslab.runners.timed_runs import digest_of
+
+
+class Digests(NamedTuple):
+    """A built-in model has neither."""
+
+    model_digest: str | None = None
+    imports_digest: str | None = None
+    """Of the modules beside the file that it imports, if there are any."""
+
+    def continues(self, saved: "Digests") -> bool:
+        """The first release saved no digest of the imports."""
+        return saved in (self, Digests(self.model_digest))
+
+
+NO_DIGESTS = Digests()
+
+
+def model_digests(model: str) -> Digests:
+    if (file := parse_spec(model).file) is None:
+        return NO_DIGESTS
+    files = [file.resolve()]
+    for each in files:
+        files += sorted(set(_imported(each, files[0].parent)).difference(files))
+    own, *imports = (digest_of(each.read_bytes()) for each in files)
+    return Digests(own, digest_of("".join(imports).encode()) if imports else None)
+
+
+def _imported(file: Path, folder: Path) -> Iterator[Path]:
+    with suppress(SyntaxError, ValueError, RecursionError, IndexError):  # Running it will say so.
+        for node in ast.walk(ast.parse(file.read_bytes())):
+            if isinstance(node, ast.Import):
+                for alias in node.names:
+                    yield from _modules(folder, alias.name)
+            elif isinstance(node, ast.ImportFrom):
+                start = file.parents[node.level - 1] if node.level else folder
+                for alias in node.names:
+                    yield from _modules(start, f"{node.module or ''}.{alias.name}")
+
+
+def _modules(path: Path, dotted: str) -> Iterator[Path]:
+    for name in filter(None, dotted.split(".")):
+        path /= name
+        yield from filter(Path.is_file, (path.with_suffix(".py"), path / "__init__.py"))

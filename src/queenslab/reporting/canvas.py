@@ -51,10 +51,9 @@ def drawing(*, for_paper: bool) -> Iterator[None]:
     """Our settings in place of the user's, for the length of the block."""
     with matplotlib.rc_context(), warnings.catch_warnings():
         matplotlib.rcdefaults()
-        matplotlib.rcParams.update(_SETTINGS)
         width, font = (_COLUMN_WIDTH, _COLUMN_FONT) if for_paper else (_PAGE_WIDTH, _PAGE_FONT)
         sizes = {"font.size": font, "lines.markersize": font / 2.1, "lines.linewidth": font / 7}
-        matplotlib.rcParams.update(sizes | {"figure.figsize": (width, width)})
+        matplotlib.rcParams.update(_SETTINGS | sizes | {"figure.figsize": (width, width)})
         # In SVG, text is stored as text, so the reader's fonts supply what Matplotlib's lack.
         warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
         yield

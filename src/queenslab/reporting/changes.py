@@ -4,6 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
+from typing import Any
 
 from matplotlib.figure import Figure
 
@@ -159,7 +160,8 @@ class Changes:
         figure, (axes,) = canvas.panels([3.8], keys)
         values = []
         for name, style in styles.items():
-            each, look = self._named[name], canvas.pen(style) | {"linestyle": "", "alpha": 0.75}
+            each = self._named[name]
+            look: dict[str, Any] = canvas.pen(style) | {"linestyle": "", "alpha": 0.75}
             once = [pair for side in SIDES for pair in each.solved_only(side)]
             for pairs, fill in (each.timed, style.colour), (once, "none"):
                 points = sorted([min(x.median(side), x.penalty) for side in SIDES] for x in pairs)

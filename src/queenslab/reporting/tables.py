@@ -60,9 +60,10 @@ def scores(
 
 
 def scores_by_group(study: Study, section: Section, order: Sequence[str]) -> Table:
+    text = study.measure.text
     columns = [
         {
-            each.entrant: f"{study.measure.text(each.par2)} ({each.solved:,} of {len(each.medians):,})"
+            each.entrant: f"{text(each.par2)} ({each.solved:,} of {len(each.medians):,})"
             for each in standings(group.ranked, group.scored)
         }
         for group in section.groups

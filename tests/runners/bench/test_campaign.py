@@ -197,7 +197,7 @@ def test_records_without_a_digest_of_the_imports_still_resume(suite, tmp_path):
     ("models", "verdict"),
     [
         ("sat,sat:solver=minisat22", "unconfirmed"),
-        ("auto,backtrack", "unconfirmed"),
+        ("auto,construct", "unconfirmed"),
         ("sat,sat:solver=glucose4", "agree"),
     ],
 )

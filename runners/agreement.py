@@ -15,7 +15,7 @@ from queenslab.puzzle import Columns, Puzzle, Solution
 from queenslab.results import Result, Status, Task
 from queenslab.runners.tasks.jobs import Job
 from queenslab.runners.tasks.spec import canonical_name
-from queenslab.text import counted
+from queenslab.text import counted, short_repr
 
 
 class Verdict(StrEnum):
@@ -31,6 +31,8 @@ class Dispute:
     models: tuple[str, ...]
     message: str
     board: Columns | None = None
+
+    __repr__ = short_repr
 
     def to_json(self) -> dict[str, Any]:
         return json_object(self)

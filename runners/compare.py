@@ -5,24 +5,23 @@ import os
 import shlex
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import closing
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
-from statistics import median
-from typing import Any
 
-from queenslab.codec import json_object
 from queenslab.errors import InputError, require_between, require_one_of
 from queenslab.models.registry import TEACHING_MODELS
 from queenslab.notations import PuzzleLike, as_puzzle
 from queenslab.puzzle import Columns, Puzzle
 from queenslab.results import Task
-from queenslab.runners.agreement import Claim, Dispute, Verdict, judge
+from queenslab.runners.agreement import Claim, Dispute, judge
+from queenslab.runners.comparisons import Comparison
 from queenslab.runners.isolation.events import Emit, Progress, ignore
 from queenslab.runners.isolation.limits import Limits
 from queenslab.runners.store.context import PuzzleInfo, command_options
 from queenslab.runners.store.digests import model_digests
 from queenslab.runners.store.folder import Folder
 from queenslab.runners.store.planned import PlannedRun
+from queenslab.runners.tasks.functions import Function, Solutions, pack
 from queenslab.runners.tasks.jobs import Job
 from queenslab.runners.tasks.spec import expanded, parse_spec
 from queenslab.runners.timed_runs import (
@@ -36,56 +35,15 @@ from queenslab.runners.timed_runs import (
 MAX_REPEAT = 1000
 _MAX_QUOTED_PUZZLE = 500
 
-
-@dataclass(frozen=True)
-class Timing:
-    """Build plus solve seconds over one model's repeats. A run cut short counts as what it used."""
-
-    model: str
-    runs: int
-    finished: int
-    median: float
-    fastest: float
-    slowest: float
-
-
-@dataclass(frozen=True)
-class Comparison:
-    puzzle: Puzzle
-    task: Task
-    verdict: Verdict
-    runs: tuple[Run, ...]
-    """Every run, repeats included, in the order that they ran."""
-    disputes: tuple[Dispute, ...]
-
-    @property
-    def finished(self) -> int:
-        """How many models gave an answer."""
-        return len({run.model for run in self.runs if run.result.answered})
-
-    @property
-    def timings(self) -> tuple[Timing, ...]:
-        timings = []
-        for model in dict.fromkeys(run.model for run in self.runs):
-            results = [run.result for run in self.runs if run.model == model]
-            totals = [result.seconds.total for result in results]
-            finished = sum(result.answered for result in results)
-            timings.append(
-                Timing(model, len(totals), finished, median(totals), min(totals), max(totals))
-            )
-        return tuple(timings)
-
-    def to_json(self) -> dict[str, Any]:
-        return json_object(
-            self, "puzzle", "task", "verdict", "finished", "disputes", "runs", "timings"
-        )
+Entrants = Mapping[str, Function | None]
+"""The models' names, each with its function if it is one."""
 
 
 def compare(
     puzzle: PuzzleLike,
     task: Task | str = Task.SOLVE,
     *,
-    models: Iterable[str] | str = TEACHING_MODELS,
+    models: Iterable[str | Solutions] | str | Solutions = TEACHING_MODELS,
     repeat: int = 1,
     time_limit: float | None = DEFAULT_SECONDS,
     memory_limit: float | None = DEFAULT_MEMORY_MB,
@@ -96,11 +54,12 @@ def compare(
 ) -> Comparison:
     """Run each model in a process of its own, `repeat` times, and check the answers.
 
+    A model is a name, the path of a model file, or a function `solutions(n, queens)`.
     With `out`, each run is saved in that folder, and those already there are not made again.
     """
     require_one_of("task", task, Task)
     job = Job(as_puzzle(puzzle), Task(task), threads=threads, seed=seed, fundamental=fundamental)
-    names, limits = model_names(models), Limits(time_limit, memory_limit)
+    names, limits = entrants(models), Limits(time_limit, memory_limit)
     check_request(job, repeat)
     if out is None:
         return compare_job(job, names, limits, repeat)
@@ -110,7 +69,7 @@ def compare(
 
 
 def option_words(
-    job: Job, models: Sequence[str], limits: Limits, repeat: int, out: str | os.PathLike[str]
+    job: Job, models: Entrants, limits: Limits, repeat: int, out: str | os.PathLike[str]
 ) -> list[str]:
     """The options of `queenslab compare` that make these runs, but for the puzzle and the task."""
     return command_options(
@@ -141,6 +100,22 @@ def model_names(models: Iterable[str] | str) -> list[str]:
     return list(dict.fromkeys(parse_spec(name).text for name in expanded(names)))
 
 
+def entrants(models: Iterable[str | Solutions] | str | Solutions) -> Entrants:
+    if isinstance(models, str):
+        return dict.fromkeys(model_names(models))
+    found: dict[str, Function | None] = {}
+    for model in dict.fromkeys([models] if callable(models) else list(models)):
+        if callable(model):
+            function = pack(model)  # Two cells may each have defined a `solutions`.
+            namesakes = sum(bool(each and each.name == function.name) for each in found.values())
+            found[f"{function.name} {namesakes + 1}" if namesakes else function.name] = function
+        else:
+            found |= dict.fromkeys(model_names([model]))
+    if not found:
+        raise InputError("name at least one model")
+    return found
+
+
 def check_request(job: Job, repeat: int) -> None:
     """Call before anything is run or saved."""
     require_between("repeat", repeat, 1, MAX_REPEAT)
@@ -150,7 +125,7 @@ def check_request(job: Job, repeat: int) -> None:
 
 def compare_job(
     job: Job,
-    models: Sequence[str],
+    models: Entrants,
     limits: Limits,
     repeat: int = 1,
     emit: Emit = ignore,
@@ -159,9 +134,10 @@ def compare_job(
 ) -> Comparison:
     """Give the job to each model. `emit` is told the progress, and `folder` saves each run."""
     info = PuzzleInfo.of(job.puzzle, label)
-    digests = {model: model_digests(model) for model in models}
+    digests = {model: model_digests(model, models[model]) for model in models}
+    jobs = {model: replace(job, model=model, function=models[model]) for model in models}
     planned_runs = [  # Interleaved, so that a slow spell hits every model alike.
-        PlannedRun(info, replace(job, model=model), model, number, limits, digests[model])
+        PlannedRun(info, jobs[model], model, number, limits, digests[model])
         for number in range(repeat)
         for model in models
     ]
@@ -184,7 +160,7 @@ def compare_job(
     verdict, found = judge(claims, missed=partial(_missed_board, listed))
     disputes = tuple({dispute.message: dispute for dispute in found}.values())
     if disputes and job.task is Task.COUNT:
-        disputes += _boards_behind(job, claims, disputes, limits)
+        disputes += _boards_behind(job, models, claims, disputes, limits)
     return Comparison(job.puzzle, job.task, verdict, tuple(runs), disputes)
 
 
@@ -197,11 +173,13 @@ def _missed_board(listed: Mapping[str, ListedBoards], one: Claim, other: Claim) 
 
 
 def _boards_behind(
-    job: Job, claims: Sequence[Claim], disputes: Sequence[Dispute], limits: Limits
+    job: Job, models: Entrants, claims: Sequence[Claim], disputes: Sequence[Dispute], limits: Limits
 ) -> tuple[Dispute, ...]:
     """Totals come without boards, so have the disputing models, and a sound one, list theirs."""
     sound = [claim.model for claim in claims if claim.answered and not claim.faults]
-    models = dict.fromkeys([*sound[:1], *(model for each in disputes for model in each.models)])
-    listing = compare_job(replace(job, task=Task.LIST), list(models), limits)
+    names = [*sound[:1], *(model for each in disputes for model in each.models)]
+    listing = compare_job(
+        replace(job, task=Task.LIST), {each: models[each] for each in names}, limits
+    )
     said = {dispute.message for dispute in disputes}
     return tuple(each for each in listing.disputes if each.board and each.message not in said)

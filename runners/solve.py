@@ -24,6 +24,7 @@ from queenslab.runners.isolation.limits import Limits
 from queenslab.runners.tasks.jobs import Found, Job, all_cores
 from queenslab.runners.tasks.run import run_job, stream_job
 from queenslab.runners.tasks.spec import MODELS, parse_spec
+from queenslab.text import html_table, short_repr
 
 FilePath = str | os.PathLike[str]
 
@@ -48,6 +49,8 @@ class SolutionClass:
 
     solution: Solution
     size: int
+
+    __repr__ = short_repr
 
 
 def solve(puzzle: PuzzleLike, **options: Unpack[Options]) -> Result:
@@ -97,9 +100,20 @@ def fundamental_solutions(
     return (SolutionClass(each.board, each.class_size or 1) for each in found)
 
 
+class _Models(tuple[ModelInfo, ...]):
+    def __repr__(self) -> str:
+        return f"<models: {', '.join(info.name for info in self)}>"
+
+    def _repr_html_(self) -> str:
+        rows = (
+            (each.name, each.summary, ", ".join(each.options), each.missing or "") for each in self
+        )
+        return html_table("Models", ("model", "what it is", "options", ""), rows)
+
+
 def list_models() -> tuple[ModelInfo, ...]:
     """The models, and what each can do."""
-    return tuple(replace(spec.info, missing=spec.missing) for spec in map(parse_spec, MODELS))
+    return _Models(replace(spec.info, missing=spec.missing) for spec in map(parse_spec, MODELS))
 
 
 def prepare(

@@ -15,6 +15,7 @@ from queenslab.runners.agreement import Dispute, faults_of, invalid_board
 from queenslab.runners.isolation.limits import Limits
 from queenslab.runners.tasks.jobs import Found, Job
 from queenslab.runners.tasks.run import run_job
+from queenslab.text import short_repr
 
 DEFAULT_SECONDS = 10.0
 DEFAULT_MEMORY_MB = 4096.0
@@ -34,6 +35,8 @@ class Run:
     """What the checker and the published values hold against this run."""
     digest: str | None = None
     """For `list`: equal for equal sets of solutions, in any order. Also names a large board."""
+
+    __repr__ = short_repr
 
     def to_json(self) -> dict[str, Any]:
         return self.result.to_json() | {

@@ -8,7 +8,7 @@ from queenslab.families import blocked_queens, random_completion
 from queenslab.puzzle import Puzzle
 from queenslab.results import Task
 from queenslab.runners.agreement import Verdict
-from queenslab.runners.compare import Comparison
+from queenslab.runners.comparisons import Comparison
 
 _CLEAR_RATIO, _CLEAR_SECONDS = 1.5, 0.002  # A smaller lead on one run may be noise.
 

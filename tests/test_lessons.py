@@ -9,6 +9,7 @@ import pytest
 
 import queenslab
 from queenslab.cli.app import build_app, main
+from support.oracle import completions
 from support.product import ROOT
 
 FOLDER = ROOT / "docs" / "lessons"
@@ -24,10 +25,22 @@ def run_python(code, names):
         exec(code, names)
 
 
+class Checker(doctest.OutputChecker):
+    """A solver's counter, which follows "about", may be off by half."""
+
+    def check_output(self, want, got, flags):
+        about = re.compile(r"about (\d+)")
+        pairs = zip(about.findall(want), about.findall(got), strict=False)
+        is_near = all(2 / 3 < int(shown) / int(found) < 3 / 2 for shown, found in pairs)
+        return is_near and super().check_output(about.sub("", want), about.sub("", got), flags)
+
+
 def run_session(text, names):
     session = doctest.DocTestParser().get_doctest(text, names, "lesson", None, 0)
     report = []
-    result = doctest.DocTestRunner(verbose=False).run(session, out=report.append, clear_globs=False)
+    result = doctest.DocTestRunner(Checker(), verbose=False).run(
+        session, out=report.append, clear_globs=False
+    )
     assert result.attempted
     assert not result.failed, "".join(report)
     names.update(session.globs)
@@ -88,5 +101,11 @@ def test_it_is_listed_has_answers_and_uses_public_names_only(lesson):
     assert set(re.findall(r"queenslab\.(\w+)", text)) <= set(queenslab.__all__)
 
 
-def test_there_are_six():
-    assert len(LESSONS) == 6
+def test_each_of_the_four_models_runs_when_copied_alone():
+    text = (FOLDER / "2-four-models.md").read_text("utf-8").split("## Exercises")[0]
+    blocks = [body for language, body in BLOCK.findall(text) if language == "python"]
+    assert len(blocks) == 4
+    for block in blocks:
+        exec(block, names := {})
+        model = names[re.search(r"^def (\w+)", block, re.M)[1]]
+        assert sorted(model(6)) == completions(queenslab.Puzzle(6))

@@ -27,6 +27,7 @@ from queenslab.runners.store.folder import Folder
 from queenslab.runners.store.labels import add_labels
 from queenslab.runners.store.planned import PlannedRun, make_run
 from queenslab.runners.store.records import Record, failures
+from queenslab.text import counted, html_table, short_repr
 
 MAX_JOBS = 1024
 
@@ -49,6 +50,14 @@ class Campaign:
     """Each model that is provably wrong, with a line for each proof."""
     errors: Mapping[str, str] = field(default_factory=dict)
     """Each model that crashed or is not installed, with the commonest reason."""
+
+    __repr__ = short_repr
+
+    def _repr_html_(self) -> str:
+        title = f"{self.suite}: {self.answered:,} of {counted(self.runs, 'run')} answered"
+        notes = [f"{model} is wrong: {proofs[0]}" for model, proofs in self.wrong.items()]
+        notes += [f"{model}: {reason}" for model, reason in self.errors.items()]
+        return html_table(title, ("verdict", "questions"), self.verdicts.items(), notes)
 
     @property
     def verdicts(self) -> dict[Verdict, int]:

@@ -6,6 +6,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from queenslab.runners.tasks.functions import Function
+from queenslab.runners.tasks.notebooks import read_program
 from queenslab.runners.tasks.spec import parse_spec
 from queenslab.runners.timed_runs import digest_of
 
@@ -25,19 +27,21 @@ class Digests(NamedTuple):
 NO_DIGESTS = Digests()
 
 
-def model_digests(model: str) -> Digests:
+def model_digests(model: str, function: Function | None = None) -> Digests:
+    if function:
+        return Digests(digest_of(function.pickled))
     if (file := parse_spec(model).file) is None:
         return NO_DIGESTS
     files = [file.resolve()]
     for each in files:
         files += sorted(set(_imported(each, files[0].parent)).difference(files))
-    own, *imports = (digest_of(each.read_bytes()) for each in files)
+    own, *imports = (digest_of(read_program(each).source) for each in files)
     return Digests(own, digest_of("".join(imports).encode()) if imports else None)
 
 
 def _imported(file: Path, folder: Path) -> Iterator[Path]:
     with suppress(SyntaxError, ValueError, RecursionError, IndexError):  # Running it will say so.
-        for node in ast.walk(ast.parse(file.read_bytes())):
+        for node in ast.walk(ast.parse(read_program(file).source)):
             if isinstance(node, ast.Import):
                 for alias in node.names:
                     yield from _modules(folder, alias.name)

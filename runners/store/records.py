@@ -19,6 +19,7 @@ from queenslab.runners.isolation.limits import NO_LIMITS, Limits
 from queenslab.runners.store.context import Environment, PuzzleInfo
 from queenslab.runners.store.journal import read_journal
 from queenslab.runners.timed_runs import Run
+from queenslab.text import counted, short_repr
 
 RUNS_FILE = "runs.jsonl"
 FORMAT, VERSION = "queenslab-run", 1
@@ -83,6 +84,8 @@ class Record:
     retry: bool = False
     """Whether it replaces the earlier records of its run, which had failed."""
 
+    __repr__ = short_repr
+
     @property
     def key(self) -> Key:
         return run_key(self.puzzle, self.task, self.fundamental, self.model, self.repeat, self.seed)
@@ -142,6 +145,11 @@ def _shared(environment: Environment) -> Environment:
     return environment
 
 
+class _Records(list[Record]):
+    def __repr__(self) -> str:
+        return f"<{counted(len(self), 'record')}{f', from {self[0]}' if self else ''}>"
+
+
 def read_records(directory: str | os.PathLike[str]) -> list[Record]:
     """The runs saved in a folder, in the order that they finished. A writer may be at work."""
     path = Path(directory) / RUNS_FILE
@@ -153,12 +161,12 @@ def read_records(directory: str | os.PathLike[str]) -> list[Record]:
     # A changed suite may have made a run that was skipped at first.
     made = {record.key for record in records if not record.skipped}
     retried = {record.key: number for number, record in enumerate(records) if record.retry}
-    return [
+    return _Records(
         record
         for number, record in enumerate(records)
         if not (record.skipped and record.key in made)
         and not (record.failed and number < retried.get(record.key, 0))
-    ]
+    )
 
 
 def failures(records: Iterable[Record]) -> dict[str, str]:

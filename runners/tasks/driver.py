@@ -43,7 +43,7 @@ class Driver:
 
     def reduce(self, puzzle: Puzzle) -> Reduced:
         """A built-in model need not be loaded for this, which may be all that the job takes."""
-        return (Unreduced if self.spec.file and self.declares("UNREDUCED") else Reduced)(puzzle)
+        return (Unreduced if self.spec.own and self.declares("UNREDUCED") else Reduced)(puzzle)
 
     def search(self, puzzle: Reduced, visit: Visit, *, wants_all: bool = True) -> None:
         """Visit whole boards, givens included."""

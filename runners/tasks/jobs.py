@@ -10,6 +10,7 @@ from queenslab.models.contract import Effort
 from queenslab.puzzle import Puzzle, Solution
 from queenslab.results import Result, Status, Task
 from queenslab.runners.isolation.events import batched, superseding
+from queenslab.runners.tasks.functions import Function
 from queenslab.stable_random import MAX_SEED
 
 MAX_THREADS = 1024
@@ -40,6 +41,8 @@ class Job:
     """Count just these units. The answer is then unknown: the subtotals are the result."""
     scheme: str | None = None
     """The `Planned.scheme` that `done_units` and `only_units` refer to."""
+    function: Function | None = None
+    """The user's own, if `model` is only its name."""
 
     def __post_init__(self) -> None:
         require_between("threads", self.threads, 1, MAX_THREADS)

@@ -1,4 +1,4 @@
-"""Someone's own model: a Python file, in either of two forms.
+"""Someone's own model: a Python file or a notebook in either of two forms, or a function.
 
 `build` and `search` are those of a built-in model. `solutions(n, queens)` yields whole boards of
 the puzzle as given, so that nothing here can hide its mistakes. It is adapted to the contract.
@@ -6,12 +6,14 @@ the puzzle as given, so that nothing here can hide its mistakes. It is adapted t
 
 import inspect
 import operator
+import os
 import reprlib
 import sys
-from collections.abc import Callable, Iterable, Iterator, Mapping, Set
+from collections.abc import Iterable, Iterator, Mapping, Set
 from contextlib import suppress
 from functools import cache, partial
-from importlib.util import find_spec, module_from_spec, spec_from_file_location
+from importlib.machinery import SourceFileLoader
+from importlib.util import find_spec, module_from_spec, spec_from_loader
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -20,8 +22,8 @@ from queenslab.errors import InputError, UnsupportedError
 from queenslab.models.contract import Effort, Settings, Visit
 from queenslab.models.reduced import Reduced
 from queenslab.puzzle import closed_squares
-
-Solutions = Callable[..., Any]
+from queenslab.runners.tasks.functions import Function, Solutions
+from queenslab.runners.tasks.notebooks import read_program
 
 _TRUTH = dict.fromkeys(("true", "on", "yes", "1"), True)
 _TRUTH |= dict.fromkeys(("false", "off", "no", "0"), False)
@@ -37,14 +39,16 @@ class NotBoards(TypeError):
 
 
 @cache  # Grading asks many questions of one process.
-def load(path: Path) -> "SolutionsFile | ContractFile":
-    module = _import(path)
+def load(own: Path | Function) -> "SolutionsFile | ContractFile":
+    if isinstance(own, Function):
+        return SolutionsFile(own.unpack(), ModuleType(own.name))
+    module = _import(own)
     if callable(getattr(module, "solutions", None)):
-        return SolutionsFile(module)
+        return SolutionsFile(module.solutions, module)
     if all(callable(getattr(module, name, None)) for name in ("build", "search")):
         return ContractFile(module)
     raise NoSolutionsFunction(
-        f"{path.name} defines no function solutions(n, queens), nor build and search"
+        f"{own.name} defines no function solutions(n, queens), nor build and search"
     )
 
 
@@ -53,13 +57,17 @@ def _import(path: Path) -> ModuleType:
     # A real module, so that pickling works in it. A file called constraint.py must not hide the
     # library, so it gives up a name that is taken, and its folder goes last on the path.
     is_free = file.stem.isidentifier() and not (file.stem in sys.modules or find_spec(file.stem))
-    spec = spec_from_file_location(file.stem if is_free else "queenslab_user_model", file)
+    name = file.stem if is_free else "queenslab_user_model"
+    spec = spec_from_loader(name, SourceFileLoader(name, str(file)))
     assert spec
     sys.path.append(str(file.parent))
     sys.argv[:] = [str(path)]
     module = sys.modules[spec.name] = module_from_spec(spec)
+    if file.suffix == ".ipynb":
+        vars(module)["display"] = lambda *shown, **options: None
+        os.environ["MPLBACKEND"] = "agg"  # A plot must not wait in a window.
     # Compiled afresh: cached bytecode can miss an edit made within the same second.
-    exec(compile(file.read_bytes(), file, "exec", dont_inherit=True), vars(module))
+    exec(compile(read_program(file).source, file, "exec", dont_inherit=True), vars(module))
     return module
 
 
@@ -98,8 +106,9 @@ class ContractFile:
 class SolutionsFile:
     UNREDUCED = True
 
-    def __init__(self, module: ModuleType) -> None:
-        self._solutions, self.version = module.solutions, ContractFile(module).version
+    def __init__(self, solutions: Solutions, module: ModuleType) -> None:
+        self._solutions, self.version = solutions, ContractFile(module).version
+        self.file = solutions.__code__.co_filename if inspect.isfunction(solutions) else ""
 
     def build(self, puzzle: Reduced, **options: str) -> Solutions:
         given, keywords = puzzle.puzzle, _typed(self._solutions, 2, options)

@@ -14,7 +14,7 @@ from queenslab.runners.tasks.counting import count_answer, count_solutions
 from queenslab.runners.tasks.driver import Driver
 from queenslab.runners.tasks.first import first_solution
 from queenslab.runners.tasks.jobs import Chosen, Found, Job
-from queenslab.runners.tasks.spec import AUTO, parse_spec
+from queenslab.runners.tasks.spec import AUTO, spec_of
 from queenslab.symmetry import class_size_if_first, kept_symmetries
 
 MAX_TUPLE_ROWS = 100_000
@@ -24,7 +24,7 @@ _NO_SEARCH = "inspection"
 def perform(job: Job, emit: Emit = ignore, memory_mb: float | None = None) -> Result:
     """Do the job in this process, with no limits. `memory_mb` only guides the model's plan."""
     emit(Phase("load"))  # Checking a model's options and needs may import libraries.
-    spec = parse_spec(job.model)
+    spec = spec_of(job.model, job.function)
     if refusal := spec.refusal(job.puzzle, job.task):
         raise UnsupportedError(refusal)
     emit(Phase("build"))

@@ -15,7 +15,7 @@ from queenslab.runners.isolation.calls import drain, stream
 from queenslab.runners.isolation.events import Emit, Ending, ignore
 from queenslab.runners.isolation.limits import Limits
 from queenslab.runners.tasks.jobs import Chosen, Found, Job, Loaded, Sized, Tally
-from queenslab.runners.tasks.spec import parse_spec
+from queenslab.runners.tasks.spec import spec_of
 
 _TASKS = "queenslab.runners.tasks.perform"  # Only the child needs it.
 
@@ -28,7 +28,7 @@ def run_job(job: Job, limits: Limits, emit: Emit = ignore, *, fresh: bool = Fals
 
 def stream_job(job: Job, limits: Limits, *, fresh: bool = False) -> Generator[Any]:
     """The job's events as they happen, and then its `Result`. Closing this kills the child."""
-    spec = parse_spec(job.model)
+    spec = spec_of(job.model, job.function)
     if refusal := spec.refusal(job.puzzle, job.task):
         yield job.result(Status.UNKNOWN, outcome=Outcome.UNSUPPORTED, reason=refusal)
         return

@@ -13,6 +13,8 @@ from queenslab.models.registry import MORE_FAMILIES, REGISTERED, ModelInfo, Open
 from queenslab.puzzle import Puzzle
 from queenslab.results import Task
 from queenslab.runners.isolation.events import Emit, Phase, import_off_the_clock
+from queenslab.runners.tasks.functions import Function
+from queenslab.runners.tasks.notebooks import MODEL_SUFFIXES
 from queenslab.saving import in_use
 
 AUTO = Registration(
@@ -38,6 +40,11 @@ class Spec:
     """Those that the user set."""
     file: Path | None = None
     """The user's own, if the model is one."""
+    function: Function | None = None
+
+    @property
+    def own(self) -> Path | Function | None:
+        return self.file or self.function
 
     @property
     def info(self) -> ModelInfo:
@@ -54,10 +61,10 @@ class Spec:
     def load(self, emit: Emit) -> Any:
         """What has `build` and `search`, as models/contract.py describes them."""
         module = import_off_the_clock(self.model.module, emit)
-        if self.file is None:
+        if self.own is None:
             return module
         emit(Phase("load"))
-        return module.load(self.file)
+        return module.load(self.own)
 
     def refusal(self, puzzle: Puzzle, task: Task) -> str | None:
         """Why this model cannot do the task on the puzzle, or None if it can."""
@@ -80,6 +87,10 @@ class Spec:
         return next((f"{self.text} cannot {task}: {why}" for why in unable), None)
 
 
+def spec_of(model: str, function: Function | None) -> Spec:
+    return Spec(model, _MODEL_FILE, {}, function=function) if function else parse_spec(model)
+
+
 def parse_spec(text: str, home: Path | None = None) -> Spec:
     """Read `name:option=value:...`, where the name may be the path of a model file.
 
@@ -87,7 +98,7 @@ def parse_spec(text: str, home: Path | None = None) -> Spec:
     """
     name, *settings = _NEXT_OPTION.split(text := str(text).strip())
     file = None
-    if name.endswith(".py"):
+    if name.endswith(MODEL_SUFFIXES):
         name = name if home is None else os.path.abspath(home / name)
         model, file = _MODEL_FILE, Path(name)
         if not file.is_file():
@@ -118,7 +129,7 @@ def canonical_name(text: str) -> str:
     name, *settings = _NEXT_OPTION.split(text)
     defaults = MODELS[name].info.options if name in MODELS else {}
     needless = {f"{option}={values[0]}" for option, values in defaults.items()}
-    name = os.path.abspath(name) if name.endswith(".py") else name
+    name = os.path.abspath(name) if name.endswith(MODEL_SUFFIXES) else name
     return ":".join([name, *sorted(set(settings) - needless)])
 
 

@@ -23,7 +23,8 @@ from queenslab.results import Outcome, Result, Seconds, Status, Task
 from queenslab.runners.agreement import Dispute, Verdict
 from queenslab.runners.bench.campaign import Campaign, bench
 from queenslab.runners.certificates.certify import certify, verify
-from queenslab.runners.compare import Comparison, Timing, compare
+from queenslab.runners.compare import compare
+from queenslab.runners.comparisons import Comparison, Timing
 from queenslab.runners.placements import Placements, placements
 from queenslab.runners.solve import (
     SolutionClass,
@@ -37,7 +38,8 @@ from queenslab.runners.solve import (
 from queenslab.runners.store.records import Record, read_records
 from queenslab.runners.timed_runs import Run
 from queenslab.teaching.findings import Finding
-from queenslab.teaching.grading import Grade, grade, starter
+from queenslab.teaching.grades import Grade, Grades
+from queenslab.teaching.grading import grade, grade_all, starter
 from queenslab.teaching.page import trace_page
 from queenslab.teaching.source import ModelSource, model_source
 from queenslab.teaching.steps import Action, Step
@@ -60,6 +62,7 @@ __all__ = [
     "GaveUp",
     "Generated",
     "Grade",
+    "Grades",
     "Hint",
     "IncompleteError",
     "InputError",
@@ -106,6 +109,7 @@ __all__ = [
     "generate",
     "generate_many",
     "grade",
+    "grade_all",
     "hint",
     "list_models",
     "model_source",

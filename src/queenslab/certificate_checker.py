@@ -7,7 +7,7 @@ import json
 import os
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from queenslab.errors import InputError
@@ -23,7 +23,7 @@ class Verification:
     verified: bool
     """Whether the certificate proves its claim in full."""
     claim: str
-    open: tuple[tuple[tuple[int, int], ...], ...] = ()
+    open: tuple[tuple[tuple[int, int], ...], ...] = field(default=(), repr=False)
     """Each case that it leaves open, as the queens beyond the givens."""
     fault: str | None = None
     """What is wrong with it, if anything."""

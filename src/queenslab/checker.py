@@ -10,7 +10,7 @@ from typing import Any
 from queenslab.codec import json_object
 from queenslab.errors import WrongAnswerError
 from queenslab.puzzle import Puzzle, Solution, Square, square_name
-from queenslab.text import counted
+from queenslab.text import counted, short_repr
 
 MAX_NAMED = 10_000
 """At most this many attacking pairs, and as many other faults, are named."""
@@ -28,6 +28,8 @@ class Check:
     attacks: tuple[tuple[Square, Square], ...]
     faults: tuple[str, ...]
     """Each broken rule in words, the attacks included."""
+
+    __repr__ = short_repr
 
     def to_json(self) -> dict[str, Any]:
         return json_object(self)

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from queenslab.errors import InputError
-from queenslab.text import counted
+from queenslab.text import counted, short_repr
 
 Square = tuple[int, int]
 Solution = Sequence[int]
@@ -35,6 +35,8 @@ class Puzzle:
     blocks: tuple[Square, ...]
     sums: tuple[int, ...]
     differences: tuple[int, ...]
+
+    __repr__ = short_repr
 
     def __init__(
         self,

@@ -7,6 +7,7 @@ from typing import Any
 
 from queenslab.codec import json_object
 from queenslab.puzzle import Puzzle, Solution
+from queenslab.text import duration, html_table, short_repr
 
 
 class Task(StrEnum):
@@ -77,6 +78,17 @@ class Result:
     """Whether the model got the reduced puzzle. A `solutions` function gets it as it was given."""
     model_version: str | None = None
     """As the model states it, such as that of the program that it runs."""
+
+    __repr__ = short_repr
+
+    def _repr_html_(self) -> str | None:
+        """An answer without a picture, in a line."""
+        if self._repr_svg_():
+            return None
+        found = self.status if self.count is None else f"{self.count:,}"
+        title = f"{self.task} {self.puzzle.describe()}: {found}"
+        notes = [self.reason, f"by {self.model} in {duration(self.seconds.total)}"]
+        return html_table(title, (), (), filter(None, notes))
 
     @property
     def answered(self) -> bool:

@@ -3,12 +3,16 @@
 from __future__ import annotations
 
 import csv
+import dataclasses
+import html
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence, Sized
 from typing import TYPE_CHECKING, Any, TextIO
 
 if TYPE_CHECKING:
     import jinja2
+
+_LONGEST_FIELD = 240
 
 
 def counted(number: int, noun: str) -> str:
@@ -90,3 +94,44 @@ def template_environment(package: str, **options: Any) -> jinja2.Environment:
         undefined=jinja2.StrictUndefined,
         **options,
     )
+
+
+def short_repr(self: Any) -> str:
+    """A dataclass's repr that fits on a screen: each long field is summed up."""
+    shown = (field.name for field in dataclasses.fields(self) if field.repr)
+    fields = ", ".join(f"{name}={_short(getattr(self, name))}" for name in shown)
+    return f"{type(self).__name__}({fields})"
+
+
+def _short(value: object) -> str:
+    if isinstance(value, str):
+        return repr(printable(value, _LONGEST_FIELD))
+    # The repr of a huge collection is never made.
+    is_huge = isinstance(value, Sized) and len(value) > _LONGEST_FIELD
+    if not is_huge and len(text := repr(value)) <= _LONGEST_FIELD:
+        return text
+    return f"<{counted(len(value), 'item') if isinstance(value, Sized) else type(value).__name__}>"
+
+
+def html_table(
+    title: str, headings: Sequence[str], rows: Iterable[Iterable[object]], notes: Iterable[str] = ()
+) -> str:
+    """A table for a notebook, in which text stays text."""
+
+    def each_in(tag: str, texts: Iterable[object]) -> str:
+        style = "text-align: left; vertical-align: top; white-space: pre-wrap"
+        return "".join(f'<{tag} style="{style}">{html.escape(str(t))}</{tag}>' for t in texts)
+
+    body = "".join(f"<tr>{each_in('td', row)}</tr>" for row in rows)
+    table = f"<table><thead><tr>{each_in('th', headings)}</tr></thead><tbody>{body}</tbody></table>"
+    # The classes stop Jupyter from reading what lies between two dollar signs as mathematics.
+    return (
+        f'<div class="tex2jax_ignore mathjax_ignore"><p>{each_in("b", [title])}</p>'
+        f"{table if body else ''}{each_in('p', notes)}</div>"
+    )
+
+
+def framed(page: str, title: str) -> str:
+    """A whole page inside a notebook, with its styles, scripts and keys kept to itself."""
+    style = "width: 100%; height: 720px; border: 0"
+    return f'<iframe title="{title}" style="{style}" srcdoc="{html.escape(page)}"></iframe>'

@@ -1,5 +1,6 @@
 import pytest
 
+from queenslab import grade
 from queenslab.cli.app import main
 
 
@@ -10,5 +11,15 @@ def command(capsys):
     def run(*arguments):
         code = main([str(argument) for argument in arguments])
         return code, *capsys.readouterr()
+
+    return run
+
+
+@pytest.fixture
+def graded(tmp_path):
+    def run(source, **limits):
+        path = tmp_path / "model.py"
+        path.write_bytes(source if isinstance(source, bytes) else source.encode())
+        return grade(path, **limits)
 
     return run

@@ -6,102 +6,14 @@ import re
 
 import pytest
 
-from queenslab import InputError, Puzzle, compare
-from queenslab.teaching.attempts import expected, grading_puzzles
+from queenslab import InputError, Puzzle, compare, model_source, solve
+from queenslab.teaching.exam import expected, grading_puzzles, is_listed
 from queenslab.teaching.findings import ADVICE
 from queenslab.teaching.grading import grade, starter
 from queenslab.teaching.static_checks import static_checks
-from support.oracle import completions
+from support.oracle import completions, plain_search
 from support.product import ROOT
-
-SETS = """\
-def solutions(n, queens):
-    given = dict(queens)
-    board, columns, sums, differences = [0] * n, set(), set(), set()
-
-    def extend(row):
-        if row == n:
-            yield board.copy()
-            return
-        for column in [given[row]] if row in given else range(n):
-            if column in columns or row + column in sums or row - column in differences:
-                continue
-            board[row] = column
-            columns.add(column)
-            sums.add(row + column)
-            differences.add(row - column)
-            yield from extend(row + 1)
-            columns.discard(column)
-            sums.discard(row + column)
-            differences.discard(row - column)
-
-    yield from extend(0)
-"""
-GRID = """\
-def solutions(n, queens):
-    grid, found = [[0] * n for _ in range(n)], []
-
-    def fill(row):
-        if row == n:
-            return found.append([line.index(1) for line in grid])
-        for column in [c for r, c in queens if r == row] or range(n):
-            above = ((r, c) for r in range(row) for c in range(n) if grid[r][c])
-            if all(abs(c - column) not in (0, row - r) for r, c in above):
-                grid[row][column] = 1
-                fill(row + 1)
-                grid[row][column] = 0
-
-    fill(0)
-    return found
-"""
-FILLINGS = {
-    "backtrack": [
-        "tried = [c for r, c in queens if r == row] or range(n)",
-        "if column not in tried or any(abs(c - column) == row - r for r, c in enumerate(board)):"
-        " continue",
-    ],
-    "cpsat": [
-        "for s in 1, -1: model.add_all_different(queen[r] + s * r for r in range(n))",
-        "for r, c in queens: model.add(queen[r] == c)",
-    ],
-    "csp": [
-        "for i, j in [(i, j) for i in range(n) for j in range(i)]:"
-        " problem.addConstraint(lambda a, b, d=i - j: abs(a - b) != d, (i, j))",
-        "for r, c in queens: problem.addConstraint(lambda a, c=c: a == c, [r])",
-    ],
-    "sat": [
-        "for s, k in [(s, k) for s in (1, -1) for k in range(-n, 2 * n)]: clauses += at_most_one("
-        "[queen(r, c) for r in range(n) for c in range(n) if r + s * c == k])",
-        "clauses += [[queen(r, c)] for r, c in queens]",
-    ],
-}
-
-
-def filled(name):
-    fillings = iter(FILLINGS[name])
-    return re.sub("# TODO.*", lambda todo: next(fillings), starter(name))
-
-
-def edited(source, *edits):
-    for old, new in zip(edits[::2], edits[1::2], strict=True):
-        assert old in source
-        source = source.replace(old, new)
-    return source
-
-
-def wrapped(body):
-    """A model whose `right` is correct."""
-    return edited(SETS, "def solutions", "def right") + f"def solutions(n, queens):\n    {body}\n"
-
-
-@pytest.fixture
-def graded(tmp_path):
-    def run(source, **limits):
-        path = tmp_path / "model.py"
-        path.write_bytes(source if isinstance(source, bytes) else source.encode())
-        return grade(path, **limits)
-
-    return run
+from support.student_models import FILLINGS, GRID, SETS, edited, filled, wrapped
 
 
 def test_the_exam_is_varied_and_its_answers_are_right():
@@ -163,6 +75,11 @@ MISTAKES = [
     ),
     ("kept-state", "found = []\n" + wrapped("found.extend(right(n, queens)); return found")),
     ("prints-instead", wrapped("print(*right(n, queens))")),
+    ("wrong-format", wrapped("return (dict(enumerate(b)) for b in right(n, queens))")),
+    ("none-for-no-solution", wrapped("return list(right(n, queens)) or None")),
+    ("class-not-function", "class Solution:\n    def solveNQueens(self, n): return []"),
+    ("reads-input", SETS + "n = int(input('Size? '))"),
+    ("reads-input", "import sys\nn = int(sys.stdin.readline())\n" + SETS),
 ]
 
 
@@ -217,8 +134,9 @@ def test_thin_evidence_names_no_mistake_but_shows_the_smallest_board(graded, bod
         ("def solutions(n, q):\n    raise SystemExit('\\x1b[2J')", "exception", "\\x1b[2J", 2),
         ("n = input()", "exception", "EOFError", 1),
         ("def solutions(n, q): return 92", "type", "returned 92", None),
-        ("def solutions(n, q): yield ['.Q..']", "type", "['.Q..']", None),
-        ("def solutions(n, q): yield {0: 0}", "type", "{0: 0}", None),
+        ("def solutions(n, q): yield ['.QQ.']", "type", "['.QQ.']", None),
+        ("def solutions(n, q): yield {'a': 0}", "type", "{'a': 0}", None),
+        ("def solutions(n, q): pass", "type", "returned None", None),
         ("def solutions(n, q): yield [10**5000]", "type", "too large", None),
         ("import os\ndef solutions(n, q): os._exit(7)", "crash", "code 7", None),
     ],
@@ -228,6 +146,94 @@ def test_accidents_become_findings(graded, source, kind, words, line):
     (finding,) = result.findings
     assert (result.passed, finding.kind, finding.line) == (False, kind, line)
     assert words in finding.message
+
+
+@pytest.mark.parametrize(
+    ("board", "name"),
+    [
+        ("['.' * c + 'Q' + '.' * (n - 1 - c) for c in b]", "rows of text"),
+        ("'\\n'.join(' '.join('.Q'[c == k] for k in range(n)) for c in b)", "rows of text"),
+        ("[[int(c == k) for k in range(n)] for c in b]", "matrices"),
+        ("dict(reversed([*enumerate(b)]))", "dicts"),
+        ("[*enumerate(b)]", "pairs"),
+        ("{(r + 1, c + 1) for r, c in enumerate(b)}", "pairs"),
+        ("[c + 1 for c in b]", "from 1 to n"),
+    ],
+)
+def test_a_right_search_in_the_wrong_format_is_told_so(graded, board, name):
+    result = graded(wrapped(f"return [{board} for b in right(n, queens)]"))
+    assert (result.passed, result.correct) == (False, 60)
+    assert re.match(
+        f"the search is right apart from its format.*{name}", result.findings[0].message
+    )
+
+
+def test_a_wrong_format_hides_no_wrong_search(graded):
+    source = edited(SETS, "board.copy()", "dict(enumerate(board))", "column in columns or ", "")
+    result = graded(source)
+    assert result.mistakes == ("wrong-format", "missing-columns")
+    assert "right apart" not in result.to_text()
+
+
+ANY_ORDER = "from math import factorial\n" + wrapped(
+    "return [tuple(b) for b in right(n, queens)] * factorial(n - len(queens))"
+)
+
+
+@pytest.mark.parametrize(
+    ("source", "words"),
+    [
+        (edited(SETS, "yield from extend(row + 1)", "extend(row + 1)"), "no board for any puzzle."),
+        (wrapped("return right(n, queens) if n < 6 else []"), "any puzzle past n=5"),
+        (wrapped("return list(right(n, queens))[:3]"), "stops after 3 boards"),
+        (
+            wrapped("return (b for b in right(n, queens) if b[-1] or n == 1)"),
+            "with a queen in the first column of the last row",
+        ),
+        (
+            edited(filled("backtrack"), "== row - r ", "== row - r > 1 "),
+            "only between neighbouring rows",
+        ),
+        (
+            edited(filled("backtrack"), "== row - r ", "== row - r and r "),
+            "The first row's queen is in every attack",
+        ),
+        (ANY_ORDER, "Each board comes k! times"),
+        (wrapped("return [tuple(b) for b in right(n, queens)] * 2"), "Each board comes 2 times"),
+    ],
+    ids=lambda value: "" if "\n" in value else value,
+)
+def test_findings_say_what_the_failures_have_in_common(graded, source, words):
+    assert words in graded(source).findings[0].message
+
+
+def test_chosen_sizes_have_right_answers_and_a_solution_where_only_one_is_asked_for():
+    assert [len(expected(Puzzle(n))) for n in (9, 10)] == [352, 724]  # OEIS A000170
+    for puzzle in grading_puzzles([15, 20, 21]):
+        if len(puzzle.queens) > puzzle.n - 11:
+            assert expected(puzzle) == sorted(plain_search(puzzle))
+        elif not is_listed(puzzle):
+            assert solve(puzzle, model="sat").status == "solved"
+    assert len(grading_puzzles(range(13, 201))) == 9 * 188
+
+
+def test_sizes_tell_a_model_that_scales_from_brute_force(graded, command, tmp_path):
+    brute_force = """from itertools import permutations
+def solutions(n, queens):
+    for b in permutations(range(n)):
+        if all(len({c + s * r for r, c in enumerate(b)}) == n for s in (1, -1)):
+            if all(b[r] == c for r, c in queens):
+                yield b
+"""
+    (timeout,) = graded(brute_force, sizes=[5, 20], time_limit=0.5).findings
+    assert (timeout.kind, timeout.puzzle) == ("timeout", Puzzle(20))
+    assert graded(filled("sat"), sizes=[5, 20]).passed
+    (tmp_path / "copy.py").write_text(model_source("cpsat").source)
+    assert command("grade", tmp_path / "copy.py", "--sizes", "4..5,30")[0] == 0
+    (none,) = graded("def solutions(n, queens): return []", sizes=[20]).findings
+    assert (none.kind, none.board, none.puzzle) == ("missing", None, Puzzle(20))
+    wrong = graded("def solutions(n, queens): yield range(n)", sizes=[20])
+    assert (wrong.correct, wrong.findings[0].kind) == (0, "invalid")
 
 
 def test_an_endless_loop_is_stopped_and_located(graded):
@@ -292,6 +298,11 @@ def test_a_report_and_a_class_table(command, tmp_path, monkeypatch):
         "mine.py --csv --json",
         "mine.py --output mine.py",
         "mine.py --time-limit 0",
+        "mine.py --sizes 0",
+        "mine.py --sizes 201",
+        "mine.py --sizes big",
+        "mine.py --feedback notes.txt",
+        ". --feedback .",
     ],
 )
 def test_bad_input_loses_nothing(command, tmp_path, monkeypatch, arguments):

@@ -3,6 +3,7 @@
 from queenslab import Puzzle
 from queenslab.teaching.page import trace_page
 from support.browser import open_page
+from support.puzzle_rules import open_squares
 
 
 def queens(page):
@@ -74,7 +75,7 @@ def test_other_puzzles_at_phone_width(tmp_path):
         assert (queens(page), page.locator("#board .blocked").count()) == ([3], 1)
         reopen(8, limit=3000)
         assert "cut at the limit of 3,000 steps" in page.inner_text("#remark")
-        assert page.locator("#effort .cut").count() == 3
+        assert page.locator("#effort .cut:visible").count() == 4
         page.click("#overview")
         assert 1000 < int(page.input_value("#scrub")) < 2000
         assert page.locator("#picture .node.current").count() == 1
@@ -82,3 +83,55 @@ def test_other_puzzles_at_phone_width(tmp_path):
         assert "attack each other" in page.inner_text("#remark")
         reopen(Puzzle(1, [(0, 0)]), "minconflicts")
         assert texts(page, "action") == ["Solution"]
+
+
+def test_arc_consistency_and_value_orders(tmp_path):
+    (path := tmp_path / "page.html").write_text(trace_page(4, "arc"), "utf-8")
+    with open_page(path) as page:
+        page.check("#skip")
+        page.click("#forward")
+        page.click("#forward")
+        assert texts(page, "action", "remark") == [
+            "Remove d2",
+            "it attacks every square left in row 3",
+        ]
+        marked = [
+            page.locator(f"#board .{kind}").count() for kind in ("attacked", "unsupported", "ray")
+        ]
+        assert marked == [6, 1, 2]
+        page.select_option("#values", "middle")
+        page.click("#forward")
+        assert texts(page, "action") == ["Place b4"]
+        assert page.locator("#effort article:visible").count() == 5
+
+
+def test_space_belongs_to_a_control_only_after_tab(tmp_path):
+    (path := tmp_path / "page.html").write_text(trace_page(6), "utf-8")
+    with open_page(path) as page:
+        page.click("#skip")
+        page.keyboard.press("Space")
+        assert (page.is_checked("#skip"), texts(page, "play")) == (True, ["Pause"])
+        page.select_option("#speed", "30")
+        page.locator("#picture .node").first.click(delay=300, force=True)
+        assert texts(page, "action", "play") == ["Start", "Play"]
+        page.click("text=Plain backtracking")
+        page.keyboard.press("Tab")
+        page.keyboard.press("Space")
+        assert page.inner_text("nav [aria-pressed=true]") == "Forward checking"
+        assert texts(page, "play") == ["Play"]
+
+
+def test_min_conflicts_shows_what_the_givens_close_and_no_false_zero(tmp_path):
+    nauck = Puzzle(8, [(3, 3), (4, 1)])
+    (path := tmp_path / "page.html").write_text(trace_page(nauck, "minconflicts"), "utf-8")
+    with open_page(path, width=320) as page:
+        page.fill("#scrub", "7")
+        assert page.locator("#board .attacked").count() == 48 - len(open_squares(nauck))
+        path.write_text(trace_page(3, "minconflicts", limit=200), "utf-8")
+        page.reload()
+        assert page.input_value("#scrub") == "0"
+        page.click("#end")
+        line, zero = (page.locator(f"#picture {each}").first for each in (".path", ".grid"))
+        lowest = line.evaluate("path => path.getBBox().y + path.getBBox().height")
+        assert lowest < float(zero.get_attribute("y1"))
+        assert page.evaluate("caption.scrollHeight <= caption.clientHeight")

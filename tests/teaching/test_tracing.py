@@ -1,5 +1,6 @@
 import json
 import sys
+from itertools import permutations
 
 import pytest
 from hypothesis import given
@@ -9,7 +10,7 @@ from queenslab import Puzzle
 from queenslab.models import backtrack
 from queenslab.models.contract import Settings
 from queenslab.models.reduced import Reduced
-from queenslab.teaching.strategies import Strategy
+from queenslab.teaching.strategies import ValueOrder
 from queenslab.teaching.tracing import trace
 from support.oracle import completions
 from support.strategies import puzzles
@@ -54,9 +55,13 @@ def test_the_plain_strategy_walks_the_backtrack_models_own_tree(puzzle):
     assert boards_of_the_backtrack_model(puzzle) == (boards, {"placements": traced.placements})
 
 
-@given(puzzles(max_n=7), st.sampled_from(["plain", "forward", "smallest"]))
-def test_complete_strategies_find_every_solution_once(puzzle, strategy):
-    traced, answers = trace(puzzle, strategy), completions(puzzle)
+@given(
+    puzzles(max_n=7),
+    st.sampled_from(["plain", "forward", "smallest", "arc"]),
+    st.sampled_from(ValueOrder),
+)
+def test_complete_strategies_find_every_solution_once(puzzle, strategy, values):
+    traced, answers = trace(puzzle, strategy, values=values), completions(puzzle)
     assert sorted(traced.solutions) == answers
     assert traced.status == ("solved" if answers else "impossible")
 
@@ -67,7 +72,7 @@ def safe_columns(n, board, row):
     ]
 
 
-@pytest.mark.parametrize("strategy", Strategy)
+@pytest.mark.parametrize("strategy", ["plain", "forward", "smallest", "minconflicts"])
 def test_each_step_is_true_of_the_board_that_it_shows(strategy):
     n, board = 6, {}
     for step in trace(n, strategy).steps:
@@ -89,6 +94,54 @@ def test_each_step_is_true_of_the_board_that_it_shows(strategy):
         pairs = [(a, b) for a in board for b in board if a < b]
         attacking = sum(abs(board[a] - board[b]) in (0, b - a) for a, b in pairs)
         assert (step.conflicts or 0) == attacking
+
+
+def is_supported(row, column, other, domains):
+    return any(abs(column - c) not in (0, abs(row - other)) for c in domains[other])
+
+
+@given(puzzles(max_n=7))
+def test_each_removal_has_its_cause_and_none_is_left_undone(puzzle):
+    stack = [{row: set(columns) for row, columns in Reduced(puzzle).candidates.items()}]
+    for step in trace(puzzle, "arc").steps:
+        domains = stack[-1]
+        if step.action == "place":
+            assert all(
+                is_supported(row, column, other, domains)
+                for row, other in permutations(domains, 2)
+                for column in domains[row]
+            )
+            assert step.column in domains[step.row]
+            stack.append({row: set(each) for row, each in domains.items() if row != step.row})
+            queen = step.row, step.column
+        elif step.action == "remove" and step.attacker:
+            assert step.attacker == queen
+            assert not is_supported(step.row, step.column, queen[0], {queen[0]: [queen[1]]})
+            domains[step.row].remove(step.column)
+        elif step.action == "remove":
+            assert not is_supported(step.row, step.column, step.cause, domains)
+            domains[step.row].remove(step.column)
+        elif step.action == "dead_end":
+            assert not domains[step.row]
+        elif step.action == "undo":
+            stack.pop()
+
+
+def test_the_value_orders():
+    def top_row(n, values):
+        steps = trace(n, "forward", values=values).steps
+        return [step.column for step in steps if (step.action, step.depth) == ("place", 1)]
+
+    assert top_row(5, "middle") == [2, 1, 3, 0, 4]
+    board = {0: 0}
+    below = {row: safe_columns(6, board, row) for row in range(2, 6)}
+    strikes = {
+        column: sum(len({*below[r]} - {*safe_columns(6, {1: column}, r)}) for r in below)
+        for column in safe_columns(6, board, 1)
+    }
+    steps = trace(Puzzle(6, [(0, 0)]), "forward", values="least").steps
+    tried = [step.column for step in steps if (step.action, step.depth) == ("place", 1)]
+    assert tried == sorted(strikes, key=strikes.get) != sorted(strikes)
 
 
 def test_min_conflicts_is_seeded_and_never_claims_a_proof():

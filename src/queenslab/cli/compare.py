@@ -20,7 +20,7 @@ from queenslab.models.registry import TEACHING_MODELS
 from queenslab.notations import write_json
 from queenslab.results import Task
 from queenslab.runners.agreement import Verdict
-from queenslab.runners.compare import check_request, compare_job, model_names, option_words
+from queenslab.runners.compare import check_request, compare_job, entrants, option_words
 from queenslab.runners.isolation.events import Progress
 from queenslab.runners.isolation.limits import Limits
 from queenslab.runners.store.context import command_options
@@ -61,7 +61,7 @@ def command(
 
     Example: queenslab compare 4..10 --task count --models sat,backtrack,bitmask
     """
-    names, limits = model_names(models), Limits(time_limit, memory_limit)
+    names, limits = entrants(models), Limits(time_limit, memory_limit)
     stops = list(_stops(puzzles or [], reading, task))
     jobs = [
         Job(stop.puzzle, stop.task, threads=threads, seed=seed, fundamental=fundamental)

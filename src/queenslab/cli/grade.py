@@ -1,7 +1,6 @@
 """The `grade` command."""
 
-import textwrap
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, TextIO
 
@@ -11,30 +10,34 @@ from typer import Argument, Option
 
 from queenslab.cli import options
 from queenslab.cli.comparison_table import plain_console
+from queenslab.cli.inputs import sizes
 from queenslab.cli.output import Exit, note
 from queenslab.cli.progress import Bar
 from queenslab.errors import InputError
-from queenslab.notations import format_board, write_json
-from queenslab.puzzle import Puzzle, square_name
+from queenslab.notations import write_json
 from queenslab.runners.isolation.events import Progress
 from queenslab.runners.timed_runs import DEFAULT_SECONDS
 from queenslab.saving import destination
-from queenslab.teaching.findings import Finding
-from queenslab.teaching.grading import GRADING_MEMORY_MB, Grade, grade, model_path, starter
-from queenslab.teaching.mistakes import fits
-from queenslab.text import counted, printable, write_csv_row
-
-_HEADINGS = ("file", "passed", "correct", "puzzles", "findings", "likely mistakes")
+from queenslab.teaching import grades
+from queenslab.teaching.grading import GRADING_MEMORY_MB, grade_all, starter
+from queenslab.text import write_csv_row
 
 
 def command(
     files: Annotated[
         list[Path] | None,
-        Argument(metavar="FILE.py", help="Model files, or folders of them."),
+        Argument(metavar="FILE", help="Python files, notebooks, or folders of them."),
     ] = None,
     starter_name: Annotated[
         str | None,
         Option("--starter", metavar="NAME", help="Write a skeleton: cpsat, csp, sat or backtrack."),
+    ] = None,
+    size_list: Annotated[
+        str, Option("--sizes", metavar="SIZES", help="Board sizes, such as 1..12 or 4..8,20,50.")
+    ] = "1..8",
+    feedback: Annotated[
+        Path | None,
+        Option(metavar="DIR", help="Write a text file for each student.", rich_help_panel="Output"),
     ] = None,
     as_csv: Annotated[
         bool, Option("--csv", help="Print the class table as CSV.", rich_help_panel="Output")
@@ -56,24 +59,36 @@ def command(
         return _write_starter(starter_name, [*files, *([output] if output else [])])
     if as_csv and as_json:
         raise InputError("choose one of --csv and --json")
-    paths = _model_files(files)
-    is_class = files != paths[:1]
     with destination(output) as stream:
-        grades: list[Grade] = []
         with Bar() as bar:
-            for path in paths:
-                bar(Progress(printable(path.name), len(grades), len(paths)))
-                grades.append(grade(path, time_limit=time_limit, memory_limit=memory_limit))
+            found = grade_all(
+                files,
+                time_limit=time_limit,
+                memory_limit=memory_limit,
+                sizes=_sizes(size_list),
+                feedback=feedback,
+                progress=lambda done, total: bar(Progress("Grading", done, total)),
+            )
+        is_class = len(files) > 1 or files[0].is_dir()
         if as_json:
-            write_json(stream, _class_json(grades) if is_class else grades[0].to_json())
+            write_json(stream, (found if is_class else found.grades[0]).to_json())
         elif as_csv:
-            for row in _HEADINGS, *map(_row, grades):
+            for row in grades.HEADINGS, *map(grades.row, found.grades):
                 write_csv_row(stream, row)
+            for skipped in found.skipped:
+                note(grades.note(skipped))
         elif is_class:
-            _print_class(stream, grades)
+            _print_class(stream, found, feedback)
         else:
-            print("\n".join(_report(grades[0])), file=stream)
-    return Exit.ANSWERED if all(each.passed for each in grades) else Exit.WRONG
+            print(found.grades[0].to_text(), file=stream)
+    return Exit.ANSWERED if found.passed else Exit.WRONG
+
+
+def _sizes(text: str) -> Iterator[int]:
+    for part in text.split(","):
+        if (found := sizes(part)) is None:
+            raise InputError(f"--sizes takes sizes and ranges, such as 4..8,20, not {text!r}")
+        yield from found
 
 
 def _write_starter(name: str, targets: list[Path]) -> int:
@@ -90,83 +105,15 @@ def _write_starter(name: str, targets: list[Path]) -> int:
     return Exit.ANSWERED
 
 
-def _model_files(arguments: Sequence[Path]) -> list[Path]:
-    if not arguments:
-        raise InputError("name a model file to grade, or write one with --starter NAME FILE.py")
-    paths: list[Path] = []
-    for argument in arguments:
-        found = [argument]
-        if argument.is_dir():
-            found = sorted(path for path in argument.glob("*.py") if path.is_file())
-        if not found:
-            raise InputError(f"the folder {argument} has no .py file")
-        paths += map(model_path, found)
-    return paths
-
-
-def _class_json(grades: Sequence[Grade]) -> dict[str, object]:
-    return {
-        "passed": all(each.passed for each in grades),
-        "findings": [{"file": g.file} | each.to_json() for g in grades for each in g.findings],
-        "grades": [each.to_json() for each in grades],
-    }
-
-
-def _row(graded: Grade) -> list[str]:
-    return [
-        printable(graded.file),
-        "yes" if graded.passed else "no",
-        str(graded.correct),
-        str(graded.puzzles),
-        " ".join(dict.fromkeys(each.kind for each in graded.findings)),
-        " ".join(graded.mistakes),
-    ]
-
-
-def _print_class(stream: TextIO, grades: Sequence[Grade]) -> None:
+def _print_class(stream: TextIO, found: grades.Grades, feedback: Path | None) -> None:
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     for heading in "file", "passed", "correct", "findings", "likely mistakes":
         table.add_column(
             heading, overflow="fold", justify="right" if heading == "correct" else "left"
         )
-    for name, passed, correct, puzzles, *rest in map(_row, grades):
+    for name, passed, correct, puzzles, *rest in map(grades.row, found.grades):
         table.add_row(name, passed, f"{correct}/{puzzles}", *rest)
     plain_console(stream).print(table)
-    passed_count = sum(each.passed for each in grades)
-    print(f"\n{passed_count} of {counted(len(grades), 'file')} passed.", end=" ", file=stream)
-    print("Grade one file alone to see its counterexamples.", file=stream)
-
-
-def _report(graded: Grade) -> Iterator[str]:
-    verdict = "passed" if graded.passed else "failed"
-    score = f"{graded.correct} of {graded.puzzles} puzzles right"
-    untried = graded.puzzles - graded.tried
-    yield f"{printable(graded.file)}: {verdict}, {score}" + (
-        f", {untried} not tried" * bool(untried)
-    )
-    for finding in graded.findings:
-        yield ""
-        yield from _finding(finding)
-
-
-def _finding(finding: Finding) -> Iterator[str]:
-    puzzle, board = finding.puzzle, finding.board
-    place = [_call(puzzle)] if puzzle else []
-    place += [f"line {finding.line}"] if finding.line else []
-    yield f"{finding.kind}: {', '.join(place)}" if place else f"{finding.kind}:"
-    yield _paragraph(finding.message)
-    if puzzle and board is not None:
-        yield f"  {list(board)}"
-        if fits(tuple(board), puzzle.n):
-            yield textwrap.indent(format_board(Puzzle(puzzle.n), board), "    ")
-    if finding.advice:
-        yield _paragraph(f"Likely mistake: {finding.advice}")
-
-
-def _call(puzzle: Puzzle) -> str:
-    names = " ".join(square_name(square, puzzle.n) for square in puzzle.queens)
-    return f"solutions({puzzle.n}, {list(puzzle.queens)})" + (f", given {names}" if names else "")
-
-
-def _paragraph(text: str) -> str:
-    return textwrap.fill(text, 88, initial_indent="  ", subsequent_indent="  ")
+    advice = "Grade one file alone, or add --feedback DIR, to see counterexamples."
+    summary = f"{grades.total(found)}. {f'The feedback is in {feedback}' if feedback else advice}"
+    print("", *map(grades.note, found.skipped), summary, sep="\n", file=stream)

@@ -20,7 +20,7 @@ from queenslab.runners.solve import list_models
 from queenslab.runners.tasks.spec import MODELS
 from queenslab.runners.timed_runs import DEFAULT_MEMORY_MB
 from queenslab.saving import destination
-from queenslab.teaching.source import BUILD_SECONDS, ModelSource, model_source
+from queenslab.teaching.source import BUILD_SECONDS, ModelSource, model_source, with_size
 
 _PAGE_WIDTH = 110
 
@@ -114,8 +114,7 @@ def _options_table(models: Sequence[ModelInfo]) -> Table:
 
 
 def _print_source(stream: TextIO, shown: ModelSource) -> None:
-    # The size is a comment, so that the output is still a Python file.
-    text = shown.source + (f"\n# {_size_in_words(shown)}\n" if shown.puzzle else "")
+    text = with_size(shown)
     if stream.isatty():
         from rich.syntax import Syntax
 
@@ -123,14 +122,3 @@ def _print_source(stream: TextIO, shown: ModelSource) -> None:
         plain_console(stream).print(code)
     else:
         stream.write(text)
-
-
-def _size_in_words(shown: ModelSource) -> str:
-    assert shown.puzzle
-    if shown.built_by is None:
-        return f"{shown.puzzle.describe()}: settled without a search, so no model is built"
-    size = ", ".join(
-        f"{number:,} {name.removesuffix('s') if number == 1 else name}"
-        for name, number in shown.size.items()
-    )
-    return f"{shown.built_by} for {shown.puzzle.describe()}: {size or 'no variables to count'}"

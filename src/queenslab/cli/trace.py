@@ -14,9 +14,9 @@ from queenslab.errors import InputError
 from queenslab.notations import format_board, write_json
 from queenslab.results import Status
 from queenslab.saving import destination
-from queenslab.teaching.page import page_around
+from queenslab.teaching.page import page_of, with_the_others
 from queenslab.teaching.steps import remark_on, square_of
-from queenslab.teaching.strategies import TITLES, Strategy
+from queenslab.teaching.strategies import TITLES, Strategy, ValueOrder
 from queenslab.teaching.tracing import DEFAULT_STEPS, Trace, ending, trace
 from queenslab.text import counted
 
@@ -31,9 +31,17 @@ def command(
         Option(
             metavar="NAME",
             help="`plain` backtracking, `forward` checking, `smallest` domain first,"
-            " or `minconflicts` repair.",
+            " `arc` consistency, or `minconflicts` repair.",
         ),
     ] = Strategy.PLAIN,
+    values: Annotated[
+        ValueOrder,
+        Option(
+            metavar="ORDER",
+            help="Try a row's squares from the `left`, from the `middle`,"
+            " or `least` constraining first.",
+        ),
+    ] = ValueOrder.LEFT,
     first: Annotated[bool, Option("--first", help="Stop at the first solution.")] = False,
     limit: Annotated[int, Option(metavar="K", help="Cut the trace at K steps.")] = DEFAULT_STEPS,
     show: Annotated[
@@ -41,7 +49,7 @@ def command(
         Option(metavar="K", min=0, help="Print K steps.", show_default="100; none with --html"),
     ] = None,
     html: Annotated[
-        Path | None, Option(metavar="FILE", help="Write a page that plays all four strategies.")
+        Path | None, Option(metavar="FILE", help="Write a page that plays every strategy.")
     ] = None,
     seed: options.Seed = 0,
     as_json: options.Json = False,
@@ -54,10 +62,12 @@ def command(
     if html == Path("-") and output in (None, html):
         raise InputError("--html needs a file of its own")
     with destination(output) as stream:
-        traced = trace(reading.one(puzzle), strategy, first=first, limit=limit, seed=seed)
+        traced = trace(
+            reading.one(puzzle), strategy, first=first, limit=limit, seed=seed, values=values
+        )
         if html:
             with destination(html) as page:
-                page.write(page_around(traced, first, limit, seed))
+                page.write(page_of(with_the_others(traced, first, limit, seed), traced))
         if as_json:
             write_json(stream, traced.to_json())
         else:
@@ -69,7 +79,9 @@ def command(
 
 def _print_trace(stream: TextIO, traced: Trace, show: int) -> None:
     puzzle = traced.puzzle
-    print(f"{TITLES[traced.strategy]}: {puzzle.describe()}\n", file=stream)
+    is_ordered = traced.values is not ValueOrder.LEFT and traced.strategy != Strategy.MINCONFLICTS
+    order = f", {TITLES[traced.values]}" if is_ordered else ""
+    print(f"{TITLES[traced.strategy]}{order}: {puzzle.describe()}\n", file=stream)
     if not puzzle.is_empty:
         print(f"{format_board(puzzle)}\n", file=stream)
     if traced.steps and show:
@@ -82,7 +94,9 @@ def _print_trace(stream: TextIO, traced: Trace, show: int) -> None:
     totals = [
         counted(len(traced.steps), "step"),
         counted(traced.placements, "placement"),
-        counted(traced.rejections, "rejection"),
+        counted(traced.removals, "removal")
+        if traced.strategy is Strategy.ARC
+        else counted(traced.rejections, "rejection"),
         counted(traced.dead_ends, "dead end"),
     ]
     print(f"{totals[0]}: {', '.join(totals[1:])}", file=stream)

@@ -12,6 +12,7 @@ from queenslab.notations import ParsedBoard, PuzzleLike, as_answers, as_puzzle
 from queenslab.published import SOLUTIONS
 from queenslab.puzzle import Puzzle, Square
 from queenslab.runners.solve import count
+from queenslab.text import short_repr
 
 _COUNTING_SECONDS = 3.0
 
@@ -25,6 +26,8 @@ class CheckedBoard:
     repeats: int | None
     """The index of the first board with the same queens, if that is an earlier one."""
 
+    __repr__ = short_repr
+
     def to_json(self) -> dict[str, Any]:
         return {"n": self.n, "line": self.line, **self.check.to_json(), "repeats": self.repeats}
 
@@ -36,6 +39,8 @@ class Checks:
     boards: tuple[CheckedBoard, ...]
     total: int | None = None
     """How many solutions there are, if several boards answer one puzzle that is quick to count."""
+
+    __repr__ = short_repr
 
     @property
     def n(self) -> int | None:

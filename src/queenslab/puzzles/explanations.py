@@ -19,7 +19,7 @@ from queenslab.results import Status
 from queenslab.runners.isolation.calls import stream
 from queenslab.runners.isolation.events import Ending
 from queenslab.runners.isolation.limits import Limits
-from queenslab.text import counted
+from queenslab.text import counted, short_repr
 
 MAX_EXPLAINED_SIZE = 200
 
@@ -39,6 +39,8 @@ class Explanation(Displayed):
     """A completion once those are gone."""
     stopped: str | None = None
     """What cut the work short, if anything did."""
+
+    __repr__ = short_repr
 
     @property
     def complete(self) -> bool:

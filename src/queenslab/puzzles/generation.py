@@ -18,7 +18,7 @@ from queenslab.runners.isolation.calls import stream
 from queenslab.runners.isolation.events import Emit, Ending, Progress, ignore
 from queenslab.runners.isolation.limits import NO_LIMITS, Limits
 from queenslab.stable_random import MAX_SEED
-from queenslab.text import counted
+from queenslab.text import counted, short_repr
 
 MAX_UNIQUE_SIZE = 100
 MAX_COUNT = 10_000
@@ -70,6 +70,8 @@ class Generated(Displayed):
     seed: int
     difficulty: Difficulty | None = None
     solution: Solution | None = None
+
+    __repr__ = short_repr
 
     def describe(self) -> str:
         return (

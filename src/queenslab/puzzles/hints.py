@@ -18,7 +18,7 @@ from queenslab.results import Status
 from queenslab.runners.isolation.calls import stream
 from queenslab.runners.isolation.events import Emit, Progress, ignore
 from queenslab.runners.isolation.limits import Limits
-from queenslab.text import counted
+from queenslab.text import counted, short_repr
 
 _MEANINGS = {"!": "forced", "o": "possible", "x": "dead", "?": "undecided"}
 
@@ -45,6 +45,8 @@ class Hint(Displayed):
     """The number of completions, if a heat map was asked for and finished."""
     stopped: str | None = None
     """What cut the work short. None if the hint is complete."""
+
+    __repr__ = short_repr
 
     @property
     def complete(self) -> bool:

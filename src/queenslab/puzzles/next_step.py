@@ -16,6 +16,7 @@ from queenslab.puzzles.wording import argument
 from queenslab.results import Status
 from queenslab.runners.isolation.calls import drain, stream
 from queenslab.runners.isolation.limits import Limits
+from queenslab.text import short_repr
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,8 @@ class NextStep(Displayed):
     """The squares that the reason rules out on its way."""
     stopped: str | None = None
     """What cut the work short, if anything did."""
+
+    __repr__ = short_repr
 
     @property
     def complete(self) -> bool:

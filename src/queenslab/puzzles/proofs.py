@@ -18,6 +18,7 @@ from queenslab.runners.isolation.limits import Limits
 from queenslab.runners.tasks.jobs import Job, Sized
 from queenslab.runners.tasks.run import with_result
 from queenslab.runners.tasks.spec import MODELS, parse_spec
+from queenslab.text import short_repr
 
 # The first is the default. The rest write no proof, except maplesat, whose proofs checkers reject.
 PROVING_SOLVERS = (
@@ -36,6 +37,8 @@ class Proof:
     """DIMACS CNF, as `export` gives it."""
     drat: str | None = None
     """A DRAT refutation of the formula."""
+
+    __repr__ = short_repr
 
     def to_json(self) -> dict[str, Any]:
         return self.result.to_json() | {"formula": self.formula, "drat": self.drat}

@@ -6,6 +6,7 @@ from typing import Any
 
 from queenslab.codec import json_object
 from queenslab.runners.agreement import Verdict
+from queenslab.text import framed, short_repr
 
 
 @dataclass(frozen=True)
@@ -45,6 +46,11 @@ class Report:
     """For each model, in a report on two folders."""
     differences: tuple[tuple[str, str, str], ...] = ()
     """What else differed between two folders: its name, before, and after."""
+
+    __repr__ = short_repr
+
+    def _repr_html_(self) -> str:
+        return framed(self.html.read_text("utf-8"), "Report")
 
     def to_json(self) -> dict[str, Any]:
         return json_object(self)

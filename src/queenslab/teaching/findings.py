@@ -5,6 +5,7 @@ from typing import Any, Literal
 
 from queenslab.codec import json_object
 from queenslab.puzzle import Puzzle, Solution
+from queenslab.text import short_repr
 
 Kind = Literal[
     "invalid",
@@ -49,6 +50,12 @@ ADVICE = {
     "kept-state": "Boards from an earlier call come back. Make the lists inside the function.",
     "endless-repeat": "An endless loop: the same board keeps coming. Rule it out before going on.",
     "prints-instead": "The boards seem to be printed. Yield them instead.",
+    "wrong-format": "Turn each board into a list of each row's column, such as [1, 3, 0, 2].",
+    "none-for-no-solution": "Where there is no solution, return an empty list or yield nothing.",
+    "class-not-function": "A class is not called. Add a function solutions(n, queens) at the top"
+    " level, which may make an object and call its method.",
+    "reads-input": "Nothing is typed in: the size and the givens come as arguments. Move this line"
+    ' under if __name__ == "__main__".',
 }
 
 
@@ -64,6 +71,10 @@ class Finding:
     line: int | None = None
     mistake: str | None = None
     """The likely mistake, where the evidence singles one out."""
+    cell: int | None = None
+    """In a notebook, the cell that `line` is in. Every cell counts, from 1."""
+
+    __repr__ = short_repr
 
     @property
     def fails(self) -> bool:

@@ -1,4 +1,4 @@
-"""The child process of grading: loads one model file, and tells all that it does."""
+"""The child process of grading: loads one model, and tells all that it does."""
 
 from __future__ import annotations
 
@@ -10,9 +10,10 @@ import traceback
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, redirect_stdout
 from functools import cache, cached_property
+from itertools import islice
 from pathlib import Path
 from types import FrameType
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from queenslab.models.contract import GaveUp
 from queenslab.models.reduced import Unreduced
@@ -20,13 +21,17 @@ from queenslab.puzzle import Puzzle
 from queenslab.results import Task
 from queenslab.runners.isolation.events import Emit, Phase
 from queenslab.runners.tasks import model_file
+from queenslab.runners.tasks.functions import Function, Solutions
 from queenslab.runners.tasks.jobs import Found, Job
 from queenslab.runners.tasks.perform import perform
 from queenslab.teaching.findings import MAX_QUOTED, Finding, Kind
+from queenslab.teaching.formats import translated
 from queenslab.text import printable
 
 _SAMPLE_SECONDS = 0.1
-_LONGEST_BOARD = 100
+_MOST_EXTRA_ROWS = 100
+
+Model = Path | Function
 
 
 class Running(NamedTuple):
@@ -41,26 +46,28 @@ class Reused(NamedTuple):
     changed: bool
 
 
-def call_solutions(file: str, puzzle: Puzzle, limit: int, emit: Emit) -> None:
-    """Only the first call in a process loads the file."""
-    _worker_for(file).call(puzzle, limit, emit)
+def call_solutions(model: Model, puzzle: Puzzle, limit: int, emit: Emit) -> None:
+    """Only the first call in a process loads the model."""
+    _worker_for(model).call(puzzle, limit, emit)
 
 
 class _GradingWorker:
-    def __init__(self, file: str) -> None:
-        self._file = file
+    def __init__(self, model: Model) -> None:
+        self._model, self._file = model, str(model) if isinstance(model, Path) else ""
 
     def call(self, puzzle: Puzzle, limit: int, emit: Emit) -> None:
-        self._send = emit
+        self._send, self._n = emit, puzzle.n
         with self._sampling(), redirect_stdout(self._tap):
             try:
                 emit(Phase("load"))
-                model = model_file.load(Path(self._file))
+                model = model_file.load(self._model)
+                self._file = self._file or model.file
                 emit(Phase("solve"))
                 if isinstance(model, model_file.SolutionsFile):
                     self._list(model.build(Unreduced(puzzle)), limit)
                 else:
-                    self._perform(Job(puzzle, Task.LIST, self._file, limit=limit))
+                    task = Task.SOLVE if limit == 1 else Task.LIST
+                    self._perform(Job(puzzle, task, self._file, limit=limit))
             except MemoryError:
                 raise
             except BaseException as error:  # Even sys.exit.
@@ -71,7 +78,7 @@ class _GradingWorker:
         return _Tap(self._printed)
 
     def _found(self, columns: Sequence[int]) -> None:
-        if len(columns) > _LONGEST_BOARD or any(abs(each) >= 2**63 for each in columns):
+        if len(columns) > self._n + _MOST_EXTRA_ROWS or any(abs(each) >= 2**63 for each in columns):
             raise model_file.NotBoards("a solution is far too long, or its numbers too large")
         self._send(Found(tuple(columns)))
 
@@ -82,19 +89,28 @@ class _GradingWorker:
         )
         if not result.answered:
             raise GaveUp(result.reason)
+        if result.solution is not None:
+            self._found(result.solution)
 
-    def _list(self, solutions: model_file.Solutions, limit: int) -> None:
+    def _list(self, solutions: Solutions, limit: int) -> None:
         kept = []
-        for board in model_file.boards_of(solutions):
-            columns = model_file.as_columns(board)
+        for board in islice(model_file.boards_of(solutions), limit):
+            columns = self._columns(board)
             self._found(columns)
             kept.append((board, columns))
-            if len(kept) == limit:
-                break
         lists = [(board, columns) for board, columns in kept if isinstance(board, list)]
-        changed = any(board != columns for board, columns in lists)
+        changed = any((translated(b, self._n) or [b])[0] != columns for b, columns in lists)
         if changed or len({id(board) for board, _ in lists}) < len(lists):
             self._send(Reused(changed))
+
+    def _columns(self, board: Any) -> list[int]:
+        try:
+            return model_file.as_columns(board)
+        except model_file.NotBoards:
+            if not (translation := translated(board, self._n)):
+                raise
+        self._send(translation[1])
+        return translation[0]
 
     def _finding(self, error: BaseException) -> Finding:
         if isinstance(error, SyntaxError) and error.filename in (self._file, None):

@@ -1,16 +1,15 @@
 """Names the mistake behind wrong answers, but only one that accounts for all that was seen."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from itertools import combinations, product
 from typing import NamedTuple
 
-from queenslab.checker import is_solution
 from queenslab.puzzle import Columns, Puzzle, Square
 from queenslab.symmetry import SYMMETRIES
-from queenslab.teaching.attempts import MAX_BOARDS, Attempt, expected
+from queenslab.teaching.attempts import Attempt, Attempts
+from queenslab.teaching.exam import MAX_LISTED_ROWS, expected, is_listed
 from queenslab.teaching.static_checks import StaticChecks
 
-Attempts = Sequence[Attempt]
 _CORNER_SQUARES = 3
 
 
@@ -62,13 +61,6 @@ def why_misshapen(attempts: Attempts, code: StaticChecks) -> Diagnosis:
     odd = [(each, b) for each in attempts for b in each.invalid if not fits(b, each.puzzle.n)]
     if any(each.reused for each in attempts):
         return Diagnosis("shared-list")
-    lowered = [
-        is_solution(each.puzzle, [column - 1 for column in board])
-        for each in _empty(attempts)
-        for board in each.boards
-    ]
-    if lowered and all(lowered):
-        return Diagnosis("counts-from-one")
     earlier = {board for each in attempts for board in each.boards if fits(board, each.puzzle.n)}
     if all(len(board) < each.puzzle.n and board in earlier for each, board in odd):
         return Diagnosis("kept-state")
@@ -120,7 +112,8 @@ def why_givens_are_lost(attempts: Attempts, code: StaticChecks) -> Diagnosis:
 
 
 def why_missing(attempts: Attempts, code: StaticChecks) -> Diagnosis:
-    solvable = [each for each in attempts if each.finished and expected(each.puzzle)]
+    solvable = [each for each in attempts if each.finished and is_listed(each.puzzle)]
+    solvable = [each for each in solvable if expected(each.puzzle)]
     empty = {each.puzzle.n: each for each in _empty(solvable) if each.puzzle.n > 1}
     if any(each.invalid for each in _empty(attempts)) or max(empty, default=0) < 7:
         return _from_code(code)
@@ -130,14 +123,14 @@ def why_missing(attempts: Attempts, code: StaticChecks) -> Diagnosis:
     if len(largest.missing) >= len(largest.boards) and all(map(_has_every_class, empty.values())):
         return Diagnosis("symmetry-breaking")
     # Size 5 has a solution that needs no backtracking, and sizes 4, 6 and 8 have none.
-    solved = {n for n, each in empty.items() if each.boards}
+    solved = {n for n, each in empty.items() if each.boards and n <= 8}
     if code.is_recursive and solved - {7} == {5}:
         return Diagnosis("forgotten-undo", code.not_undone)
     return _from_code(code)
 
 
 def why_repeated(attempts: Attempts, code: StaticChecks) -> Diagnosis:
-    if attempts[0].repeated and len(attempts[0].boards) == MAX_BOARDS:
+    if attempts[0].puzzle.n == 1 and attempts[0].repeated and attempts[0].overflowed:
         return Diagnosis("endless-repeat")
     if any(each.invalid for each in attempts) or any(each.missing for each in attempts):
         return Diagnosis()
@@ -170,7 +163,9 @@ def _from_code(code: StaticChecks) -> Diagnosis:
 
 
 def _empty(attempts: Attempts) -> list[Attempt]:
-    return [each for each in attempts if each.puzzle.is_empty and each.finished]
+    """Those that ended, of the empty boards on which every solution is asked for."""
+    small = (each for each in attempts if each.puzzle.n <= MAX_LISTED_ROWS)
+    return [each for each in small if each.puzzle.is_empty and each.finished]
 
 
 def _swapped(puzzle: Puzzle) -> list[Square]:

@@ -1,5 +1,6 @@
 """One offline page that plays every strategy's search of a puzzle."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -8,7 +9,7 @@ from queenslab.notations import PuzzleLike
 from queenslab.notations.svg import CROWN, PALETTE
 from queenslab.puzzle import Puzzle, column_name, row_name
 from queenslab.teaching.steps import Action, Step, remark_on, square_of
-from queenslab.teaching.strategies import TITLES, Strategy
+from queenslab.teaching.strategies import TITLES, Strategy, ValueOrder
 from queenslab.teaching.tracing import DEFAULT_STEPS, Trace, ending, trace
 from queenslab.text import template_environment
 
@@ -20,6 +21,8 @@ _IDEAS = {
     Strategy.SMALLEST: "Forward checking, always filling the row with the fewest squares left.",
     Strategy.MINCONFLICTS: "Put a queen anywhere in each row, then move attacked queens to their"
     " least attacked squares. When stuck, start again.",
+    Strategy.ARC: "Forward checking, then remove each square that attacks all that is left of some"
+    " other row, until there is no such square.",
 }
 
 
@@ -30,27 +33,34 @@ def trace_page(
     first: bool = False,
     limit: int = DEFAULT_STEPS,
     seed: int = 0,
+    values: ValueOrder | str = ValueOrder.LEFT,
 ) -> str:
-    """The HTML of a page with a `trace` of each strategy. It opens on `strategy`."""
-    return page_around(
-        trace(puzzle, strategy, first=first, limit=limit, seed=seed), first, limit, seed
-    )
+    """The HTML of a page with a `trace` of each strategy and value order. It opens on these."""
+    shown = trace(puzzle, strategy, first=first, limit=limit, seed=seed, values=values)
+    return page_of(with_the_others(shown, first, limit, seed), shown)
 
 
-def page_around(shown: Trace, first: bool, limit: int, seed: int) -> str:
-    """`trace_page`, for one who already has the trace to open on."""
-    traces = [
+def with_the_others(shown: Trace, first: bool, limit: int, seed: int) -> list[Trace]:
+    """Every search of the puzzle. Min-conflicts has no value order, so it comes once."""
+    return [
         shown
-        if each is shown.strategy
-        else trace(shown.puzzle, each, first=first, limit=limit, seed=seed)
-        for each in Strategy
+        if (strategy, values) == (shown.strategy, shown.values)
+        else trace(shown.puzzle, strategy, first=first, limit=limit, seed=seed, values=values)
+        for strategy in Strategy
+        for values in ([shown.values] if strategy is Strategy.MINCONFLICTS else ValueOrder)
     ]
+
+
+def page_of(traces: Sequence[Trace], shown: Trace) -> str:
     templates = template_environment("queenslab.teaching")
     templates.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
+    orders = {each.values for each in traces}
     efforts = [_effort(each) for each in traces]
     return templates.get_template("trace.html").render(
         title=shown.puzzle.describe(),
         efforts=efforts,
+        strategies={each.strategy: TITLES[each.strategy] for each in traces},
+        orders={order: TITLES[order] for order in ValueOrder if order in orders},
         most_placements=max(1, *(effort["placements"] for effort in efforts)),
         most_nodes=max(nodes for effort in efforts for nodes in effort["nodes"]),
         palette=PALETTE,
@@ -58,7 +68,7 @@ def page_around(shown: Trace, first: bool, limit: int, seed: int) -> str:
             "crown": f"M0 0{CROWN}",
             "board": _board(shown.puzzle),
             "searches": [_search(each) for each in traces],
-            "opening": list(Strategy).index(shown.strategy),
+            "opening": [shown.strategy, shown.values],
         },
     )
 
@@ -81,6 +91,8 @@ def _search(traced: Trace) -> dict[str, Any]:
     order = [numbers.setdefault(step, len(numbers)) for step in traced.steps]
     n = traced.puzzle.n
     return {
+        "strategy": traced.strategy,
+        "values": traced.values,
         "idea": _IDEAS[traced.strategy],
         "isLocal": traced.strategy is Strategy.MINCONFLICTS,
         "ending": ending(traced),
@@ -102,6 +114,7 @@ def _effort(traced: Trace) -> dict[str, Any]:
         "placements": traced.placements,
         "to_first": to_first,
         "rejections": traced.rejections,
+        "removals": traced.removals,
         "dead_ends": traced.dead_ends,
         "nodes": [effort.nodes for effort in traced.depths],
         "ending": ending(traced),

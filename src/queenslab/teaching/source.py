@@ -17,9 +17,11 @@ from queenslab.results import Outcome, Result
 from queenslab.runners.isolation.events import Phase
 from queenslab.runners.isolation.limits import Limits
 from queenslab.runners.tasks.jobs import Chosen, Job, Sized
+from queenslab.runners.tasks.notebooks import read_program
 from queenslab.runners.tasks.run import stream_job
 from queenslab.runners.tasks.spec import Spec, parse_spec
 from queenslab.runners.timed_runs import DEFAULT_MEMORY_MB
+from queenslab.text import short_repr
 
 MAX_SOURCE_BYTES = 1_000_000
 BUILD_SECONDS = 60.0
@@ -37,6 +39,16 @@ class ModelSource:
     """The model that was built, which for `auto` is its choice. None if no search is needed."""
     size: Mapping[str, int] = field(default_factory=dict)
     """Variables, constraints or clauses. Empty if the model counts none."""
+
+    __repr__ = short_repr
+
+    def _repr_html_(self) -> str:
+        from pygments import highlight
+        from pygments.formatters import HtmlFormatter
+        from pygments.lexers import PythonLexer
+
+        formatter = HtmlFormatter(noclasses=True, cssstyles="color: black; padding: 0.5em")
+        return highlight(with_size(self), PythonLexer(), formatter)
 
     def to_json(self) -> dict[str, Any]:
         return json_object(self)
@@ -59,8 +71,26 @@ def model_source(
     return replace(shown, puzzle=job.puzzle, built_by=built_by, size=size)
 
 
+def with_size(shown: ModelSource) -> str:
+    """The size is a comment, so that the text is still a Python file."""
+    return shown.source + (f"\n# {_size_in_words(shown)}\n" if shown.puzzle else "")
+
+
+def _size_in_words(shown: ModelSource) -> str:
+    assert shown.puzzle
+    if shown.built_by is None:
+        return f"{shown.puzzle.describe()}: settled without a search, so no model is built"
+    size = ", ".join(
+        f"{number:,} {name.removesuffix('s') if number == 1 else name}"
+        for name, number in shown.size.items()
+    )
+    return f"{shown.built_by} for {shown.puzzle.describe()}: {size or 'no variables to count'}"
+
+
 def read_source(path: Path) -> str:
-    """A Python file's text, in the encoding that it declares."""
+    """A Python file's text, in the encoding that it declares. A notebook's code."""
+    if path.suffix == ".ipynb":
+        return read_program(path).source.decode()
     if path.stat().st_size > MAX_SOURCE_BYTES:
         raise InputError(f"{path} is larger than {MAX_SOURCE_BYTES:,} bytes")
     try:

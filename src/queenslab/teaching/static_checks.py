@@ -22,6 +22,12 @@ class StaticChecks:
     """The line of a function that is made in a loop and reads the loop's variables."""
     not_undone: int | None = None
     """The line of a change before a recursive call that nothing takes back."""
+    has_class: bool = False
+    reads_input: frozenset[int] = frozenset()
+    """The lines that read the keyboard or the command line."""
+    defines_model: bool = True
+    """As far as can be told: code that does not parse may."""
+    imports: frozenset[str] = frozenset()
 
 
 def static_checks(source: bytes) -> StaticChecks:
@@ -33,11 +39,18 @@ def static_checks(source: bytes) -> StaticChecks:
     recursive = [
         node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef) and _calls(node, node)
     ]
+    defined = {node.name for node in tree.body if isinstance(node, ast.FunctionDef)}
+    defined |= _names([node for node in tree.body if isinstance(node, ast.Assign)], ast.Store)
+    named = (node for node in ast.walk(tree) if isinstance(node, ast.Name | ast.Attribute))
     return StaticChecks(
         not _SOLVER_LIBRARIES.isdisjoint(_imported(tree)),
         bool(recursive),
         min(_late_bindings(tree), default=None),
         min((line for function in recursive for line in _not_undone(function)), default=None),
+        any(isinstance(node, ast.ClassDef) for node in tree.body),
+        frozenset(node.lineno for node in named if _name_of(node) in ("input", "stdin", "argv")),
+        "solutions" in defined or {"build", "search"} <= defined,
+        frozenset(_imported(tree)),
     )
 
 
@@ -54,15 +67,15 @@ def _names(nodes: Sequence[ast.AST], context: type[ast.expr_context]) -> set[str
     return {n.id for n in inside if isinstance(n, ast.Name) and isinstance(n.ctx, context)}
 
 
-def _called_name(call: ast.Call) -> str:
-    return str(getattr(call.func, "id", getattr(call.func, "attr", "")))
+def _name_of(node: ast.AST) -> str:
+    return str(getattr(node, "id", getattr(node, "attr", "")))
 
 
 def _late_bindings(tree: ast.AST) -> Iterator[int]:
     harmless = {
         argument
         for call in ast.walk(tree)
-        if isinstance(call, ast.Call) and _called_name(call) in _CALLS_AT_ONCE
+        if isinstance(call, ast.Call) and _name_of(call.func) in _CALLS_AT_ONCE
         for argument in [*call.args, *(keyword.value for keyword in call.keywords)]
     }
     for loop in ast.walk(tree):
@@ -82,7 +95,9 @@ def _late_bindings(tree: ast.AST) -> Iterator[int]:
 def _calls(code: ast.AST, function: ast.FunctionDef) -> int | None:
     """The first line at which this code calls the function."""
     calls = (node for node in ast.walk(code) if isinstance(node, ast.Call))
-    return min((call.lineno for call in calls if _called_name(call) == function.name), default=None)
+    return min(
+        (call.lineno for call in calls if _name_of(call.func) == function.name), default=None
+    )
 
 
 def _not_undone(function: ast.FunctionDef) -> Iterator[int]:

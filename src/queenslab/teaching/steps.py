@@ -15,6 +15,7 @@ class Action(StrEnum):
     UNDO = "undo"
     SOLUTION = "solution"
     MOVE = "move"
+    REMOVE = "remove"
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,9 +29,11 @@ class Step:
     """For a dead end, the row that has no square left."""
     column: int | None = None
     attacker: Square | None = None
-    """The queen that made the search reject this square."""
+    """The queen that made the search reject or remove this square."""
     conflicts: int | None = None
     """For min-conflicts, the attacking pairs afterwards."""
+    cause: int | None = None
+    """For a removal with no attacker, the row in which this square attacks all that are left."""
 
     def to_json(self) -> dict[str, Any]:
         fields = {
@@ -40,6 +43,7 @@ class Step:
             "column": self.column,
             "attacker": self.attacker and list(self.attacker),
             "conflicts": self.conflicts,
+            "cause": self.cause,
         }
         return {name: value for name, value in fields.items() if value is not None}
 
@@ -55,6 +59,8 @@ def remark_on(step: Step, n: int) -> str:
     """What there is to say beyond the action and the square."""
     if step.attacker:
         return f"attacked by {square_name(step.attacker, n)}"
+    if step.cause is not None:
+        return f"it attacks every square left in {row_name(step.cause, n)}"
     if step.action is Action.SOLUTION:
         return "every row has a queen, and none is attacked"
     if step.action is Action.DEAD_END and step.row is not None:

@@ -1,7 +1,8 @@
 """Searches that tell each step as they take it."""
 
 import random
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
+from dataclasses import dataclass
 from enum import StrEnum
 
 from queenslab.puzzle import Square, in_line
@@ -19,64 +20,122 @@ class Strategy(StrEnum):
     FORWARD = "forward"
     SMALLEST = "smallest"
     MINCONFLICTS = "minconflicts"
+    ARC = "arc"
 
 
-TITLES = {
+class ValueOrder(StrEnum):
+    LEFT = "left"
+    MIDDLE = "middle"
+    LEAST = "least"
+
+
+TITLES: dict[Strategy | ValueOrder, str] = {
     Strategy.PLAIN: "Plain backtracking",
     Strategy.FORWARD: "Forward checking",
     Strategy.SMALLEST: "Smallest domain first",
     Strategy.MINCONFLICTS: "Min-conflicts repair",
+    Strategy.ARC: "Arc consistency",
+    ValueOrder.LEFT: "left to right",
+    ValueOrder.MIDDLE: "middle first",
+    ValueOrder.LEAST: "least constraining first",
 }
 
 
-def search(strategy: Strategy, domains: Domains, seed: int) -> Iterator[Step]:
-    if strategy is Strategy.PLAIN:
-        return _backtrack(list(domains.items()), [])
+def search(
+    strategy: Strategy, values: ValueOrder, domains: Domains, n: int, seed: int
+) -> Iterator[Step]:
     if strategy is Strategy.MINCONFLICTS:
         return _min_conflicts(domains, random.Random(seed))
-    return _forward_check(domains, 0, smallest_first=strategy is Strategy.SMALLEST)
+    tree = _TreeSearch(strategy, values, n)
+    return tree.backtrack(domains, []) if strategy is Strategy.PLAIN else tree.propagate(domains, 0)
 
 
-def _backtrack(rows: list[tuple[int, list[int]]], queens: list[Square]) -> Iterator[Step]:
-    """Try each square of the next row against the queens above it."""
-    depth = len(queens)
-    if depth == len(rows):
-        yield Step(Action.SOLUTION, depth)
-        return
-    row, columns = rows[depth]
-    stuck = True
-    for column in columns:
-        attacker = next((queen for queen in queens if in_line(queen, (row, column))), None)
-        if attacker:
-            yield Step(Action.REJECT, depth, row, column, attacker)
+@dataclass(frozen=True)
+class _TreeSearch:
+    strategy: Strategy
+    values: ValueOrder
+    n: int
+
+    def backtrack(self, domains: Domains, queens: list[Square]) -> Iterator[Step]:
+        """Try each square of the next row against the queens above it."""
+        depth = len(queens)
+        if not domains:
+            yield Step(Action.SOLUTION, depth)
+            return
+        row, stuck = min(domains), True
+        below = {other: columns for other, columns in domains.items() if other != row}
+        for column in self._ordered(row, domains):
+            attacker = next((queen for queen in queens if in_line(queen, (row, column))), None)
+            if attacker:
+                yield Step(Action.REJECT, depth, row, column, attacker)
+                continue
+            stuck = False
+            yield Step(Action.PLACE, depth + 1, row, column)
+            yield from self.backtrack(below, [*queens, (row, column)])
+            yield Step(Action.UNDO, depth, row, column)
+        if stuck:
+            yield Step(Action.DEAD_END, depth, row)
+
+    def propagate(self, domains: Domains, depth: int) -> Iterator[Step]:
+        """Strike what each queen attacks from every empty row, and turn back once a row is bare."""
+        if not domains:
+            yield Step(Action.SOLUTION, depth)
+            return
+        if self.strategy is Strategy.ARC and all(domains.values()):
+            domains = yield from _make_arc_consistent(domains, depth)
+        tightest = min(domains, key=lambda row: len(domains[row]))
+        if not domains[tightest]:
+            yield Step(Action.DEAD_END, depth, tightest)
+            return
+        row = tightest if self.strategy is Strategy.SMALLEST else min(domains)
+        for column in self._ordered(row, domains):
+            yield Step(Action.PLACE, depth + 1, row, column)
+            pruned = {other: columns.copy() for other, columns in domains.items() if other != row}
+            for other, attacked in _attacked((row, column), domains):
+                pruned[other].remove(attacked)
+                if self.strategy is Strategy.ARC:
+                    yield Step(Action.REMOVE, depth + 1, other, attacked, (row, column))
+            yield from self.propagate(pruned, depth + 1)
+            yield Step(Action.UNDO, depth, row, column)
+
+    def _ordered(self, row: int, domains: Domains) -> list[int]:
+        """The row's squares in the order to try them. Ties go to the left."""
+        if self.values is ValueOrder.MIDDLE:
+            return sorted(domains[row], key=lambda column: abs(2 * column - (self.n - 1)))
+        if self.values is ValueOrder.LEAST:
+            return sorted(domains[row], key=lambda column: len(_attacked((row, column), domains)))
+        return domains[row]
+
+
+def _attacked(queen: Square, domains: Domains) -> list[Square]:
+    """The squares of the other rows' domains that this queen attacks."""
+    row, column = queen
+    return [
+        (other, each)
+        for other, columns in domains.items()
+        if other != row
+        for each in (column - abs(row - other), column, column + abs(row - other))
+        if each in columns
+    ]
+
+
+def _make_arc_consistent(domains: Domains, depth: int) -> Generator[Step, None, Domains]:
+    """AC-3 (Mackworth, 1977): remove each square that has no support in some other row."""
+    domains = {row: columns.copy() for row, columns in domains.items()}
+    changed = list(domains)
+    while changed:
+        cause = changed.pop(0)
+        if len(domains[cause]) > 3:  # No queen attacks four squares of another row.
             continue
-        stuck = False
-        yield Step(Action.PLACE, depth + 1, row, column)
-        yield from _backtrack(rows, [*queens, (row, column)])
-        yield Step(Action.UNDO, depth, row, column)
-    if stuck:
-        yield Step(Action.DEAD_END, depth, row)
-
-
-def _forward_check(domains: Domains, depth: int, *, smallest_first: bool) -> Iterator[Step]:
-    """Strike what each queen attacks from every empty row, and turn back once a row is bare."""
-    if not domains:
-        yield Step(Action.SOLUTION, depth)
-        return
-    tightest = min(domains, key=lambda row: len(domains[row]))
-    if not domains[tightest]:
-        yield Step(Action.DEAD_END, depth, tightest)
-        return
-    row = tightest if smallest_first else min(domains)
-    for column in domains[row]:
-        yield Step(Action.PLACE, depth + 1, row, column)
-        pruned = {
-            other: [c for c in columns if not in_line((row, column), (other, c))]
-            for other, columns in domains.items()
-            if other != row
-        }
-        yield from _forward_check(pruned, depth + 1, smallest_first=smallest_first)
-        yield Step(Action.UNDO, depth, row, column)
+        attacks = [set(_attacked((cause, column), domains)) for column in domains[cause]]
+        for row, column in sorted(set.intersection(*attacks)):
+            domains[row].remove(column)
+            yield Step(Action.REMOVE, depth, row, column, cause=cause)
+            if not domains[row]:
+                return domains
+            if row not in changed:
+                changed.append(row)
+    return domains
 
 
 def _min_conflicts(domains: Domains, rng: random.Random) -> Iterator[Step]:

@@ -18,8 +18,8 @@ from queenslab.notations import PuzzleLike, as_puzzle
 from queenslab.puzzle import Puzzle, Solution
 from queenslab.results import Status
 from queenslab.teaching.steps import Action, Step
-from queenslab.teaching.strategies import MAX_STARTS, Strategy, search
-from queenslab.text import counted
+from queenslab.teaching.strategies import MAX_STARTS, Strategy, ValueOrder, search
+from queenslab.text import counted, framed, short_repr
 
 DEFAULT_STEPS = 100_000
 MAX_STEPS = 1_000_000
@@ -51,6 +51,14 @@ class Trace:
     """Whether the step limit ended the trace."""
     reason: str | None = None
     """Why the search ended early, or was not needed."""
+    values: ValueOrder = ValueOrder.LEFT
+
+    __repr__ = short_repr
+
+    def _repr_html_(self) -> str:
+        from queenslab.teaching.page import page_of
+
+        return framed(page_of([self], self), "Queens search")
 
     @property
     def status(self) -> Status:
@@ -66,6 +74,10 @@ class Trace:
     @property
     def rejections(self) -> int:
         return self._count(Action.REJECT)
+
+    @property
+    def removals(self) -> int:
+        return self._count(Action.REMOVE)
 
     @property
     def dead_ends(self) -> int:
@@ -88,9 +100,8 @@ class Trace:
     def to_json(self) -> dict[str, Any]:
         return {
             **json_object(self, "puzzle", "strategy", "status", "complete", "cut", "reason"),
-            **json_object(
-                self, "placements", "rejections", "dead_ends", "depths", "solutions", "steps"
-            ),
+            **json_object(self, "values", "placements", "rejections", "removals", "dead_ends"),
+            **json_object(self, "depths", "solutions", "steps"),
         }
 
     def _count(self, *actions: Action) -> int:
@@ -104,14 +115,18 @@ def trace(
     first: bool = False,
     limit: int = DEFAULT_STEPS,
     seed: int = 0,
+    values: ValueOrder | str = ValueOrder.LEFT,
 ) -> Trace:
-    """Run a search and record up to `limit` steps. With `first`, stop at the first solution."""
+    """Run a search and record up to `limit` steps. With `first`, stop at the first solution.
+
+    `values` orders a row's squares: from the `left`, from the `middle`, or `least` constraining.
+    """
     puzzle = as_puzzle(puzzle)
-    _refuse_bad_request(puzzle, strategy, limit)
-    strategy, reduced = Strategy(strategy), Reduced(puzzle)
+    _refuse_bad_request(puzzle, strategy, values, limit)
+    strategy, values, reduced = Strategy(strategy), ValueOrder(values), Reduced(puzzle)
     if obstacle := reduced.obstacle():
-        return Trace(puzzle, strategy, (), (), complete=True, reason=obstacle)
-    running = search(strategy, reduced.candidates, seed)
+        return Trace(puzzle, strategy, (), (), complete=True, reason=obstacle, values=values)
+    running = search(strategy, values, reduced.candidates, puzzle.n, seed)
     if first:
         running = _to_first_solution(running)
     steps = tuple(islice(running, limit))
@@ -125,7 +140,7 @@ def trace(
         reason = "stopped at the first solution"
     elif is_local:
         reason = f"gave up after {MAX_STARTS} starts, which proves nothing"
-    return Trace(puzzle, strategy, steps, solutions, reason is None, cut, reason)
+    return Trace(puzzle, strategy, steps, solutions, reason is None, cut, reason, values)
 
 
 def ending(traced: Trace) -> str:
@@ -136,8 +151,9 @@ def ending(traced: Trace) -> str:
     return f"{found}; {traced.reason or 'the search is complete'}"
 
 
-def _refuse_bad_request(puzzle: Puzzle, strategy: str, limit: int) -> None:
+def _refuse_bad_request(puzzle: Puzzle, strategy: str, values: str, limit: int) -> None:
     require_one_of("strategy", strategy, Strategy)
+    require_one_of("value order", values, ValueOrder)
     require_between("the limit", limit, 1, MAX_STEPS)
     if puzzle.n > MAX_TRACED_SIZE:
         raise UnsupportedError(f"trace takes boards up to n={MAX_TRACED_SIZE}, not n={puzzle.n:,}")

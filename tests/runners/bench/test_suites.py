@@ -12,7 +12,14 @@ FAMILY = '[[puzzles]]\nfamily = "completion"\nsizes = [8]\n'
 
 
 def test_the_built_in_suites_are_these():
-    assert built_in_suites() == ["ablation", "approaches", "encodings", "phase-transition", "quick", "scaling"]
+    assert built_in_suites() == [
+        "ablation",
+        "approaches",
+        "encodings",
+        "phase-transition",
+        "quick",
+        "scaling",
+    ]
 
 
 @pytest.mark.parametrize("name", built_in_suites())

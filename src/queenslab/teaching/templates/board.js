@@ -4,8 +4,19 @@ function drawBoard(svg, search, state) {
   const { n, givens, blocked, rowNames, columnNames } = data.board;
   const queens = [...givens, ...state.queens];
   const filled = new Set(queens.map(([row]) => row));
-  const attackers = (row, column) =>
-    queens.filter(([r, c]) => r !== row && [0, Math.abs(r - row)].includes(Math.abs(c - column)));
+  const attackers = (row, column, among = queens) =>
+    among.filter(([r, c]) => r !== row && [0, Math.abs(r - row)].includes(Math.abs(c - column)));
+  const removals = new Map(state.removals.map((step) => [step.row * n + step.column, step]));
+  const kindOf = (row, column) => {
+    if (blocked[row][column]) return "blocked";
+    if (search.isLocal ? givens.some(([r]) => r === row) : filled.has(row)) return "taken";
+    if (attackers(row, column, givens).length) return "attacked";
+    if (search.strategy === "arc") {
+      const removal = removals.get(row * n + column);
+      return !removal ? "open" : removal.attacker ? "attacked" : "unsupported";
+    }
+    return !attackers(row, column).length ? "open" : search.isLocal ? "contested" : "attacked";
+  };
   const margin = n / 13;
   const size = Math.min(0.55, margin / 2);
   const label = (x, y, text, style) => draw(svg, "text", { x, y, "font-size": size, class: style }, text);
@@ -15,13 +26,10 @@ function drawBoard(svg, search, state) {
   for (let row = 0; row < n; row++) {
     let left = 0;
     for (let column = 0; column < n; column++) {
-      const threats = attackers(row, column).length;
-      let kind = filled.has(row) ? "taken" : threats ? "attacked" : "open";
-      if (search.isLocal && !givens.some(([r]) => r === row)) kind = threats ? "attacked" : "open";
-      if (blocked[row][column]) kind = "blocked";
+      const kind = kindOf(row, column);
       left += kind === "open";
-      const isCounted = search.isLocal && kind === "attacked" && state.queens.get(row) !== column;
-      drawSquare(svg, row, column, kind, isCounted ? threats : null);
+      const isCounted = kind === "contested" && state.queens.get(row) !== column;
+      drawSquare(svg, row, column, kind, isCounted ? attackers(row, column).length : null);
     }
     label(-margin / 2, row + 0.5, rowNames[row], "name");
     label(row + 0.5, n + margin / 2.2, columnNames[row], "name");
@@ -32,6 +40,10 @@ function drawBoard(svg, search, state) {
   draw(svg, "rect", { width: n, height: n, class: "frame" });
   for (const [row, column] of state.queens) {
     for (const other of attackers(row, column)) if (other[0] < row) drawRay(svg, other, [row, column]);
+  }
+  const { cause, row, column } = state.step;
+  for (let other = 0; cause !== undefined && other < n; other++) {
+    if (kindOf(cause, other) === "open") drawRay(svg, [row, column], [cause, other]);
   }
   drawStep(svg, state);
   for (const square of givens) drawQueen(svg, square, "queen given");
@@ -45,7 +57,7 @@ function drawSquare(svg, row, column, kind, threats) {
   draw(svg, "rect", { x: column, y: row, width: 1, height: 1, class: `square ${shade} ${kind}` });
   if (threats) draw(svg, "text", { x, y, "font-size": 0.36, class: "threats" }, threats);
   else if (kind === "open") draw(svg, "circle", { cx: x, cy: y, r: 0.09, class: "dot" });
-  else if (kind === "attacked") {
+  else if (kind === "attacked" || kind === "unsupported") {
     draw(svg, "path", { d: `M${x - 0.08} ${y - 0.08}l.16 .16m0 -.16l-.16 .16`, class: "cross" });
   }
 }
@@ -58,7 +70,7 @@ function drawStep(svg, { step, movedFrom }) {
   draw(svg, "rect", { ...outline, class: `focus ${action}` });
   if (attacker) drawRay(svg, attacker, [row, column]);
   if (action === "move") drawQueen(svg, [row, movedFrom], "ghost");
-  if (action === "reject" || action === "undo") drawQueen(svg, [row, column], `ghost ${action}`);
+  if (["reject", "remove", "undo"].includes(action)) drawQueen(svg, [row, column], `ghost ${action}`);
 }
 
 function drawRay(svg, from, to) {

@@ -3,7 +3,7 @@
 const byId = (id) => document.getElementById(id);
 const tabs = [...document.querySelectorAll("nav button")];
 const cards = [...document.querySelectorAll("#effort article")];
-const VERBS = { place: "Place", reject: "Reject", undo: "Undo", move: "Move to" };
+const VERBS = { place: "Place", reject: "Reject", remove: "Remove", undo: "Undo", move: "Move to" };
 const EVENTS = { dead_end: "Dead end", solution: "Solution" };
 const written = (number) => number.toLocaleString("en");
 
@@ -11,10 +11,17 @@ let search;
 let time = 0;
 let timer = null;
 
-function choose(index) {
-  search = openSearch(index);
-  tabs.forEach((tab, each) => tab.setAttribute("aria-pressed", each === index));
-  cards.forEach((card, each) => card.classList.toggle("chosen", each === index));
+function choose(strategy) {
+  const values = byId("values").value;
+  search = openSearch(strategy, values);
+  tabs.forEach((tab) => tab.setAttribute("aria-pressed", tab.value === strategy));
+  data.searches.forEach((recorded, index) => {
+    cards[index].hidden = !isInOrder(recorded, values);
+    cards[index].classList.toggle("chosen", recorded.strategy === strategy);
+  });
+  byId("values").disabled = search.isLocal;
+  byId("unsupported").hidden = strategy !== "arc";
+  byId("refused").textContent = strategy === "arc" ? "removals" : "rejections";
   byId("idea").textContent = search.idea;
   byId("scrub").max = search.steps.length;
   byId("picture-title").textContent = search.isLocal ? "Attacking pairs, step by step" : "Search tree";
@@ -58,7 +65,7 @@ function showWords({ step, totals }) {
     remark: [step.remark, ending].filter(Boolean).join(". ") || (time ? "" : "Press Play, or step."),
     counter: `${written(time)} / ${written(search.steps.length)}`,
     placements: written(totals.place + totals.move),
-    rejections: written(totals.reject),
+    rejections: written(totals.reject + totals.remove),
     "dead-ends": written(totals.dead_end),
     solutions: written(totals.solution),
   };
@@ -66,9 +73,9 @@ function showWords({ step, totals }) {
   byId("caption").className = step.action ?? "";
 }
 
-// The time that is `count` steps away, not counting rejections if they are skipped.
+// The time that is `count` steps away, not counting attacked squares if they are skipped.
 function after(count) {
-  const isSkipped = (moment) => byId("skip").checked && search.steps[moment - 1]?.action === "reject";
+  const isSkipped = (moment) => byId("skip").checked && search.steps[moment - 1]?.attacker;
   let moment = time;
   for (let left = Math.abs(count); left > 0; left--) {
     do moment += Math.sign(count);
@@ -134,10 +141,12 @@ const keys = {
 };
 
 for (const [id, action] of Object.entries(clicks)) byId(id).onclick = action;
-tabs.forEach((tab, index) => (tab.onclick = keys[index + 1] = () => choose(index)));
+tabs.forEach((tab, index) => (tab.onclick = keys[index + 1] = () => choose(tab.value)));
+byId("values").onchange = () => choose(search.strategy);
 byId("scrub").oninput = (event) => goTo(Number(event.target.value));
 byId("speed").onchange = () => changeSpeed(0);
-byId("picture").onclick = (event) => {
+// Not a click: while playing, the nodes are replaced between the press and the release.
+byId("picture").onpointerdown = (event) => {
   const node = event.target.closest(".node");
   if (node) goTo(Number(node.dataset.time));
 };
@@ -146,15 +155,21 @@ byId("overview").onclick = (event) => {
   const leaf = Math.floor(((event.clientX - left) / width) * search.tree.leaves);
   goTo(search.tree.reached.findIndex((reached) => reached >= Math.min(leaf, search.tree.leaves - 1)));
 };
+// Space belongs to a control that was reached by Tab. After a click it still plays and pauses.
+let isTabbing = false;
+const isControlsOwn = ({ key, target }) =>
+  isTabbing && (key === " " ? target.matches("button, select, #skip") : target.matches("select"));
+document.onpointerdown = () => void (isTabbing = false);
 document.onkeydown = (event) => {
-  const isOwnKey = event.key === " " && event.target.matches("#skip:focus-visible");
-  if (!keys[event.key] || isOwnKey || event.ctrlKey || event.metaKey || event.altKey) return;
+  isTabbing ||= event.key === "Tab";
+  if (!keys[event.key] || isControlsOwn(event) || event.ctrlKey || event.metaKey || event.altKey) return;
   event.preventDefault();
   keys[event.key]();
 };
-// Some browsers would also click the focused button when the space bar comes up.
+// Some browsers would also click the focused control when the space bar comes up.
 document.onkeyup = (event) => {
-  if (event.key === " " && event.target.matches("button")) event.preventDefault();
+  if (event.key === " " && !isControlsOwn(event)) event.preventDefault();
 };
 window.onresize = layOut;
-choose(data.opening);
+byId("values").value = data.opening[1];
+choose(data.opening[0]);

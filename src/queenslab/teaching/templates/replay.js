@@ -2,8 +2,10 @@
 
 const data = JSON.parse(document.getElementById("data").textContent);
 
-function openSearch(index) {
-  const recorded = data.searches[index];
+const isInOrder = (recorded, values) => recorded.isLocal || recorded.values === values;
+
+function openSearch(strategy, values) {
+  const recorded = data.searches.find((each) => each.strategy === strategy && isInOrder(each, values));
   const steps = recorded.order.map((number) => recorded.distinct[number]);
   return { ...recorded, steps, tree: recorded.isLocal ? null : growTree(steps) };
 }
@@ -11,16 +13,19 @@ function openSearch(index) {
 // The board and the totals after the first `time` steps.
 function replay(search, time) {
   const queens = new Map();
-  const totals = { place: 0, move: 0, reject: 0, dead_end: 0, solution: 0, undo: 0 };
+  const removals = [];
+  const totals = { place: 0, move: 0, reject: 0, remove: 0, dead_end: 0, solution: 0, undo: 0 };
   let movedFrom = null;
   for (let index = 0; index < time; index++) {
-    const { action, row, column } = search.steps[index];
+    const { action, depth, row, column } = search.steps[index];
     totals[action]++;
     movedFrom = action === "move" ? queens.get(row) : null;
     if (action === "place" || action === "move") queens.set(row, column);
     if (action === "undo") queens.delete(row);
+    if (action === "remove") removals.push(search.steps[index]);
+    while (removals.at(-1)?.depth > depth) removals.pop();
   }
-  return { queens, totals, movedFrom, step: search.steps[time - 1] ?? {} };
+  return { queens, removals, totals, movedFrom, step: search.steps[time - 1] ?? {} };
 }
 
 // Leaves are numbered from the left, and a node spans those from `first` to `last`.
@@ -41,7 +46,7 @@ function growTree(steps) {
       for (let above = node; above; above = above.parent) above.last = first;
     } else if (step.action === "undo") {
       node = node.parent;
-    } else if (step.action !== "reject") {
+    } else if (step.action === "dead_end" || step.action === "solution") {
       Object.assign(node, { fate: step.action, judged: index + 1 });
     }
     tree.at.push(node);

@@ -79,18 +79,22 @@ function drawOverview(canvas, tree) {
 
 function drawConflicts(svg, steps, time) {
   const { clientWidth: width, clientHeight: height } = svg;
-  const pairs = [0, ...steps.map((step) => step.conflicts)];
+  // Only a full board has a count worth showing, so the line breaks while one is filled or cleared.
+  const full = steps.reduce((deepest, step) => Math.max(deepest, step.depth), 0);
+  const pairs = [null, ...steps.map((step) => (step.depth === full ? step.conflicts : null))];
   const most = pairs.reduce((a, b) => Math.max(a, b), 1);
   const x = (index) => 34 + (index * (width - 48)) / Math.max(1, steps.length);
   const y = (value) => height - 18 - (value * (height - 36)) / most;
-  const points = pairs.map((value, index) => `${x(index)},${y(value)}`);
+  const strokes = pairs.map((value, index) =>
+    value === null ? "" : `${pairs[index - 1] === null ? "M" : "L"}${x(index)} ${y(value)}`,
+  );
 
   svg.replaceChildren();
   for (const value of new Set([0, Math.round(most / 2), most])) {
     draw(svg, "line", { x1: x(0), y1: y(value), x2: width - 14, y2: y(value), class: "grid" });
     draw(svg, "text", { x: 16, y: y(value), class: "name" }, value);
   }
-  draw(svg, "polyline", { points: points.join(" "), class: "edge future" });
-  draw(svg, "polyline", { points: points.slice(0, time + 1).join(" "), class: "edge path" });
-  draw(svg, "circle", { cx: x(time), cy: y(pairs[time]), r: 6, class: "now" });
+  draw(svg, "path", { d: strokes.join(""), class: "edge future" });
+  draw(svg, "path", { d: strokes.slice(0, time + 1).join(""), class: "edge path" });
+  if (pairs[time] !== null) draw(svg, "circle", { cx: x(time), cy: y(pairs[time]), r: 6, class: "now" });
 }

@@ -1,0 +1,57 @@
+"""Reads boards that come in another format, so that the search behind them can be judged."""
+
+import operator
+import reprlib
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from queenslab.runners.isolation.events import batched
+
+_QUEENS = (1, "Q", "q", "1", "\N{WHITE CHESS QUEEN}", "\N{BLACK CHESS QUEEN}")
+
+
+@batched
+class Misformatted(NamedTuple):
+    """The model gave its boards as `name`, such as `example`."""
+
+    name: str
+    example: str
+
+
+def translated(board: Any, n: int) -> tuple[list[int], Misformatted] | None:
+    """Each row's column, with what the board was instead."""
+    for name, read in (
+        ("dicts", _from_dict),
+        ("rows of text", _from_text),
+        ("matrices", _from_matrix),
+        ("(row, column) pairs", _from_pairs),
+    ):
+        with suppress(TypeError, ValueError):
+            return read(board, n), Misformatted(name, reprlib.repr(board))
+    return None
+
+
+def _from_dict(board: Any, n: int) -> list[int]:
+    if not isinstance(board, Mapping):
+        raise TypeError
+    return [operator.index(board[row]) for row in sorted(board, key=operator.index)]
+
+
+def _from_text(board: Any, n: int) -> list[int]:
+    rows = board.strip().splitlines() if isinstance(board, str) else board
+    return _from_matrix([str.replace(row, " ", "") for row in rows], n)
+
+
+def _from_matrix(board: Any, n: int) -> list[int]:
+    queens = [[column for column, cell in enumerate(row) if cell in _QUEENS] for row in board]
+    if any(len(row) != n for row in board):
+        raise ValueError
+    return [column for (column,) in queens]
+
+
+def _from_pairs(board: Any, n: int) -> list[int]:
+    pairs = dict(board)
+    if len(pairs) != len(board):
+        raise ValueError
+    return _from_dict(pairs, n)

@@ -1,0 +1,126 @@
+"""Functions and notebooks as models, and how results look in Jupyter."""
+
+import re
+import threading
+
+import nbclient
+import nbformat
+import pytest
+
+import queenslab
+from queenslab import InputError, Puzzle, compare, grade
+from support.product import ROOT
+from support.student_models import SETS, edited, notebook
+
+SCREEN = 80 * 24
+
+
+def defined_in_a_cell(source):
+    names = {"__name__": "__main__"}
+    exec(compile(source, "<cell>", "exec"), names)
+    return names["solutions"]
+
+
+def test_a_function_is_compared_and_checked_like_any_model(tmp_path):
+    right = defined_in_a_cell(SETS)
+    hasty = defined_in_a_cell(edited(SETS, "else range(n)", "else range(n - (row == 0))"))
+    found = compare(5, "count", models=["backtrack", right, hasty], out=tmp_path)
+    assert [(run.model, run.result.count) for run in found.runs] == [
+        ("backtrack", 10),
+        ("solutions()", 10),
+        ("solutions() 2", 8),
+    ]
+    assert found.verdict == "disagree" and found.disputes[-1].board[0] == 4
+    assert queenslab.report(tmp_path).disqualified == ("solutions() 2",)
+    with pytest.raises(InputError, match="another version"):
+        compare(5, "count", models=hasty, out=tmp_path)
+
+
+def test_a_function_runs_under_the_limits():
+    endless = defined_in_a_cell("def solutions(n, queens):\n    while n: pass")
+    assert compare(4, models=endless, time_limit=0.2).runs[0].result.outcome == "timeout"
+    (finding,) = grade(endless, time_limit=0.5).findings
+    assert (finding.kind, finding.line) == ("timeout", 2)
+    assert grade(defined_in_a_cell(SETS)).passed
+
+
+def test_a_function_that_cannot_travel_is_refused():
+    lock = threading.Lock()
+    with pytest.raises(InputError, match="cannot be sent"):
+        grade(lambda n, queens: lock)
+
+
+def test_a_notebook_runs_without_its_magics(tmp_path):
+    path = tmp_path / "model.ipynb"
+    path.write_text(
+        notebook(
+            "%matplotlib inline\n!pip install nothing\nfiles = !ls\nrange?\npip install nothing",
+            "%%bash\nexit 1",
+            "odd = (7\n% 2)\nif odd:\n    %time two = odd + 1\n    !ls\nassert two == 2",
+            f"%%time\n{SETS}display(two)",
+        )
+    )
+    assert (grade(path).passed, grade(path).findings) == (True, ())
+    assert compare(6, "list", models=["backtrack", str(path)]).verdict == "agree"
+
+
+@pytest.mark.parametrize(
+    ("text", "kind", "place"),
+    [
+        (notebook("%time x = 1", "\ndef solutions(n, q):\n    1 / 0"), "exception", (3, 3)),
+        (notebook(SETS, "!ls\nx = = 1"), "syntax", (3, 2)),
+        ("{", "syntax", (None, None)),
+        ('{"cells": [7]}', "syntax", (None, None)),
+    ],
+    ids=range(4),
+)
+def test_a_fault_is_placed_in_its_cell(tmp_path, text, kind, place):
+    (tmp_path / "model.ipynb").write_text(text)
+    (finding,) = grade(tmp_path / "model.ipynb").findings
+    assert (finding.kind, (finding.cell, finding.line)) == (kind, place)
+
+
+def test_no_repr_is_longer_than_a_screen(tmp_path):
+    big = queenslab.generate(60, kind="blocked")
+    crowded = Puzzle(30, [(row, row) for row in range(30)])
+    certificate = queenslab.certify(queenslab.first(25))
+    results = [
+        *(queenslab.trace(8), queenslab.solve(5000), queenslab.list_models(), big, big.puzzle),
+        *(queenslab.hint(20), queenslab.explain(crowded), queenslab.next_step(big.puzzle)),
+        *(queenslab.check(crowded), queenslab.check_all([[1, 3, 0, 2]] * 500)),
+        *(queenslab.model_source("sat"), queenslab.prove(Puzzle(6, [(0, 0)]))),
+        compare(6, "list", models="backtrack", repeat=4, out=tmp_path),
+        *(queenslab.read_records(tmp_path), queenslab.report(tmp_path)),
+        grade(lambda n, queens: [[0] * n, [n] * n]),
+        queenslab.verify(certificate | {"proof": [[["open"]] for _ in certificate["proof"]]}),
+    ]
+    assert [type(each) for each in results if len(repr(each)) > SCREEN] == []
+    assert repr(Puzzle(4, [(0, 1)])) == (
+        "Puzzle(n=4, queens=((0, 1),), blocks=(), sums=(), differences=())"
+    )
+
+
+def test_users_text_stays_text():
+    def solutions(n, queens):
+        raise ValueError("<img src=x>")
+
+    for result in grade(solutions), compare(4, models=solutions):
+        assert "&lt;img" in result._repr_html_() and "<img" not in result._repr_html_()
+
+
+def test_the_example_has_no_output_and_runs(tmp_path):
+    book = nbformat.read(ROOT / "docs" / "lessons" / "queens.ipynb", as_version=4)
+    code = [cell for cell in book.cells if cell.cell_type == "code"]
+    assert not any(cell.outputs or cell.execution_count for cell in code)
+    nbclient.execute(book, cwd=tmp_path, kernel_name="python3")
+    shown = [output.data for cell in code for output in cell.outputs]
+    assert all(len(each["text/plain"]) <= SCREEN for each in shown)
+    html = "".join(each.get("text/html", "") for each in shown)
+    for part in (
+        "<iframe",
+        "agree: 3 of 3",
+        "passed, 61 of 61",
+        "One diagonal direction",
+        "getSolutionIter",
+    ):
+        assert part in re.sub(r"</?span.*?>", "", html)

@@ -1,0 +1,59 @@
+"""Folders as course sites export them."""
+
+import json
+
+import pytest
+
+from queenslab import InputError, grade_all
+from support.student_models import SETS, edited, notebook
+
+FILES = {
+    "Ann Lee_11_assignsubmission_file/hw/queens.py": SETS,
+    "Ann Lee_11_assignsubmission_file/hw/try_it.py": "import queens",
+    "Bo_12_assignsubmission_file/queens.ipynb": notebook(edited(SETS, "dict(queens)", "{}")),
+    "Bo_12_assignsubmission_file/.ipynb_checkpoints/queens-checkpoint.ipynb": "",
+    "Cy_13_assignsubmission_file/queens.mzn": "",
+    "__MACOSX/._queens.py": "",
+    "dee_14_queens.py": "def solve(n): pass",
+    "eve_15.zip": "",
+}
+
+
+@pytest.fixture
+def export(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name, text in FILES.items():
+        (tmp_path / "class" / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / "class" / name).write_text(text)
+    return tmp_path / "class"
+
+
+def test_every_file_is_graded_or_named(export, command):
+    code, text, _ = command("grade", "class", "--json", "--sizes", "4")
+    found = json.loads(text)
+    assert (code, [each["passed"] for each in found["grades"]]) == (1, [True, False, False])
+    assert [each["reason"] for each in found["skipped"]] == [
+        "it goes with queens.py",
+        "it is hidden",
+        "it is not a .py file or a notebook",
+        "it is hidden",
+        "unpack it first",
+    ]
+    for flags in [], ["--csv"]:
+        assert "queens.mzn" in "".join(command("grade", "class", "--sizes", "4", *flags)[1:])
+
+
+def test_each_student_gets_one_file_that_names_no_other(export):
+    for _ in range(2):  # The feedback is no submission the second time.
+        grade_all(export, sizes=[4, 5], feedback=export / "feedback")
+    texts = {path.name[:2]: path.read_text() for path in (export / "feedback").iterdir()}
+    assert sorted(texts) == ["An", "Bo", "Cy", "de"]
+    assert "passed" in texts["An"] and "The givens are ignored" in texts["Bo"]
+    assert "Skipped" in texts["Cy"] and "defines no function" in texts["de"]
+    assert all(text.count("_1") == text.count(key) for key, text in texts.items() if key != "de")
+    assert not any(str(export) in text for text in texts.values())
+
+
+def test_a_folder_without_models_says_what_it_has(export):
+    with pytest.raises(InputError, match=r"no \.py file or notebook, only .*queens\.mzn"):
+        grade_all(export / "Cy_13_assignsubmission_file")

@@ -3,7 +3,7 @@
 import json
 import os
 import shlex
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import closing
 from dataclasses import replace
 from functools import partial
@@ -51,21 +51,23 @@ def compare(
     seed: int = 0,
     fundamental: bool = False,
     out: str | os.PathLike[str] | None = None,
+    on_run: Callable[[Run], None] | None = None,
 ) -> Comparison:
     """Run each model in a process of its own, `repeat` times, and check the answers.
 
     A model is a name, the path of a model file, or a function `solutions(n, queens)`.
     With `out`, each run is saved in that folder, and those already there are not made again.
+    `on_run` is handed each new run as it ends.
     """
     require_one_of("task", task, Task)
     job = Job(as_puzzle(puzzle), Task(task), threads=threads, seed=seed, fundamental=fundamental)
     names, limits = entrants(models), Limits(time_limit, memory_limit)
     check_request(job, repeat)
     if out is None:
-        return compare_job(job, names, limits, repeat)
+        return compare_job(job, names, limits, repeat, on_run=on_run)
     words = ["--task", job.task, *option_words(job, names, limits, repeat, out)]
     with closing(Folder(out, "compare", _command_for(job.puzzle, words))) as folder:
-        return compare_job(job, names, limits, repeat, folder=folder)
+        return compare_job(job, names, limits, repeat, folder=folder, on_run=on_run)
 
 
 def option_words(
@@ -131,6 +133,7 @@ def compare_job(
     emit: Emit = ignore,
     folder: Folder | None = None,
     label: str = "",
+    on_run: Callable[[Run], None] | None = None,
 ) -> Comparison:
     """Give the job to each model. `emit` is told the progress, and `folder` saves each run."""
     info = PuzzleInfo.of(job.puzzle, label)
@@ -156,6 +159,8 @@ def compare_job(
             listed[planned.model] = boards
         if folder:
             folder.add(planned.record(runs[-1]))
+        if on_run:
+            on_run(runs[-1])
     claims = [replace(Claim.of(run.result, run), answered_by=run.result.model) for run in runs]
     verdict, found = judge(claims, missed=partial(_missed_board, listed))
     disputes = tuple({dispute.message: dispute for dispute in found}.values())

@@ -12,6 +12,7 @@ from queenslab.errors import IncompleteError
 from queenslab.results import Outcome
 from queenslab.runners.isolation.calls import dismiss_idle, drain, stream
 from queenslab.runners.isolation.events import Emit
+from queenslab.runners.isolation.watch import cancelled_when
 
 T = TypeVar("T")
 
@@ -63,7 +64,8 @@ class LocalWorkers(Workers):
 
 def call_in_child(call: Callable[[], T], is_cancelled: Callable[[], bool]) -> T:
     """How every worker makes a call. Cancelling kills the child, and the run that it started."""
-    ending = drain(stream(partial(_without_events, call), is_cancelled=is_cancelled))
+    with cancelled_when(is_cancelled):
+        ending = drain(stream(partial(_without_events, call)))
     ending.raise_if_refused()
     if ending.outcome is not Outcome.FINISHED:
         raise IncompleteError(f"a worker was lost: {ending.reason}")

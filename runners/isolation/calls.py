@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import atexit
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Generator, Sequence
 from contextlib import closing
 from threading import Lock
 from typing import Any
@@ -27,7 +27,6 @@ def stream(
     imports: Sequence[str] = (),
     fresh: bool = False,
     foreign: bool = False,
-    is_cancelled: Callable[[], bool] = bool,
 ) -> Generator[Any]:
     """The call's events as they happen, and then its `Ending`. Closing this kills the child.
 
@@ -38,7 +37,7 @@ def stream(
     child = _take_idle() if is_shared else Child(foreign=foreign)
     ending = None
     try:
-        for event in watch(child, call, limits, imports, is_cancelled):
+        for event in watch(child, call, limits, imports):
             if type(event) is Ending:
                 ending = event  # Held back until the child is dealt with.
             else:

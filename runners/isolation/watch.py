@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import replace
 from typing import Any
 
@@ -19,6 +21,17 @@ _DESCENDANT_POLL_SECONDS = 0.2
 # Loading is off the clock, yet must end. A first run compiles; a user's file may loop forever.
 _LOAD_SECONDS = 300.0
 _FOREIGN_LOAD_SECONDS = 5.0
+_cancellation: ContextVar[Callable[[], bool]] = ContextVar("cancellation", default=bool)
+
+
+@contextmanager
+def cancelled_when(is_cancelled: Callable[[], bool]) -> Iterator[None]:
+    """Within this block and thread, every call in a child then ends with IncompleteError."""
+    token = _cancellation.set(is_cancelled)
+    try:
+        yield
+    finally:
+        _cancellation.reset(token)
 
 
 def watch(
@@ -26,11 +39,11 @@ def watch(
     call: Call,
     limits: Limits,
     imports: Sequence[str] = (),
-    is_cancelled: Callable[[], bool] = bool,
 ) -> Generator[Any]:
     """The call's events, and then its `Ending`. Unless it finished, kill the child."""
     meter = _Meter(child, limits)
     child.send((imports, call))
+    is_cancelled = _cancellation.get()
     while not is_cancelled():
         try:
             batch = child.receive(_POLL_SECONDS)

@@ -17,6 +17,7 @@ from queenslab.puzzles.hints import Hint, hint
 from queenslab.puzzles.next_step import NextStep, next_step
 from queenslab.puzzles.proofs import Proof, prove
 from queenslab.puzzles.sheet import puzzle_sheet
+from queenslab.puzzles.wording import Inference
 from queenslab.reporting.publishing import report, report_changes
 from queenslab.reporting.results import Report
 from queenslab.results import Outcome, Result, Seconds, Status, Task
@@ -65,6 +66,7 @@ __all__ = [
     "Grades",
     "Hint",
     "IncompleteError",
+    "Inference",
     "InputError",
     "ModelInfo",
     "ModelSource",

@@ -85,11 +85,11 @@ def _cell(value: object) -> object:
 
 
 def template_environment(package: str, **options: Any) -> jinja2.Environment:
-    """For the package's templates/ folder. Users' text is escaped in every .html file."""
+    """For the package's templates/ and the shared ones. Users' text is escaped in .html files."""
     import jinja2
 
     return jinja2.Environment(
-        loader=jinja2.PackageLoader(package),
+        loader=jinja2.ChoiceLoader([jinja2.PackageLoader(each) for each in (package, "queenslab")]),
         autoescape=jinja2.select_autoescape(["html"]),
         undefined=jinja2.StrictUndefined,
         **options,

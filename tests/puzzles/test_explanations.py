@@ -1,5 +1,5 @@
 import json
-from itertools import product
+from itertools import combinations, product
 
 import pytest
 from hypothesis import given, settings
@@ -9,7 +9,7 @@ from queenslab.families import random_completion
 from queenslab.puzzle import Puzzle
 from queenslab.puzzles.explanations import explain
 from support.oracle import completions
-from support.puzzle_rules import follow_argument
+from support.puzzle_rules import attacks, follow_argument
 from support.strategies import puzzles
 
 
@@ -53,14 +53,43 @@ def test_random_givens_meet_every_kind_of_reason():
     assert any(";" not in reason and "no square" in reason for reason in reasons)
     assert any("has only" in reason for reason in reasons)
     assert any("would leave" in reason for reason in reasons)
-    assert any("only search" in reason for reason in reasons)
+    assert any("needs a queen on" in reason for reason in reasons)
+
+
+def test_every_impossible_pair_on_the_chessboard_has_a_reason_that_can_be_replayed():
+    boards = [set(enumerate(board)) for board in completions(Puzzle(8))]
+    pairs = [
+        pair
+        for pair in combinations(product(range(8), repeat=2), 2)
+        if not attacks(*pair) and not any(board.issuperset(pair) for board in boards)
+    ]
+    assert len(pairs) > 100
+    for pair in pairs:
+        assert follow_argument(Puzzle(8, pair), explain(Puzzle(8, pair)).reason) is None
+
+
+def test_a_corner_queen_on_the_six_board_is_refuted_by_cases():
+    assert "needs a queen on" in assert_explained(Puzzle(6, [(5, 0)])).reason
+
+
+def test_the_replay_refuses_a_reason_with_a_step_left_out():
+    puzzle = Puzzle(6, [(5, 0)])
+    clauses = explain(puzzle).reason.split("; ")
+    for index in (i for i, clause in enumerate(clauses) if " would " in clause):
+        with pytest.raises(AssertionError):
+            follow_argument(puzzle, "; ".join(clauses[:index] + clauses[index + 1 :]))
+
+
+def test_what_no_short_argument_shows_is_left_to_search():
+    eight_rows_for_seven_columns = Puzzle(14, blocks=product(range(8), range(7, 14)))
+    assert "only search" in explain(eight_rows_for_seven_columns).reason
 
 
 def test_attacking_queens_are_named():
     found = assert_explained(Puzzle(8, [(0, 0), (2, 4), (7, 7)]))
     assert found.conflict == ((0, 0), (7, 7))
     assert found.reason == "a8 and h1 attack each other along a diagonal"
-    assert "6 . . . . q . . ." in found.to_text()
+    assert "6 - - - - q - - -" in found.to_text()
 
 
 def test_one_of_an_attacking_pair_may_be_conflict_enough():

@@ -85,7 +85,7 @@ def test_known_traps():
 def test_naucks_puzzle_has_one_forced_queen_marked_on_the_board():
     found = hint(NAUCK)
     assert found.forced == ((0, 4),)
-    assert "8 . . x . ! . . x" in found.to_text()
+    assert "8 - - x - ! - - x" in found.to_text()
     assert "A second completion" in found.to_text()
 
 

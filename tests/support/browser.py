@@ -20,34 +20,36 @@ _FLAGS = [
 
 @contextmanager
 def open_page(path, width=1280, height=900):
-    """A Playwright page showing a local file.
+    """A Playwright page showing a local file, or the address of a server that the test started.
 
-    The test fails if the page throws, logs an error, or asks for anything but itself.
+    The test fails if the page throws, logs an error, or asks for anything from elsewhere.
     """
     chromium = require_program("chromium")
     try:
         from playwright.sync_api import sync_playwright
     except ImportError:
         missing("Playwright")
-    address = Path(path).resolve().as_uri()
+    is_served = str(path).startswith("http://127.0.0.1:")
+    address = path if is_served else Path(path).resolve().as_uri()
     problems = []
 
     def on_request(route):
-        if route.request.url == address:
+        if route.request.url.startswith(address):
             route.continue_()
         else:
             problems.append(f"request for {route.request.url}")
             route.abort()
 
     def on_console(message):
-        if message.type == "error":
+        if message.type == "error" and "status of 4" not in message.text:  # The page shows those.
             problems.append(f"console error: {message.text}")
 
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=chromium, args=_FLAGS)
         try:
-            page = browser.new_page(viewport={"width": width, "height": height}, offline=True)
-            page.route("**/*", on_request)
+            size = {"width": width, "height": height}
+            page = browser.new_context(viewport=size, offline=not is_served).new_page()
+            page.context.route("**/*", on_request)
             page.on("console", on_console)
             page.on("pageerror", lambda error: problems.append(f"page error: {error}"))
             page.on("websocket", lambda socket: problems.append(f"socket to {socket.url}"))

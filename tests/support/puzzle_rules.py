@@ -22,34 +22,48 @@ def open_squares(puzzle):
 def follow_argument(puzzle, words):
     """The square that the last clause places, or None if it starves a line."""
     n, left, queens = puzzle.n, open_squares(puzzle), set(puzzle.queens)
+    suppositions = []
 
     def squares(text):
         return [(n - int(r), ord(c) - 97) for c, r in re.findall(r"\b([a-z])(\d+)\b", text)]
 
-    def on_line(clause, among):
-        kind, name = re.search(r"(row|column) (\w+)", clause).groups()
+    def on_line(text, among):
+        kind, name = re.search(r"(row|column) (\w+)", text).groups()
         axis, index = (0, n - int(name)) if kind == "row" else (1, ord(name) - 97)
-        return [square for square in among if square[axis] == index]
+        return sorted(square for square in among if square[axis] == index)
 
     def after(queen, among):
         return {square for square in among if not attacks(square, queen)}
 
-    for clause in words.split("; "):
-        assert not on_line(clause, queens), clause
-        tried, would, outcome = clause.partition(" would ")
-        if not would:
-            placed = squares(clause)
-            assert on_line(clause, left) == placed, clause
-            queens.update(placed)
-            left = after(placed[0], left) if placed else left
-            continue
-        for square in squares(tried):
-            assert square in left and not on_line(clause, [square, *squares(outcome)]), clause
-            rest = after(square, left)
-            for move in squares(outcome):
-                lines = [[s for s in rest if s[axis] == move[axis]] for axis in (0, 1)]
-                assert [move] in lines, clause
-                rest = after(move, rest)
-            assert not on_line(clause, rest), clause
-            left.remove(square)
-    return placed[0] if placed else None
+    for whole in words.split("; "):
+        clause, _, ruled_out = whole.removeprefix("so ").partition(", which rules out ")
+        if clause.startswith("suppose a queen on "):
+            (square,) = squares(clause)
+            assert square in left, whole
+            suppositions.append((square, left, queens))
+            left, queens = after(square, left), queens | {square}
+        elif trial := re.fullmatch(
+            r"a queen on (.*) would (?:force (.*), and )?leave (.*) no square", clause
+        ):
+            for square in squares(trial[1]):
+                assert square in left, whole
+                rest, placed = after(square, left), queens | {square}
+                for move in trial[2].split(", then ") if trial[2] else ():
+                    assert ", the last square in " in move, whole
+                    assert on_line(move, rest) == squares(move), whole
+                    assert not on_line(move, placed), whole
+                    rest, placed = after(*squares(move), rest), placed | {*squares(move)}
+                assert not on_line(trial[3], rest | placed), whole
+                left = left - {square}
+        else:
+            assert re.search("needs a queen on|has (only .*|no square) left", clause), whole
+            found = squares(clause)
+            assert on_line(clause, left) == found and not on_line(clause, queens), whole
+            if "has only" in clause:
+                left, queens = after(*found, left), queens | {*found}
+        if ruled_out:
+            square, left, queens = suppositions.pop()
+            assert "no square left" in clause and [square] == squares(ruled_out), whole
+            left = left - {square}
+    assert not suppositions and whole.endswith(" left")
+    return found[0] if found else None

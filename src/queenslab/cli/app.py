@@ -23,7 +23,7 @@ from queenslab.text import printable
 # Each command is the function `command` of the module with its name.
 COMMANDS = {
     "Answers": ("solve", "first", "count", "list", "check", "verify", "placements"),
-    "Puzzles": ("hint", "explain", "generate", "export"),
+    "Puzzles": ("play", "hint", "explain", "generate", "export"),
     "Comparing solvers": ("compare", "bench", "report", "models"),
     "Teaching": ("trace", "grade"),
 }

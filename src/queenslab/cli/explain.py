@@ -10,6 +10,7 @@ from queenslab.saving import destination
 def command(
     puzzle: options.PuzzleArgument,
     reading: PuzzleOptions,
+    moves: options.Moves = None,
     time_limit: options.TimeLimit = None,
     memory_limit: options.MemoryLimit = None,
     style: options.BoardFormat = None,
@@ -24,5 +25,11 @@ def command(
     """
     with destination(output) as stream:
         writer = BoardWriter(stream, style, reading.base, as_json, path=output)
-        found = explain(reading.one(puzzle), time_limit=time_limit, memory_limit=memory_limit)
+        board = reading.one(puzzle)
+        found = explain(
+            board,
+            moves=reading.moves(moves, board),
+            time_limit=time_limit,
+            memory_limit=memory_limit,
+        )
         return writer.write_advice(found)

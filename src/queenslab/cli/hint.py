@@ -24,6 +24,7 @@ def command(
     heatmap: Annotated[
         bool, Option("--heatmap", help="Count the completions through each square.")
     ] = False,
+    moves: options.Moves = None,
     time_limit: options.TimeLimit = None,
     memory_limit: options.MemoryLimit = None,
     style: options.BoardFormat = None,
@@ -32,18 +33,22 @@ def command(
 ) -> int:
     """Say whether the completion is unique, which queens are forced and which squares are dead.
 
+    With --moves it gives one step, as --next does, or says which move to take back.
+
     Takes up to 200 empty rows. A heat map visits every completion, so it suits about 14.
 
     Example: queenslab hint 8 --queens "b4 d5" --next
     """
-    if only_next and heatmap:
-        raise InputError("choose --next or --heatmap: a heat map gives away more than one step")
+    if heatmap and (only_next or moves is not None):
+        flag = "--next" if only_next else "--moves"
+        raise InputError(f"choose {flag} or --heatmap: a heat map gives away more than one step")
     board = reading.one(puzzle)
     with destination(output) as stream:
         writer = BoardWriter(stream, style, reading.base, as_json, path=output)
         writer.refuse_if_too_large(board)
-        if only_next:
-            step = next_step(board, time_limit=time_limit, memory_limit=memory_limit)
+        if only_next or moves is not None:
+            played = reading.moves(moves, board)
+            step = next_step(board, moves=played, time_limit=time_limit, memory_limit=memory_limit)
             return writer.write_advice(step)
         with Bar(estimate=False) as bar:
             found = find_hint(board, heatmap, Limits(time_limit, memory_limit), bar)

@@ -47,21 +47,20 @@ class PuzzleOptions:
             raise InputError("--diagonals goes with a CSPLib diagonals file, not a board size")
         return [self._with_additions(Puzzle(n)) for n in found]
 
+    def squares(self, option: str, text: str | None, n: int) -> tuple[Square, ...]:
+        try:
+            return parse_squares(text or "", n, base=self.base, by_column=self.by_column)
+        except InputError as error:
+            raise InputError(f"{option}: {error}") from None
+
+    def moves(self, text: str | None, puzzle: Puzzle) -> tuple[Square, ...] | None:
+        return None if text is None else self.squares("--moves", text, puzzle.n)
+
     def _with_additions(self, puzzle: Puzzle) -> Puzzle:
         if not (self.queens or self.blocked):
             return puzzle
-
-        def squares(option: str, text: str | None) -> tuple[Square, ...]:
-            try:
-                return (
-                    parse_squares(text, puzzle.n, base=self.base, by_column=self.by_column)
-                    if text
-                    else ()
-                )
-            except InputError as error:
-                raise InputError(f"{option}: {error}") from None
-
-        return puzzle.adding(squares("--queens", self.queens), squares("--blocked", self.blocked))
+        queens = self.squares("--queens", self.queens, puzzle.n)
+        return puzzle.adding(queens, self.squares("--blocked", self.blocked, puzzle.n))
 
 
 @dataclass(frozen=True)

@@ -80,3 +80,10 @@ Json = Annotated[bool, Option("--json", help="Print JSON.", rich_help_panel=_OUT
 Output = Annotated[
     Path | None, Option(metavar="FILE", help="Write to this file.", rich_help_panel=_OUTPUT)
 ]
+Moves = Annotated[
+    str | None,
+    Option(
+        metavar="SQUARES",
+        help='Your own queens, as in "c3 e7". Only they are blamed, and the answer stays hidden.',
+    ),
+]

@@ -5,9 +5,10 @@ import re
 from queenslab.puzzle import FILE_LETTERS
 
 _KEY = re.compile(
-    r"^ *+(?:(?:(?:! forced|o possible|x dead|\? undecided|! next queen|x ruled out)(?:, )?)++"
+    r"^ *+(?:(?:! forced|o possible|x dead|\? undecided|! next queen|x ruled out"
+    r"|m your move|M take back|- attacked|Q in the conflict|q other givens"
     r"|(?:at least this many|how many of the [\d,]++) completions? go(?:es)? through each square"
-    r"|Q in the conflict(?:, q other givens)?) *+$",
+    r")(?:, )?)++ *+$",
     re.M,
 )
 _VERDICT = re.compile(r"^ *+n=[^:\n]{1,200}+: [a-z, ]{0,30}completion", re.M)
@@ -18,14 +19,16 @@ _COMPLETION = re.compile(
 )
 """A title, a line in any format, and the rows that follow if that line is a drawing's labels."""
 _WORDS = re.compile(
-    r"^ *+(?:Why:(?:.*; *+\n\s*+)*+|Next:|Forced queens|Dead squares|Conflict:|Fewest to).*+", re.M
+    r"^ *+(?:Why:(?:.*; *+\n\s*+)*+|Next:|Forced queens|Dead squares"
+    r"|Conflict:|Fewest to|Take back).*+",
+    re.M,
 )
 _SQUARE = r"(?:[a-z]\d++|\(\d++,\d++\))"
 _FAULT = re.compile(
     rf"{_SQUARE} and {_SQUARE} attack each other along|queen on {_SQUARE} is (?:on an?|missing)"
 )
-_ROW = re.compile(r"^( *+\d++)((?: ++(?:[Qq.#/\\!ox?]|\d++\+?)(?!\S))++) *+$", re.M)
-_MARK = re.compile(r"[!ox?]|\d++\+?")
+_ROW = re.compile(r"^( *+\d++)((?: ++(?:[Qq.#/\\!ox?mM-]|\d++\+?)(?!\S))++) *+$", re.M)
+_MARK = re.compile(r"[!ox?mM-]|\d++\+?")
 
 
 def without_marks(text: str) -> str:

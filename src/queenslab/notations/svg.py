@@ -50,18 +50,21 @@ def draw_svg(
     highlight: Iterable[Square] = (),
     shades: Mapping[Square, float] | None = None,
     title: str | None = None,
+    moves: Iterable[Square] = (),
+    attacked: Iterable[Square] = (),
 ) -> str:
     """The board as an SVG element. Given queens are black, and the solution's others blue.
 
     `marks` writes short texts on squares, `highlight` outlines squares, and `shades` colours
-    them from 0 (plain) to 1 (hottest).
+    them from 0 (plain) to 1 (hottest). `moves` are more blue queens, and `attacked` squares are
+    tinted.
     """
     n = puzzle.n
     require_drawable(n)
     require_whole(solution, n)
     # Passing squares through Puzzle refuses any that are off the board.
-    found = set(Puzzle(n, () if solution is None else enumerate(solution)).queens)
-    outlined = Puzzle(n, highlight).queens
+    found = set(Puzzle(n, moves if solution is None else enumerate(solution)).queens)
+    outlined, tinted = Puzzle(n, highlight).queens, Puzzle(n, attacked).queens
     Puzzle(n, [*(marks or {}), *(shades or {})])
     side = n * _CELL
     font = max(13, side // 45)
@@ -70,6 +73,8 @@ def draw_svg(
         *_opening(side, font, margin, title, puzzle.describe()),
         *_board(n, is_plain=bool(shades) or n > _MAX_CROWNS),
         *(_shade(square, shade) for square, shade in (shades or {}).items() if shade > 0),
+        _path(tinted, "h40v40h-40z", f'fill="{_EXCLUDED}" fill-opacity="0.22"'),
+        _path(tinted, "m17 17l6 6m0 -6l-6 6", f'stroke="{_EXCLUDED}" stroke-opacity="0.7"'),
         _path(puzzle.blocks, "m2 2h36v36h-36z", f'fill="{_BLOCKED}"'),
         _path(puzzle.blocks, "m14 14l12 12m0 -12l-12 12", 'stroke="#b9bec7" stroke-width="2"'),
         _diagonals(puzzle),

@@ -6,8 +6,10 @@ from typing import NamedTuple
 
 from queenslab.models.reduced import Reduced
 from queenslab.puzzle import Columns, Puzzle, Square
+from queenslab.puzzles.cases import Cases
+from queenslab.puzzles.deductions import Deduction, length_of
 from queenslab.puzzles.incremental_sat import BudgetSpent, IncrementalSat, SatWithLookahead
-from queenslab.puzzles.reasoning import Deduction, Reasoner, length_of
+from queenslab.puzzles.reasoning import Reasoner
 from queenslab.results import Task
 from queenslab.runners.isolation.events import Emit, Phase
 from queenslab.runners.tasks.jobs import Found, Job
@@ -67,7 +69,8 @@ def suggest(puzzle: Puzzle, emit: Emit) -> None:
     for row, column in queens:
         if all(board[row] == column for board in boards):
             if (other := solver.completion(empty=[(row, column)])) is None:
-                return emit(Suggestion((row, column), True))
+                steps = Cases(puzzle).leaving_only((row, column))
+                return emit(Suggestion((row, column), True, tuple(steps or ())))
             boards.append(other)
     return emit(Suggestion(queens[0], False))
 

@@ -2,128 +2,146 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 from typing import NamedTuple
 
 from queenslab.checker import check_givens
 from queenslab.puzzle import Columns, Puzzle, Square
+from queenslab.puzzles.cases import Cases
+from queenslab.puzzles.deductions import Technique, length_of
 from queenslab.puzzles.incremental_sat import IncrementalSat, SatWithLookahead
-from queenslab.puzzles.reasoning import Reasoner, Technique, length_of
-from queenslab.puzzles.wording import argument
+from queenslab.puzzles.reasoning import Reasoner
+from queenslab.puzzles.wording import Inference, inferences, joined
 from queenslab.results import Status
 from queenslab.runners.isolation.events import Emit
 
 ONLY_SEARCH = "no short argument was found, and only search shows it"
-_MAX_ARGUMENT_LENGTH = 12
-_BROKEN_RULE, _STARVED, _FORCED_MOVES, _RULING_OUT = range(4)
+_MAX_CHAIN_LENGTH = 12
+_BROKEN_RULE, _STARVED, _FORCED_MOVES, _RULING_OUT, _CASES = range(5)
 
 
 class _Reason(NamedTuple):
     depth: int
     words: str
+    inferences: tuple[Inference, ...] = ()
 
 
-def investigate(puzzle: Puzzle, emit: Emit) -> None:
-    reason = _reason(puzzle, _RULING_OUT)
-    if reason is None and (board := SatWithLookahead(puzzle, emit).completion()):
+def investigate(puzzle: Puzzle, moves: tuple[Square, ...] | None, emit: Emit) -> None:
+    """The moves may be blamed. Without any, the givens may."""
+    fixed = replace(puzzle, queens=()) if moves is None else puzzle
+    suspects = puzzle.queens if moves is None else moves
+    whole = fixed.adding(suspects)
+    if not _reason(whole, _RULING_OUT) and (board := SatWithLookahead(whole, emit).completion()):
         return emit({"status": Status.SOLVED, "remove": (), "solution": board})
-    words = reason.words if reason else ONLY_SEARCH
-    emit({"status": Status.IMPOSSIBLE, "reason": words, "conflict": puzzle.queens})
-    candidates = _needed_for(reason, puzzle) if reason else puzzle.queens
-    _report_conflict(puzzle, candidates, reason, emit)
-    solver = SatWithLookahead(replace(puzzle, queens=()), emit)
-    if solver.completion() is None:
-        return _report_conflict(puzzle, (), reason, emit)
-    conflict = _shrink(puzzle, candidates, reason, solver, emit)
-    board = _without_one_of(conflict, puzzle, solver) or _keeping_most(puzzle, solver)
-    remove = tuple((row, column) for row, column in puzzle.queens if board[row] != column)
+    emit({"status": Status.IMPOSSIBLE, "reason": ONLY_SEARCH, "conflict": suspects})
+    blame = _Blame(fixed, suspects, moves is not None, emit)
+    candidates = blame.candidates()
+    blame.report(candidates)
+    solver = None if check_givens(fixed).faults else SatWithLookahead(fixed, emit)
+    if solver is None or solver.completion() is None:
+        return blame.report(())
+    conflict = blame.shrink(candidates, solver)
+    board = _without_one_of(conflict, suspects, solver) or _keeping_most(fixed, suspects, solver)
+    remove = tuple((row, column) for row, column in suspects if board[row] != column)
     return emit({"remove": remove, "solution": board})
 
 
+@lru_cache(8)
 def _reason(puzzle: Puzzle, max_depth: int) -> _Reason | None:
     """The simplest reason in words, if there is a short one."""
     if faults := check_givens(puzzle).faults:
         return _Reason(_BROKEN_RULE, faults[0])
     if max_depth == _BROKEN_RULE:
         return None
-    up_to = Technique.TRIAL if max_depth == _RULING_OUT else Technique.LAST_SQUARE
-    if (steps := Reasoner(puzzle).dead_end(up_to)) is None:
-        return None
-    if all(step.technique is Technique.LAST_SQUARE for step in steps):
+    up_to = Technique.TRIAL if max_depth >= _RULING_OUT else Technique.LAST_SQUARE
+    steps = Reasoner(puzzle).dead_end(up_to)
+    if steps and all(step.technique is Technique.LAST_SQUARE for step in steps):
         depth = _STARVED if len(steps) == 1 else _FORCED_MOVES
-    elif length_of(steps) <= _MAX_ARGUMENT_LENGTH:
+    elif steps and length_of(steps) <= _MAX_CHAIN_LENGTH:
         depth = _RULING_OUT
     else:
+        depth, steps = _CASES, Cases(puzzle).dead_end() if max_depth == _CASES else None
+    if steps is None or depth > max_depth:
         return None
-    return _Reason(depth, argument(steps, puzzle.n)) if depth <= max_depth else None
+    told = inferences(steps, puzzle)
+    return _Reason(depth, joined(told), told)
 
 
-def _needed_for(reason: _Reason, puzzle: Puzzle) -> Sequence[Square]:
-    """Givens that keep so simple a reason. Starting there favours a conflict a person can see."""
-    if attacks := check_givens(puzzle).attacks:
-        return attacks[0]
-    kept = list(puzzle.queens)
-    for queen in puzzle.queens:
-        others = [other for other in kept if other != queen]
-        if _reason(replace(puzzle, queens=tuple(others)), reason.depth):
-            kept = others
-    return kept
+class _Blame:
+    """Narrows the suspects down, when they and the fixed queens leave no completion."""
 
+    def __init__(
+        self, fixed: Puzzle, suspects: Sequence[Square], are_moves: bool, emit: Emit
+    ) -> None:
+        self._fixed, self._suspects, self._are_moves, self._emit = fixed, suspects, are_moves, emit
+        self._of_all = _reason(fixed.adding(suspects), _CASES)
+        self.report(suspects)
 
-def _report_conflict(
-    puzzle: Puzzle, conflict: Sequence[Square], reason: _Reason | None, emit: Emit
-) -> None:
-    """With a reason that rests on these queens alone, if one is as simple as the puzzle's."""
-    if reason is None:
-        words = ONLY_SEARCH
-    elif own := _reason(replace(puzzle, queens=tuple(conflict)), reason.depth):
-        words = own.words
-    else:
-        words = reason.words
-        words = words if reason.depth == _BROKEN_RULE else f"counting all the givens, {words}"
-    emit({"conflict": tuple(conflict), "reason": words})
+    def candidates(self) -> Sequence[Square]:
+        """Those that keep so simple a reason, which favours a conflict that can be seen."""
+        if self._of_all is None or self._of_all.depth == _CASES:
+            return self._suspects
+        if attacks := check_givens(self._fixed.adding(self._suspects)).attacks:
+            return [queen for queen in attacks[0] if queen in self._suspects]
+        kept = list(self._suspects)
+        for queen in self._suspects:
+            others = [other for other in kept if other != queen]
+            if _reason(self._fixed.adding(others), self._of_all.depth):
+                kept = others
+        return kept
 
+    def report(self, conflict: Sequence[Square]) -> None:
+        """With a reason that rests on these queens alone, if one is as simple as that of all.
 
-def _shrink(
-    puzzle: Puzzle,
-    candidates: Sequence[Square],
-    reason: _Reason | None,
-    solver: IncrementalSat,
-    emit: Emit,
-) -> list[Square]:
-    """Drop each queen that the conflict survives without."""
-    misplaced = [queen for queen in candidates if queen not in solver.formula.queen]
-    conflict = misplaced[:1] or list(candidates)
-    for queen in () if misplaced else candidates:
-        others = [other for other in conflict if other != queen]
-        if queen in conflict and solver.completion(others) is None:
-            conflict = solver.unsat_core()
-            _report_conflict(puzzle, conflict, reason, emit)
-    _report_conflict(puzzle, conflict, reason, emit)
-    emit({"minimal": True})
-    return conflict
+        A player must see why just this move is wrong, so there a longer reason is better.
+        """
+        _, words, told = _Reason(_CASES, ONLY_SEARCH)
+        if reason := self._of_all:
+            depth = _CASES if self._are_moves and reason.depth else reason.depth
+            own = _reason(self._fixed.adding(conflict), depth)
+            _, words, told = own or reason
+            if told and not own:
+                counting = f"counting all {'your moves' if self._are_moves else 'the givens'}"
+                told = (replace(told[0], text=f"{counting}, {told[0].text}"), *told[1:])
+                words = joined(told)
+        self._emit({"conflict": tuple(conflict), "reason": words, "inferences": told})
+
+    def shrink(self, candidates: Sequence[Square], solver: IncrementalSat) -> list[Square]:
+        """Drop each queen that the conflict survives without."""
+        misplaced = [queen for queen in candidates if queen not in solver.formula.queen]
+        conflict = misplaced[:1] or list(candidates)
+        for queen in () if misplaced else candidates:
+            others = [other for other in conflict if other != queen]
+            if queen in conflict and solver.completion(others) is None:
+                conflict = solver.unsat_core()
+                self.report(conflict)
+        self.report(conflict)
+        self._emit({"minimal": True})
+        return conflict
 
 
 def _without_one_of(
-    conflict: list[Square], puzzle: Puzzle, solver: IncrementalSat
+    conflict: list[Square], suspects: Sequence[Square], solver: IncrementalSat
 ) -> Columns | None:
     """A single slip is the usual case, and it must be part of every conflict."""
     for queen in conflict:
-        others = [other for other in puzzle.queens if other != queen]
+        others = [other for other in suspects if other != queen]
         is_placeable = all(other in solver.formula.queen for other in others)
         if is_placeable and (board := solver.completion(others)):
             return board
     return None
 
 
-def _keeping_most(puzzle: Puzzle, solver: IncrementalSat) -> Columns:
-    """Keeping the most givens is a MaxSAT problem."""
+def _keeping_most(fixed: Puzzle, suspects: Sequence[Square], solver: IncrementalSat) -> Columns:
+    """Keeping the most queens is a MaxSAT problem."""
     from pysat.examples.rc2 import RC2
     from pysat.formula import WCNF
 
     formula = solver.formula
     wishes = WCNF()
     wishes.hard, wishes.nv = formula.clauses, formula.variables
-    for queen in sorted(formula.queen.keys() & puzzle.queens):
+    for queen in sorted(formula.queen.keys() & suspects):
         wishes.append([formula.queen[queen]], weight=1)
     with RC2(wishes, solver=solver.solver_name, adapt=True, minz=True) as maxsat:
-        return tuple(column for _, column in formula.placed(maxsat.compute()))
+        queens = [*fixed.queens, *formula.placed(maxsat.compute())]
+    return tuple(column for _, column in sorted(queens))

@@ -3,12 +3,14 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from html import escape
+from itertools import product
 
 from queenslab.notations import Format, draw_svg, format_board
-from queenslab.puzzle import Puzzle, Solution, Square
+from queenslab.puzzle import Puzzle, Solution, Square, closed_squares, in_line
 
 MAX_SHOWN_SIZE = 100
 """Larger boards are drawn only on request, as a picture file."""
+_TEXT_MARKS = ("m", "your move"), ("M", "take back"), ("-", "attacked")
 
 
 @dataclass(frozen=True)
@@ -24,6 +26,10 @@ class Diagram:
     key: str = ""
     """What the marks mean."""
     text_key: str = ""
+    moves: Sequence[Square] = ()
+    """A player's queens. Those that are highlighted are to be taken back."""
+    attackers: Sequence[Square] = ()
+    """The queens whose attacks are shown."""
 
     def text(self, style: Format | None = None, base: int = 0) -> str:
         is_small = self.puzzle.n <= MAX_SHOWN_SIZE
@@ -32,8 +38,19 @@ class Diagram:
             return f"{self.title}\n{format_board(self.puzzle, self.solution, style, base=base)}"
         if not is_small:
             return self.title
-        board = format_board(self.puzzle, marks={**self.marks, **self.text_marks})
-        return "\n".join(filter(None, [self.title, board, self.text_key or self.key]))
+        marks = dict.fromkeys(self._attacked(), "-") | {**self.marks, **self.text_marks}
+        marks |= {move: "M" if move in self.highlight else "m" for move in self.moves}
+        keys = [f"{mark} {meaning}" for mark, meaning in _TEXT_MARKS if mark in marks.values()]
+        key = ", ".join(filter(None, [self.text_key or self.key, *keys]))
+        return "\n".join(filter(None, [self.title, format_board(self.puzzle, marks=marks), key]))
+
+    def _attacked(self) -> list[Square]:
+        n = self.puzzle.n
+        if not self.attackers or n > MAX_SHOWN_SIZE:
+            return []
+        taken = {*self.puzzle.queens, *self.moves, *closed_squares(self.puzzle)}
+        empty = (square for square in product(range(n), range(n)) if square not in taken)
+        return [each for each in empty if any(in_line(each, queen) for queen in self.attackers)]
 
     def svg(self) -> str:
         return draw_svg(
@@ -42,6 +59,8 @@ class Diagram:
             marks=self.marks,
             highlight=self.highlight,
             shades=self.shades,
+            moves=self.moves,
+            attacked=self._attacked(),
             title=f"{self.title} ({self.key})" if self.key else self.title,
         )
 

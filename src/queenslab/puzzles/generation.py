@@ -10,9 +10,9 @@ from queenslab import families
 from queenslab.checker import require_solution
 from queenslab.errors import IncompleteError, InputError, require_between, require_one_of
 from queenslab.puzzle import Puzzle, Solution
+from queenslab.puzzles.deductions import Technique
 from queenslab.puzzles.display import Diagram, Displayed
 from queenslab.puzzles.incremental_sat import SAT_IMPORTS
-from queenslab.puzzles.reasoning import Technique
 from queenslab.puzzles.unique_puzzles import UniquePuzzle, make_unique_puzzles, patience
 from queenslab.runners.isolation.calls import stream
 from queenslab.runners.isolation.events import Emit, Ending, Progress, ignore

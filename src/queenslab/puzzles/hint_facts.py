@@ -1,6 +1,7 @@
 """What is known of a puzzle's completions, gathered from the solver's reports."""
 
 from collections import Counter
+from collections.abc import Sequence
 from typing import Any
 
 from queenslab.checker import require_solution
@@ -10,6 +11,7 @@ from queenslab.puzzle import Columns, Puzzle, Square
 from queenslab.puzzles.backbone import Completion, Dead, HeatMap, NoMore, Suggestion
 from queenslab.results import Status
 from queenslab.runners.isolation.events import Ending
+from queenslab.text import counted
 
 MAX_HINT_ROWS = 200
 
@@ -70,11 +72,14 @@ class HintFacts:
         return [(r, c) for r, c in left if in_row[r] == 1 or in_column[c] == 1]
 
 
-def verdict(puzzle: Puzzle, status: Status, unique: bool | None) -> str:
+def verdict(
+    puzzle: Puzzle, status: Status, unique: bool | None, moves: Sequence[Square] | None = None
+) -> str:
     """Such as "n=8, 2 queens given: several completions"."""
     words = {True: "exactly one completion", False: "several completions"}
     if status is Status.SOLVED:
         found = "at least one completion" if unique is None else words[unique]
     else:
         found = "impossible, no completion exists" if status is Status.IMPOSSIBLE else "unknown"
-    return f"{puzzle.describe()}: {found}"
+    made = "" if moves is None else f", {counted(len(moves), 'move')} made"
+    return f"{puzzle.describe()}{made}: {found}"

@@ -65,7 +65,8 @@ class Hint(Displayed):
 
     def _parts(self) -> Iterator[Diagram | str]:
         n = self.puzzle.n
-        board = Diagram(self.puzzle, verdict(self.puzzle, self.status, self.unique))
+        title = verdict(self.puzzle, self.status, self.unique)
+        board = Diagram(self.puzzle, title, attackers=self.puzzle.queens)
         if self.status is Status.IMPOSSIBLE:
             yield board
             return
@@ -99,7 +100,7 @@ class Hint(Displayed):
             key = f"how many of the {counted(self.count, 'completion')} go through each square"
         hottest = max([1, *heatmap.values()])
         shades = {square: number / hottest for square, number in heatmap.items()}
-        return replace(board, marks=marks, shades=shades, key=key)
+        return replace(board, marks=marks, shades=shades, key=key, attackers=())
 
 
 def hint(

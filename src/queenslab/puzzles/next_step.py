@@ -10,9 +10,10 @@ from queenslab.notations import PuzzleLike, as_puzzle
 from queenslab.puzzle import Puzzle, Square, square_name
 from queenslab.puzzles.backbone import Suggestion, suggest
 from queenslab.puzzles.display import Diagram, Displayed
+from queenslab.puzzles.explanations import Moves, explain, own_moves, played
 from queenslab.puzzles.hint_facts import HintFacts, verdict
 from queenslab.puzzles.incremental_sat import SAT_IMPORTS
-from queenslab.puzzles.wording import argument
+from queenslab.puzzles.wording import Inference, inferences, joined, names, why
 from queenslab.results import Status
 from queenslab.runners.isolation.calls import drain, stream
 from queenslab.runners.isolation.limits import Limits
@@ -33,6 +34,11 @@ class NextStep(Displayed):
     """The squares that the reason rules out on its way."""
     stopped: str | None = None
     """What cut the work short, if anything did."""
+    moves: tuple[Square, ...] | None = None
+    remove: tuple[Square, ...] = ()
+    """The fewest moves to take back, if they leave no completion."""
+    inferences: tuple[Inference, ...] = ()
+    """The reason's clauses, if it is an argument."""
 
     __repr__ = short_repr
 
@@ -49,10 +55,17 @@ class NextStep(Displayed):
             **json_object(
                 self, "status", "unique", "reason", "dead", "complete", "stopped", "puzzle"
             ),
+            **json_object(self, "moves", "remove", "inferences"),
         }
 
     def _parts(self) -> Iterator[Diagram | str]:
-        board = Diagram(self.puzzle, verdict(self.puzzle, self.status, self.unique))
+        title = verdict(self.puzzle, self.status, self.unique, self.moves)
+        board = played(self.puzzle, title, self.moves, self.inferences)
+        if self.remove:
+            yield replace(board, highlight=self.remove)
+            yield f"Take back: {names(self.remove, self.puzzle.n)}"
+            yield why(self.reason, self.inferences)
+            return
         if self.square is None:
             yield board
             yield f"No next step: {self.reason}"
@@ -61,27 +74,43 @@ class NextStep(Displayed):
         key = "! next queen" + (", x ruled out" if self.dead else "")
         yield replace(board, marks=marks, highlight=[self.square], key=key)
         yield f"Next: {square_name(self.square, self.puzzle.n)}"
-        yield f"Why: {self.reason}".replace("; ", ";\n     ")
+        yield why(self.reason, self.inferences)
 
 
 def next_step(
-    puzzle: PuzzleLike, *, time_limit: float | None = None, memory_limit: float | None = None
+    puzzle: PuzzleLike,
+    *,
+    moves: Moves = None,
+    time_limit: float | None = None,
+    memory_limit: float | None = None,
 ) -> NextStep:
     """One queen to place, and why. It is a forced one if there is any.
+
+    If a player's `moves` leave no completion, it says instead which of them to take back.
 
     >>> next_step(Puzzle(4, queens=[(0, 1)])).reason
     'row 3 has only d3 left'
     """
     puzzle = as_puzzle(puzzle)
-    known = HintFacts(puzzle)
+    moves = own_moves(puzzle, moves)
+    board = puzzle.adding(moves or ())
+    known = HintFacts(board)
     limits = Limits(time_limit, memory_limit)
-    drain(stream(partial(suggest, puzzle), limits, imports=SAT_IMPORTS), known.note)
-    step = partial(NextStep, puzzle, known.status, known.unique)
+    ending = drain(stream(partial(suggest, board), limits, imports=SAT_IMPORTS), known.note)
+    step = partial(NextStep, puzzle, known.status, known.unique, moves=moves)
     if suggestion := known.suggestion:
-        dead = sorted(each.square for each in suggestion.steps[:-1] if each.square)
-        return step(
-            _reason(suggestion, puzzle.n), suggestion.square, suggestion.is_forced, tuple(dead)
-        )
+        told = inferences(suggestion.steps, board)
+        reason = joined(told) or _without_argument(suggestion, puzzle.n)
+        dead = tuple(sorted(told[-1].dead)) if told else ()
+        return step(reason, suggestion.square, suggestion.is_forced, dead, inferences=told)
+    if known.status is Status.IMPOSSIBLE and moves:
+        left = time_limit and max(time_limit - ending.seconds.total, 1e-3)
+        wrong = explain(puzzle, moves=moves, time_limit=left, memory_limit=memory_limit)
+        if wrong.remove:
+            return step(wrong.reason or "", remove=wrong.remove, inferences=wrong.inferences)
+        if wrong.stopped:
+            return step(f"not finished: {wrong.stopped}", stopped=wrong.stopped)
+        return step("the puzzle itself has no completion, whatever the moves")
     if known.status is Status.IMPOSSIBLE:
         return step("no queen can lead to a completion")
     if known.unique and not known.open:
@@ -89,10 +118,8 @@ def next_step(
     return step(f"not finished: {known.stopped}", stopped=known.stopped)
 
 
-def _reason(suggestion: Suggestion, n: int) -> str:
+def _without_argument(suggestion: Suggestion, n: int) -> str:
     name = square_name(suggestion.square, n)
-    if suggestion.steps:
-        return argument(suggestion.steps, n)
     if suggestion.is_forced:
         return f"every completion has a queen on {name}, but no short argument shows it"
     return f"no queen is forced, and {name} is one choice that leads to a completion"

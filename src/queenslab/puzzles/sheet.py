@@ -1,6 +1,8 @@
 """A printable page of puzzles, with the answers on a page of their own."""
 
 from collections.abc import Iterable
+from itertools import pairwise
+from math import ceil
 from typing import NamedTuple
 
 from queenslab.errors import InputError
@@ -12,11 +14,12 @@ from queenslab.runners.solve import solve
 from queenslab.text import counted, template_environment
 
 DEFAULT_TITLE = "Queens puzzles"
-_MAX_PAIRED_SIZE = 14
-"""Larger boards get the width of the page, so that a pencil fits in a square."""
+# Columns and rows of a page, by the largest size. They fit A4 and Letter, and suit a pencil.
+_GRIDS = {10: (2, 3), 14: (2, 2), MAX_SHOWN_SIZE: (1, 1)}
 
 
 class _Entry(NamedTuple):
+    number: int
     label: str
     board: str
     answer_board: str
@@ -32,13 +35,16 @@ def puzzle_sheet(
         raise InputError("a sheet needs at least one puzzle")
     largest = max(each.puzzle.n for each in puzzles)
     refuse_if_unprintable(largest)
+    columns, rows = next(grid for size, grid in _GRIDS.items() if largest <= size)
+    entries = [_entry(number, each, time_limit) for number, each in enumerate(puzzles, start=1)]
     return (
         template_environment("queenslab.puzzles")
         .get_template("sheet.html")
         .render(
             title=title,
-            entries=[_entry(each, time_limit) for each in puzzles],
-            columns=2 if largest <= _MAX_PAIRED_SIZE else 1,
+            pages=_balanced(entries, columns * rows),
+            answer_pages=_balanced(entries, (columns + 1) * max(2, rows)),
+            columns=columns,
             all_unique=all(each.kind == "unique" for each in puzzles),
             has_blocks=any(each.puzzle.blocks for each in puzzles),
             has_diagonals=any(each.puzzle.sums or each.puzzle.differences for each in puzzles),
@@ -52,7 +58,14 @@ def refuse_if_unprintable(n: int) -> None:
         raise InputError(f"a sheet takes boards up to n={MAX_SHOWN_SIZE}, not n={n:,}")
 
 
-def _entry(generated: Generated, time_limit: float | None) -> _Entry:
+def _balanced(entries: list[_Entry], most: int) -> list[list[_Entry]]:
+    """As few pages as hold them, and none with two more than another."""
+    pages = ceil(len(entries) / most)
+    starts = [ceil(page * len(entries) / pages) for page in range(pages + 1)]
+    return [entries[start:end] for start, end in pairwise(starts)]
+
+
+def _entry(number: int, generated: Generated, time_limit: float | None) -> _Entry:
     puzzle, solution = generated.puzzle, generated.solution
     answer = ""
     if solution is None:
@@ -64,4 +77,4 @@ def _entry(generated: Generated, time_limit: float | None) -> _Entry:
         answer = format_board(puzzle, solution, Format.CHESS if puzzle.n <= 26 else Format.LIST)
     to_place = f"{counted(puzzle.n - len(puzzle.queens), 'queen')} to place"
     label = ", ".join(filter(None, [generated.difficulty, to_place]))
-    return _Entry(label, draw_svg(puzzle), draw_svg(puzzle, solution), answer)
+    return _Entry(number, label, draw_svg(puzzle), draw_svg(puzzle, solution), answer)

@@ -11,8 +11,9 @@ from typing import NamedTuple
 from queenslab.families import random_completion
 from queenslab.models.reduced import Reduced
 from queenslab.puzzle import Columns, Puzzle, Square
+from queenslab.puzzles.deductions import Technique
 from queenslab.puzzles.incremental_sat import IncrementalSat
-from queenslab.puzzles.reasoning import Reasoner, Technique
+from queenslab.puzzles.reasoning import Reasoner
 from queenslab.runners.isolation.events import Emit, Progress
 from queenslab.stable_random import StableRandom
 

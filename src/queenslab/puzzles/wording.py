@@ -1,12 +1,31 @@
 """Deductions in chess words."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from itertools import groupby
 
-from queenslab.puzzle import Square, square_name
-from queenslab.puzzles.reasoning import Deduction, Technique
+from queenslab.puzzle import Puzzle, Square, column_name, row_name, square_name
+from queenslab.puzzles.deductions import Deduction, Line, Technique
+from queenslab.text import short_repr
 
 _MAX_NAMED = 40
+
+
+@dataclass(frozen=True)
+class Inference:
+    """One clause of a reason, with the board on which it can be seen."""
+
+    text: str
+    depth: int
+    """How many suppositions it stands inside."""
+    line: tuple[str, int] | None
+    """Where to look: ("row", number) or ("column", number), counted from 0."""
+    queens: tuple[Square, ...]
+    """All that it counts on: given, played, forced or only supposed."""
+    dead: tuple[Square, ...]
+    """The squares ruled out so far, its own included."""
+
+    __repr__ = short_repr
 
 
 def names(squares: Iterable[Square], n: int, conjunction: str = "and") -> str:
@@ -17,22 +36,80 @@ def names(squares: Iterable[Square], n: int, conjunction: str = "and") -> str:
     return f" {conjunction} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 
-def argument(steps: Sequence[Deduction], n: int) -> str:
-    """The steps as clauses between semicolons. The last is the conclusion."""
-    clauses = []
-    for _, group in groupby(steps, key=lambda step: (step.technique, step.line, step.forced)):
+def inferences(steps: Sequence[Deduction], puzzle: Puzzle) -> tuple[Inference, ...]:
+    """The last is the conclusion."""
+    return tuple(_tell(steps, Inference("", 0, None, puzzle.queens, ()), puzzle.n))
+
+
+def joined(told: Sequence[Inference]) -> str:
+    return "; ".join(each.text for each in told)
+
+
+def why(reason: str, told: Sequence[Inference]) -> str:
+    """A clause a line, with what follows from a supposition set in."""
+    clauses = reason.split("; ")
+    depths = [each.depth for each in told] or [0] * len(clauses)
+    lines = ("  " * depth + clause for depth, clause in zip(depths, clauses, strict=True))
+    return "Why: " + ";\n     ".join(lines)
+
+
+def _tell(steps: Sequence[Deduction], known: Inference, n: int) -> list[Inference]:
+    told: list[Inference] = []
+    for step, squares in _grouped(steps):
+        known, line = replace(known, line=step.line), _name(step.line, n)
+        if step.technique in (Technique.STARVING, Technique.TRIAL):
+            told += _ruling_out(step, squares, known, n)
+            known = replace(known, dead=(*known.dead, *squares))
+            continue
+        if step.parts:
+            tried = [case.square for case in step.parts if case.square]
+            choice = names(sorted([*tried, *squares]), n, "or")
+            told.append(replace(known, text=f"{line} needs a queen on {choice}"))
+            for case, alike in _grouped(step.parts):
+                told += _ruling_out(case, alike, replace(known, line=case.line), n)
+                known = replace(known, dead=(*known.dead, *alike))
+        left = f"only {names(squares, n)}" if squares else "no square"
+        told.append(replace(known, text=f"{line} has {left} left"))
+        known = replace(known, queens=(*known.queens, *squares))
+    if len(told) > 1:
+        told[-1] = replace(told[-1], text=f"so {told[-1].text}")
+    return told
+
+
+def _grouped(steps: Sequence[Deduction]) -> Iterator[tuple[Deduction, list[Square]]]:
+    """Squares that fail for the same reason are told together."""
+
+    def reason(step: Deduction) -> object:
+        return step if _has_cases(step) else (step.technique, step.line, step.parts[:-1])
+
+    for _, group in groupby(steps, key=reason):
         alike = list(group)
-        squares = [step.square for step in alike if step.square]
-        clauses.append(_clause(alike[0], names(squares, n, "or"), n))
-    if len(clauses) > 1:
-        clauses[-1] = f"so {clauses[-1]}"
-    return "; ".join(clauses)
+        yield alike[0], [step.square for step in alike if step.square]
 
 
-def _clause(step: Deduction, squares: str, n: int) -> str:
-    if step.technique is Technique.LAST_SQUARE:
-        return f"{step.line} has {f'only {squares}' if squares else 'no square'} left"
-    if not step.forced:
-        return f"a queen on {squares} would leave {step.line} no square"
-    forced = ", then ".join(square_name(move.square, n) for move in step.forced if move.square)
-    return f"a queen on {squares} would force {forced}, and leave {step.line} no square"
+def _has_cases(step: Deduction) -> bool:
+    return any(part.parts for part in step.parts)
+
+
+def _ruling_out(
+    step: Deduction, squares: list[Square], known: Inference, n: int
+) -> list[Inference]:
+    tried = names(squares, n, "or")
+    if _has_cases(step):
+        supposed = replace(known, queens=(*known.queens, *squares))
+        *inner, last = _tell(step.parts, replace(supposed, depth=known.depth + 1), n)
+        last = replace(last, text=f"{last.text}, which rules out {tried}")
+        return [replace(supposed, text=f"suppose a queen on {tried}", line=None), *inner, last]
+    forced = {move.square: move.line for move in step.parts if move.square}
+    moves = ", then ".join(
+        f"{square_name(square, n)}, the last square in {_name(line, n)}"
+        for square, line in forced.items()
+    )
+    outcome = f"{f'force {moves}, and ' if moves else ''}leave {_name(step.line, n)} no square"
+    queens = (*known.queens, squares[0], *forced)  # The first stands for all that are alike.
+    dead = (*known.dead, *squares)
+    return [replace(known, text=f"a queen on {tried} would {outcome}", queens=queens, dead=dead)]
+
+
+def _name(line: Line, n: int) -> str:
+    return (row_name if line.kind == "row" else column_name)(line.number, n)

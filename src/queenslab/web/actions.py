@@ -1,0 +1,166 @@
+"""What the page may ask for. Each action is a call or two of the public API, within limits."""
+
+import warnings
+from collections.abc import Callable, Iterable
+from functools import cache, partial
+from threading import Lock
+from typing import Any, Literal, TypeVar
+
+import msgspec
+
+import queenslab
+from queenslab.errors import IncompleteError, InputError, require_between, require_one_of
+from queenslab.puzzle import Puzzle, Square
+from queenslab.results import Status, Task
+from queenslab.runners.comparisons import Comparison, conclusion, reasons, table
+from queenslab.runners.isolation.calls import drain, stream
+from queenslab.runners.isolation.events import Emit
+from queenslab.runners.isolation.limits import Limits
+
+T = TypeVar("T")
+Json = dict[str, Any]
+Work = Callable[[Callable[[Json], None]], None]
+
+MAX_SIZE = 32
+SECONDS = 60
+RACE_SECONDS = 10
+TRACE_STEPS = 20_000
+_reading = Lock()  # Warnings are caught for the whole process.
+
+
+class Pasted(msgspec.Struct):
+    text: str
+    size: int | None = None
+    """For text that names squares only."""
+
+
+class Wanted(msgspec.Struct):
+    n: int
+    difficulty: Literal["easy", "medium", "hard", "expert"] | None = None
+    seed: int = 0
+
+
+class Board(msgspec.Struct):
+    puzzle: dict[str, Any]
+    moves: list[Square] = []
+    crosses: list[Square] = []
+
+    @property
+    def given(self) -> Puzzle:
+        return playable(Puzzle.from_json(self.puzzle))
+
+    @property
+    def in_view(self) -> Puzzle:
+        return self.given.adding(self.moves)
+
+
+class Race(Board):
+    models: list[str] = []
+    task: Literal["solve", "count"] = "solve"
+
+
+def decode(kind: type[T], body: bytes | str) -> T:
+    try:
+        return msgspec.json.decode(body, type=kind)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"the request is not understood: {error}") from None
+
+
+def playable(puzzle: Puzzle) -> Puzzle:
+    if puzzle.n > MAX_SIZE:
+        raise InputError(f"the page takes boards up to n={MAX_SIZE}, not n={puzzle.n:,}")
+    return puzzle
+
+
+@cache
+def racers() -> list[str]:
+    return [info.name for info in queenslab.list_models() if not info.missing]
+
+
+def read(pasted: Pasted) -> Json:
+    with _reading, warnings.catch_warnings(record=True, action="always") as caught:
+        puzzle = playable(queenslab.parse_puzzle(pasted.text, n=pasted.size))
+    return {"puzzle": puzzle.to_json(), "warnings": [str(each.message) for each in caught or ()]}
+
+
+def new(wanted: Wanted) -> Json:
+    require_between("the size", wanted.n, 4, MAX_SIZE)
+    made = queenslab.generate(
+        wanted.n, difficulty=wanted.difficulty, seed=wanted.seed, time_limit=SECONDS
+    )
+    return {"puzzle": made.puzzle.to_json(), "label": f"{made.difficulty}, seed {made.seed}"}
+
+
+def text(board: Board) -> Json:
+    return {"text": queenslab.format_board(board.given)}
+
+
+def completions(board: Board) -> Json:
+    step = queenslab.next_step(board.given, time_limit=SECONDS)
+    return {"status": step.status, "unique": step.unique}
+
+
+def hint(board: Board) -> Json:
+    return queenslab.next_step(board.given, moves=board.moves, time_limit=SECONDS).to_json()
+
+
+def check(board: Board) -> Json:
+    explain = partial(queenslab.explain, time_limit=SECONDS)
+    found = explain(board.given, moves=board.moves)
+    is_crossed_out = False
+    if found.status is Status.SOLVED and board.crosses:
+        crossed = queenslab.solve(board.in_view.adding(blocks=board.crosses), time_limit=SECONDS)
+        is_crossed_out = crossed.status is Status.IMPOSSIBLE
+    return found.to_json() | {"is_crossed_out": is_crossed_out}
+
+
+def answer(board: Board) -> Json:
+    """One that keeps the player's moves, if there is one."""
+    for puzzle in board.in_view, board.given:
+        result = queenslab.solve(puzzle, time_limit=SECONDS)
+        if not result.answered:
+            raise IncompleteError(f"no answer was found: it {result.reason}")
+        if result.solution is not None:
+            return {"solution": list(result.solution)}
+    return {"solution": None}
+
+
+def race(asked: Race) -> Work:
+    """Checks the request now, so that a bad one is refused before anything is sent."""
+    puzzle, task = asked.in_view, Task(asked.task)
+    if not asked.models:
+        raise InputError("choose at least one model")
+    for model in asked.models:
+        require_one_of("model", model, racers())
+
+    def work(tell: Callable[[Json], None]) -> None:
+        def on_run(run: queenslab.Run) -> None:
+            alone = Comparison(puzzle, task, queenslab.Verdict.UNCONFIRMED, (run,), ())
+            tell({"run": dict(zip(*table(alone), strict=True))})
+
+        found = queenslab.compare(
+            puzzle, task, models=asked.models, time_limit=RACE_SECONDS, on_run=on_run
+        )
+        notes: Iterable[str] = [*reasons(found), *(each.message for each in found.disputes)]
+        tell({"verdict": found.verdict, "conclusion": conclusion(found), "notes": notes})
+
+    return work
+
+
+def trace(board: Board) -> str:
+    """In a child, which can be cancelled and does not slow the hints."""
+    ending = drain(stream(partial(_trace_page, board.in_view), Limits(SECONDS)))
+    if ending.value is None:
+        raise IncompleteError(f"no trace was made: {ending.reason}")
+    return str(ending.value)
+
+
+def _trace_page(puzzle: Puzzle, emit: Emit) -> str:
+    return queenslab.trace_page(puzzle, limit=TRACE_STEPS)
+
+
+BY_NAME: dict[str, tuple[type, Callable[[Any], Json]]] = {
+    "read": (Pasted, read),
+    "new": (Wanted, new),
+    **{action.__name__: (Board, action) for action in (text, completions, hint, check, answer)},
+}

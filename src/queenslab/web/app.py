@@ -1,0 +1,129 @@
+"""The routes, and the guard that keeps other sites and hosts out."""
+
+import json
+import secrets
+from collections.abc import Callable, Iterator
+from queue import SimpleQueue
+from threading import Event, Thread
+from typing import Any
+
+from flask import Flask, Response, abort, request
+from werkzeug.exceptions import HTTPException
+
+from queenslab.errors import IncompleteError, InputError, WrongAnswerError
+from queenslab.models.registry import TEACHING_MODELS
+from queenslab.notations.svg import CROWN, PALETTE
+from queenslab.puzzle import Puzzle
+from queenslab.runners.isolation.watch import cancelled_when
+from queenslab.text import template_environment
+from queenslab.web import actions
+
+MAX_BODY_BYTES = 100_000
+_POLICY = (
+    "default-src 'self'; img-src data:; frame-ancestors 'none'; style-src 'self' 'unsafe-inline'"
+)
+_TRACE_POLICY = (
+    "default-src 'none'; img-src data:; script-src 'unsafe-inline'; style-src 'unsafe-inline'"
+)
+_EXPECTED = (InputError, IncompleteError, WrongAnswerError)
+
+
+def create_app(puzzle: Puzzle | None, stopping: Event) -> Flask:
+    app = Flask(__name__)
+    app.config["MAX_CONTENT_LENGTH"] = MAX_BODY_BYTES
+    app.before_request(_refuse_strangers)
+    app.after_request(_with_headers)
+    for kind in (*_EXPECTED, HTTPException):
+        app.register_error_handler(kind, _error)
+    page = _page(puzzle)
+
+    def cancellation() -> Callable[[], bool]:
+        has_left = request.environ.get("waitress.client_disconnected", bool)
+        return lambda: stopping.is_set() or has_left()
+
+    @app.get("/")
+    def home() -> str:
+        return page
+
+    @app.get("/trace")
+    def trace() -> tuple[str, dict[str, str]]:
+        with cancelled_when(cancellation()):
+            shown = actions.trace(actions.decode(actions.Board, request.args["board"]))
+        return shown, {"Content-Security-Policy": _TRACE_POLICY}
+
+    @app.post("/api/race")
+    def race() -> Response:
+        work = actions.race(actions.decode(actions.Race, request.get_data()))
+        return Response(_as_they_come(work, cancellation()), mimetype="application/x-ndjson")
+
+    @app.post("/api/<name>")
+    def act(name: str) -> dict[str, Any]:
+        kind, action = actions.BY_NAME.get(name) or abort(404)
+        with cancelled_when(cancellation()):
+            return action(actions.decode(kind, request.get_data()))
+
+    return app
+
+
+def _page(puzzle: Puzzle | None) -> str:
+    start = {
+        "puzzle": puzzle and actions.playable(puzzle).to_json(),
+        "launch": secrets.token_hex(8),  # Tells a new `queenslab play` from a reload.
+    }
+    return (
+        template_environment("queenslab.web")
+        .get_template("play.html")
+        .render(
+            palette=PALETTE,
+            crown=CROWN,
+            start=start,
+            models=actions.racers(),
+            default_models=TEACHING_MODELS,
+            max_size=actions.MAX_SIZE,
+        )
+    )
+
+
+def _refuse_strangers() -> None:
+    """A name that only resolves to loopback, and a page from any other site, get nothing."""
+    port = request.environ["SERVER_PORT"]
+    host = request.headers.get("Host", "")
+    names = ("127.0.0.1", "localhost")
+    if host not in [f"{name}:{port}" for name in names] and not (port == "80" and host in names):
+        abort(403, "this page is served to its own address only")
+    is_foreign = request.headers.get("Origin", f"http://{host}") != f"http://{host}"
+    is_linked = request.headers.get("Sec-Fetch-Site") in ("cross-site", "same-site")
+    if is_foreign or (is_linked and request.path != "/"):
+        abort(403, "requests from other pages are refused")
+    if request.method == "POST" and not request.is_json:
+        abort(415, "send JSON")
+
+
+def _with_headers(response: Response) -> Response:
+    response.headers.setdefault("Content-Security-Policy", _POLICY)
+    response.headers.update({"X-Content-Type-Options": "nosniff", "Cache-Control": "no-store"})
+    return response
+
+
+def _error(error: Exception) -> tuple[dict[str, str | None], int]:
+    if not isinstance(error, HTTPException):
+        return {"error": str(error)}, 400 if isinstance(error, InputError) else 422
+    too_long = f"the page takes up to {MAX_BODY_BYTES:,} bytes at a time"
+    return {"error": too_long if error.code == 413 else error.description}, error.code or 500
+
+
+def _as_they_come(work: actions.Work, is_cancelled: Callable[[], bool]) -> Iterator[str]:
+    """A line of JSON for each thing that the work tells."""
+    told: SimpleQueue[dict[str, Any] | None] = SimpleQueue()
+
+    def run() -> None:
+        try:
+            with cancelled_when(is_cancelled):
+                work(told.put)
+        except _EXPECTED as error:
+            told.put({"error": str(error)})
+        finally:
+            told.put(None)
+
+    Thread(target=run, daemon=True).start()
+    yield from (f"{json.dumps(each)}\n" for each in iter(told.get, None))

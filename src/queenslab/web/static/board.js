@@ -1,0 +1,86 @@
+// Draws the board as a grid that a keyboard and a screen reader can walk.
+
+import { attacks, clashing, has, isBlocked, isSolved } from "./game.js";
+
+const board = document.getElementById("board");
+const STEPS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
+let cells = [];
+
+// As the reasons name them: chess names while the letters last, and then numbers from 0.
+const rowLabel = (row, n) => (n <= 26 ? n - row : row);
+const columnLabel = (column, n) => (n <= 26 ? String.fromCharCode(97 + column) : column);
+export const squareName = ([row, column], n) => (n <= 26 ? columnLabel(column, n) + (n - row) : `(${row},${column})`);
+export const lineName = ([kind, number], n) => `${kind} ${(kind === "row" ? rowLabel : columnLabel)(number, n)}`;
+
+export function add(parent, tag, properties = {}) {
+  return parent.appendChild(Object.assign(document.createElement(tag), properties));
+}
+
+export const squareOf = (element) => element.closest(".square")?.dataset.square.split(",").map(Number);
+
+function layOut(n) {
+  board.replaceChildren();
+  board.style.setProperty("--n", n);
+  const indices = [...Array(n).keys()];
+  const label = (parent, textContent) => add(parent, "div", { className: "name", ariaHidden: "true", textContent });
+  cells = indices.map((row) => {
+    const line = add(board, "div", { className: "row", role: "row" });
+    label(line, rowLabel(row, n));
+    return indices.map((column) => {
+      const cell = add(line, "div", { role: "gridcell", tabIndex: row || column ? -1 : 0 });
+      cell.dataset.square = `${row},${column}`;
+      return cell;
+    });
+  });
+  const letters = add(board, "div", { className: "row", ariaHidden: "true" });
+  for (const text of ["", ...indices.map((column) => columnLabel(column, n))]) label(letters, text);
+}
+
+// `shown` is what a hint adds: { line, queens, dead, target, blamed }, each of them optional.
+export function drawBoard(position, shown, showAttacks) {
+  const { puzzle, moves, crosses } = position;
+  if (cells.length !== puzzle.n) layOut(puzzle.n);
+  const { line = null, queens = null, dead = [], target = [], blamed = [] } = shown;
+  const attackers = queens ?? (showAttacks ? [...puzzle.queens, ...moves] : []);
+  const [clashes, solved] = [clashing(position), isSolved(position) && !position.isSettingUp];
+  cells.flat().forEach((cell) => {
+    const square = cell.dataset.square.split(",").map(Number);
+    const [isGiven, isMove, blocked] = [has(puzzle.queens, square), has(moves, square), isBlocked(puzzle, square)];
+    const isSupposed = !isGiven && !isMove && has(queens ?? [], square);
+    const isEmpty = !(isGiven || isMove || isSupposed || blocked);
+    // Each class, whether the square has it, and what a screen reader says of it.
+    const traits = [
+      ["", isGiven, "given queen"],
+      ["", isMove, "your queen"],
+      ["", isSupposed, "supposed queen"],
+      ["blocked", blocked, "blocked"],
+      ["crossed", has(crosses, square), "crossed out"],
+      ["clash", has(clashes, square), "clashes"],
+      ["attacked", isEmpty && attackers.some((queen) => attacks(queen, square)), "attacked"],
+      ["dead", has(dead, square), "ruled out"],
+      ["target", has(target, square), "the next move"],
+      ["blamed", has(blamed, square), "take back"],
+      ["aside", isMove && queens && !has(queens, square)],
+      [`${line?.[0]}-line`, line && square[line[0] === "row" ? 0 : 1] === line[1]],
+      ["dark", (puzzle.n + square[0] + square[1]) % 2],
+    ].filter(([, holds]) => holds);
+    const said = traits.map(([, , words]) => words).filter(Boolean);
+    cell.className = ["square", ...traits.map(([name]) => name)].join(" ");
+    cell.ariaLabel = `${squareName(square, puzzle.n)}, ${said.join(", ") || "empty"}`;
+    const piece = isGiven ? "queen given" : isMove ? `queen${solved ? " solved" : ""}` : isSupposed ? "ghost" : "";
+    if (cell.dataset.piece === piece) return;
+    cell.dataset.piece = piece;
+    cell.innerHTML = piece && `<svg class="${piece}" aria-hidden="true"><use href="#crown"/></svg>`;
+  });
+}
+
+// One square at a time is a stop for Tab, and the arrows move from it.
+board.addEventListener("focusin", (event) => {
+  cells.flat().forEach((cell) => (cell.tabIndex = cell === event.target ? 0 : -1));
+});
+board.addEventListener("keydown", (event) => {
+  if (!STEPS[event.key]) return;
+  event.preventDefault();
+  const [row, column] = squareOf(event.target);
+  cells[row + STEPS[event.key][0]]?.[column + STEPS[event.key][1]]?.focus();
+});

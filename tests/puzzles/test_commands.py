@@ -83,6 +83,17 @@ def test_the_sheet_has_a_key_on_its_own_page_and_keeps_text_as_text(tmp_path):
     assert [parse_puzzle(key, n=8).queens for key in keys] == solutions
 
 
+@pytest.mark.parametrize(("count", "boards"), [(6, [6, 6]), (7, [4, 3, 7]), (12, [6, 6, 6, 6])])
+def test_printed_pages_are_evenly_filled(tmp_path, count, boards):
+    (tmp_path / "s.html").write_text(puzzle_sheet(generate_many(8, count)), "utf-8")
+    with open_page(tmp_path / "s.html") as page:
+        sheets = page.locator(".page").all()
+        assert [each.locator("figure").count() for each in sheets] == boards
+        assert all(each.locator("h1, h2").count() == 1 for each in sheets)
+        for paper in "A4", "Letter":
+            assert page.pdf(format=paper).count(b"/Type /Page\n") == len(boards)
+
+
 def test_a_sheet_searches_for_answers_that_are_not_known():
     page = puzzle_sheet(Generated(Puzzle(4, [queen]), "random", 0) for queen in [(0, 0), (0, 1)])
     assert "No completion exists." in page and "b4 d3 a2 c1" in page

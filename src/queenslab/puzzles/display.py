@@ -96,4 +96,5 @@ class Displayed:
 def _as_html(part: Diagram | str) -> str:
     if isinstance(part, Diagram) and part.puzzle.n <= MAX_SHOWN_SIZE:
         return part.svg()
-    return f"<p>{escape(part if isinstance(part, str) else part.title)}</p>"
+    words = escape(part if isinstance(part, str) else part.title)
+    return f'<p style="white-space: pre-wrap">{words}</p>'

@@ -21,6 +21,7 @@ function choose(strategy) {
   });
   byId("values").disabled = search.isLocal;
   byId("unsupported").hidden = strategy !== "arc";
+  byId("skipped").textContent = strategy === "arc" ? "attacked squares" : "rejections";
   byId("refused").textContent = strategy === "arc" ? "removals" : "rejections";
   byId("idea").textContent = search.idea;
   byId("scrub").max = search.steps.length;

@@ -1,6 +1,6 @@
 // Draws the board as a grid that a keyboard and a screen reader can walk.
 
-import { attacks, clashing, has, isBlocked, isSolved } from "./game.js";
+import { attacks, clashing, has, isBlocked, isSolved, same, without } from "./game.js";
 
 const board = document.getElementById("board");
 const STEPS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
@@ -43,10 +43,12 @@ export function drawBoard(position, shown, showAttacks) {
   const { line = null, queens = null, dead = [], target = [], blamed = [] } = shown;
   const attackers = queens ?? (showAttacks ? [...puzzle.queens, ...moves] : []);
   const [clashes, solved] = [clashing(position), isSolved(position) && !position.isSettingUp];
+  const supposed = without(queens ?? [], [...puzzle.queens, ...moves]);
   cells.flat().forEach((cell) => {
     const square = cell.dataset.square.split(",").map(Number);
     const [isGiven, isMove, blocked] = [has(puzzle.queens, square), has(moves, square), isBlocked(puzzle, square)];
-    const isSupposed = !isGiven && !isMove && has(queens ?? [], square);
+    const isSupposed = has(supposed, square);
+    cell.dataset.turn = supposed.findIndex((queen) => same(queen, square)) + 1;
     const isEmpty = !(isGiven || isMove || isSupposed || blocked);
     // Each class, whether the square has it, and what a screen reader says of it.
     const traits = [

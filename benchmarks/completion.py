@@ -5,12 +5,15 @@ python -m benchmarks.completion CSPLIB_FOLDER [FRESH_FILE ...]
 Fresh files are blocked-queens instances that no tuning has seen.
 """
 
+import json
+import shlex
 import sys
 from collections.abc import Sequence
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import queenslab
-from benchmarks.measuring import Instance, csplib, header, row
+from benchmarks.measuring import QUEENSLAB, Instance, csplib, header, row, whole_process
 from queenslab.families import excluded_diagonals, random_completion
 
 CADICAL = "sat:solver=cadical195:encoding=pairwise"
@@ -38,6 +41,17 @@ def totals(instances: Sequence[Instance], models: Sequence[str]) -> tuple[list[f
     )
 
 
+def whole_processes(instances: Sequence[Instance]) -> float:
+    """Wall time of a command for each, with the start of Python and Numba."""
+    with TemporaryDirectory() as folder:
+        file, seconds = Path(folder, "puzzle.json"), 0.0
+        for puzzle, _ in instances:
+            file.write_text(json.dumps(puzzle.to_json()))
+            command = f"{QUEENSLAB} solve {shlex.quote(str(file))} --model lookahead --threads 1"
+            seconds += whole_process(command).seconds
+    return seconds
+
+
 def main(folder: Path, *fresh: Path) -> None:
     hard = {
         "CSPLib blocked queens, fresh": [Instance(queenslab.read_puzzle(file)) for file in fresh],
@@ -46,10 +60,13 @@ def main(folder: Path, *fresh: Path) -> None:
             Instance(excluded_diagonals(19, 17, seed)) for seed in range(12)
         ],
     }
-    header("Family", "Puzzles", "CaDiCaL", "`lookahead`", "Ratio", "`auto`", "Unanswered")
+    more = "Whole processes", "Ratio", "`auto`", "Unanswered"
+    header("Family", "Puzzles", "CaDiCaL", "`lookahead`", "Ratio", *more)
     for name, instances in filter(lambda family: family[1], hard.items()):
         (cadical, lookahead, auto), note = totals(instances, [CADICAL, "lookahead", "auto"])
-        row(name, len(instances), cadical, lookahead, cadical / lookahead, auto, note)
+        whole = whole_processes(instances)
+        ours = lookahead, cadical / lookahead, whole, cadical / whole
+        row(name, len(instances), cadical, *ours, auto, note)
 
     header("Set", "Puzzles", "`lookahead`", "`auto`")
     for name in "record", "large":

@@ -42,6 +42,8 @@ def spotlights(styles: Mapping[str, Style], entrants: Sequence[str]) -> list[dic
     """The styles for each copy of a figure. Of a crowd, each copy shows a few, the rest faintly."""
     if len(entrants) <= len(_COLOURS):
         return [dict(styles)]
+    places = {name: place for place, name in enumerate(MODELS)}  # The four approaches together.
+    entrants = sorted(entrants, key=lambda name: (places.get(name, len(places)), name))
     size = math.ceil(len(entrants) / math.ceil(len(entrants) / _LINES_IN_A_CROWD))
     return [
         dict(styles) | dict.fromkeys([*entrants[:start], *entrants[start + size :]], FAINT)

@@ -26,7 +26,7 @@ def hint_ms(address: str, puzzle: queenslab.Puzzle, moves: list[queenslab.Square
 
 def main() -> None:
     puzzles = [made.puzzle for made in queenslab.generate_many(8, 30)]
-    kinds = {
+    kinds: dict[str, list[tuple[queenslab.Puzzle, list[queenslab.Square]]]] = {
         "No move yet": [(puzzle, []) for puzzle in puzzles],
         "After a wrong move": [(p, [dead]) for p in puzzles for dead in queenslab.hint(p).dead],
     }

@@ -204,14 +204,22 @@ class _Knapsack:
         if (spare + 1) * wanted * self.excess > MAX_TABLE:
             raise InputError(f"a step's table may have {MAX_TABLE:,} entries")
         for skipped in range(spare + 1):
-            self.table.append([[0] + [_UNREACHED] * self.excess])
-            for count in range(1, wanted + 1):
-                added, weight = self._last(skipped, count)
-                old = self.table[-2][count] if skipped else [_UNREACHED] * (self.excess + 1)
+            steps = [self._last(skipped, count) for count in range(1, wanted + 1)]
+            # A row ends at the largest excess that it can reach, and later picks leave room for.
+            width = 1 + min(0, self.excess - sum(added for added, _ in steps))
+            self.table.append([[0]])
+            for count, (added, weight) in enumerate(steps, start=1):
+                width += added
+                old = self.table[-2][count][: max(width, 0)] if skipped else []
+                old += [_UNREACHED] * (width - len(old))
                 pairs = zip(old[added:], self.table[-1][-1], strict=False)
                 new = [a if a <= b + weight else b + weight for a, b in pairs]
                 self.table[-1].append(old[:added] + new)
-        self.lightest = self.table[-1][-1][-1] if self.table else _UNREACHED
+        self.lightest = self._least(spare, wanted, self.excess)
+
+    def _least(self, skipped: int, count: int, excess: int) -> int:
+        row = self.table[skipped][count] if skipped >= 0 else []
+        return row[excess] if 0 <= excess < len(row) else _UNREACHED
 
     def _last(self, skipped: int, count: int) -> tuple[int, int]:
         """What the last of these diagonals adds to the excess and to the weight, if it is taken."""
@@ -223,7 +231,7 @@ class _Knapsack:
         found, waiting = [], [(len(self.table) - 1, self.wanted, self.excess, 0, tuple[int, ...]())]
         while waiting:
             skipped, count, excess, weight, taken = waiting.pop()
-            if min(skipped, excess) < 0 or weight + self.table[skipped][count][excess] > heaviest:
+            if weight + self._least(skipped, count, excess) > heaviest:
                 continue
             if count:
                 (added, own), number = self._last(skipped, count), self.numbers[skipped + count - 1]

@@ -2,13 +2,16 @@
 
 import copy
 import json
+from itertools import combinations
 from random import Random
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 import queenslab
 from queenslab import InputError, Puzzle, published, verify
-from queenslab.certificate_checker import MAX_BYTES
+from queenslab.certificate_checker import MAX_BYTES, _Knapsack
 from queenslab.checker import check_givens
 from queenslab.codec import json_object
 from queenslab.errors import UnsupportedError, WrongAnswerError
@@ -207,3 +210,17 @@ def test_the_kept_certificate_for_48_is_verified():
 def test_the_example_in_the_manual_is_verified():
     text = (ROOT / "docs" / "certificates.md").read_text("utf-8")
     assert verify(json.loads(text.split("```json")[1].split("```")[0])).verified
+
+
+@given(st.dictionaries(st.integers(-6, 9), st.integers(-9, 9), max_size=9), st.data())
+@settings(max_examples=400)
+def test_the_checkers_knapsack_finds_exactly_the_sets_that_brute_force_does(weights, data):
+    weights = dict(sorted(weights.items()))
+    wanted = data.draw(st.integers(1, len(weights) + 1))
+    sets = list(combinations(weights, wanted))
+    total = data.draw(st.sampled_from([*map(sum, sets), -40, 3, 40]))
+    heaviest = data.draw(st.integers(-10, 30))
+    weighed = [(sum(map(weights.get, each)), each) for each in sets if sum(each) == total]
+    knapsack = _Knapsack(weights, wanted, total)
+    assert sorted(knapsack.sets(heaviest)) == sorted(x for x in weighed if x[0] <= heaviest)
+    assert knapsack.lightest == min(weighed)[0] if weighed else knapsack.lightest > 10**15

@@ -4,6 +4,7 @@
 the puzzle as given, so that nothing here can hide its mistakes. It is adapted to the contract.
 """
 
+import builtins
 import inspect
 import operator
 import os
@@ -40,6 +41,9 @@ class NotBoards(TypeError):
 
 @cache  # Grading asks many questions of one process.
 def load(own: Path | Function) -> "SolutionsFile | ContractFile":
+    if isinstance(own, Function) or own.suffix == ".ipynb":
+        vars(builtins)["display"] = lambda *shown, **options: None
+        os.environ["MPLBACKEND"] = "agg"  # A plot must not wait in a window.
     if isinstance(own, Function):
         return SolutionsFile(own.unpack(), ModuleType(own.name))
     module = _import(own)
@@ -63,9 +67,6 @@ def _import(path: Path) -> ModuleType:
     sys.path.append(str(file.parent))
     sys.argv[:] = [str(path)]
     module = sys.modules[spec.name] = module_from_spec(spec)
-    if file.suffix == ".ipynb":
-        vars(module)["display"] = lambda *shown, **options: None
-        os.environ["MPLBACKEND"] = "agg"  # A plot must not wait in a window.
     # Compiled afresh: cached bytecode can miss an edit made within the same second.
     exec(compile(read_program(file).source, file, "exec", dont_inherit=True), vars(module))
     return module

@@ -11,7 +11,8 @@ from typing import NamedTuple
 from queenslab.errors import InputError
 
 MODEL_SUFFIXES = (".py", ".ipynb")
-_HAS_PYTHON_BODY = re.compile(r"%%(time|capture|prun|writefile)\b")
+_HAS_PYTHON_BODY = re.compile(r"%%(time|capture|prun)\b|%%writefile\b.*?(?P<module>\w+)\.py$")
+_TIMED = re.compile(r"([\w, ]+=\s*)?%time (.*)")
 _MAGIC = re.compile(r"([\w, ]+=\s*)?[%!?].*|.*\?|(pip|conda|cd|ls)\b.*")
 
 
@@ -47,16 +48,21 @@ def read_program(path: Path) -> Program:
 
 def _without_magics(lines: list[str]) -> Iterator[str]:
     """A line is a magic only if Python refuses it: elsewhere `%` goes on a formula or a string."""
-    first = next((line.strip() for line in lines if line.strip()), "")
-    if first.startswith("%%") and not _HAS_PYTHON_BODY.match(first):
+    first = next((line for line in lines if line.strip()), "")
+    magic = _HAS_PYTHON_BODY.match(first.strip())
+    if first.strip().startswith("%%") and not magic:
         return
+    if magic and magic["module"]:  # No file is written, yet a later cell may import it.
+        modules = "__import__('sys').modules"
+        lines[lines.index(first)] = f"{modules}['{magic['module']}'] = {modules}[__name__]"
     while number := _refused_line("\n".join(lines)):
         line = lines[min(number, len(lines)) - 1]
         code = line.lstrip()
         if number > len(lines) or not _MAGIC.fullmatch(code.rstrip()):
             break
         indent = line.removesuffix(code)
-        kept = code.removeprefix("%time ") if code.startswith("%time ") else indent and "pass"
+        timed = _TIMED.match(code)
+        kept = timed.expand(r"\1\2") if timed else indent and "pass"
         lines[number - 1] = indent + kept
     yield from lines
 

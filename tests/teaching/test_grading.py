@@ -136,6 +136,7 @@ def test_thin_evidence_names_no_mistake_but_shows_the_smallest_board(graded, bod
         ("def solutions(n, q): return 92", "type", "returned 92", None),
         ("def solutions(n, q): yield ['.QQ.']", "type", "['.QQ.']", None),
         ("def solutions(n, q): yield {'a': 0}", "type", "{'a': 0}", None),
+        ("def solutions(n, q): yield [0.5]", "type", "[0.5]", None),
         ("def solutions(n, q): pass", "type", "returned None", None),
         ("def solutions(n, q): yield [10**5000]", "type", "too large", None),
         ("import os\ndef solutions(n, q): os._exit(7)", "crash", "code 7", None),
@@ -155,6 +156,9 @@ def test_accidents_become_findings(graded, source, kind, words, line):
         ("'\\n'.join(' '.join('.Q'[c == k] for k in range(n)) for c in b)", "rows of text"),
         ("[[int(c == k) for k in range(n)] for c in b]", "matrices"),
         ("dict(reversed([*enumerate(b)]))", "dicts"),
+        ("{f'q{r}': c for r, c in reversed([*enumerate(b)])}", "dicts"),
+        ("''.join(map(str, b))", "digits"),
+        ("[float(c) for c in b]", "floats"),
         ("[*enumerate(b)]", "pairs"),
         ("{(r + 1, c + 1) for r, c in enumerate(b)}", "pairs"),
         ("[c + 1 for c in b]", "from 1 to n"),
@@ -162,10 +166,55 @@ def test_accidents_become_findings(graded, source, kind, words, line):
 )
 def test_a_right_search_in_the_wrong_format_is_told_so(graded, board, name):
     result = graded(wrapped(f"return [{board} for b in right(n, queens)]"))
-    assert (result.passed, result.correct) == (False, 60)
+    assert (result.passed, result.correct) == (False, 70)
     assert re.match(
         f"the search is right apart from its format.*{name}", result.findings[0].message
     )
+
+
+def test_boards_with_their_count_are_not_taken_for_matrices(graded):
+    result = graded(wrapped("return (found := list(right(n, queens))), len(found)"))
+    assert "matrices" not in result.to_text()
+
+
+def test_counting_from_one_is_seen_though_givens_are_copied_in(graded):
+    body = (
+        "return [[dict(queens).get(r, c + 1) for r, c in enumerate(b)] for b in right(n, queens)]"
+    )
+    assert "counts-from-one" in graded(wrapped(body)).mistakes
+
+
+TRUSTING = """
+def solutions(n, queens):
+    given = dict(queens)
+    def attack(a, b):
+        (r, c), (s, d) = a, b
+        is_unchecked = r in given and s in given and ({})
+        return not is_unchecked and (c == d or abs(c - d) == s - r)
+    boards = [[]]
+    for row in range(n):
+        boards = [
+            [*b, c] for b in boards for c in ([given[row]] if row in given else range(n))
+            if not any(attack(each, (row, c)) for each in enumerate(b))
+        ]
+    return boards
+"""
+
+
+@pytest.mark.parametrize(
+    "unchecked",
+    [
+        "c == d",
+        "r + c == s + d",
+        "r - c == s - d",
+        "any(r < between < s for between in given)",
+        "len(given) == n",
+        "sorted(given).index(s) > 2",
+    ],
+)
+def test_no_clash_among_the_givens_may_go_unchecked(graded, unchecked):
+    assert graded(TRUSTING.format("False")).passed
+    assert graded(TRUSTING.format(unchecked)).mistakes == ("unchecked-givens",)
 
 
 def test_a_wrong_format_hides_no_wrong_search(graded):
@@ -317,6 +366,10 @@ def test_bad_input_loses_nothing(command, tmp_path, monkeypatch, arguments):
 def test_a_missing_file_is_an_input_error():
     with pytest.raises(InputError, match="does not exist"):
         grade("absent.py")
+    with pytest.raises(InputError, match="the function itself, not a generator"):
+        grade(board for board in ())
+    with pytest.raises(InputError, match="in a list or a range"):
+        grade(print, sizes="1..6")
 
 
 def test_the_same_file_enters_a_comparison_with_its_neighbour_and_pickles(tmp_path):

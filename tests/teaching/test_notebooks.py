@@ -44,6 +44,35 @@ def test_a_function_runs_under_the_limits():
     assert grade(defined_in_a_cell(SETS)).passed
 
 
+USUAL_CELLS = """
+from functools import cache
+from ortools.sat.python import cp_model
+
+@cache
+def steps(row):
+    return row and steps(row - 1) + 1
+
+class Collector(cp_model.CpSolverSolutionCallback):
+    def on_solution_callback(self):
+        self.boards.append([self.value(each) for each in self.queen])
+
+def solutions(n, queens):
+    model, solver, collector = cp_model.CpModel(), cp_model.CpSolver(), Collector()
+    collector.boards, collector.queen = [], [model.new_int_var(0, n - 1, "") for _ in range(n)]
+    for slope in -1, 0, 1:
+        model.add_all_different(q + slope * steps(r) for r, q in enumerate(collector.queen))
+    solver.parameters.enumerate_all_solutions = True
+    solver.solve(model, collector)
+    display(collector.boards)
+    return collector.boards
+"""
+
+
+def test_a_function_brings_its_callback_class_and_cached_helpers():
+    (run,) = compare(6, "count", models=defined_in_a_cell(USUAL_CELLS)).runs
+    assert run.result.count == 4
+
+
 def test_a_function_that_cannot_travel_is_refused():
     lock = threading.Lock()
     with pytest.raises(InputError, match="cannot be sent"):
@@ -57,7 +86,9 @@ def test_a_notebook_runs_without_its_magics(tmp_path):
             "%matplotlib inline\n!pip install nothing\nfiles = !ls\nrange?\npip install nothing",
             "%%bash\nexit 1",
             "odd = (7\n% 2)\nif odd:\n    %time two = odd + 1\n    !ls\nassert two == 2",
-            f"%%time\n{SETS}display(two)",
+            "%%writefile queens.mzn\nint: n;\nsolve satisfy;",
+            f"%%writefile -a src/my_search.py\n{SETS}",
+            "%%time\nfrom my_search import solutions\nfour = %time two * 2\ndisplay(four)",
         )
     )
     assert (grade(path).passed, grade(path).findings) == (True, ())
@@ -119,7 +150,7 @@ def test_the_example_has_no_output_and_runs(tmp_path):
     for part in (
         "<iframe",
         "agree: 3 of 3",
-        "passed, 61 of 61",
+        "passed, 71 of 71",
         "One diagonal direction",
         "getSolutionIter",
     ):

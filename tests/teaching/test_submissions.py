@@ -57,3 +57,12 @@ def test_each_student_gets_one_file_that_names_no_other(export):
 def test_a_folder_without_models_says_what_it_has(export):
     with pytest.raises(InputError, match=r"no \.py file or notebook, only .*queens\.mzn"):
         grade_all(export / "Cy_13_assignsubmission_file")
+
+
+def test_helpers_are_not_graded_wherever_the_model_imports_them(tmp_path):
+    (tmp_path / "src").mkdir()
+    (tmp_path / "src" / "util.py").write_text(SETS.replace("def solutions", "def find"))
+    (tmp_path / "main.py").write_text("from src.util import find as solutions")
+    found = grade_all(tmp_path, sizes=[4])
+    assert [each.passed for each in found.grades] == [True]
+    assert [each.reason for each in found.skipped] == ["it goes with main.py"]

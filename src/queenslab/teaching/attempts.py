@@ -121,6 +121,8 @@ def _cut_short(ending: Ending, puzzle: Puzzle | None, line: int | None) -> Findi
         words = f"it {reason}: an endless loop, or a very slow search"
         if puzzle and not is_listed(puzzle):
             words += ". Only the first board is taken here, so hand over each as it is found"
+        elif puzzle:
+            words += f". Every solution is asked for here ({len(expected(puzzle)):,})"
         return Finding("timeout", words, puzzle, line=line)
     if ending.outcome is Outcome.MEMORY:
         return Finding("memory", f"it {reason}", puzzle, line=line)

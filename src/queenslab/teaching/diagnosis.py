@@ -44,8 +44,9 @@ def _forgive_formats(attempts: Attempts) -> Iterator[Finding]:
         words = f"its boards are {name}, such as {example}"
         yield Finding("type", words, shown.puzzle, mistake="wrong-format")
     answered = [each for each in telling if each.boards]
-    if answered and all(_counts_from_one(each) for each in answered):
-        puzzle, board = answered[0].puzzle, answered[0].boards[0]
+    empty = [each for each in answered if each.puzzle.is_empty]  # A given may put a 0 in a board.
+    if empty and all(map(_counts_from_one, empty)):
+        puzzle, board = empty[0].puzzle, empty[0].boards[0]
         yield Finding(
             "invalid", "its columns run from 1 to n", puzzle, board, None, "counts-from-one"
         )

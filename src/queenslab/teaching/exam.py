@@ -15,6 +15,8 @@ MAX_LISTED_ROWS = 12
 
 def grading_puzzles(sizes: Iterable[int] = DEFAULT_SIZES) -> tuple[Puzzle, ...]:
     """Smallest first, so that the first to fail is the smallest counterexample."""
+    if isinstance(sizes, str | int):
+        raise InputError(f"sizes must be numbers in a list or a range, not {sizes!r}")
     found: dict[Puzzle, None] = {}
     for n in sizes:
         require_between("a size to grade", n, 1, MAX_GRADED_SIZE)
@@ -42,6 +44,8 @@ def _givens(n: int) -> Iterator[list[Square]]:
         yield [(0, 0), (1, 2)]  # At peace, yet on most small boards with no completion.
         yield [(1, 1), (n - 1, 1)]
         yield [(0, 1), (2, 3)]
+        yield [(row, n - 1 - row) for row in range(n)]  # Full, with one kind of attack.
+        yield [*board[:-1], (n - 1, board[0][1])]  # Only the last given spoils it.
     else:
         yield board[:-10]
         yield [*board[1:-6], (0, board[1][1])]  # Two share a column.

@@ -1,8 +1,8 @@
 """Reads boards that come in another format, so that the search behind them can be judged."""
 
-import operator
+import re
 import reprlib
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 from contextlib import suppress
 from typing import Any, NamedTuple
 
@@ -26,8 +26,9 @@ def translated(board: Any, n: int) -> tuple[list[int], Misformatted] | None:
         ("rows of text", _from_text),
         ("matrices", _from_matrix),
         ("(row, column) pairs", _from_pairs),
+        ("digits or floats", _from_numbers),
     ):
-        with suppress(TypeError, ValueError):
+        with suppress(TypeError, ValueError, OverflowError):
             return read(board, n), Misformatted(name, reprlib.repr(board))
     return None
 
@@ -35,7 +36,8 @@ def translated(board: Any, n: int) -> tuple[list[int], Misformatted] | None:
 def _from_dict(board: Any, n: int) -> list[int]:
     if not isinstance(board, Mapping):
         raise TypeError
-    return [operator.index(board[row]) for row in sorted(board, key=operator.index)]
+    rows = sorted(board, key=lambda name: int(re.sub(r"\D", "", str(name))))  # 3, or "q3"
+    return _from_numbers([board[row] for row in rows], n)
 
 
 def _from_text(board: Any, n: int) -> list[int]:
@@ -44,9 +46,10 @@ def _from_text(board: Any, n: int) -> list[int]:
 
 
 def _from_matrix(board: Any, n: int) -> list[int]:
-    queens = [[column for column, cell in enumerate(row) if cell in _QUEENS] for row in board]
-    if any(len(row) != n for row in board):
+    marks = {cell for row in board for cell in row}
+    if len(board) != n or any(len(row) != n for row in board) or len(marks) > 2:
         raise ValueError
+    queens = [[column for column, cell in enumerate(row) if cell in _QUEENS] for row in board]
     return [column for (column,) in queens]
 
 
@@ -55,3 +58,9 @@ def _from_pairs(board: Any, n: int) -> list[int]:
     if len(pairs) != len(board):
         raise ValueError
     return _from_dict(pairs, n)
+
+
+def _from_numbers(board: Any, n: int) -> list[int]:
+    if isinstance(board, Mapping | Set) or any(int(each) != float(each) for each in board):
+        raise ValueError
+    return [int(each) for each in board]

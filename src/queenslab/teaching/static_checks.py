@@ -41,6 +41,7 @@ def static_checks(source: bytes) -> StaticChecks:
     ]
     defined = {node.name for node in tree.body if isinstance(node, ast.FunctionDef)}
     defined |= _names([node for node in tree.body if isinstance(node, ast.Assign)], ast.Store)
+    defined |= {node.asname or "" for node in ast.walk(tree) if isinstance(node, ast.alias)}
     named = (node for node in ast.walk(tree) if isinstance(node, ast.Name | ast.Attribute))
     return StaticChecks(
         not _SOLVER_LIBRARIES.isdisjoint(_imported(tree)),
@@ -57,9 +58,9 @@ def static_checks(source: bytes) -> StaticChecks:
 def _imported(tree: ast.AST) -> Iterator[str]:
     for node in ast.walk(tree):
         if isinstance(node, ast.Import):
-            yield from (alias.name.partition(".")[0] for alias in node.names)
+            yield from (part for alias in node.names for part in alias.name.split("."))
         elif isinstance(node, ast.ImportFrom):
-            yield (node.module or "").partition(".")[0]
+            yield from (node.module or "").split(".")
 
 
 def _names(nodes: Sequence[ast.AST], context: type[ast.expr_context]) -> set[str]:

@@ -18,6 +18,8 @@ from queenslab.text import some
 
 
 def model_path(file: str | PathLike[str]) -> Path:
+    if not isinstance(file, str | PathLike):
+        raise InputError(f"give a file's name or the function itself, not a {type(file).__name__}")
     path = Path(file)
     if not path.is_file():
         raise InputError(f"model file {str(file)!r} does not exist")
@@ -41,7 +43,7 @@ def find_models(paths: Sequence[Path], feedback: Path | None) -> tuple[list[Path
     for path in paths:
         if feedback and feedback.resolve() == path.resolve():
             raise InputError(f"feedback needs a folder of its own, not {path}")
-        for file, reason in _walk(path, feedback) if path.is_dir() else [(path, None)]:
+        for file, reason in _walk(path, feedback, {}) if path.is_dir() else [(path, None)]:
             if reason:
                 skipped.append(Skipped(str(file), reason))
             else:
@@ -52,10 +54,13 @@ def find_models(paths: Sequence[Path], feedback: Path | None) -> tuple[list[Path
     return models, skipped
 
 
-def _walk(folder: Path, feedback: Path | None) -> Iterator[tuple[Path, str | None]]:
-    """Each entry, with the reason if it is skipped."""
+def _walk(
+    folder: Path, feedback: Path | None, above: dict[Path, StaticChecks]
+) -> Iterator[tuple[Path, str | None]]:
+    """Each entry, with the reason if it is skipped. Files `above` may import from the folder."""
     entries = [each for each in sorted(folder.iterdir()) if each.name != "__pycache__"]
     code = {each: checks_of(each) for each in entries if _is_model_file(each)}
+    code |= {file: checks for file, checks in above.items() if folder.name in checks.imports}
     for entry in entries:
         if entry in code:
             yield entry, _helper_of(entry, code)
@@ -69,7 +74,7 @@ def _walk(folder: Path, feedback: Path | None) -> Iterator[tuple[Path, str | Non
         elif entry.is_symlink() or (entry / "pyvenv.cfg").exists():
             yield entry, "it is a link" if entry.is_symlink() else "it is a virtual environment"
         else:
-            yield from list(_walk(entry, feedback)) or [(entry, "the folder is empty")]
+            yield from list(_walk(entry, feedback, code)) or [(entry, "the folder is empty")]
 
 
 def _is_model_file(path: Path) -> bool:
@@ -81,7 +86,8 @@ def _helper_of(file: Path, code: dict[Path, StaticChecks]) -> str | None:
     if not code[file].defines_model:
         for other, checks in code.items():
             is_linked = file.stem in checks.imports or other.stem in code[file].imports
-            if is_linked and checks.defines_model:
+            is_above = other.parent != file.parent
+            if (is_linked or is_above) and checks.defines_model:
                 return f"it goes with {other.name}"
     return None
 

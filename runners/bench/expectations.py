@@ -97,6 +97,8 @@ def _read(path: Path) -> tuple[list[str], Answers]:
             if old.status is not answer.status or len({old.count, answer.count} - {None}) > 1:
                 raise InputError(f"line {number} gives its puzzle a second, different answer")
             answers[key] = old if answer.count is None else answer
+    if not keys:
+        raise InputError("has no rows below its header")
     return keys, answers
 
 

@@ -81,3 +81,16 @@ def test_a_forced_step_names_its_line_and_the_board_shows_the_attacks():
     attacked = {(r, c) for r, c in product(range(8), repeat=2) if rows[r][c] == "-"}
     assert attacked == set(product(range(8), repeat=2)) - open_squares(nauck) - set(nauck.queens)
     assert step.to_svg().count("m17 17") == len(attacked)
+
+
+def test_an_impossible_puzzle_has_the_same_reason_whatever_the_moves():
+    corner = Puzzle(6, [(5, 0)])
+    found = explain(corner, moves="c2 c3")
+    assert (found.conflict, found.reason) == ((), explain(corner).reason)
+
+
+def test_a_reason_says_which_of_several_wrong_moves_it_is_about():
+    step = next_step(Puzzle(8, [(3, 3), (4, 1)]), moves="a1 h8 c7 e8")
+    assert step.remove == ((0, 7), (1, 2), (7, 0))
+    assert step.conflict and set(step.conflict) <= set(step.remove)
+    assert "which this reason is about" in step.to_text()

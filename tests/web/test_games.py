@@ -47,7 +47,7 @@ def test_a_game_with_a_slip_undo_and_a_reload(address):
         assert squares(page, "your queen") == [(0, 4), (1, 2)]
         assert squares(page, "crossed out") == [(7, 7)]
         press(page, "Am I still right?")
-        expect(page.locator("#words")).to_have_text("Not any more: c7 must go.")
+        expect(page.locator("#words")).to_have_text("Not any more: take back c7.")
         press(page, "Show why")
         assert page.locator("#reason li").count()
         press(page, "Take back c7")
@@ -81,6 +81,7 @@ def test_a_new_puzzle_is_played_by_hints_alone_on_a_phone(address):
             press(page, "Show why")
             assert len(squares(page, "your queen")) == done
             assert page.evaluate("document.documentElement.scrollWidth") == 320
+            expect(page.locator("#board")).to_be_in_viewport(ratio=0.99)
             press(page, "Make the move")
         expect(page.locator("#state")).to_contain_text("Solved!")
         assert [board(page)] == completions(Puzzle(9, givens))
@@ -126,12 +127,27 @@ def test_setting_up_pasting_copying_and_the_answer(address):
         press(page, "Read it")
         expect(page.locator("#error")).to_contain_text("<img")
         assert (page.locator("img").count(), board(page)) == (0, (1,))
-        page.fill("#pasted", "8/8/8/3Q4/1Q6/8/8/8")
+        page.fill("#pasted", "n=8\n(4,4) (5,2)")
+        press(page, "Read it")
+        expect(page.locator("#error")).to_contain_text("add Base 0 or Base 1")
+        page.select_option("#base", "1")
         press(page, "Read it")
         expect(page.locator("#words")).to_contain_text("several completions")
+        expect(page.locator("#hint")).to_be_focused()
         press(page, "Show the answer")
         expect(page.locator("#state")).to_have_text("This is an answer.")
         assert board(page) in completions(NAUCK)
+
+
+def test_two_tabs_share_one_game(address):
+    with open_page(address) as page:
+        with page.expect_popup() as opened:
+            page.evaluate("void open(location.href)")
+        square(opened.value, "e8").click()
+        expect(page.locator("#state")).to_have_text("5 queens to place")
+        square(page, "a7").click()
+        opened.value.reload()
+        expect(opened.value.locator("#state")).to_have_text("4 queens to place")
 
 
 def test_a_race_its_trace_and_a_cancelled_race(address):

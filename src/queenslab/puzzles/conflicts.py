@@ -96,7 +96,9 @@ class _Blame:
         A player must see why just this move is wrong, so there a longer reason is better.
         """
         _, words, told = _Reason(_CASES, ONLY_SEARCH)
-        if reason := self._of_all:
+        if self._are_moves and not conflict:
+            _, words, told = _reason(self._fixed, _CASES) or _Reason(_CASES, ONLY_SEARCH)
+        elif reason := self._of_all:
             depth = _CASES if self._are_moves and reason.depth else reason.depth
             own = _reason(self._fixed.adding(conflict), depth)
             _, words, told = own or reason

@@ -39,6 +39,8 @@ class NextStep(Displayed):
     """The fewest moves to take back, if they leave no completion."""
     inferences: tuple[Inference, ...] = ()
     """The reason's clauses, if it is an argument."""
+    conflict: tuple[Square, ...] = ()
+    """The moves that the reason is about. Others in `remove` have reasons of their own."""
 
     __repr__ = short_repr
 
@@ -55,7 +57,7 @@ class NextStep(Displayed):
             **json_object(
                 self, "status", "unique", "reason", "dead", "complete", "stopped", "puzzle"
             ),
-            **json_object(self, "moves", "remove", "inferences"),
+            **json_object(self, "moves", "remove", "conflict", "inferences"),
         }
 
     def _parts(self) -> Iterator[Diagram | str]:
@@ -64,6 +66,8 @@ class NextStep(Displayed):
         if self.remove:
             yield replace(board, highlight=self.remove)
             yield f"Take back: {names(self.remove, self.puzzle.n)}"
+            if len(self.remove) > 1:
+                yield f"Conflict: {names(self.conflict, self.puzzle.n)}, which this reason is about"
             yield why(self.reason, self.inferences)
             return
         if self.square is None:
@@ -107,7 +111,8 @@ def next_step(
         left = time_limit and max(time_limit - ending.seconds.total, 1e-3)
         wrong = explain(puzzle, moves=moves, time_limit=left, memory_limit=memory_limit)
         if wrong.remove:
-            return step(wrong.reason or "", remove=wrong.remove, inferences=wrong.inferences)
+            blame = step(wrong.reason or "", remove=wrong.remove, conflict=wrong.conflict or ())
+            return replace(blame, inferences=wrong.inferences)
         if wrong.stopped:
             return step(f"not finished: {wrong.stopped}", stopped=wrong.stopped)
         return step("the puzzle itself has no completion, whatever the moves")

@@ -32,6 +32,7 @@ class Pasted(msgspec.Struct):
     text: str
     size: int | None = None
     """For text that names squares only."""
+    base: Literal[0, 1] | None = None
 
 
 class Wanted(msgspec.Struct):
@@ -79,8 +80,17 @@ def racers() -> list[str]:
 
 def read(pasted: Pasted) -> Json:
     with _reading, warnings.catch_warnings(record=True, action="always") as caught:
-        puzzle = playable(queenslab.parse_puzzle(pasted.text, n=pasted.size))
-    return {"puzzle": puzzle.to_json(), "warnings": [str(each.message) for each in caught or ()]}
+        try:
+            puzzle = playable(queenslab.parse_puzzle(pasted.text, n=pasted.size, base=pasted.base))
+        except InputError as error:
+            raise InputError(_for_the_page(error)) from None
+    notes = [_for_the_page(each.message) for each in caught or ()]
+    return {"puzzle": puzzle.to_json(), "warnings": notes}
+
+
+def _for_the_page(message: object) -> str:
+    """It has fields where the command line has flags."""
+    return str(message).replace("--size", "Size").replace("--base", "Base")
 
 
 def new(wanted: Wanted) -> Json:

@@ -175,6 +175,7 @@ def test_expected_answers_from_a_csv(suite, tmp_path, data):
         ("4,2", "needs a header"),
         ("n,status\n4,sovled", "line 2: must be"),
         ("n,count\n4,2\n4,3", "line 3 gives its puzzle a second"),
+        ("n,count\n", "has no rows"),
         ("n,count\n5,10", "no row of a.csv"),
     ],
 )

@@ -31,7 +31,7 @@ export function hintStages(hint) {
 
 export function checkStages(found) {
   if (found.remove?.length) {
-    const words = `Not any more: ${listed(found.remove, found.n)} must go.`;
+    const words = `Not any more: take back ${listed(found.remove, found.n)}.`;
     return [{ words, shown: { blamed: found.remove }, next: "Show why" }, blame(found)];
   }
   if (found.stopped) return [{ words: sentence(`not finished: it ${found.stopped}`) }];
@@ -44,10 +44,11 @@ export function checkStages(found) {
   return [{ words: `${crosses ? "Your queens are right" : "Yes: this can still be completed"}.${crosses}` }];
 }
 
-function blame({ n, remove, inferences, reason }) {
+function blame({ n, remove, conflict, inferences, reason }) {
   const names = listed(remove, n);
+  const lead = remove.length > 1 ? `The first trouble is with ${listed(conflict, n)}` : "This is what goes wrong";
   return {
-    words: `Take back ${names}${inferences.length ? ". This is what goes wrong:" : `: ${reason}.`}`,
+    words: `Take back ${names}. ${lead}:${inferences.length ? "" : ` ${reason}.`}`,
     inferences,
     shown: { blamed: remove },
     next: `Take back ${remove.length > 3 ? "these" : names}`,

@@ -29,7 +29,13 @@ export const queensLeft = ({ puzzle, moves }) => puzzle.n - puzzle.queens.length
 export const isSolved = (position) => queensLeft(position) === 0 && !clashing(position).length;
 
 export class History {
-  constructor() {
+  // Every tab shows the one game, so that none overwrites another's moves.
+  constructor(onOtherTab) {
+    this.load();
+    addEventListener("storage", ({ key, newValue }) => key === STORE && newValue && onOtherTab(this.load()));
+  }
+
+  load() {
     Object.assign(this, { positions: [], at: -1, launch: null }, JSON.parse(localStorage.getItem(STORE)));
   }
 

@@ -6,7 +6,7 @@ import * as game from "./game.js";
 import { ask, byId, cancel, complain } from "./requests.js";
 
 const start = JSON.parse(byId("start").textContent);
-const history = new game.History();
+const history = new game.History(arrive);
 const tabs = [...document.querySelectorAll("nav button")];
 const COMPLETIONS = { none: "No completion", one: "Exactly one completion", several: "Several completions" };
 
@@ -15,11 +15,18 @@ let chosen = 0; // Which step of its reason is drawn.
 let isSecondTool = false;
 let completions = null;
 
+// The keyboard must not be left on a control that has gone.
+function keepFocus(focused) {
+  if (!focused.checkVisibility()) byId(byId("play").hidden ? "edit" : "hint").focus({ preventScroll: true });
+}
+
 function openPanel(name) {
+  const focused = document.activeElement;
   for (const tab of tabs) {
     tab.ariaPressed = tab.value === name;
     byId(tab.value).hidden = tab.value !== name;
   }
+  keepFocus(focused);
 }
 
 function change(position) {
@@ -39,7 +46,9 @@ function arrive() {
   byId("copied").hidden = byId("results").hidden = true;
   completions = null;
   advise([]);
-  if (history.now.isSettingUp) countCompletions();
+  if (!history.now.isSettingUp) return;
+  if (!byId("play").hidden) openPanel("get");
+  countCompletions();
 }
 
 function countCompletions() {
@@ -51,6 +60,7 @@ function countCompletions() {
 }
 
 function advise(coming) {
+  const focused = document.activeElement;
   stages = coming;
   const { words = "", inferences = [] } = stages[0] ?? {};
   chosen = 0;
@@ -67,6 +77,7 @@ function advise(coming) {
   });
   byId("reason-help").hidden = inferences.length < 2;
   draw();
+  keepFocus(focused);
 }
 
 function draw() {
@@ -110,10 +121,11 @@ function press(square, isSecond) {
   else if (!game.has(puzzle.queens, square) && !game.isBlocked(puzzle, square)) change({ puzzle, label, ...after });
 }
 
-function play(position) {
+function begin(position) {
   isSecondTool = false;
   change(position);
-  openPanel("play");
+  openPanel(position.isSettingUp ? "get" : "play");
+  scrollTo(0, 0); // On a phone the board is above the form.
 }
 
 function askAbout(label, action, take) {
@@ -146,7 +158,12 @@ async function copy({ text }) {
 
 function newPuzzle(n, difficulty) {
   const seed = Math.floor(Math.random() * 100000);
-  ask("Making a puzzle", "new", { n, difficulty, seed }, (made) => play(game.opening(made.puzzle, made.label)));
+  ask("Making a puzzle", "new", { n, difficulty, seed }, (made) => begin(game.opening(made.puzzle, made.label)));
+}
+
+function pasted() {
+  const base = byId("base").value;
+  return { text: byId("pasted").value, size: byId("pasted-size").valueAsNumber || null, base: base ? Number(base) : null };
 }
 
 function race() {
@@ -186,23 +203,19 @@ const clicks = {
   restart: () => change(game.opening(history.now.puzzle, history.now.label)),
   answer: () => askAbout("Solving", "answer", reveal),
   copy: () => askAbout("Writing", "text", copy),
-  edit: () => {
-    const position = game.opening(history.now.puzzle);
-    if (history.now.isSettingUp) play(position);
-    else change({ ...position, isSettingUp: true });
-  },
+  edit: () => begin({ ...game.opening(history.now.puzzle), isSettingUp: !history.now.isSettingUp }),
 };
 const forms = {
   new: () => newPuzzle(byId("size").valueAsNumber, byId("difficulty").value || null),
   paste: () =>
-    ask("Reading", "read", { text: byId("pasted").value, size: byId("pasted-size").valueAsNumber || null }, (read) => {
-      play(game.opening(read.puzzle));
+    ask("Reading", "read", pasted(), (read) => {
+      begin(game.opening(read.puzzle));
       askAbout("Counting completions", "completions", ({ status, unique }) => {
         const words = status === "impossible" ? "no completion" : unique ? "exactly one completion" : "several completions";
         advise([{ words: [...read.warnings.map(sentence), unique === null ? "" : `This puzzle has ${words}.`].join(" ") }]);
       });
     }),
-  "set-up": () => change({ ...game.opening(game.emptyPuzzle(byId("empty-size").valueAsNumber)), isSettingUp: true }),
+  "set-up": () => begin({ ...game.opening(game.emptyPuzzle(byId("empty-size").valueAsNumber)), isSettingUp: true }),
   race,
 };
 

@@ -113,11 +113,13 @@ def test_thirty_models_differ_in_more_than_colour():
 
 @pytest.mark.parametrize(("models", "shown"), [(10, [10]), (11, [6, 5]), (17, [6, 6, 5])])
 def test_a_crowd_is_drawn_a_few_at_a_time(models, shown):
-    names = [f"model {number}" for number in range(models)]
+    approaches = ["sat", "backtrack", "cpsat", "csp"]
+    names = [f"model {number}" for number in range(models - 4)] + approaches
     copies = spotlights(styles_for(names), names)
     lit = [[name for name in names if styles[name] is not FAINT] for styles in copies]
     assert [len(each) for each in lit] == shown
-    assert [name for each in lit for name in each] == names
+    assert sorted(name for each in lit for name in each) == sorted(names)
+    assert set(approaches) <= set(lit[0])
 
 
 def test_the_csv_has_every_run(full):

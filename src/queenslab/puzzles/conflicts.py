@@ -26,6 +26,9 @@ class _Reason(NamedTuple):
     inferences: tuple[Inference, ...] = ()
 
 
+_NO_ARGUMENT = _Reason(_CASES, ONLY_SEARCH)
+
+
 def investigate(puzzle: Puzzle, moves: tuple[Square, ...] | None, emit: Emit) -> None:
     """The moves may be blamed. Without any, the givens may."""
     fixed = replace(puzzle, queens=()) if moves is None else puzzle
@@ -95,9 +98,9 @@ class _Blame:
 
         A player must see why just this move is wrong, so there a longer reason is better.
         """
-        _, words, told = _Reason(_CASES, ONLY_SEARCH)
+        _, words, told = _NO_ARGUMENT
         if self._are_moves and not conflict:
-            _, words, told = _reason(self._fixed, _CASES) or _Reason(_CASES, ONLY_SEARCH)
+            _, words, told = _reason(self._fixed, _CASES) or _NO_ARGUMENT
         elif reason := self._of_all:
             depth = _CASES if self._are_moves and reason.depth else reason.depth
             own = _reason(self._fixed.adding(conflict), depth)

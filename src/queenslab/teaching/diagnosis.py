@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from operator import attrgetter
 
 from queenslab.checker import check_solution
 from queenslab.puzzle import Columns
@@ -17,11 +18,11 @@ _EXPLAINS_THE_REST = {
     *("shared-list", "kept-state"),
     *("swapped-givens", "late-binding-lambda", "forgotten-undo"),
 }
-_IN_COMMON = {"missing": evidence.of_missing, "duplicate": evidence.of_repeats}
 
 Pick = Callable[[Attempt], list[Columns]]
 Words = Callable[[Attempt, Columns], str]
 Explain = Callable[[Attempts, StaticChecks], Diagnosis]
+InCommon = Callable[[Attempts, Attempts], Iterator[str]]
 
 
 def diagnose(attempts: Attempts, code: StaticChecks) -> tuple[list[Finding], int]:
@@ -87,21 +88,21 @@ def _incidents(attempts: Attempts, code: StaticChecks) -> Iterator[Finding]:
 
 
 def _wrong_answers(attempts: Attempts, code: StaticChecks) -> Iterator[Finding]:
-    checks: list[tuple[Kind, Pick, Words, Explain]] = [
-        ("invalid", _misshapen, _fault, mistakes.why_misshapen),
-        ("invalid", _attacking, _fault, mistakes.why_attacking),
-        ("invalid", _lacking_givens, _lost_given, mistakes.why_givens_are_lost),
-        ("missing", _missing, _shortfall, mistakes.why_missing),
-        ("duplicate", lambda attempt: attempt.repeated, _repeats, mistakes.why_repeated),
-        ("invalid", _changed, lambda *_: "this list changed after it was yielded", _shared),
+    checks: list[tuple[Kind, Pick, Words, Explain, InCommon | None]] = [
+        ("invalid", _misshapen, _fault, mistakes.why_misshapen, None),
+        ("invalid", _attacking, _fault, mistakes.why_attacking, evidence.of_attacks),
+        ("invalid", _lacking_givens, _lost_given, mistakes.why_givens_are_lost, None),
+        ("missing", _missing, _shortfall, mistakes.why_missing, evidence.of_missing),
+        ("duplicate", attrgetter("repeated"), _repeats, mistakes.why_repeated, evidence.of_repeats),
+        ("invalid", _changed, lambda *_: "this list changed after it was yielded", _shared, None),
     ]
-    for kind, pick, words, explain in checks:
+    for kind, pick, words, explain, in_common in checks:
         if not (failed := [attempt for attempt in attempts if pick(attempt)]):
             continue
         mistake, line = explain(attempts, code)
         board = pick(failed[0])[0]
         sentences = [words(failed[0], board)]
-        if in_common := evidence.of_attacks if pick is _attacking else _IN_COMMON.get(kind):
+        if in_common:
             sentences += in_common(failed, attempts)
         if mistake is None:
             sentences.append(evidence.extent(failed, attempts))

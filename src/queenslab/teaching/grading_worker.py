@@ -99,7 +99,7 @@ class _GradingWorker:
             self._found(columns)
             kept.append((board, columns))
         lists = [(board, columns) for board, columns in kept if isinstance(board, list)]
-        changed = any((translated(b, self._n) or [b])[0] != columns for b, columns in lists)
+        changed = any(self._reread(board) != columns for board, columns in lists)
         if changed or len({id(board) for board, _ in lists}) < len(lists):
             self._send(Reused(changed))
 
@@ -111,6 +111,14 @@ class _GradingWorker:
                 raise
         self._send(translation[1])
         return translation[0]
+
+    def _reread(self, board: Any) -> list[int] | None:
+        """Plain boards first: trying each format is slow, and the model's clock is running."""
+        try:
+            return model_file.as_columns(board)
+        except model_file.NotBoards:
+            translation = translated(board, self._n)
+            return translation[0] if translation else None
 
     def _finding(self, error: BaseException) -> Finding:
         if isinstance(error, SyntaxError) and error.filename in (self._file, None):

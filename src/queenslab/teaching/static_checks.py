@@ -43,15 +43,16 @@ def static_checks(source: bytes) -> StaticChecks:
     defined |= _names([node for node in tree.body if isinstance(node, ast.Assign)], ast.Store)
     defined |= {node.asname or "" for node in ast.walk(tree) if isinstance(node, ast.alias)}
     named = (node for node in ast.walk(tree) if isinstance(node, ast.Name | ast.Attribute))
+    imports = frozenset(_imported(tree))
     return StaticChecks(
-        not _SOLVER_LIBRARIES.isdisjoint(_imported(tree)),
+        not _SOLVER_LIBRARIES.isdisjoint(imports),
         bool(recursive),
         min(_late_bindings(tree), default=None),
         min((line for function in recursive for line in _not_undone(function)), default=None),
         any(isinstance(node, ast.ClassDef) for node in tree.body),
         frozenset(node.lineno for node in named if _name_of(node) in ("input", "stdin", "argv")),
         "solutions" in defined or {"build", "search"} <= defined,
-        frozenset(_imported(tree)),
+        imports,
     )
 
 

@@ -11,6 +11,7 @@ import msgspec
 import queenslab
 from queenslab.errors import IncompleteError, InputError, require_between, require_one_of
 from queenslab.puzzle import Puzzle, Square
+from queenslab.puzzles.generation import DifficultyName
 from queenslab.results import Status, Task
 from queenslab.runners.comparisons import Comparison, conclusion, reasons, table
 from queenslab.runners.isolation.calls import drain, stream
@@ -37,7 +38,7 @@ class Pasted(msgspec.Struct):
 
 class Wanted(msgspec.Struct):
     n: int
-    difficulty: Literal["easy", "medium", "hard", "expert"] | None = None
+    difficulty: DifficultyName | None = None
     seed: int = 0
 
 
@@ -115,8 +116,7 @@ def hint(board: Board) -> Json:
 
 
 def check(board: Board) -> Json:
-    explain = partial(queenslab.explain, time_limit=SECONDS)
-    found = explain(board.given, moves=board.moves)
+    found = queenslab.explain(board.given, moves=board.moves, time_limit=SECONDS)
     is_crossed_out = False
     if found.status is Status.SOLVED and board.crosses:
         crossed = queenslab.solve(board.in_view.adding(blocks=board.crosses), time_limit=SECONDS)

@@ -14,6 +14,7 @@ from queenslab.errors import IncompleteError, InputError, WrongAnswerError
 from queenslab.models.registry import TEACHING_MODELS
 from queenslab.notations.svg import CROWN, PALETTE
 from queenslab.puzzle import Puzzle
+from queenslab.puzzles.generation import Difficulty
 from queenslab.runners.isolation.watch import cancelled_when
 from queenslab.text import template_environment
 from queenslab.web import actions
@@ -79,6 +80,7 @@ def _page(puzzle: Puzzle | None) -> str:
             start=start,
             models=actions.racers(),
             default_models=TEACHING_MODELS,
+            difficulties=Difficulty,
             max_size=actions.MAX_SIZE,
         )
     )

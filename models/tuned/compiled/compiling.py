@@ -9,6 +9,7 @@ import numba
 import numpy.ma  # noqa: F401  (Numba would import it at a kernel's first call, on the clock.)
 from llvmlite import ir
 from numba.core import cgutils
+from numba.core.registry import cpu_target
 from numba.extending import intrinsic
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -21,13 +22,15 @@ _OPTIONS = {"error_model": "numpy", "_nrt": False}
 _SOURCES = zlib.crc32(
     b"".join(map(Path.read_bytes, sorted(Path(__file__).parents[1].rglob("*.py"))))
 )
+# Only its index keeps processors apart, so two kinds that compile at once could swap their code.
+_PROCESSOR = zlib.crc32(repr(cpu_target.target_context.codegen().magic_tuple()).encode())
 
 
 def kernel(*signatures: Any) -> Callable[[Function], Function]:
     """An entry point: compiled at import, so never on the clock, and cached on disk."""
 
     def compile_now(function: Function) -> Function:
-        function.__qualname__ += f"_{_SOURCES:08x}"  # This names the cache's files.
+        function.__qualname__ += f"_{_SOURCES:08x}_{_PROCESSOR:08x}"  # It names the cache's files.
         try:
             compiled = numba.njit([*signatures], cache=True, nogil=True, **_OPTIONS)(function)
         except (RuntimeError, OSError):  # No folder that the cache may write to.

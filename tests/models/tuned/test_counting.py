@@ -144,6 +144,14 @@ def test_the_kernels_are_right_on_narrower_vectors(tmp_path, feature):
     assert f"{published.SOLUTIONS[16]} solutions" in done.stdout, done.stderr
 
 
+def test_each_processor_has_cache_files_of_its_own(tmp_path):
+    command = [sys.executable, "-c", "import queenslab.models.tuned.bitmask.row_order"]
+    for other in {}, {"NUMBA_CPU_NAME": "generic"}, {"NUMBA_CPU_FEATURES": ""}, {}:
+        environment = os.environ | other | {"NUMBA_CACHE_DIR": str(tmp_path)}
+        subprocess.run(command, env=environment, check=True)
+    assert len(list(tmp_path.rglob("*.nbi"))) == len(list(tmp_path.rglob("*.1.nbc"))) == 3
+
+
 @pytest.mark.parametrize("pattern", ["*.nbi", "*.nbc"])
 def test_a_damaged_cache_is_compiled_again(tmp_path, pattern):
     command = [sys.executable, "-c", "import queenslab.models.tuned.bitmask.row_order"]

@@ -24,6 +24,8 @@ class Queens(NamedTuple):
 
 def build(puzzle: Reduced, solver: str = "scip") -> Queens:
     program = pywraplp.Solver.CreateSolver(solver.upper())
+    if solver.lower() == "highs":  # It takes half of the cores, and ignores SetNumThreads.
+        program.SetSolverSpecificParametersAsString("threads=1")
     # queen[square] is 1 if a queen stands there.
     queen = {(r, c): program.BoolVar(f"queen_{r}_{c}") for r, c in puzzle.squares()}
     rows_and_columns, diagonals = puzzle.lines()

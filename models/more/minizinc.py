@@ -8,7 +8,9 @@ it.
     queenslab models minizinc > mine.py && queenslab compare 8 --models minizinc,mine.py
 """
 
+import hashlib
 import json
+import re
 import subprocess
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -42,41 +44,47 @@ solve :: int_search(queen, first_fail, indomain_min) satisfy;
 
 class Queens(NamedTuple):
     text: str
-    solver: dict[str, Any]
+    solver: str
+    flags: Sequence[str]
     variables: int
 
 
 @cache
 def configuration(solver: str) -> dict[str, Any]:
+    """MiniZinc picks the solver, since a name may be an id, its last part or a tag."""
+    asked = subprocess.run(["minizinc", "--solver-json", solver], capture_output=True)
+    if not asked.returncode:
+        return dict(json.loads(asked.stdout))
     known = json.loads(subprocess.check_output(["minizinc", "--solvers-json"]))
-    for each in known:
-        if solver.lower() in (each["id"].lower(), each["id"].lower().rpartition(".")[2]):
-            return dict(each)
     choices = ", ".join(each["id"].rpartition(".")[2] for each in known)
     raise UnsupportedError(f"this MiniZinc has no solver {solver!r}; choose from {choices}")
 
 
 def version(solver: str = "gecode") -> str:
-    own = subprocess.check_output(["minizinc", "--version"], text=True).splitlines()[0].split()[-1]
-    return f"MiniZinc {own}, {configuration(solver)['name']} {configuration(solver)['version']}"
+    said = subprocess.check_output(["minizinc", "--version"], text=True)
+    own = re.search(r"version ([^\s,]+)", said)  # A build number may follow.
+    known = configuration(solver)
+    stated = f"MiniZinc {own[1] if own else '?'}, {known['name']} {known['version']}"
+    if (file := Path(known.get("extraInfo", {}).get("executable", ""))).is_file():
+        stated += f" ({hashlib.sha256(file.read_bytes()).hexdigest()[:12]})"
+    return stated
 
 
 def build(puzzle: Reduced, solver: str = "gecode") -> Queens:
     domains = ", ".join(str(set(columns)) for columns in puzzle.candidates.values())
     data = f"row = {list(puzzle.rows)};\nopen = [{domains}];\n"
-    return Queens(MODEL + data, configuration(solver), len(puzzle.rows))
+    return Queens(MODEL + data, solver, configuration(solver).get("stdFlags", ()), len(puzzle.rows))
 
 
 def search(queens: Queens, visit: Visit, settings: Settings) -> Effort:
     # One thread enumerates, since with more some solvers lose solutions.
     wanted = {"-a": []} if settings.wants_all else {"-p": [str(settings.threads)]}
     wanted |= {"-r": [str(settings.seed)], "-s": []}
-    known = queens.solver.get("stdFlags", ())
-    flags = [word for flag in wanted if flag in known for word in (flag, *wanted[flag])]
+    flags = [word for flag in wanted if flag in queens.flags for word in (flag, *wanted[flag])]
     text, effort = queens.text, Counter[str]()
     while True:  # A solver that cannot enumerate is asked again for each board.
         status, boards = "UNKNOWN", []
-        for message in run(text, ["--solver", queens.solver["id"], *flags]):
+        for message in run(text, ["--solver", queens.solver, *flags]):
             counters = message.get("statistics", {})
             effort.update({key: counters[key] for key in ("nodes", "failures") if key in counters})
             status = message.get("status", status)

@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from ortools.sat.python import cp_model
 
-from queenslab import Effort, GaveUp, Reduced, Settings, Visit
+from queenslab import Effort, GaveUp, Reduced, Settings, UnsupportedError, Visit
 
 ANY_ORDER = True  # A seed may shuffle the rows and their columns.
 
@@ -113,6 +113,8 @@ def build(
 
 def search(built: tuple[Queens, cp_model.CpSolver], visit: Visit, settings: Settings) -> Effort:
     queens, solver = built
+    if settings.wants_all:
+        require_safe_to_enumerate(solver)
 
     class Visitor(cp_model.CpSolverSolutionCallback):
         stopped = False
@@ -136,3 +138,23 @@ def search(built: tuple[Queens, cp_model.CpSolver], visit: Visit, settings: Sett
 def size(built: tuple[Queens, cp_model.CpSolver]) -> Effort:
     proto = built[0].model.proto
     return {"variables": len(proto.variables), "constraints": len(proto.constraints)}
+
+
+# Checked against brute force, alone and together. Some others lose solutions only in pairs, such
+# as use_symmetry_in_lp with linearization_level=2, and CP-SAT still reports OPTIMAL.
+SAFE_TO_ENUMERATE = (
+    *("cp_model_presolve", "cp_model_probing_level", "expand_alldiff_constraints"),
+    *("linearization_level", "symmetry_level", "use_sat_inprocessing", "minimization_algorithm"),
+    *("search_branching", "preferred_variable_order", "use_erwa_heuristic"),
+    *("initial_polarity", "use_phase_saving", "random_branches_ratio", "random_polarity_ratio"),
+    *("restart_algorithms", "restart_period"),
+)
+
+
+def require_safe_to_enumerate(solver: cp_model.CpSolver) -> None:
+    for line in str(solver.parameters).splitlines():
+        if (name := line.partition(":")[0]) not in SAFE_TO_ENUMERATE:
+            raise UnsupportedError(
+                f"CP-SAT might lose solutions with {name}; to count or list, set only "
+                + ", ".join(SAFE_TO_ENUMERATE)
+            )

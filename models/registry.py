@@ -1,6 +1,7 @@
 """The models, their options and their limits. Reading this imports no solver."""
 
 import re
+import shlex
 import sys
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -54,6 +55,21 @@ class OpenOption(NamedTuple):
     check: Callable[[str, str], None] = lambda name, value: None
 
 
+def command_words(command: str) -> list[str]:
+    """A program and its arguments, split as by a shell unless the whole names a program."""
+    from shutil import which
+
+    if which(command):
+        return [command]
+    words = shlex.shlex(command, posix=True)
+    words.whitespace_split, words.commenters = True, ""
+    words.escape = "" if sys.platform == "win32" else "\\"
+    try:
+        return list(words) or [command]
+    except ValueError as error:
+        raise InputError(f"cannot split the command {command!r}: {str(error).lower()}") from None
+
+
 class Need(NamedTuple):
     """A module or a program that does not come with queenslab."""
 
@@ -67,6 +83,7 @@ class Need(NamedTuple):
         from shutil import which
 
         name, kind = self.name.format(**options), "program" if self.is_program else "module"
+        name = command_words(name)[0] if self.is_program else name
         is_there = which(name) if self.is_program else find_spec(name)
         return None if is_there else f"needs the {kind} {name}: {self.advice}"
 
@@ -119,16 +136,13 @@ _CSP_RESTRICTIONS = {
 _CPSAT_RESTRICTIONS = {
     name: Restriction(why, tasks=())
     for why, names in {
-        "with it CP-SAT can lose or repeat solutions, and still report success": (
-            *("enumerate_all_solutions", "keep_all_feasible_solutions_in_presolve"),
-            *("stop_after_first_solution", "instantiate_all_variables", "use_optional_variables"),
-            *("fix_variables_to_their_hinted_value", "disable_constraint_expansion"),
-            *("debug_max_num_presolve_operations", "only_solve_ip"),
-            *("fill_tightened_domains_in_response", "use_probing_search"),
+        "with it CP-SAT aborts the process": (
+            *("check_drat_proof", "output_drat_proof", "disable_constraint_expansion"),
         ),
-        "several workers lose solutions when they enumerate; use --threads": (
-            *("num_workers", "num_search_workers", "interleave_search", "shared_tree_num_workers"),
-        ),
+        "with it CP-SAT can call a solvable puzzle impossible": ("max_presolve_iterations",),
+        "with it CP-SAT can stall on the smallest puzzles": ("use_probing_search",),
+        "the task sets it": ("enumerate_all_solutions",),
+        "use --threads": ("num_workers", "num_search_workers"),
         "use --seed": ("random_seed",),
         "Ctrl-C is the runner's to handle": ("catch_sigint_signal",),
     }.items()
@@ -170,7 +184,7 @@ _SAT_PROGRAM = _built_in(
     options={"encoding": SAT_ENCODINGS},
     max_rows=400,
     restrictions=_SAT_RESTRICTIONS,
-    open_option=OpenOption("command", "a solver program, by name or path"),
+    open_option=OpenOption("command", "a solver program, by name or path, with any arguments"),
     needs=Need("{command}", "install it, or give its path", is_program=True),
     foreign=True,
 )
@@ -184,7 +198,7 @@ REGISTERED = (
         },
         restrictions=_CPSAT_RESTRICTIONS,
         open_option=OpenOption(
-            "PARAMETER", "any of CP-SAT's own that is safe", _check_cpsat_parameter
+            "PARAMETER", "one of CP-SAT's own; to count or list, a safe one", _check_cpsat_parameter
         ),
         max_rows=500,
     ),

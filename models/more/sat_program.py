@@ -2,13 +2,17 @@
 
 Place n queens on an n by n board so that no two share a row, a column or a diagonal. Any given
 queens are already placed: only the squares that are still open get a variable. The program is
-given the name of a DIMACS file. It prints `s SATISFIABLE` with `v` lines, or `s UNSATISFIABLE`,
-and exits with 10 or 20, or else 0.
+given the name of a DIMACS file, last or in place of `{input}`. It prints `s SATISFIABLE` with `v`
+lines, or `s UNSATISFIABLE`, and exits with 10 or 20, or else 0. It may instead write those lines,
+or MiniSat's, to the file `{output}`.
 
     queenslab solve 8 --queens "b4 d5" --model sat:command=cadical
+    queenslab solve 8 --model "sat:command=minisat {input} {output}"
 """
 
 import hashlib
+import os
+import re
 import shutil
 import subprocess
 from contextlib import suppress
@@ -17,28 +21,32 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from queenslab import Effort, GaveUp, Reduced, Settings, Visit
+from queenslab.models.registry import command_words
 from queenslab.models.sat import Formula, encode
 
 ANY_ORDER = True  # A seed may shuffle the rows and their columns.
 EXIT_CODES = {"SATISFIABLE": (0, 10), "UNSATISFIABLE": (0, 20)}
+MINISAT_VERDICTS = {"SAT": "s SATISFIABLE", "UNSAT": "s UNSATISFIABLE", "INDET": "s UNKNOWN"}
+ADVICE = "Glucose needs the argument -model, and MiniSat the arguments {input} {output}"
 
 
 class Queens(NamedTuple):
-    command: str
+    command: list[str]
     formula: Formula
 
 
 def version(command: str, **options: str) -> str:
-    """What it says of itself, if anything, and the start of its file's SHA-256."""
-    said = ""
+    """What it says of itself, if anything, and the start of its files' SHA-256."""
+    said, (program, *arguments) = "", command_words(command)
     with suppress(subprocess.SubprocessError):
-        said = subprocess.check_output([command, "--version"], timeout=2).decode(errors="replace")
-    digest = hashlib.sha256(Path(shutil.which(command) or command).read_bytes()).hexdigest()
-    return " ".join([Path(command).name, *said.strip().splitlines()[:1], f"({digest[:12]})"])
+        said = subprocess.check_output([program, "--version"], timeout=2).decode(errors="replace")
+    files = [shutil.which(program) or program, *filter(os.path.isfile, arguments)]
+    digest = hashlib.sha256(b"".join(Path(file).read_bytes() for file in files)).hexdigest()
+    return " ".join([Path(program).name, *said.strip().splitlines()[:1], f"({digest[:12]})"])
 
 
 def build(puzzle: Reduced, command: str, encoding: str = "seqcounter") -> Queens:
-    return Queens(command, encode(puzzle, encoding))
+    return Queens(command_words(command), encode(puzzle, encoding))
 
 
 def search(queens: Queens, visit: Visit, settings: Settings) -> Effort:
@@ -52,25 +60,41 @@ def search(queens: Queens, visit: Visit, settings: Settings) -> Effort:
     return {"calls": calls}
 
 
-def ask(command: str, formula: Formula) -> list[int] | None:
+def ask(command: list[str], formula: Formula) -> list[int] | None:
     """A satisfying assignment, or None if the program says that there is none."""
+    program, *arguments = command
+    if not any("{input}" in word for word in arguments):
+        arguments.append("{input}")
     with TemporaryDirectory() as folder:
-        path = Path(folder, "queens.cnf")
+        path, result = Path(folder, "queens.cnf"), Path(folder, "result")
         clauses = "".join(f"{' '.join(map(str, clause))} 0\n" for clause in formula.clauses)
         path.write_text(f"p cnf {formula.variables} {len(formula.clauses)}\n{clauses}")
-        done = subprocess.run([command, path], capture_output=True, text=True, errors="replace")
+        for mark, file in ("{input}", path), ("{output}", result):
+            arguments = [word.replace(mark, str(file)) for word in arguments]
+        done = subprocess.run(
+            [program, *arguments], capture_output=True, text=True, errors="replace"
+        )
+        written = result.read_text(errors="replace") if result.exists() else ""
     lines = [line.split() for line in done.stdout.splitlines()]
-    verdict = " ".join(word for line in lines if line[:1] == ["s"] for word in line[1:])
+    for line in re.sub(r"(?m)^(?=-?\d)", "v ", written).splitlines():
+        lines.append(MINISAT_VERDICTS.get(line.strip(), line).split())
+    verdict = " ".join(dict.fromkeys(" ".join(line[1:]) for line in lines if line[:1] == ["s"]))
     if verdict == "UNKNOWN":
-        raise GaveUp(f"{command} answered UNKNOWN")
+        raise GaveUp(f"{program} answered UNKNOWN")
     if done.returncode not in EXIT_CODES.get(verdict, ()):
         said = verdict or (done.stderr or done.stdout).strip()[-200:] or "nothing"
-        raise RuntimeError(f"{command} exited with code {done.returncode}, and said {said}")
+        if not verdict and done.returncode in (0, 10, 20):
+            said = f"neither s SATISFIABLE nor s UNSATISFIABLE; {ADVICE}. It ended: {said[-80:]}"
+        raise RuntimeError(f"{program} exited with code {done.returncode}, and said {said}")
     if verdict == "UNSATISFIABLE":
         return None
     true = {int(word) for line in lines if line[:1] == ["v"] for word in line[1:]} - {0}
+    if not true:
+        raise RuntimeError(
+            f"{program} said SATISFIABLE, but gave no assignment in v lines; {ADVICE}"
+        )
     if any(-literal in true for literal in true) or any(map(true.isdisjoint, formula.clauses)):
-        raise RuntimeError(f"the assignment from {command} does not satisfy the formula")
+        raise RuntimeError(f"the assignment from {program} does not satisfy the formula")
     return list(true)
 
 

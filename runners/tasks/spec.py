@@ -2,14 +2,23 @@
 
 import os
 import re
+import shlex
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from shutil import which
 from typing import Any
 
 from queenslab.errors import InputError, require_one_of
-from queenslab.models.registry import MORE_FAMILIES, REGISTERED, ModelInfo, OpenOption, Registration
+from queenslab.models.registry import (
+    MORE_FAMILIES,
+    REGISTERED,
+    ModelInfo,
+    OpenOption,
+    Registration,
+    command_words,
+)
 from queenslab.puzzle import Puzzle
 from queenslab.results import Task
 from queenslab.runners.isolation.events import Emit, Phase, import_off_the_clock
@@ -115,12 +124,28 @@ def parse_spec(text: str, home: Path | None = None) -> Spec:
         model = model.variants[option]
     for option, value in options.items():
         _check_option(model, option, value)
-    if file is None and os.path.dirname(program := options.get("command", "")):
-        options["command"] = os.path.abspath((home or Path()) / os.path.expanduser(program))
-        in_use(options["command"], "the solver program")
+    if file is None and "command" in options:
+        options["command"] = _located(options["command"], home)
     if home is not None:
         text = ":".join([name, *map("=".join, options.items())])
     return Spec(text, model, options, file)
+
+
+def _located(command: str, home: Path | None) -> str:
+    """The command with its program's path in full, and from `home` those of its files too."""
+
+    def in_full(word: str) -> str:
+        return os.path.abspath((home or Path()) / os.path.expanduser(word))
+
+    is_path = os.path.dirname(command) and which(in_full(command))
+    program, *arguments = [command] if is_path else command_words(command)
+    if os.path.dirname(program):
+        in_use(program := in_full(program), "the solver program")
+    for index, word in enumerate(arguments):
+        if os.path.isfile(path := in_full(word)):
+            in_use(path, "a file of the solver program")
+            arguments[index] = path if home or word.startswith("~") else word
+    return program if which(program) and not arguments else shlex.join([program, *arguments])
 
 
 @cache

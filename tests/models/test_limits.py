@@ -25,8 +25,11 @@ from support.programs import require_model
         ("csp:solver=minconflicts", "cannot tell giving up from impossible"),
         ("backtrack:fast=1", "has no options"),
         ("cpsat:num_workers=8", "use --threads"),
-        ("cpsat:keep_all_feasible_solutions_in_presolve=false", "lose or repeat solutions"),
-        ("cpsat:fill_tightened_domains_in_response=true", "lose or repeat solutions"),
+        ("cpsat:check_drat_proof=true", "aborts the process"),
+        ("cpsat:output_drat_proof=true", "aborts the process"),
+        ("cpsat:disable_constraint_expansion=true", "aborts the process"),
+        ("cpsat:max_presolve_iterations=0", "call a solvable puzzle impossible"),
+        ("sat:command=cadical '-q", "no closing quotation"),
         ("cpsat:symmetry_level=1 num_workers: 8", "cannot be"),
         ("cpsat:symmetry_level=high", "cannot be 'high'"),
         ("cpsat:formulaton=dual", "did you mean formulation"),
@@ -54,6 +57,27 @@ def test_a_bad_model_is_refused_with_the_reason(text, cause):
 def test_a_job_past_a_limit_is_refused(n, task, model, cause):
     with pytest.raises(UnsupportedError, match=cause):
         ask(Puzzle(n), task, model)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems start threads of their own")
+@pytest.mark.parametrize("solver", ["highs", "scip", "cbc"])
+def test_an_integer_program_starts_no_thread(solver):
+    script = f"""
+import psutil
+from queenslab import Puzzle, Reduced, Settings
+from queenslab.models.more import mip
+create = mip.pywraplp.Solver.CreateSolver
+def as_on_eight_cores(name):
+    program = create(name)
+    if name == "HIGHS":
+        program.SetSolverSpecificParametersAsString("threads=4")
+    return program
+mip.pywraplp.Solver.CreateSolver = as_on_eight_cores
+before = psutil.Process().num_threads()
+mip.search(mip.build(Reduced(Puzzle(8)), "{solver}"), lambda board: False, Settings())
+assert psutil.Process().num_threads() == before
+"""
+    subprocess.run([sys.executable, "-c", script], check=True)
 
 
 def staircase(n):

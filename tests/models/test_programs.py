@@ -1,8 +1,10 @@
 """Outside programs obey the limits, leave nothing behind, and their garbage is no answer."""
 
 import contextlib
+import hashlib
 import json
 import os
+import shlex
 import subprocess
 import sys
 
@@ -13,6 +15,7 @@ import queenslab
 from queenslab import Puzzle
 from queenslab.cli.app import main
 from queenslab.runners.compare import model_names
+from queenslab.runners.tasks.spec import parse_spec
 from support.campaign import is_gone, wait_until
 from support.oracle import all_solutions
 from support.product import COMMAND
@@ -52,6 +55,69 @@ def program(tmp_path):
 def test_garbage_is_no_answer(program, body):
     result = queenslab.solve(Puzzle(6, [(0, 0)]), model=f"sat:command={program(body)}")
     assert (result.status, bool(result.reason)) == ("unknown", True)
+
+
+def digest(*files):
+    return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()[:12]
+
+
+# As MiniSat: a bare verdict on the screen, and the answer in a file if one is named.
+MINISAT = """said=$(cadical -q "$1"); code=$?
+[ "$2" ] && echo "$said" | sed 's/^[sv] //; s/ISFIABLE//' > "$2"
+echo "$said" | sed -n 's/^s //p'; exit $code"""
+GLUCOSE = '[ "$1" = -model ] && exec cadical "$2"; exec cadical -n "$1"'
+
+
+@pytest.mark.parametrize(
+    ("body", "arguments", "lack"),
+    [
+        (MINISAT, "{input} {output}", "neither s SATISFIABLE nor s UNSATISFIABLE"),
+        (GLUCOSE, "-model", "gave no assignment"),
+    ],
+    ids=["minisat", "glucose"],
+)
+def test_a_program_gets_the_arguments_that_it_needs(program, body, arguments, lack):
+    require_program("cadical")
+    path = str(program(body))
+    reason = queenslab.solve(6, model=f"sat:command={path}").reason
+    assert lack in reason and arguments in reason
+    model = f"sat:command={shlex.quote(path)} {arguments}"
+    assert sorted(queenslab.solutions(6, model=model)) == all_solutions(6)
+
+
+def test_no_shell_sees_the_arguments(program, tmp_path):
+    path = program(f'printf "%s\\n" "$@" > {tmp_path}/seen', "s")
+    queenslab.solve(6, model=f"sat:command={path} 'a b' $HOME * ; #c --in={{input}}")
+    *words, last = (tmp_path / "seen").read_text().splitlines()
+    assert words == ["a b", "$HOME", "*", ";", "#c"] and last.startswith("--in=/")
+
+
+def test_a_suites_files_start_from_its_folder_and_are_in_the_version(program, tmp_path):
+    path = program('exec sh "$@"', "my solver")
+    (script := tmp_path / "the script").write_text(f'exec {require_program("cadical")} "$@"')
+    assert parse_spec("sat:command=./my solver", tmp_path).text == f"sat:command={path}"
+    alone = queenslab.solve(6, model=f"sat:command={path}")
+    assert alone.model_version == f"my solver v7 ({digest(path)})"
+    model = parse_spec("sat:command='./my solver' 'the script' -q", tmp_path).text
+    result = queenslab.solve(6, model=model)
+    assert result.solution in all_solutions(6)
+    assert result.model_version == f"my solver v7 ({digest(path, script)})"
+
+
+def test_minizinc_takes_a_tag_and_versions_the_solvers_file(program, tmp_path, monkeypatch):
+    real = require_program("minizinc")
+    solver = program(f'exec {require_program("fzn-gecode")} "$@"', "solver")
+    own = {"id": "org.test.own", "name": "Mine", "version": "1", "tags": ["tagged"]}
+    (tmp_path / "own.msc").write_text(json.dumps(own | {"executable": str(solver)}))
+    banner = "MiniZinc to FlatZinc converter, version 2.10.0, build 123"
+    front = program("", "minizinc")
+    front.write_text(f'#!/bin/sh\n[ "$1" = --version ] && echo {banner} || exec {real} "$@"')
+    monkeypatch.setenv("MZN_SOLVER_PATH", str(tmp_path))
+    monkeypatch.setenv("PATH", str(tmp_path), prepend=os.pathsep)
+    for name in "org.test.own", "own", "tagged":
+        result = queenslab.solve(6, model=f"minizinc:solver={name}")
+        assert result.solution in all_solutions(6)
+        assert result.model_version == f"MiniZinc 2.10.0, Mine 1 ({digest(solver)})"
 
 
 def test_cpu_time_memory_and_version_are_recorded(program):

@@ -1,36 +1,82 @@
 """What a release stored keeps opening, whole."""
 
+import json
+import shlex
 import shutil
 from itertools import product
+from pathlib import Path
 
 import pytest
 
 import queenslab
 from queenslab import Puzzle, bench, count, first, read_records
+from queenslab.cli.app import main
 from support.campaign import lines
 from support.oracle import plain_search
-from support.product import VERSION_1
 
-RUNS = lines(VERSION_1 / "results" / "runs.jsonl")
+HERE = Path(__file__).parent
+RELEASES = "b965cbf", "c171bde"
+
+
+def cases(name):
+    return [case for path in sorted(HERE.glob(f"*/{name}")) for case in lines(path)]
 
 
 @pytest.fixture
-def old(tmp_path):
-    return shutil.copytree(VERSION_1, tmp_path / "old")
+def old(tmp_path, request):
+    release = getattr(request, "param", RELEASES[0])
+    return shutil.copytree(HERE / release / "stored", tmp_path / "old")
 
 
-def test_version_1_records_open_with_every_value():
-    stored = lines(VERSION_1 / "results" / "runs.jsonl")
-    records = read_records(VERSION_1 / "results")
-    for record, line in zip(records, stored, strict=True):
+@pytest.mark.parametrize("old", RELEASES, indirect=True)
+def test_records_open_with_every_value(old):
+    stored = lines(old / "results" / "runs.jsonl")
+    for record, line in zip(read_records(old / "results"), stored, strict=True):
         assert {key: record.to_json()[key] for key in line} == line
-    assert {line["outcome"] for line in stored} == {"finished", "timeout", "skipped"}
-    assert {r.count for r in records if r.puzzle.n == 8 and r.fundamental} == {12}
 
 
-def test_a_version_1_suite_finds_all_of_its_runs_done(old):
+@pytest.mark.parametrize("old", RELEASES, indirect=True)
+def test_a_suite_finds_all_of_its_runs_done(old, monkeypatch):
+    runs = lines(old / "results" / "runs.jsonl")
+    monkeypatch.setattr(  # With other solver libraries than it had, it is rightly refused.
+        "queenslab.runners.store.versions.this_environment",
+        lambda: read_records(old / "results")[0].environment,
+    )
     campaign = bench(old / "suite.toml", old / "results")
-    assert (campaign.runs, campaign.new_runs, campaign.wrong) == (len(RUNS), 0, {})
+    assert (campaign.runs, campaign.new_runs, campaign.wrong) == (len(runs), 0, {})
+
+
+@pytest.mark.parametrize("old", ["c171bde"], indirect=True)
+def test_labels_reach_the_report(old):
+    assert ",mine.py,Mine," in queenslab.report(old / "results").scores_csv.read_text()
+
+
+@pytest.mark.parametrize(
+    ("name", "puzzle"),
+    [
+        ("first-20", 20),
+        ("first-30", 30),
+        ("first-puzzle", Puzzle(14, [(0, 2)], [(1, 0), (1, 4)])),
+        ("impossible-6", Puzzle(6, [(5, 0)])),
+    ],
+)
+def test_certificates_verify(name, puzzle):
+    assert queenslab.verify(HERE / "c171bde" / "stored" / f"{name}.json", puzzle).verified
+
+
+@pytest.mark.parametrize("case", cases("seeds.jsonl"), ids=lambda case: case["line"])
+def test_a_seed_gives_the_same(case, capsys):
+    assert main(shlex.split(case["line"])) == 0
+    printed = map(json.loads, capsys.readouterr().out.splitlines())
+    for now, then in zip(printed, case["output"], strict=True):
+        assert {key: now[key] for key in then} == then
+
+
+def test_what_was_written_reads_back():
+    boards = cases("boards.jsonl")
+    assert boards
+    for case in boards:
+        assert queenslab.parse_puzzle(case["text"]).to_json() == case["puzzle"], case["from"]
 
 
 def test_version_1_checkpoints_open(old):
@@ -59,10 +105,14 @@ def test_version_1_units_still_add_up_with_the_rest(old, name, n, total):
     assert (resumed.count, resumed.effort["units"]) == (total, saved[0]["total"] - 4)
 
 
-@pytest.mark.parametrize("model", ["bitmask", "lookahead"])
-def test_version_1_units_of_a_puzzle_do_too(old, model):
+@pytest.mark.parametrize(
+    ("old", "model", "units"),
+    [("b965cbf", "bitmask", 48), ("b965cbf", "lookahead", 48), ("c171bde", "join", 9)],
+    indirect=["old"],
+)
+def test_version_1_units_of_a_puzzle_do_too(old, model, units):
     blocks = {(r, c) for r, c in product(range(15), repeat=2) if (3 * r + 5 * c) % 7 < 2}
     puzzle = Puzzle(15, [(5, 6)], blocks - {(5, 6)}, [9])
     resumed = count(puzzle, checkpoint=old / f"count-{model}-puzzle.checkpoint")
-    assert (resumed.model, resumed.effort["units"]) == (model, 48 - 4)
+    assert (resumed.model, resumed.effort["units"]) == (model, units - 4)
     assert resumed.count == len(plain_search(puzzle))

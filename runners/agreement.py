@@ -13,7 +13,7 @@ from queenslab.checker import check_solution, is_solution
 from queenslab.codec import json_object, shared_fields
 from queenslab.puzzle import Columns, Puzzle, Solution
 from queenslab.results import Result, Status, Task
-from queenslab.runners.tasks.jobs import Job
+from queenslab.runners.tasks.jobs import INSPECTION, Job
 from queenslab.runners.tasks.spec import canonical_name
 from queenslab.text import counted, short_repr
 
@@ -151,6 +151,7 @@ def judge(
         return Judgement(Verdict.DISAGREE, disputes)
     # One solver under two names confirms nothing.
     solvers = {canonical_name(each.answered_by or each.model) for each in claims if each.answered}
+    solvers.discard(INSPECTION)
     return Judgement(Verdict.AGREE if len(solvers) >= 2 else Verdict.UNCONFIRMED, {})
 
 

@@ -9,6 +9,7 @@ from queenslab.codec import json_object
 from queenslab.puzzle import Puzzle
 from queenslab.results import Outcome, Result, Task
 from queenslab.runners.agreement import Dispute, Verdict
+from queenslab.runners.tasks.jobs import INSPECTION
 from queenslab.runners.timed_runs import Run
 from queenslab.text import counted, duration, html_table, short_repr
 
@@ -50,7 +51,8 @@ class Comparison:
     @property
     def finished(self) -> int:
         """How many models gave an answer."""
-        return len({run.model for run in self.runs if run.result.answered})
+        ran = (run for run in self.runs if run.result.model != INSPECTION)
+        return len({run.model for run in ran if run.result.answered})
 
     @property
     def timings(self) -> tuple[Timing, ...]:
@@ -108,7 +110,15 @@ def reasons(comparison: Comparison) -> Sequence[str]:
 
 def conclusion(comparison: Comparison) -> str:
     finished = f"{comparison.finished} of {counted(len(comparison.timings), 'model')} finished"
-    if comparison.verdict is Verdict.UNCONFIRMED and comparison.finished > 1:
+    settled = {run.model for run in comparison.runs if run.result.model == INSPECTION}
+    if settled and not any(
+        run.result.answered for run in comparison.runs if run.model not in settled
+    ):
+        finished = "the givens settle it, so no model ran"
+        finished += "" if len(settled) == len(comparison.timings) else " to an answer"
+    elif settled:
+        finished += f"; {len(settled)} did not run, since the givens settle it"
+    elif comparison.verdict is Verdict.UNCONFIRMED and comparison.finished > 1:
         finished += ", but they are one solver under different names"
     return f"{comparison.verdict}: {finished}"
 

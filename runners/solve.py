@@ -24,6 +24,7 @@ from queenslab.runners.isolation.limits import Limits
 from queenslab.runners.tasks.jobs import Found, Job, all_cores
 from queenslab.runners.tasks.run import run_job, stream_job
 from queenslab.runners.tasks.spec import MODELS, parse_spec
+from queenslab.runners.timed_runs import digest_of
 from queenslab.text import html_table, short_repr
 
 FilePath = str | os.PathLike[str]
@@ -176,11 +177,11 @@ def long_jobs(
 
         def finish(job: Job, limits: Limits, listener_for: Callable[[Job], Emit]) -> Result:
             def run_rest(rest: Job, save: Emit) -> Result:
-                show = listener_for(rest)
+                show, check = listener_for(rest), _board_check(job)
 
                 def emit(event: object) -> None:
                     if isinstance(event, Found):
-                        require_solution(job.puzzle, event.board, job.model)
+                        check(event.board)
                     save(event)
                     show(event)
 
@@ -194,9 +195,10 @@ def long_jobs(
 
 def listing(job: Job, limits: Limits) -> Generator[Found | Result]:
     """Run a list job: each checked solution, and then the result."""
+    check = _board_check(job)
     for message in stream_job(job, limits):
         if isinstance(message, Found):
-            require_solution(job.puzzle, message.board, job.model)
+            check(message.board)
             yield message
         elif isinstance(message, Result):
             yield _checked(job, message)
@@ -208,6 +210,20 @@ def _all_found(job: Job, limits: Limits) -> Iterator[Found]:
             yield message
         elif not message.answered:
             raise IncompleteError(f"{message.model} did not finish: {message.reason}")
+
+
+def _board_check(job: Job) -> Callable[[Solution], None]:
+    """Code that is not ours may also repeat a board, which would make its count wrong."""
+    seen: set[int] | None = set() if parse_spec(job.model).model.foreign else None
+
+    def check(board: Solution) -> None:
+        require_solution(job.puzzle, board, job.model)
+        if seen is not None:
+            if (key := int(digest_of(repr(board).encode()), 16)) in seen:
+                raise WrongAnswerError(f"{job.model} listed the same solution twice: {board}")
+            seen.add(key)
+
+    return check
 
 
 def _checked(job: Job, result: Result) -> Result:

@@ -13,6 +13,7 @@ from support.product import ROOT
 
 PAGES = [
     *(ROOT / folder / "README.md" for folder in ("", "models", "reports")),
+    ROOT / "CHANGELOG.md",
     *sorted((ROOT / "docs").rglob("*.md")),
 ]
 ALL_COMMANDS = [name for names in COMMANDS.values() for name in names]

@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Future
 from contextlib import closing
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -18,7 +18,7 @@ from queenslab.errors import require_between
 from queenslab.runners.agreement import Verdict
 from queenslab.runners.bench.rulings import Ruling, judge_records
 from queenslab.runners.bench.schedule import Schedule
-from queenslab.runners.bench.suite import load_suite
+from queenslab.runners.bench.suite import Suite, load_suite
 from queenslab.runners.cluster.dask_workers import Cluster
 from queenslab.runners.cluster.workers import LocalWorkers, Workers
 from queenslab.runners.compare import model_names
@@ -26,7 +26,8 @@ from queenslab.runners.store.context import command_options
 from queenslab.runners.store.folder import Folder
 from queenslab.runners.store.labels import add_labels
 from queenslab.runners.store.planned import PlannedRun, make_run
-from queenslab.runners.store.records import Record, failures
+from queenslab.runners.store.records import Record, failures, read_records
+from queenslab.runners.store.versions import versions_now
 from queenslab.text import counted, html_table, short_repr
 
 MAX_JOBS = 1024
@@ -50,6 +51,8 @@ class Campaign:
     """Each model that is provably wrong, with a line for each proof."""
     errors: Mapping[str, str] = field(default_factory=dict)
     """Each model that crashed or is not installed, with the commonest reason."""
+    without_answer: int = 0
+    """The puzzles that are left out by the `expect` of their own `[[puzzles]]`."""
 
     __repr__ = short_repr
 
@@ -77,6 +80,7 @@ class Campaign:
                 "verdicts",
                 "wrong",
                 "errors",
+                "without_answer",
             ),
             "disagreements": [ruling.to_json() for ruling in self.rulings if ruling.disputes],
         }
@@ -117,12 +121,15 @@ def bench(
         closing(_workers(jobs, scheduler)) as workers,
         closing(Folder(out, loaded.name, command, retry_errors)) as folder,
     ):
-        folder.refuse_changes(loaded.planned_runs)
+        folder.refuse_changes(
+            loaded.planned_runs, lambda model: workers.call(partial(versions_now, model))
+        )
+        folder.expect(loaded.planned_runs)
         add_labels(Path(out), loaded.labels)
         for done in _run_all(loaded.planned_runs, folder, workers):
             if progress:
                 progress(done, len(loaded.planned_runs))
-    return _summary(loaded.name, Path(out), loaded.planned_runs, folder)
+    return _summary(loaded, Path(out), folder)
 
 
 def _workers(jobs: int | None, scheduler: str | None) -> Workers:
@@ -155,28 +162,19 @@ def _run_all(planned_runs: Sequence[PlannedRun], folder: Folder, workers: Worker
             yield finish(going.pop(future), workers.result(future))
 
 
-def _summary(
-    name: str, directory: Path, planned_runs: Sequence[PlannedRun], folder: Folder
-) -> Campaign:
-    own = [folder.saved[planned.key] for planned in planned_runs]
-    # An answer that the suite has come to expect also checks the runs that are already saved.
-    rechecked = [
-        replace(record, expected=planned.expected)
-        for planned, record in zip(planned_runs, own, strict=True)
-        if planned.expected and not record.expected
-    ]
-    retried = {record.key for record in folder.added if record.retry}
-    earlier = [record for record in folder.records if record.key not in retried]
-    judgement = judge_records([*earlier, *folder.added, *rechecked])
+def _summary(suite: Suite, directory: Path, folder: Folder) -> Campaign:
+    own = [folder.saved[planned.key] for planned in suite.planned_runs]
+    judgement = judge_records(read_records(directory))
     outcomes = Counter(str(record.outcome or "skipped") for record in own)
     return Campaign(
-        name,
+        suite.name,
         directory,
-        len(planned_runs),
+        len(own),
         len(folder.added),
         sum(record.answered for record in own),
         dict(outcomes.most_common()),
         judgement.rulings,
         judgement.wrong,
         failures(own),
+        suite.without_answer,
     )

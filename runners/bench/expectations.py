@@ -1,9 +1,13 @@
 """The answers that a suite expects: one for all, a table by name, or a CSV file."""
 
 import csv
+import os
+import re
 import reprlib
-from collections.abc import Iterator
-from pathlib import Path
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from pathlib import Path, PurePath, PureWindowsPath
 from typing import Any
 
 from queenslab.errors import InputError
@@ -19,26 +23,67 @@ _KEYS = "file", "n", "constraints", "diagonals", "seed"
 _ANSWERS = "status", "count"
 _SYNONYMS = {"size": "n", "expect": "status", "expected": "status", "answer": "status"}
 
+_WHOLE = re.compile(r"\+?(\d{1,40})(?:\.00?)?")  # As pandas writes it. 1.000 may be a thousand.
 Answers = dict[tuple[str, ...], Expected]
 
 
+class FileNames:
+    """Finds the file that an answer names. One name must mean one file, in all of a suite."""
+
+    def __init__(self, home: Path) -> None:
+        self._home = home
+        self._meant: dict[tuple[object, str], str] = {}
+
+    def matching(
+        self, names: Iterable[str], files: Iterable[str], source: object
+    ) -> dict[str, str]:
+        """For each of the names that fits a file, that file. `source` is where the names stand."""
+        by_ending = defaultdict(list)
+        for file in files:
+            by_ending[PurePath(file).name].append(file)
+        found = {}
+        for name in names:
+            for file in by_ending[PureWindowsPath(name).name]:
+                if self._fits(name.replace("\\", "/"), file):
+                    found[name] = self._meant.setdefault((source, name), file)
+                    if found[name] != file:
+                        raise InputError(
+                            f"{name} may be {found[name]} or {file}; give its path, as ./{file}"
+                        )
+        return found
+
+    def _fits(self, name: str, file: str) -> bool:
+        path = PurePath(os.path.abspath(self._home / file))
+        if PureWindowsPath(name).root and not os.path.exists(name):  # It is from another machine.
+            return name.endswith(f"/{file.rpartition('../')[2]}")
+        is_ending = path.as_posix().endswith(f"/{name}")
+        return is_ending or path == PurePath(os.path.abspath(self._home / name))
+
+
 def with_expectations(
-    table: SuiteTable, source: PuzzleSource, home: Path
+    table: SuiteTable, source: PuzzleSource, home: Path, file_names: FileNames
 ) -> Iterator[tuple[SuitePuzzle, Expected | None]]:
     value = table.values.get("expect", {})
     if isinstance(value, str) and value.lower().endswith(".csv"):
-        yield from _from_csv(table, source, home / value)
+        yield from _from_csv(table, source, home / value, file_names)
         return
-    if isinstance(value, dict):
-        for name in sorted(value.keys() - source.names):
-            raise table.error(
-                f"expect.{name}", "is not one of these sizes, or a file's name in quotes"
-            )
-    answers = {}
-    for name in value if isinstance(value, dict) else source.names:
-        with table.about(f"expect.{name}" if isinstance(value, dict) else "expect"):
-            answers[name] = _expected(value[name] if isinstance(value, dict) else value)
-    yield from ((entry, answers.get(entry.name)) for entry in source.entries())
+    with table.about("expect"):
+        every = None if isinstance(value, dict) else _expected(value)
+        meant = {} if every else file_names.matching(value, source.names, table)
+    answers: dict[str, Expected] = {}
+    for name in () if every else value:
+        with table.about(f"expect.{name}"):
+            if name not in meant:
+                raise InputError("is not one of these sizes, or a file's name in quotes")
+            _add(answers, meant[name], _expected(value[name]))
+    yield from ((entry, answers.get(entry.name, every)) for entry in source.entries())
+
+
+def _add(answers: dict[Any, Expected], puzzle: object, answer: Expected) -> None:
+    old = answers.get(puzzle, answer)
+    if old.status is not answer.status or len({old.count, answer.count} - {None}) > 1:
+        raise InputError("gives its puzzle a second, different answer")
+    answers[puzzle] = old if answer.count is None else answer
 
 
 def _expected(value: Any) -> Expected:
@@ -50,12 +95,14 @@ def _expected(value: Any) -> Expected:
 
 
 def _from_csv(
-    table: SuiteTable, source: PuzzleSource, path: Path
+    table: SuiteTable, source: PuzzleSource, path: Path, file_names: FileNames
 ) -> Iterator[tuple[SuitePuzzle, Expected | None]]:
     in_use(path, "the expected answers")
     with table.about("expect"):
         try:
-            keys, answers = _read(path)
+            keys, answers = _read(
+                path, partial(file_names.matching, files=source.names, source=path)
+            )
         except (OSError, ValueError, csv.Error) as error:
             raise InputError(f"{path.name}: {getattr(error, 'strerror', None) or error}") from None
     is_used = False
@@ -76,30 +123,42 @@ def _from_csv(
         )
 
 
-def _read(path: Path) -> tuple[list[str], Answers]:
+def _read(
+    path: Path, files_meant: Callable[[Iterable[str]], dict[str, str]]
+) -> tuple[list[str], Answers]:
     """The columns that name a puzzle, and the answer for each of their rows."""
     if path.stat().st_size > MAX_CSV_BYTES:
         raise InputError(f"too large: it may have {MAX_CSV_BYTES >> 20} MiB")
-    keys, answers = [], Answers()
-    for number, row in _rows(decode_text(path.read_bytes()).splitlines()):
-        keys = [key for key in _KEYS if key in row]
-        row["file"] = row.get("file", "").replace("\\", "/").rpartition("/")[2]
-        key = tuple(row[each] for each in keys)
-        # A count comes last, since it says more than the status does.
-        for cell in filter(None, (row.get(column, "").lower() for column in _ANSWERS)):
-            if cell == Status.UNKNOWN:
-                continue
-            try:
-                answer = _expected(int(cell) if cell.isdecimal() else cell)
-            except InputError as error:
-                raise InputError(f"line {number}: {error}") from None
-            old = answers.get(key, answer)
-            if old.status is not answer.status or len({old.count, answer.count} - {None}) > 1:
-                raise InputError(f"line {number} gives its puzzle a second, different answer")
-            answers[key] = old if answer.count is None else answer
-    if not keys:
+    rows = dict(_rows(decode_text(path.read_bytes()).splitlines()))
+    if not rows:
         raise InputError("has no rows below its header")
+    meant, answers = files_meant({row.get("file", "") for row in rows.values()}), Answers()
+    for number, row in rows.items():
+        keys = [key for key in _KEYS if key in row]
+        try:
+            for cell in filter(None, (row.get(column, "").lower() for column in _ANSWERS)):
+                if cell != Status.UNKNOWN:
+                    puzzle = (
+                        meant.get(row[k], row[k]) if k == "file" else _whole(row[k]) for k in keys
+                    )
+                    answer = _whole(cell)
+                    _add(
+                        answers,
+                        tuple(puzzle),
+                        _expected(int(answer) if answer.isdecimal() else cell),
+                    )
+        except InputError as error:
+            raise InputError(f"line {number}: {error}") from None
     return keys, answers
+
+
+def _whole(cell: str) -> str:
+    """A number in its plain form. A cell without digits, such as "Total", stays as it is."""
+    if number := _WHOLE.fullmatch(cell):
+        return str(int(number[1]))
+    if any(map(str.isdecimal, cell)):
+        raise InputError(f"{reprlib.repr(cell)} is not a whole number")
+    return cell
 
 
 def _rows(lines: list[str]) -> Iterator[tuple[int, dict[str, str]]]:

@@ -1,6 +1,8 @@
 """The puzzles of one `[[puzzles]]` table: empty boards, files, or a generated family."""
 
 import glob
+import os
+from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Sized
 from dataclasses import dataclass
 from itertools import product
@@ -24,7 +26,7 @@ class SuitePuzzle(NamedTuple):
     puzzle: Puzzle
     info: PuzzleInfo
     name: str
-    """What a table of expected answers calls it: its size, or its file's name."""
+    """What a table of expected answers calls it: its size, or its file's path."""
     series: Hashable = None
 
 
@@ -77,9 +79,13 @@ def _files(table: SuiteTable, home: Path) -> PuzzleSource:
     )
     base = table.whole("base", 0, 0, 1) if "base" in table else None
 
+    names = {path: Path(os.path.relpath(path, home)).as_posix() for path in paths}
+    namesakes = Counter(path.name for path in names)
+
     def entries() -> Iterator[SuitePuzzle]:
         sizes = set()
         for path, kept in product(paths, prefixes):
+            label = path.name if namesakes[path.name] == 1 else names[path]
             with table.about("files"):
                 puzzle = read_puzzle(
                     path, n=size, base=base, by_column=bool(by_column), diagonals=kept
@@ -87,15 +93,15 @@ def _files(table: SuiteTable, home: Path) -> PuzzleSource:
             sizes.add(puzzle.n)
             info = PuzzleInfo.of(
                 puzzle,
-                path.name if kept is None else f"{path.name}, {counted(kept, 'diagonal')}",
+                label if kept is None else f"{label}, {counted(kept, 'diagonal')}",
                 group=group,
                 family="given",
                 parameters={} if kept is None else {"diagonals": kept},
                 published_halfway=_halfway(table, sizes),
             )
-            yield SuitePuzzle(puzzle, info, path.name)
+            yield SuitePuzzle(puzzle, info, names[path])
 
-    return PuzzleSource(len(paths) * len(prefixes), frozenset(path.name for path in paths), entries)
+    return PuzzleSource(len(paths) * len(prefixes), frozenset(names.values()), entries)
 
 
 def _matches(table: SuiteTable, home: Path, pattern: str) -> list[Path]:

@@ -13,7 +13,7 @@ from queenslab.errors import InputError, require_one_of
 from queenslab.models.registry import TEACHING_MODELS
 from queenslab.results import Task
 from queenslab.runners.agreement import Expected
-from queenslab.runners.bench.expectations import with_expectations
+from queenslab.runners.bench.expectations import FileNames, with_expectations
 from queenslab.runners.bench.sources import SuitePuzzle, source_of
 from queenslab.runners.bench.suite_table import SuiteTable
 from queenslab.runners.compare import MAX_REPEAT
@@ -40,6 +40,7 @@ class Suite:
     planned_runs: tuple[PlannedRun, ...]
     """Interleaved, so that a slow spell hits every model alike."""
     labels: Mapping[str, str]
+    without_answer: int
 
 
 class _Model(NamedTuple):
@@ -86,7 +87,8 @@ def load_suite(
         name = top.get("name", str) or path.stem
         seeds = _seeds(top)
         blocks = list(_blocks(top, path.parent, chosen, len(seeds)))
-        return Suite(name, _planned_runs(top, blocks, limits, seeds), _labels(top, path.parent))
+        planned_runs, without_answer = _planned_runs(top, blocks, limits, seeds)
+        return Suite(name, planned_runs, _labels(top, path.parent), without_answer)
     except InputError as error:
         raise InputError(f"{source}: {error}") from None
 
@@ -143,7 +145,7 @@ def _blocks(
         raise top.error("puzzles", "needs a [[puzzles]] table with sizes, files or a family")
     models = _models(top, home) or [_model(name, home) for name in TEACHING_MODELS]
     tasks, repeat = _tasks(top) or [Task.SOLVE], top.whole("repeat", 1, 1, MAX_REPEAT)
-    runs = 0
+    runs, file_names = 0, FileNames(home)
     for number, values in enumerate(tables, 1):
         table = SuiteTable(values, f"puzzles[{number}]")
         for key in filter(table.__contains__, _SUITE_WIDE):
@@ -151,7 +153,7 @@ def _blocks(
         source, own_models = source_of(table, home), _models(table, home)
         block = _Block(
             table,
-            with_expectations(table, source, home),
+            with_expectations(table, source, home, file_names),
             chosen or own_models or models,
             _tasks(table) or tasks,
             table.whole("repeat", repeat, 1, MAX_REPEAT),
@@ -186,12 +188,14 @@ def _tasks(table: SuiteTable) -> list[Task]:
 
 def _planned_runs(
     top: SuiteTable, blocks: list[_Block], limits: Limits, seeds: list[int]
-) -> tuple[PlannedRun, ...]:
+) -> tuple[tuple[PlannedRun, ...], int]:
+    """The runs, and how many puzzles an `expect` leaves out."""
     threads = top.whole("threads", 1, 1, MAX_THREADS)
     planned_runs: dict[Key, PlannedRun] = {}
-    constraints = 0
+    constraints = without_answer = 0
     for number, block in enumerate(blocks, 1):
         for (puzzle, info, _, line), expected in block.entries:
+            without_answer += "expect" in block.table and expected is None
             if (constraints := constraints + info.constraints) > MAX_CONSTRAINTS:
                 message = f"takes the suite past {MAX_CONSTRAINTS:,} constraints in all"
                 raise top.error(f"puzzles[{number}]", message)
@@ -207,4 +211,4 @@ def _planned_runs(
                 if planned.expected not in (None, earlier.expected):
                     message = f"{info.label} comes earlier in the suite, without this answer"
                     raise block.table.error("expect", message)
-    return tuple(planned_runs.values())
+    return tuple(planned_runs.values()), without_answer

@@ -20,13 +20,15 @@ from queenslab.checker import check_givens
 from queenslab.codec import json_object
 from queenslab.errors import IncompleteError, InputError, UnsupportedError, WrongAnswerError
 from queenslab.notations import PuzzleLike, as_puzzle
-from queenslab.puzzle import Puzzle
+from queenslab.puzzle import Puzzle, square_name
 from queenslab.results import Result, Status, Task
 from queenslab.runners.isolation.calls import drain, stream
 from queenslab.runners.isolation.events import Emit, Progress, ignore
 from queenslab.runners.isolation.limits import Limits
+from queenslab.runners.store.context import puzzle_id
 from queenslab.runners.tasks.jobs import all_cores
 
+_MAX_NAMED = 24
 _PROVER = "queenslab.runners.certificates.prover"  # Only the child needs it.
 
 
@@ -53,10 +55,25 @@ def verify(
     if found.fault is not None:
         return found
     own = Puzzle.from_json(data["puzzle"])
-    found = replace(found, claim=f"{own.describe()}: {found.claim}")
+    found = replace(found, claim=f"{_in_full(own)}: {found.claim}")
     if puzzle is not None and as_puzzle(puzzle) != own:
         return Verification(False, found.claim, fault="it is about another puzzle")
     return found
+
+
+def _in_full(puzzle: Puzzle) -> str:
+    """Words that fit no other puzzle: its squares, or if they are many its id."""
+    parts = {
+        "queens": [square_name(square, puzzle.n) for square in puzzle.queens],
+        "blocked": [square_name(square, puzzle.n) for square in puzzle.blocks],
+        "sums": list(map(str, puzzle.sums)),
+        "differences": list(map(str, puzzle.differences)),
+    }
+    if sum(map(len, parts.values())) > _MAX_NAMED:
+        return f"{puzzle.describe()}, id {puzzle_id(puzzle)}"
+    return ", ".join(
+        [f"n={puzzle.n}", *(" ".join([k, *each]) for k, each in parts.items() if each)]
+    )
 
 
 def refuse_if_uncertifiable(puzzle: Puzzle) -> None:

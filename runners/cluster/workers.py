@@ -39,6 +39,12 @@ class Workers:
     def result(self, future: Future[T]) -> T:
         return future.result()
 
+    def call(self, call: Callable[[], T]) -> T:
+        future = self.submit(call)
+        while not self.finished([future]):
+            pass
+        return self.result(future)
+
     def close(self) -> None:
         pass
 

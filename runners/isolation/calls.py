@@ -61,7 +61,7 @@ def drain(events: Generator[Any], emit: Emit = ignore) -> Any:
 def start_early(*imports: str) -> None:
     """Have a child start up and make these imports, while this process does something else."""
     child = _take_idle()
-    child.send((imports, None))
+    child.send((imports, None, 0))
     with _idle_lock:
         _idle.append(child)
 

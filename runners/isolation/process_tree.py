@@ -15,6 +15,9 @@ from typing import Any
 
 # Idle maths-library threads would add to the measured CPU time and memory.
 _QUIET_LIBRARIES = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
+_MARK = "QUEENSLAB_RUN"  # A variable that all of a run's processes inherit.
+_PR_SET_CHILD_SUBREAPER = 36
+_LISTS_CHILDREN = os.path.exists("/proc/thread-self/children")
 
 
 def _python_arguments(module: str, call: str) -> list[str]:
@@ -33,7 +36,7 @@ class ProcessTree:
             from tempfile import mkdtemp
 
             self._scratch = mkdtemp(prefix="queenslab-")
-            environment |= dict.fromkeys(("TMPDIR", "TMP", "TEMP"), self._scratch)
+            environment |= dict.fromkeys(("TMPDIR", "TMP", "TEMP", _MARK), self._scratch)
         pipes: Any = {"stdin": PIPE, "stdout": PIPE, "stderr": PIPE}
         # In a group of its own, so that Ctrl-C reaches only this process, which then ends it.
         if sys.platform == "win32":
@@ -93,10 +96,18 @@ class ProcessTree:
         return _descendants(self.root.pid) if self._scratch else set()
 
 
+def adopt_orphans() -> None:
+    """In the child: a process whose own parent ends stays in the tree, even after `setsid`."""
+    if sys.platform == "linux" and _MARK in os.environ:
+        import ctypes
+
+        ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+
+
 def end(root: int, scratch: str | None) -> None:
     """Kill a POSIX tree. Some programs put their own helpers in another process group."""
     assert sys.platform != "win32"
-    others = _descendants(root) if scratch else set()
+    others = _descendants(root) | _marked(scratch) if scratch else set()
     with contextlib.suppress(OSError):
         os.killpg(root, signal.SIGKILL)
     _call_each(others, "kill")
@@ -114,6 +125,15 @@ def _descendants(root: int) -> set[int]:
     """By parentage, and by session for those whose own parent has gone."""
     import psutil
 
+    if _LISTS_CHILDREN:  # This spares a scan of every process on the machine.
+        tree = [root]
+        for pid in tree:
+            with contextlib.suppress(OSError):
+                for thread in os.listdir(f"/proc/{pid}/task"):
+                    with open(f"/proc/{pid}/task/{thread}/children") as children:
+                        tree += map(int, children.read().split())
+        return set(tree[1:])
+
     found: set[int] = set()
     with contextlib.suppress(psutil.Error):
         found.update(each.pid for each in psutil.Process(root).children(recursive=True))
@@ -125,12 +145,22 @@ def _descendants(root: int) -> set[int]:
     return found
 
 
+def _marked(scratch: str) -> set[int]:
+    """This also finds those that no one has adopted, because the child itself has died."""
+    import psutil
+
+    pids = psutil.pids()
+    return {
+        pid for pid in pids for env in _call_each([pid], "environ") if env.get(_MARK) == scratch
+    }
+
+
 def _call_each(pids: Iterable[int], method: str) -> list[Any]:
     """Any of them may end at any moment."""
     import psutil  # Late, so that the child starts up meanwhile.
 
     values = []
     for pid in pids:
-        with contextlib.suppress(psutil.Error):
+        with contextlib.suppress(psutil.Error, OSError):
             values.append(getattr(psutil.Process(pid), method)())
     return values

@@ -10,6 +10,7 @@ from dataclasses import replace
 from typing import Any
 
 from queenslab.errors import IncompleteError
+from queenslab.puzzle import names_base
 from queenslab.results import Outcome
 from queenslab.runners.isolation.child import Child
 from queenslab.runners.isolation.events import Call, Ending, Phase
@@ -42,7 +43,7 @@ def watch(
 ) -> Generator[Any]:
     """The call's events, and then its `Ending`. Unless it finished, kill the child."""
     meter = _Meter(child, limits)
-    child.send((imports, call))
+    child.send((imports, call, names_base.get()))
     is_cancelled = _cancellation.get()
     while not is_cancelled():
         try:

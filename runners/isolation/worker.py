@@ -11,8 +11,10 @@ from importlib import import_module
 from typing import Any, BinaryIO
 
 from queenslab.errors import InputError
+from queenslab.puzzle import names_base
 from queenslab.results import Outcome
 from queenslab.runners.isolation.events import BATCHED, SUPERSEDING, Call, Ending, Phase
+from queenslab.runners.isolation.process_tree import adopt_orphans
 from queenslab.runners.isolation.stopwatch import Stopwatch
 
 _BATCH_EVENTS = 1024
@@ -59,12 +61,14 @@ def main() -> None:
     inbox, outbox = os.fdopen(os.dup(0), "rb"), _Outbox(os.fdopen(os.dup(1), "wb"))
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
+    adopt_orphans()
     with contextlib.suppress(EOFError):
         while True:
             _serve(outbox, *pickle.load(inbox))
 
 
-def _serve(outbox: _Outbox, imports: Sequence[str], call: Call | None) -> None:
+def _serve(outbox: _Outbox, imports: Sequence[str], call: Call | None, base: int) -> None:
+    names_base.set(base)
     for module in imports:
         import_module(module)
     if call is None:

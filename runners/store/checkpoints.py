@@ -6,7 +6,7 @@ import threading
 from collections.abc import Callable, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field, replace
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +17,8 @@ from queenslab.runners.isolation.events import Emit
 from queenslab.runners.store.context import puzzle_id
 from queenslab.runners.store.digests import NO_DIGESTS, Digests, model_digests
 from queenslab.runners.store.journal import Journal, read_journal
-from queenslab.runners.tasks.jobs import Chosen, Job, Planned, Prefix, UnitDone
+from queenslab.runners.store.versions import STATED, change_of_version, versions_now
+from queenslab.runners.tasks.jobs import INSPECTION, Chosen, Job, Loaded, Planned, Prefix, UnitDone
 from queenslab.runners.timed_runs import digest_of
 
 FORMAT, VERSION = "queenslab-checkpoint", 1
@@ -35,6 +36,7 @@ class _Saved:
     label: str
     model: str | None = None
     digests: Digests = NO_DIGESTS
+    version: str | None = None
     plan: Planned | None = None
     units: dict[int, int] = field(default_factory=dict)
     prefix: tuple[int, ...] = ()
@@ -44,6 +46,7 @@ class _Saved:
         if entry["entry"] == "start":
             return
         self.model, self.digests = entry["model"], Digests(*map(entry.get, Digests._fields))
+        self.version = entry.get("model_version") or self.version
         if entry["entry"] == "units":
             if self.plan != (plan := Planned(entry["scheme"], entry["total"])):
                 self.plan, self.units = plan, {}
@@ -112,15 +115,19 @@ class Checkpoint:
                 f"{self._path} is the checkpoint of another puzzle or task ({label});"
                 " use another file"
             )
+        now = cache(versions_now)
         for job, saved in known:
-            if saved.model in (None, "inspection"):
+            if saved.model in (None, INSPECTION):
                 continue
             if job.model not in ("auto", saved.model):
                 raise InputError(
                     f"{self._path} holds the work of {saved.model}, not of {job.model};"
                     " use that model, or another file"
                 )
-            if not model_digests(job.model).continues(saved.digests):
+            is_edited = not model_digests(job.model).continues(saved.digests)
+            if is_edited or change_of_version(
+                {STATED: saved.version}, now(saved.version and saved.model)
+            ):
                 raise InputError(
                     f"{self._path} holds the work of another version of {saved.model};"
                     " use another file"
@@ -160,6 +167,8 @@ class _Saver:
                 self._plan = event
             elif isinstance(event, Chosen):
                 self._model["model"] = event.model
+            elif isinstance(event, Loaded):
+                self._model["model_version"] = event.model_version
 
     def note_answer(self, result: Result) -> None:
         answer = json_object(result, *_ANSWER_KEYS)

@@ -1,6 +1,7 @@
 """Tells one version of a model file from another, so that their work is not mixed."""
 
 import ast
+import os
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -11,13 +12,16 @@ from queenslab.runners.tasks.notebooks import read_program
 from queenslab.runners.tasks.spec import parse_spec
 from queenslab.runners.timed_runs import digest_of
 
+# Some file systems mark every file as executable.
+_PROGRAM_SUFFIXES = "", ".exe", ".out", ".sh", ".py"
+
 
 class Digests(NamedTuple):
     """A built-in model has neither."""
 
     model_digest: str | None = None
     imports_digest: str | None = None
-    """Of the modules beside the file that it imports, if there are any."""
+    """Of the modules beside the file that it imports and the programs that it names, if any."""
 
     def continues(self, saved: "Digests") -> bool:
         """The first release saved no digest of the imports."""
@@ -49,6 +53,15 @@ def _imported(file: Path, folder: Path) -> Iterator[Path]:
                 start = file.parents[node.level - 1] if node.level else folder
                 for alias in node.names:
                     yield from _modules(start, f"{node.module or ''}.{alias.name}")
+            elif isinstance(node, ast.Constant) and isinstance(node.value, str):
+                yield from _programs(node.value.partition(" ")[0], folder)
+
+
+def _programs(name: str, folder: Path) -> Iterator[Path]:
+    """A model that runs `./my-queens` is another model once that is rebuilt."""
+    for path in Path.cwd() / name, folder / name:
+        if os.path.isfile(path) and os.access(path, os.X_OK) and path.suffix in _PROGRAM_SUFFIXES:
+            yield path.resolve()
 
 
 def _modules(path: Path, dotted: str) -> Iterator[Path]:

@@ -1,7 +1,8 @@
 """A folder of records, open for its one writer."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,6 +12,13 @@ from queenslab.runners.store.digests import Digests
 from queenslab.runners.store.journal import Journal
 from queenslab.runners.store.planned import PlannedRun
 from queenslab.runners.store.records import RUNS_FILE, Record, read_records
+from queenslab.runners.store.versions import (
+    STATED,
+    Versions,
+    change_of_version,
+    versions_in,
+    versions_now,
+)
 from queenslab.text import counted
 
 
@@ -38,22 +46,52 @@ class Folder:
         self._failed = {record.key for record in self.records if record.failed}
         self._settings = {(record.limits, record.threads) for record in self.records}
         self._digests = {x.model: Digests(x.model_digest, x.imports_digest) for x in kept}
+        self._versions = defaultdict[str, set[tuple[str, str | None]]](set)
+        for record in kept:
+            self._versions[record.model].update(versions_in(record).items())
+        self._unasked = {model for model, versions in self._versions.items() if versions}
 
     def close(self) -> None:
         self._journal.close()
 
-    def refuse_changes(self, planned_runs: Sequence[PlannedRun]) -> None:
+    def refuse_changes(
+        self,
+        planned_runs: Sequence[PlannedRun],
+        ask: Callable[[str | None], Versions] = versions_now,
+    ) -> None:
         """Runs that cannot fairly stand beside the saved ones are an InputError."""
         for difference in self._differences(planned_runs):
-            raise InputError(f"{self._path} holds runs {difference}; use another folder")
+            self._refuse(difference)
+        for model, runnable in {each.model: each.job.model for each in planned_runs}.items():
+            if model in self._unasked:
+                self._unasked.remove(model)
+                is_stated = any(name == STATED for name, _ in self._versions[model])
+                self._refuse_other_version(model, ask(runnable if is_stated else None))
+
+    def expect(self, planned_runs: Sequence[PlannedRun]) -> None:
+        """Write the saved runs again for which the suite has come to expect an answer."""
+        for planned in planned_runs:
+            if planned.expected and (saved := self.saved.get(planned.key)) and not saved.expected:
+                self.saved[saved.key] = replace(saved, expected=planned.expected, retry=True)
+                self._journal.append(self.saved[saved.key].to_json())
 
     def add(self, record: Record) -> None:
+        self._refuse_other_version(record.model, versions_in(record))
+        self._versions[record.model].update(versions_in(record).items())
         record = replace(
             record, suite=self._suite, command=self._command, retry=record.key in self._failed
         )
         self._journal.append(record.to_json())
         self.saved[record.key] = record
         self.added.append(record)
+
+    def _refuse(self, difference: str) -> None:
+        raise InputError(f"{self._path} holds runs {difference}; use another folder")
+
+    def _refuse_other_version(self, model: str, now: Versions) -> None:
+        for saved in self._versions[model]:
+            if change := change_of_version(dict([saved]), now):
+                self._refuse(f"of another version of {model}: {change}")
 
     def _differences(self, planned_runs: Sequence[PlannedRun]) -> Iterable[str]:
         for wanted in {(planned.limits, planned.job.threads) for planned in planned_runs}:

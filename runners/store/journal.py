@@ -3,18 +3,16 @@
 import contextlib
 import json
 import os
-import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, TypeVar
 
 from queenslab.errors import InputError
-from queenslab.saving import in_use
+from queenslab.saving import in_use, try_lock
 
 T = TypeVar("T")
 
 MAX_LINE_BYTES = 64 << 20
-_WINDOWS_LOCKED_BYTE = 2**31 - 2  # Windows also bars readers from a locked byte.
 
 
 def read_journal(path: Path, kind: str, version: int, parse: Callable[[Any], T]) -> Iterator[T]:
@@ -55,11 +53,9 @@ class Journal:
             self._file = path.open("a+b", buffering=0)
         except OSError as error:
             raise InputError(f"cannot write {path}: {error.strerror}") from None
-        try:
-            _lock(self._file.fileno())
-        except (BlockingIOError, PermissionError):
+        if not try_lock(self._file.fileno()):
             self.close()
-            raise InputError(f"{path} is in use: another queenslab is writing to it") from None
+            raise InputError(f"{path} is in use: another queenslab is writing to it")
 
     def append(self, *entries: dict[str, Any]) -> None:
         """Return once the entries are on the disk."""
@@ -109,16 +105,3 @@ def _is_torn(line: bytes) -> bool:
     except (ValueError, RecursionError):
         return True
     return False
-
-
-def _lock(descriptor: int) -> None:
-    """The system drops the lock when its holder dies, so none is ever stale."""
-    if sys.platform == "win32":
-        import msvcrt
-
-        os.lseek(descriptor, _WINDOWS_LOCKED_BYTE, os.SEEK_SET)
-        msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
-    else:
-        import fcntl
-
-        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)

@@ -82,7 +82,7 @@ class Record:
     imports_digest: str | None = None
     """Of the modules beside a model file that it imports."""
     retry: bool = False
-    """Whether it replaces the earlier records of its run, which had failed."""
+    """Whether it replaces the earlier records of its run, which had failed or lack `expected`."""
 
     __repr__ = short_repr
 
@@ -165,8 +165,14 @@ def read_records(directory: str | os.PathLike[str]) -> list[Record]:
         record
         for number, record in enumerate(records)
         if not (record.skipped and record.key in made)
-        and not (record.failed and number < retried.get(record.key, 0))
+        and not (
+            number < retried.get(record.key, 0) and _replaces(records[retried[record.key]], record)
+        )
     )
+
+
+def _replaces(later: Record, earlier: Record) -> bool:
+    return earlier.failed or earlier.finished_at == later.finished_at
 
 
 def failures(records: Iterable[Record]) -> dict[str, str]:

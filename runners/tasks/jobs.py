@@ -14,6 +14,8 @@ from queenslab.runners.tasks.functions import Function
 from queenslab.stable_random import MAX_SEED
 
 MAX_THREADS = 1024
+INSPECTION = "inspection"
+"""Stands for the model where none ran, because the puzzle needed no search."""
 
 
 def all_cores() -> int:

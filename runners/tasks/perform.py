@@ -13,12 +13,11 @@ from queenslab.runners.tasks import auto
 from queenslab.runners.tasks.counting import count_answer, count_solutions
 from queenslab.runners.tasks.driver import Driver
 from queenslab.runners.tasks.first import first_solution
-from queenslab.runners.tasks.jobs import Chosen, Found, Job
+from queenslab.runners.tasks.jobs import INSPECTION, Chosen, Found, Job
 from queenslab.runners.tasks.spec import AUTO, spec_of
 from queenslab.symmetry import class_size_if_first, kept_symmetries
 
 MAX_TUPLE_ROWS = 100_000
-_NO_SEARCH = "inspection"
 
 
 def perform(job: Job, emit: Emit = ignore, memory_mb: float | None = None) -> Result:
@@ -29,14 +28,12 @@ def perform(job: Job, emit: Emit = ignore, memory_mb: float | None = None) -> Re
         raise UnsupportedError(refusal)
     emit(Phase("build"))
     settings = Settings(threads=job.threads, seed=job.seed, memory_mb=memory_mb)
-    if spec.model is not AUTO:
-        driver = Driver(spec, settings, emit)
-        puzzle = driver.reduce(job.puzzle)
-        return _settle(job, puzzle, emit) or _attempt(job, puzzle, driver)
-    puzzle = Reduced(job.puzzle)
+    driver = None if spec.model is AUTO else Driver(spec, settings, emit)
+    puzzle = driver.reduce(job.puzzle) if driver else Reduced(job.puzzle)
     if settled := _settle(job, puzzle, emit):
-        emit(Chosen(_NO_SEARCH))
-    return settled or _try_in_turn(job, puzzle, settings, emit)
+        emit(Chosen(INSPECTION))
+        return settled
+    return _attempt(job, puzzle, driver) if driver else _try_in_turn(job, puzzle, settings, emit)
 
 
 def _try_in_turn(job: Job, puzzle: Reduced, settings: Settings, emit: Emit) -> Result:
@@ -54,7 +51,7 @@ def _try_in_turn(job: Job, puzzle: Reduced, settings: Settings, emit: Emit) -> R
     if answer is None:
         raise UnsupportedError(f"the task {job.task} is out of reach: {refusal}")
     if starved := puzzle.starved_line():
-        emit(Chosen(_NO_SEARCH))
+        emit(Chosen(INSPECTION))
         return job.result(Status.IMPOSSIBLE, reason=starved)
     return replace(answer, reason=f"{answer.reason}, and {refusal}")
 

@@ -6,6 +6,7 @@ It shares no code with the search, nor even with the puzzle type.
 import json
 import os
 from bisect import bisect_left, bisect_right
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -42,13 +43,24 @@ def read_certificate(path: str | os.PathLike[str]) -> dict[str, Any]:
             text = file.read(MAX_BYTES + 1)
         if len(text) > MAX_BYTES:
             raise InputError(f"{path} is too large: a certificate may have {MAX_BYTES >> 20} MiB")
-        return dict(json.loads(text))
+        if type(certificate := json.loads(text, object_pairs_hook=_each_key_once)) is not dict:
+            raise TypeError
+        return certificate
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from None
     except InputError:
         raise
     except (ValueError, TypeError, RecursionError):
-        raise InputError(f"{path} is not a certificate: not JSON, or too deeply nested") from None
+        cause = "not JSON, not an object, or too deeply nested"
+        raise InputError(f"{path} is not a certificate: {cause}") from None
+
+
+def _each_key_once(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """With a key twice, the reader of the file could see another claim than the one checked."""
+    for key, times in Counter(key for key, _ in pairs).items():
+        if times > 1:
+            raise InputError(f"this is not a certificate: it has the key {key!r:.40} twice")
+    return dict(pairs)
 
 
 def check_certificate(certificate: dict[str, Any]) -> Verification:
@@ -129,6 +141,8 @@ def _cases(puzzle: Any, solution: Any) -> Iterator[_Position]:
 
 def _start(puzzle: Any, solution: Any) -> _Position | None:
     """None if the givens break a rule."""
+    if unknown := puzzle.keys() - {"n", "queens", "blocks", "sums", "differences"}:
+        raise InputError(f"a certificate's puzzle has no key {min(unknown)!r:.40}")
     (n,) = _numbers([puzzle["n"]], 1, 10**8)
     queens, blocks = (
         {tuple(_numbers(s, 0, n - 1)) for s in puzzle[key]} for key in ("queens", "blocks")

@@ -5,6 +5,7 @@ from __future__ import annotations
 import operator
 import reprlib
 from collections.abc import Iterable, Sequence
+from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import Any
 
@@ -20,6 +21,8 @@ Columns = tuple[int, ...]
 MAX_SIZE = 100_000_000
 _MAX_NOTEBOOK_SIZE = 100
 FILE_LETTERS = "abcdefghijklmnopqrstuvwxyz"
+names_base = ContextVar("names_base", default=0)
+"""What the names of rows and columns count from, on a board too wide for letters."""
 
 
 @dataclass(frozen=True, init=False)
@@ -122,20 +125,27 @@ def in_line(one: Square, other: Square) -> bool:
     return down == 0 or across in (0, down)
 
 
+def row_label(row: int, n: int) -> str:
+    """As on the edge of a drawn board: a chess rank, or past n=26 the row's own number."""
+    return str(n - row if n <= len(FILE_LETTERS) else row + names_base.get())
+
+
+def column_label(column: int, n: int) -> str:
+    return FILE_LETTERS[column] if n <= len(FILE_LETTERS) else str(column + names_base.get())
+
+
 def square_name(square: Square, n: int) -> str:
-    """The chess name of a square, or its 0-based pair where the letters run out."""
-    row, column = square
-    return f"{FILE_LETTERS[column]}{n - row}" if n <= len(FILE_LETTERS) else f"({row},{column})"
+    """The chess name of a square, or its (row,column) where the letters run out."""
+    row, column = row_label(square[0], n), column_label(square[1], n)
+    return f"{column}{row}" if n <= len(FILE_LETTERS) else f"({row},{column})"
 
 
 def row_name(row: int, n: int) -> str:
-    """A row, numbered as `square_name` numbers it."""
-    return f"row {n - row if n <= len(FILE_LETTERS) else row}"
+    return f"row {row_label(row, n)}"
 
 
 def column_name(column: int, n: int) -> str:
-    """A column, lettered or numbered as in `square_name`."""
-    return f"column {FILE_LETTERS[column] if n <= len(FILE_LETTERS) else column}"
+    return f"column {column_label(column, n)}"
 
 
 def _whole_number(value: Any, what: str) -> int:

@@ -14,6 +14,9 @@ from queenslab.errors import InputError
 
 PUZZLE = "the puzzle"
 _OUTPUT = "another output"
+_PARTIAL = ".queenslab-{}.partial"
+_IS_WINDOWS = sys.platform == "win32"
+_WINDOWS_LOCKED_BYTE = 2**31 - 2  # Windows also bars readers from a locked byte.
 _uses: ContextVar[dict[object, str]] = ContextVar("uses")
 
 
@@ -78,11 +81,10 @@ def destination(path: Path | None, *, in_place: bool = False) -> Iterator[TextIO
         _uses.get({}).setdefault(name, _OUTPUT)
     try:
         target = Path(os.path.realpath(path))
-        partial = target.with_name(f".queenslab-{os.urandom(12).hex()}.partial")
-        stream = _open_as_it_is(path) or _PartialFile(partial.open("xb"), "utf-8", "replace")
+        stream = _open_as_it_is(path) or _new_partial(target.parent)
     except OSError as error:
         raise InputError(f"cannot write {path}: {error.strerror}") from None
-    with stream if not isinstance(stream, _PartialFile) else _replacing(stream, partial, target):
+    with stream if not isinstance(stream, _PartialFile) else _replacing(stream, target):
         yield stream
 
 
@@ -108,8 +110,50 @@ def _open_as_it_is(path: Path) -> TextIO | None:
     return None
 
 
+def try_lock(descriptor: int) -> bool:
+    """False if another has the file. The system drops a lock when its holder dies."""
+    try:
+        if sys.platform == "win32":
+            import msvcrt
+
+            os.lseek(descriptor, _WINDOWS_LOCKED_BYTE, os.SEEK_SET)
+            msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
+        else:
+            import fcntl
+
+            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except (BlockingIOError, PermissionError):
+        return False
+    return True
+
+
+def _new_partial(folder: Path) -> _PartialFile:
+    """Its writer holds a lock on it, so such a file without one was left by a kill, and goes."""
+    for left in folder.glob(_PARTIAL.format("*")):
+        with suppress(OSError):
+            _remove_unless_open(left)
+    while True:
+        file = (folder / _PARTIAL.format(os.urandom(12).hex())).open("xb")
+        with suppress(OSError):  # Where the file system has no locks, nothing is removed either.
+            if not (_IS_WINDOWS or (try_lock(file.fileno()) and os.path.exists(file.name))):
+                file.close()  # Another writer has just taken it for a leftover.
+                continue
+        return _PartialFile(file, "utf-8", "replace")
+
+
+def _remove_unless_open(path: Path) -> None:
+    if _IS_WINDOWS:  # It refuses by itself.
+        path.unlink()
+    elif path.is_file():
+        with path.open("r+b") as file:
+            if try_lock(file.fileno()):
+                path.unlink()
+
+
 @contextmanager
-def _replacing(stream: _PartialFile, partial: Path, target: Path) -> Iterator[None]:
+def _replacing(stream: _PartialFile, target: Path) -> Iterator[None]:
+    partial = Path(stream.name)
+    lock = None if _IS_WINDOWS else os.dup(stream.fileno())  # This keeps it past the close.
     try:
         yield
         keep_so_far(stream)
@@ -124,3 +168,10 @@ def _replacing(stream: _PartialFile, partial: Path, target: Path) -> Iterator[No
                 partial.replace(target)
         finally:
             partial.unlink(missing_ok=True)
+            if lock is not None:
+                os.close(lock)
+
+
+def would_replace(stream: TextIO, path: Path) -> bool:
+    """Whether this destination has an older file, which stays if nothing is written."""
+    return isinstance(stream, _PartialFile) and path.exists()

@@ -24,6 +24,7 @@ def folder(tmp_path, monkeypatch):
     for name in "g.txt", "g.cnf":
         (tmp_path / name).write_text(GRID)
     (tmp_path / "link").symlink_to("g.txt")
+    (tmp_path / "suite").symlink_to("s.toml")
     (tmp_path / "s.toml").write_text('models = "mine.py"\n[[puzzles]]\nfiles = "g.t*"')
     model_file(tmp_path, "mine.py")
     return tmp_path
@@ -48,13 +49,14 @@ def contents(folder):
         "trace 4 --html page --output page",
         "check g.cnf --puzzle g.txt --output g.txt",
         "solve g.cnf --proof g.drat",
-        "solve 3 --proof p.drat --output p.cnf",
+        "solve 3 --proof p.out --output p.out",
         "solve 4 --model mine.py --output mine.py",
         "compare 4 --models sat,mine.py --output mine.py",
         "models mine.py --output mine.py",
         "grade . --output mine.py",
         "count 4 --checkpoint new --output new",
-        *(f"bench s.toml --out runs --output {name}" for name in ("s.toml", "mine.py", "g.txt")),
+        "bench s.toml --out runs --output suite",
+        *(f"bench s.toml --out runs --output {name}" for name in ("mine.py", "g.txt")),
     ],
 )
 def test_no_output_replaces_a_file_that_the_command_needs(folder, capsys, line):

@@ -6,6 +6,7 @@ import sys
 
 import pytest
 
+import queenslab
 from queenslab import Puzzle, export
 from support.oracle import completions
 from support.programs import require_model, require_program
@@ -61,3 +62,18 @@ def test_glpk(puzzle, tmp_path):
         assert "INTEGER OPTIMAL" in answer and board in completions(puzzle)
     else:
         assert "INTEGER EMPTY" in answer
+
+
+@pytest.mark.parametrize("puzzle", [Puzzle(5), Puzzle(6, [(0, 1)]), Puzzle(6, [(0, 0), (1, 1)])])
+def test_a_model_counter_is_told_which_variables_are_queens(puzzle):
+    from pysat.formula import CNF
+    from pysat.solvers import Solver
+
+    text = queenslab.export(puzzle)
+    (line,) = (line for line in text.splitlines() if line.startswith("c p show "))
+    shown, found = set(map(int, line.split()[3:-1])), 0
+    with Solver(bootstrap_with=CNF(from_string=text).clauses) as solver:
+        while solver.solve():
+            found += 1
+            solver.add_clause([-each for each in solver.get_model() if abs(each) in shown])
+    assert line.endswith(" 0") and found == len(completions(puzzle))

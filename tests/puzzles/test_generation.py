@@ -3,6 +3,7 @@ from itertools import combinations, product
 
 import pytest
 
+import queenslab
 from queenslab.errors import IncompleteError, InputError
 from queenslab.families import blocked_queens, excluded_diagonals, random_completion
 from queenslab.notations import as_puzzle
@@ -159,3 +160,10 @@ def test_published_seeds_keep_their_puzzles():
     assert excluded_diagonals(21, 19, 1).differences == (-19, -5, -1, 10, 11, 16)
     assert len(blocked_queens(50, 6, 1).blocks) == 2191
     assert generate(8).puzzle == Puzzle(8, [(0, 4), (3, 2)])
+
+
+def test_a_sheet_takes_any_puzzle():
+    page = queenslab.puzzle_sheet([queenslab.Puzzle(4, [(0, 1)]), 3])
+    assert "b4 d3 a2 c1" in page and "No completion exists" in page and "seed" not in page
+    with pytest.raises(queenslab.InputError, match="list of puzzles"):
+        queenslab.puzzle_sheet(queenslab.Puzzle(4))

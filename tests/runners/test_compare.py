@@ -8,6 +8,7 @@ import pytest
 
 import queenslab
 from queenslab import Puzzle
+from queenslab.cli.app import main
 from queenslab.cli.comparison_table import print_comparison
 from support.oracle import completions
 from support.product import CSPLIB, cli, cli_json, csplib_rows, needs_csplib
@@ -181,3 +182,10 @@ def test_a_narrow_terminal_cuts_no_word_in_two(monkeypatch, repeat):
         monkeypatch.setenv("COLUMNS", str(columns))
         print_comparison(screen := Terminal(), "", comparison)
         assert screen.getvalue().count("14,200") == 2
+
+
+def test_a_puzzle_that_its_givens_settle_confirms_no_model(tmp_path, capsys):
+    (broken := tmp_path / "broken.py").write_text("def build(p): 1 / 0\ndef search(*_): 1 / 0")
+    words = ["compare", "8", "--queens", "a1 b2", "--models", f"backtrack,{broken}"]
+    assert main(words) == 3
+    assert "unconfirmed: the givens settle it, so no model ran\n" in capsys.readouterr().out

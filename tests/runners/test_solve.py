@@ -203,3 +203,10 @@ def test_list_hands_over_a_solution_before_the_next_is_found(tmp_path):
     with subprocess.Popen([*COMMAND, "list", "4", "--model", model], stdout=subprocess.PIPE) as run:
         assert run.stdout.readline().split() == [b"1", b"3", b"0", b"2"]
         run.kill()
+
+
+@pytest.mark.parametrize("ask", [queenslab.count, lambda *a, **k: [*queenslab.solutions(*a, **k)]])
+def test_a_board_that_comes_twice_is_not_counted_twice(tmp_path, ask):
+    (model := tmp_path / "twice.py").write_text("solutions = lambda n, queens: [[1, 3, 0, 2]] * 2")
+    with pytest.raises(queenslab.WrongAnswerError, match="same solution twice"):
+        ask(queenslab.Puzzle(4, [(0, 1)]), model=str(model))

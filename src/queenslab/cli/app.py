@@ -9,6 +9,7 @@ import threading
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
+from contextvars import copy_context
 from importlib import import_module
 from typing import Any
 
@@ -67,7 +68,7 @@ def main(arguments: list[str] | None = None) -> int:
     code = None
     try:
         with _tidy_when_terminated(), closed_pipe_as_broken(), guarding_inputs():
-            code = _run(arguments)
+            code = copy_context().run(_run, arguments)
             sys.stdout.flush()
     except (KeyboardInterrupt, typer.Abort):
         return Exit.INTERRUPTED

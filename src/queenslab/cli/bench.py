@@ -11,11 +11,10 @@ from typer import Argument, Option
 
 from queenslab.cli import options
 from queenslab.cli.long_jobs import Scheduler
-from queenslab.cli.output import Exit, note
+from queenslab.cli.output import Exit, Output, note
 from queenslab.cli.progress import Bar
 from queenslab.notations import write_json
 from queenslab.runners.isolation.events import Progress
-from queenslab.saving import destination
 from queenslab.text import counted, printable
 
 if TYPE_CHECKING:
@@ -25,6 +24,7 @@ _MAX_DISPUTES = 20
 
 
 def command(
+    to: Output,
     suite: Annotated[
         str,
         Argument(
@@ -57,8 +57,6 @@ def command(
             rich_help_panel="Long jobs",
         ),
     ] = False,
-    as_json: options.Json = False,
-    output: options.Output = None,
 ) -> int:
     """Run a suite of benchmarks. If it is stopped, the same command resumes.
 
@@ -66,7 +64,7 @@ def command(
     """
     from queenslab.runners.bench.campaign import bench
 
-    with destination(output) as stream:
+    with to.open() as stream:
         try:
             with Bar(quiet_seconds=0) as bar:
                 campaign = bench(
@@ -83,7 +81,7 @@ def command(
         except KeyboardInterrupt:
             note(f"stopped; finished runs are saved in {out}, and the same command resumes")
             raise
-        if as_json:
+        if to.as_json:
             write_json(stream, campaign.to_json())
         else:
             print(*map(printable, _in_words(campaign)), sep="\n", file=stream)
@@ -105,6 +103,8 @@ def _in_words(campaign: Campaign) -> Iterator[str]:
     if len(disputes) > _MAX_DISPUTES:
         yield f"  and {len(disputes) - _MAX_DISPUTES:,} more"
     yield from (f"{model} failed: {reason}" for model, reason in campaign.errors.items())
+    if campaign.without_answer:
+        yield f"no expected answer for {counted(campaign.without_answer, 'puzzle')}"
     if campaign.wrong:
         yield f"wrong: {', '.join(campaign.wrong)}"
     yield f"for the results: queenslab report {shlex.quote(str(campaign.directory))}"

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TextIO
 
-from queenslab.cli.output import Exit, note
+from queenslab.cli.output import Exit, has_suffix, note
 from queenslab.errors import InputError
 from queenslab.notations import MAX_DRAWN, Format, draw_svg, format_board, write_board, write_json
 from queenslab.puzzle import Puzzle
@@ -47,10 +47,6 @@ def result_json(result: Result) -> dict[str, Any]:
     return answer | {"solution": result.solution, "puzzle": result.puzzle.to_json()}
 
 
-def has_suffix(path: Path | None, *suffixes: str) -> bool:
-    return path is not None and path.suffix.lower() in suffixes
-
-
 @dataclass(frozen=True)
 class BoardWriter:
     stream: TextIO
@@ -63,9 +59,8 @@ class BoardWriter:
     """The file that `stream` will become. One that ends in .svg gets a picture."""
 
     def __post_init__(self) -> None:
-        if self.is_picture and (self.as_json or self.style not in (None, Format.BOARD)):
-            flag = "--json" if self.as_json else f"--format {self.style}"
-            raise InputError(f"{self.path} would be a picture, which does not go with {flag}")
+        if self.is_picture and self.style not in (None, Format.BOARD):
+            raise InputError(f"{self.path} would be a picture, which takes no --format")
         if self.is_picture and self.in_range:
             raise InputError(f"{self.path} can hold one board, not a range of sizes")
 

@@ -2,19 +2,19 @@
 
 import json
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, TextIO
 
 from typer import Option
 
-from queenslab.cli.output import note
+from queenslab.cli.output import Exit, note, output_file
 from queenslab.cli.progress import Bar
 from queenslab.errors import InputError
 from queenslab.results import Result, Task
 from queenslab.runners.isolation.limits import Limits
 from queenslab.runners.tasks.jobs import Job
-from queenslab.saving import destination
+from queenslab.saving import would_replace
 from queenslab.text import counted
 
 CertificateFile = Annotated[
@@ -30,10 +30,10 @@ CertificateFile = Annotated[
 @contextmanager
 def certifying(
     path: Path | None, jobs: Sequence[tuple[Job, Limits]]
-) -> Iterator[Callable[[Result], bool]]:
-    """Enter it before the search. Its function returns False if it has to leave cases open."""
+) -> Iterator[Callable[[Result], Exit]]:
+    """Enter it before the search, and hand its function the answer."""
     if path is None:
-        yield lambda result: True
+        yield lambda result: Exit.ANSWERED
         return
     from queenslab.runners.certificates.certify import make_certificate, refuse_if_uncertifiable
 
@@ -42,16 +42,26 @@ def certifying(
     job, limits = jobs[0]
     refuse_if_uncertifiable(job.puzzle)
 
-    def write(result: Result) -> bool:
+    def write(result: Result) -> Exit:
         if not result.answered or (result.solution and job.task is Task.SOLVE):
-            note(f"No certificate was written: the puzzle is {result.status}, not impossible.")
-            return True
+            return none_written("certificate", result, stream, path)
         with Bar(estimate=False) as bar:
             certificate = make_certificate(result, limits, job.threads, bar)
         print(json.dumps(certificate, separators=(",", ":")), file=stream)
+        file.close()
         left = sum(step == ["open"] for tree in certificate["proof"] for step in tree)
         note(f"Wrote {path}" + (f", which leaves {counted(left, 'case')} open." if left else "."))
-        return not left
+        return Exit.NO_ANSWER if left else Exit.ANSWERED
 
-    with destination(path) as stream:
+    with ExitStack() as file:
+        stream = file.enter_context(output_file(path, ".json"))
         yield write
+
+
+def none_written(what: str, result: Result, stream: TextIO, path: Path) -> Exit:
+    """After exit code 0, a script would take an older file for the evidence of this puzzle."""
+    note(f"No {what} was written: the puzzle is {result.status}, not impossible.")
+    if not would_replace(stream, path):
+        return Exit.ANSWERED
+    note(f"queenslab: {path} is left from before, and is not this run's {what}")
+    return Exit.BAD_INPUT

@@ -6,18 +6,17 @@ from typing import Annotated
 from typer import Argument, Option
 
 from queenslab.checker import MAX_NAMED, Check
-from queenslab.cli import options
 from queenslab.cli.boards import MAX_TERMINAL_ROWS
 from queenslab.cli.inputs import PuzzleOptions
-from queenslab.cli.output import Exit
+from queenslab.cli.output import Exit, Output
 from queenslab.errors import InputError
 from queenslab.notations import ParsedBoard, as_answers, format_board, write_json
 from queenslab.puzzles.answer_lists import Checks, check_boards
-from queenslab.saving import destination
 from queenslab.text import counted
 
 
 def command(
+    to: Output,
     file: Annotated[
         str, Argument(metavar="FILE", help="Boards in any notation, or - for standard input.")
     ],
@@ -32,8 +31,6 @@ def command(
     complete: Annotated[
         bool, Option("--complete", help="Also exit with 1 if a row has no queen.")
     ] = False,
-    as_json: options.Json = False,
-    output: options.Output = None,
 ) -> int:
     """Check a board, and name each pair of queens that attack each other.
 
@@ -45,7 +42,7 @@ def command(
         raise InputError("the board and the puzzle cannot both come from standard input")
     if puzzle is None and reading.diagonals is not None:
         raise InputError("--diagonals goes with a CSPLib diagonals file, given as --puzzle")
-    with destination(output) as stream:
+    with to.open() as stream:
         rules = None if puzzle is None else reading.one(puzzle)
         if rules is None and reading.size is not None:
             rules = reading.one(str(reading.size))
@@ -56,7 +53,7 @@ def command(
             rules = reading.one(str(boards[0].puzzle.n))
         found = check_boards(boards, rules)
         only = found.boards[0] if len(boards) == 1 else None
-        if as_json:
+        if to.as_json:
             write_json(stream, {"n": only.n, **only.check.to_json()} if only else found.to_json())
         else:
             lines = _report(boards[0], only.check) if only else _summary(found)

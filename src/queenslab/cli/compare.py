@@ -13,7 +13,7 @@ from typer import Argument, Option
 from queenslab.cli import options
 from queenslab.cli.comparison_table import print_comparison, print_totals
 from queenslab.cli.inputs import PuzzleOptions, sizes
-from queenslab.cli.output import Exit, closed_pipe_as_broken, discard_output, note
+from queenslab.cli.output import Exit, Output, closed_pipe_as_broken, discard_output, note
 from queenslab.cli.progress import Bar
 from queenslab.errors import InputError
 from queenslab.models.registry import TEACHING_MODELS
@@ -28,11 +28,12 @@ from queenslab.runners.store.folder import Folder
 from queenslab.runners.tasks.jobs import Job
 from queenslab.runners.timed_runs import DEFAULT_MEMORY_MB, DEFAULT_SECONDS
 from queenslab.runners.tour import TourStop, tour, who_won_where
-from queenslab.saving import destination, keep_so_far
+from queenslab.saving import keep_so_far
 from queenslab.text import counted, printable
 
 
 def command(
+    to: Output,
     reading: PuzzleOptions,
     puzzles: Annotated[
         list[str] | None,
@@ -54,8 +55,6 @@ def command(
         Path | None,
         Option(metavar="DIR", help="Save the runs here, for a report.", rich_help_panel="Output"),
     ] = None,
-    as_json: options.Json = False,
-    output: options.Output = None,
 ) -> int:
     """Time the models, each in its own process, and check that they agree.
 
@@ -77,7 +76,7 @@ def command(
             words += option_words(jobs[0], names, limits, repeat, out)
             line = shlex.join(["queenslab", "compare", *words])
             folder = stack.enter_context(closing(Folder(out, "compare", line)))
-        stream = stack.enter_context(destination(output))
+        stream = stack.enter_context(to.open())
         stack.enter_context(_until_the_reader_leaves())
         for number, (stop, job) in enumerate(zip(stops, jobs, strict=True)):
             with Bar(estimate=False, quiet_seconds=0) as bar:
@@ -85,10 +84,10 @@ def command(
                 comparisons.append(
                     compare_job(job, names, limits, repeat, show, folder, stop.title)
                 )
-            if not as_json:
+            if not to.as_json:
                 print_comparison(stream, stop.title, comparisons[-1])
                 keep_so_far(stream)
-        if as_json:
+        if to.as_json:
             named = zip(stops, comparisons, strict=True)
             write_json(stream, {"comparisons": [{"name": s.title} | c.to_json() for s, c in named]})
         elif len(comparisons) > 1:

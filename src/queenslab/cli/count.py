@@ -6,24 +6,23 @@ from queenslab.cli import options
 from queenslab.cli.boards import caption, exit_code
 from queenslab.cli.inputs import PuzzleOptions, SearchOptions
 from queenslab.cli.long_jobs import CheckpointFile, Scheduler, resuming
-from queenslab.cli.output import note
+from queenslab.cli.output import Output, note
 from queenslab.cli.progress import Bar
 from queenslab.notations import write_json
 from queenslab.results import Result, Task
 from queenslab.runners.solve import long_jobs
-from queenslab.saving import destination, keep_so_far
+from queenslab.saving import keep_so_far
 from queenslab.text import counted, duration, printable
 
 
 def command(
+    to: Output,
     puzzle: options.PuzzlesArgument,
     reading: PuzzleOptions,
     searching: SearchOptions,
     fundamental: options.Fundamental = False,
     checkpoint: CheckpointFile = None,
     scheduler: Scheduler = None,
-    as_json: options.Json = False,
-    output: options.Output = None,
 ) -> int:
     """Count the solutions.
 
@@ -33,7 +32,7 @@ def command(
     jobs = [searching.prepare(each, Task.COUNT, fundamental=fundamental) for each in puzzles]
     results = []
     with (
-        destination(output) as stream,
+        to.open() as stream,
         long_jobs([job for job, _ in jobs], checkpoint, scheduler) as finish,
     ):
         for job, limits in jobs:
@@ -41,7 +40,7 @@ def command(
                 results.append(finish(job, limits, partial(resuming, bar, 0)))
             if scheduler and results[-1].effort and "units" not in results[-1].effort:
                 note(f"n={job.puzzle.n}: {results[-1].model} cannot split a count, so it ran here")
-            if as_json:
+            if to.as_json:
                 write_json(stream, results[-1].to_json())
             else:
                 print(_in_words(results[-1]), file=stream)

@@ -3,19 +3,18 @@
 from queenslab.cli import options
 from queenslab.cli.boards import BoardWriter
 from queenslab.cli.inputs import PuzzleOptions
+from queenslab.cli.output import Output
 from queenslab.puzzles.explanations import explain
-from queenslab.saving import destination
 
 
 def command(
+    to: Output,
     puzzle: options.PuzzleArgument,
     reading: PuzzleOptions,
     moves: options.Moves = None,
     time_limit: options.TimeLimit = None,
     memory_limit: options.MemoryLimit = None,
     style: options.BoardFormat = None,
-    as_json: options.Json = False,
-    output: options.Output = None,
 ) -> int:
     """Say why a puzzle has no completion, and which queens to take away.
 
@@ -23,8 +22,8 @@ def command(
 
     Example: queenslab explain 8 --queens "a8 c7 e6 b5 d4"
     """
-    with destination(output) as stream:
-        writer = BoardWriter(stream, style, reading.base, as_json, path=output)
+    with to.open(".svg") as stream:
+        writer = BoardWriter(stream, style, reading.base, to.as_json, path=to.output)
         board = reading.one(puzzle)
         found = explain(
             board,

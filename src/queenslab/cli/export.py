@@ -6,9 +6,11 @@ from typer import Option
 
 from queenslab.cli import options
 from queenslab.cli.inputs import PuzzleOptions
-from queenslab.cli.output import Exit
+from queenslab.cli.output import Exit, output_file
 from queenslab.puzzles.exports import export
-from queenslab.saving import destination
+
+_TYPES = {"sat": [".cnf", ".dimacs"], "mip": [".lp"], "asp": [".lp", ".asp"], "minizinc": [".mzn"]}
+_EVERY_TYPE = [each for types in _TYPES.values() for each in types]
 
 
 def command(
@@ -24,6 +26,6 @@ def command(
 
     Example: queenslab export 8 --queens "b4 d5" --output nauck.cnf
     """
-    with destination(output) as stream:
+    with output_file(output, *_TYPES.get(model.partition(":")[0], _EVERY_TYPE)) as stream:
         stream.write(export(reading.one(puzzle), model=model))
     return Exit.ANSWERED

@@ -6,9 +6,9 @@ from typing import Annotated
 from typer import Argument, Option
 
 from queenslab.cli import options
-from queenslab.cli.boards import MAX_TERMINAL_ROWS, BoardWriter, has_suffix
+from queenslab.cli.boards import MAX_TERMINAL_ROWS, BoardWriter
 from queenslab.cli.inputs import sizes
-from queenslab.cli.output import Exit, note
+from queenslab.cli.output import Exit, Output, has_suffix, note
 from queenslab.cli.progress import Bar
 from queenslab.errors import IncompleteError, InputError
 from queenslab.notations import Format, write_board, write_json
@@ -16,7 +16,6 @@ from queenslab.puzzle import Puzzle
 from queenslab.puzzles.generation import Difficulty, Generated, KindName, Request, produce
 from queenslab.puzzles.sheet import DEFAULT_TITLE, puzzle_sheet, refuse_if_unprintable
 from queenslab.runners.isolation.events import Progress
-from queenslab.saving import destination
 from queenslab.text import counted
 
 _FAMILIES = "Research families"
@@ -51,13 +50,12 @@ class GenerateOptions:
 
 
 def command(
+    to: Output,
     size: Annotated[str, Argument(metavar="N", help="The board size.")],
     wishes: GenerateOptions,
     count: Annotated[int, Option(help="How many puzzles.")] = 1,
     style: options.BoardFormat = None,
     base: options.Base = None,
-    as_json: options.Json = False,
-    output: options.Output = None,
     title: Annotated[
         str | None, Option(help="The heading of an .html sheet.", rich_help_panel="Output")
     ] = None,
@@ -70,9 +68,9 @@ def command(
     """
     n = _one_size(size)
     request = Request(**vars(wishes))  # type: ignore[typeddict-item]
-    with destination(output) as stream:
-        writer = BoardWriter(stream, style, base, as_json, path=output)
-        is_sheet = has_suffix(output, ".html", ".htm")
+    with to.open(".svg", ".html", ".htm") as stream:
+        writer = BoardWriter(stream, style, base, to.as_json, path=to.output)
+        is_sheet = has_suffix(to.output, ".html", ".htm")
         _refuse_mismatch(writer, n, count, is_sheet, title)
         made, shortfall = _as_many_as_possible(n, count, request)
         if is_sheet and made:
@@ -80,8 +78,8 @@ def command(
             stream.write(puzzle_sheet(made, title=heading, time_limit=wishes.time_limit))
         else:
             _write(made, writer)
-    if output and made and str(output) != "-":
-        note(f"Wrote {counted(len(made), 'puzzle')} to {output}.")
+    if to.output and made and str(to.output) != "-":
+        note(f"Wrote {counted(len(made), 'puzzle')} to {to.output}.")
     if shortfall:
         raise shortfall
     return Exit.ANSWERED
@@ -104,8 +102,8 @@ def _refuse_mismatch(
         raise InputError("--title goes with a sheet, such as --output sheet.html")
     if title is not None and any("\ud800" <= each <= "\udfff" for each in title):
         raise InputError("--title is not UTF-8 text")
-    if is_sheet and (writer.as_json or writer.style not in (None, Format.BOARD)):
-        raise InputError(f"{writer.path} would be a sheet, which takes no --json or --format")
+    if is_sheet and writer.style not in (None, Format.BOARD):
+        raise InputError(f"{writer.path} would be a sheet, which takes no --format")
     if is_sheet:
         refuse_if_unprintable(n)
 

@@ -11,19 +11,19 @@ from typer import Argument, Option
 from queenslab.cli import options
 from queenslab.cli.comparison_table import plain_console
 from queenslab.cli.inputs import sizes
-from queenslab.cli.output import Exit, note
+from queenslab.cli.output import Exit, Output, has_suffix, note, output_file
 from queenslab.cli.progress import Bar
 from queenslab.errors import InputError
 from queenslab.notations import write_json
 from queenslab.runners.isolation.events import Progress
 from queenslab.runners.timed_runs import DEFAULT_SECONDS
-from queenslab.saving import destination
 from queenslab.teaching import grades
 from queenslab.teaching.grading import GRADING_MEMORY_MB, grade_all, starter
 from queenslab.text import write_csv_row
 
 
 def command(
+    to: Output,
     files: Annotated[
         list[Path] | None,
         Argument(metavar="FILE", help="Python files, notebooks, or folders of them."),
@@ -44,8 +44,6 @@ def command(
     ] = False,
     time_limit: options.TimeLimit = DEFAULT_SECONDS,
     memory_limit: options.MemoryLimit = GRADING_MEMORY_MB,
-    as_json: options.Json = False,
-    output: options.Output = None,
 ) -> int:
     """Check your own model, or a whole class's, and name the likely mistakes.
 
@@ -56,10 +54,11 @@ def command(
     """
     files = files or []
     if starter_name is not None:
-        return _write_starter(starter_name, [*files, *([output] if output else [])])
-    if as_csv and as_json:
+        return _write_starter(starter_name, [*files, *([to.output] if to.output else [])])
+    as_csv |= has_suffix(to.output, ".csv")
+    if as_csv and to.as_json:
         raise InputError("choose one of --csv and --json")
-    with destination(output) as stream:
+    with to.open(".csv") as stream:
         with Bar() as bar:
             found = grade_all(
                 files,
@@ -70,7 +69,7 @@ def command(
                 progress=lambda done, total: bar(Progress("Grading", done, total)),
             )
         is_class = len(files) > 1 or files[0].is_dir()
-        if as_json:
+        if to.as_json:
             write_json(stream, (found if is_class else found.grades[0]).to_json())
         elif as_csv:
             for row in grades.HEADINGS, *map(grades.row, found.grades):
@@ -98,7 +97,7 @@ def _write_starter(name: str, targets: list[Path]) -> int:
     target = targets[0] if targets else None
     if target and target.is_file():
         raise InputError(f"{target} exists, and --starter will not overwrite it")
-    with destination(target) as stream:
+    with output_file(target, ".py") as stream:
         stream.write(text)
     if target:
         note(f"Wrote {target}. Fill in each TODO, then run: queenslab grade {target}")

@@ -6,6 +6,8 @@ from collections.abc import Callable
 from dataclasses import is_dataclass
 from typing import Any
 
+from queenslab.puzzle import names_base
+
 
 def with_option_groups(command: Callable[..., int]) -> Callable[..., int]:
     """Typer sees the fields of each dataclass parameter; the command gets the dataclass."""
@@ -22,10 +24,12 @@ def with_option_groups(command: Callable[..., int]) -> Callable[..., int]:
 
     @functools.wraps(command)
     def flattened(**arguments: Any) -> int:
+        names_base.set(arguments.get("base") or 0)
         for name, (group, fields) in groups.items():
             arguments[name] = group(**{field: arguments.pop(field) for field in fields})
         return command(**arguments)
 
+    parameters.sort(key=lambda parameter: parameter.name in ("as_json", "output"))
     keywords = [parameter.replace(kind=parameter.KEYWORD_ONLY) for parameter in parameters]
     flattened.__signature__ = inspect.Signature(keywords)  # type: ignore[attr-defined]
     flattened.__annotations__ = {parameter.name: parameter.annotation for parameter in keywords}

@@ -7,15 +7,16 @@ from typer import Option
 from queenslab.cli import options
 from queenslab.cli.boards import BoardWriter
 from queenslab.cli.inputs import PuzzleOptions
+from queenslab.cli.output import Output
 from queenslab.cli.progress import Bar
 from queenslab.errors import InputError
 from queenslab.puzzles.hints import find_hint
 from queenslab.puzzles.next_step import next_step
 from queenslab.runners.isolation.limits import Limits
-from queenslab.saving import destination
 
 
 def command(
+    to: Output,
     puzzle: options.PuzzleArgument,
     reading: PuzzleOptions,
     only_next: Annotated[
@@ -28,8 +29,6 @@ def command(
     time_limit: options.TimeLimit = None,
     memory_limit: options.MemoryLimit = None,
     style: options.BoardFormat = None,
-    as_json: options.Json = False,
-    output: options.Output = None,
 ) -> int:
     """Say whether the completion is unique, which queens are forced and which squares are dead.
 
@@ -43,8 +42,8 @@ def command(
         flag = "--next" if only_next else "--moves"
         raise InputError(f"choose {flag} or --heatmap: a heat map gives away more than one step")
     board = reading.one(puzzle)
-    with destination(output) as stream:
-        writer = BoardWriter(stream, style, reading.base, as_json, path=output)
+    with to.open(".svg") as stream:
+        writer = BoardWriter(stream, style, reading.base, to.as_json, path=to.output)
         writer.refuse_if_too_large(board)
         if only_next or moves is not None:
             played = reading.moves(moves, board)

@@ -45,6 +45,8 @@ class PuzzleOptions:
             return [self._with_additions(puzzle)]
         if self.diagonals is not None:
             raise InputError("--diagonals goes with a CSPLib diagonals file, not a board size")
+        if self.size is not None and list(found) != [self.size]:
+            raise InputError(f"the size is given as {argument}, and as --size {self.size}")
         return [self._with_additions(Puzzle(n)) for n in found]
 
     def squares(self, option: str, text: str | None, n: int) -> tuple[Square, ...]:

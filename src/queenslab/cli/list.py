@@ -9,28 +9,25 @@ from typing import Annotated, TextIO
 from typer import Option
 
 from queenslab.cli import options
-from queenslab.cli.boards import BoardWriter, caption, exit_code, has_suffix
+from queenslab.cli.boards import BoardWriter, caption, exit_code
 from queenslab.cli.inputs import PuzzleOptions, SearchOptions
-from queenslab.cli.output import note
-from queenslab.errors import InputError
+from queenslab.cli.output import Output, note
 from queenslab.notations import Format, format_board
 from queenslab.puzzle import Puzzle
 from queenslab.results import Result, Status, Task
 from queenslab.runners.solve import listing
 from queenslab.runners.tasks.jobs import Found
-from queenslab.saving import destination
 from queenslab.text import counted, duration
 
 
 def command(
+    to: Output,
     puzzle: options.PuzzleArgument,
     reading: PuzzleOptions,
     searching: SearchOptions,
     fundamental: options.Fundamental = False,
     limit: Annotated[int | None, Option(metavar="K", help="Stop after K solutions.")] = None,
     style: options.BoardFormat = Format.LIST,
-    as_json: options.Json = False,
-    output: options.Output = None,
 ) -> int:
     """List the solutions as they are found.
 
@@ -39,18 +36,16 @@ def command(
     job, limits = searching.prepare(
         reading.one(puzzle), Task.LIST, fundamental=fundamental, limit=limit
     )
-    if has_suffix(output, ".svg"):
-        raise InputError(f"{output} can hold one board, not a list; use solve or first")
-    with destination(output) as stream:
-        BoardWriter(stream, style, reading.base, as_json).refuse_if_too_large(job.puzzle)
+    with to.open() as stream:
+        BoardWriter(stream, style, reading.base, to.as_json).refuse_if_too_large(job.puzzle)
         messages = listing(job, limits)
         messages_started = chain([next(messages)], messages)  # A refusal comes before any output.
-        if as_json:
+        if to.as_json:
             return exit_code(_write_json(stream, messages_started, fundamental))
         result = _write_text(
             stream, messages_started, job.puzzle, style or Format.LIST, reading.base or 0
         )
-        if output and result.status is Status.IMPOSSIBLE:
+        if to.output and result.status is Status.IMPOSSIBLE:
             print("impossible", file=stream)
     note(_summary(result, "fundamental solution" if fundamental else "solution"))
     return exit_code(result)

@@ -10,7 +10,7 @@ from typer import Argument
 from queenslab.cli import options
 from queenslab.cli.comparison_table import plain_console
 from queenslab.cli.inputs import PuzzleOptions
-from queenslab.cli.output import Exit
+from queenslab.cli.output import Exit, Output
 from queenslab.errors import InputError
 from queenslab.models.registry import ModelInfo
 from queenslab.notations import write_json
@@ -19,13 +19,13 @@ from queenslab.results import Task
 from queenslab.runners.solve import list_models
 from queenslab.runners.tasks.spec import MODELS
 from queenslab.runners.timed_runs import DEFAULT_MEMORY_MB
-from queenslab.saving import destination
 from queenslab.teaching.source import BUILD_SECONDS, ModelSource, model_source, with_size
 
 _PAGE_WIDTH = 110
 
 
 def command(
+    to: Output,
     reading: PuzzleOptions,
     name: Annotated[
         str | None, Argument(metavar="NAME", help="Show this model's source. It may set options.")
@@ -35,8 +35,6 @@ def command(
     ] = None,
     time_limit: options.TimeLimit = BUILD_SECONDS,
     memory_limit: options.MemoryLimit = DEFAULT_MEMORY_MB,
-    as_json: options.Json = False,
-    output: options.Output = None,
 ) -> int:
     """List the models, or show one's source and its size for a puzzle.
 
@@ -44,8 +42,8 @@ def command(
     """
     if puzzle is None and reading != PuzzleOptions():
         raise InputError("options that shape a puzzle need a NAME and a PUZZLE")
-    with destination(output) as stream:
-        if name is None and as_json:
+    with to.open() as stream:
+        if name is None and to.as_json:
             listed = [m.to_json() | {"option_max_rows": _option_limits(m)} for m in list_models()]
             write_json(stream, {"models": listed})
         elif name is None:
@@ -53,7 +51,7 @@ def command(
         else:
             asked = None if puzzle is None else reading.one(puzzle)
             shown = model_source(name, asked, time_limit=time_limit, memory_limit=memory_limit)
-            if as_json:
+            if to.as_json:
                 write_json(stream, shown.to_json())
             else:
                 _print_source(stream, shown)

@@ -2,12 +2,29 @@
 
 import errno
 import os
+import re
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
+from dataclasses import dataclass
 from enum import IntEnum
+from pathlib import Path
+from typing import TextIO
 
+from queenslab.cli import options
+from queenslab.errors import InputError
+from queenslab.saving import destination
 from queenslab.text import printable
+
+_JSON = ".json", ".jsonl"
+# Other programs go by these endings. Any other name may hold plain text.
+_FILE_TYPES = re.findall(
+    r"\S+",
+    """.json .jsonl .ipynb .csv .tsv .html .htm .xml .yaml .yml .toml .tex .rtf .svg
+    .pdf .ps .eps .png .jpg .jpeg .gif .bmp .webp .tif .tiff .mp4
+    .doc .docx .odt .xls .xlsx .ods .ppt .pptx .npy .npz .pkl .parquet .zip .gz .bz2 .xz .tar .7z
+    .cnf .dimacs .lp .asp .mzn .dzn .fzn .mps .smt2 .pgn""",
+)
 
 
 class Exit(IntEnum):
@@ -38,3 +55,34 @@ def closed_pipe_as_broken() -> Iterator[None]:
         if sys.platform == "win32" and error.errno == errno.EINVAL and error.filename is None:
             raise BrokenPipeError from None
         raise
+
+
+def has_suffix(path: Path | None, *suffixes: str) -> bool:
+    return path is not None and path.suffix.lower() in suffixes
+
+
+def output_file(
+    path: Path | None, *types: str, in_place: bool = False
+) -> AbstractContextManager[TextIO]:
+    """`destination`, unless the file's name promises a type that is not among these."""
+    if path and has_suffix(path, *_FILE_TYPES) and not has_suffix(path, *types):
+        raise InputError(
+            f"{path} would not be a {path.suffix} file; here it can be {' or '.join(types)}"
+        )
+    return destination(path, in_place=in_place)
+
+
+@dataclass
+class Output:
+    """The options that say where an answer goes, and whether as JSON."""
+
+    as_json: options.Json = False
+    output: options.Output = None
+
+    def __post_init__(self) -> None:
+        self.as_json |= has_suffix(self.output, *_JSON)
+
+    def open(self, *types: str, in_place: bool = False) -> AbstractContextManager[TextIO]:
+        """`types` are those that the command writes besides text and JSON."""
+        own = _JSON if self.as_json else (".txt", *types, ".json")
+        return output_file(self.output, *own, in_place=in_place)

@@ -7,18 +7,17 @@ from typer import Argument
 from queenslab.cli import options
 from queenslab.cli.boards import caption, exit_code
 from queenslab.cli.inputs import sizes
-from queenslab.cli.output import note
+from queenslab.cli.output import Output, note
 from queenslab.errors import InputError
 from queenslab.notations import write_json
 from queenslab.runners.placements import placements, search_job
-from queenslab.saving import destination, keep_so_far
+from queenslab.saving import keep_so_far
 
 
 def command(
+    to: Output,
     size: Annotated[str, Argument(metavar="N", help="A board size, or a range such as 1..20.")],
     time_limit: options.TimeLimit = None,
-    as_json: options.Json = False,
-    output: options.Output = None,
 ) -> int:
     """Count the squares that naive row-order search tries before its first solution.
 
@@ -28,11 +27,11 @@ def command(
         raise InputError(f"{size!r} is not a board size or a range of sizes")
     search_job(wanted[-1])  # A range that ends too high is refused before it starts.
     searches = []
-    with destination(output) as stream:
+    with to.open() as stream:
         for n in wanted:
             tried = placements(n, time_limit=time_limit)
             searches.append(tried.search)
-            if as_json:
+            if to.as_json:
                 write_json(stream, tried.to_json())
             elif tried.placements is None:
                 note(caption(tried.search))

@@ -6,10 +6,10 @@ from typing import Annotated
 from typer import Option
 
 from queenslab.cli import options
-from queenslab.cli.boards import BoardWriter, exit_code, has_suffix
-from queenslab.cli.certificate import CertificateFile, certifying
+from queenslab.cli.boards import BoardWriter, exit_code
+from queenslab.cli.certificate import CertificateFile, certifying, none_written
 from queenslab.cli.inputs import PuzzleOptions, SearchOptions
-from queenslab.cli.output import Exit, note
+from queenslab.cli.output import Exit, Output, has_suffix, note, output_file
 from queenslab.cli.progress import Bar, JobProgress
 from queenslab.errors import InputError
 from queenslab.puzzle import Puzzle
@@ -29,12 +29,11 @@ ProofFile = Annotated[
 
 
 def command(
+    to: Output,
     puzzle: options.PuzzleArgument,
     reading: PuzzleOptions,
     searching: SearchOptions,
     style: options.BoardFormat = None,
-    as_json: options.Json = False,
-    output: options.Output = None,
     proof: ProofFile = None,
     certificate: CertificateFile = None,
 ) -> int:
@@ -44,44 +43,50 @@ def command(
     """
     job, limits = searching.prepare(reading.one(puzzle), Task.SOLVE)
     with (
-        destination(output, in_place=True) as stream,
+        to.open(".svg", in_place=True) as stream,
         certifying(certificate, [(job, limits)]) as certified,
     ):
-        writer = BoardWriter(stream, style, reading.base, as_json, path=output)
+        writer = BoardWriter(stream, style, reading.base, to.as_json, path=to.output)
         writer.refuse_if_too_large(job.puzzle)
         if proof:
-            result = _proved(job.puzzle, searching, proof)
+            result, proved = _proved(job.puzzle, searching, proof)
         else:
             with Bar(estimate=False, quiet_seconds=1.5) as bar:
-                result = answer(job, limits, JobProgress(bar, job))
+                result, proved = answer(job, limits, JobProgress(bar, job)), Exit.ANSWERED
         writer.write(result)
-        return exit_code(result) if certified(result) else Exit.NO_ANSWER
+        evidence = certified(result)
+    return exit_code(result) or proved or evidence
 
 
-def _proved(puzzle: Puzzle, searching: SearchOptions, path: Path) -> Result:
+def _proved(puzzle: Puzzle, searching: SearchOptions, path: Path) -> tuple[Result, Exit]:
+    from queenslab.puzzles.dimacs import is_as_written
     from queenslab.puzzles.proofs import prove
 
     formula_path = _formula_beside(path)
-    with destination(path) as stream, destination(formula_path) as formula:
+    with output_file(path, ".drat") as stream, destination(formula_path) as formula:
+        if formula_path.exists() and not is_as_written(formula_path):
+            raise InputError(
+                f"--proof {path} would overwrite {formula_path}, which is not as queenslab wrote"
+                " it; choose another name"
+            )
         proof = prove(
             puzzle,
             model="sat" if searching.model == "auto" else searching.model,
             time_limit=searching.time_limit,
             memory_limit=searching.memory_limit,
         )
-        stream.write(proof.drat or "")
-        formula.write(proof.formula or "")
-    if proof.formula is None:
-        note(f"No proof was written: the puzzle is {proof.result.status}, not impossible.")
-        return proof.result
+        if proof.drat is None or proof.formula is None:
+            return proof.result, none_written("proof", proof.result, stream, path)
+        stream.write(proof.drat)
+        formula.write(proof.formula)
     note(f"Wrote the formula to {formula_path} and its DRAT proof to {path}.")
-    return proof.result
+    return proof.result, Exit.ANSWERED
 
 
 def _formula_beside(proof: Path) -> Path:
     if str(proof) == "-" or (proof.exists() and not proof.is_file()):
         raise InputError(f"--proof needs a file such as proof.drat, not {proof}")
     formula = proof.with_suffix(".cnf")
-    if has_suffix(proof, ".cnf") or formula.is_dir():
+    if has_suffix(proof, ".cnf") or (formula.exists() and not formula.is_file()):
         raise InputError(f"--proof {proof}: the formula needs the name {formula}; choose another")
     return formula

@@ -9,11 +9,10 @@ from typer import Option
 
 from queenslab.cli import options
 from queenslab.cli.inputs import PuzzleOptions
-from queenslab.cli.output import Exit, note
+from queenslab.cli.output import Exit, Output, note, output_file
 from queenslab.errors import InputError
 from queenslab.notations import format_board, write_json
 from queenslab.results import Status
-from queenslab.saving import destination
 from queenslab.teaching.page import page_of, with_the_others
 from queenslab.teaching.steps import remark_on, square_of
 from queenslab.teaching.strategies import TITLES, Strategy, ValueOrder
@@ -24,6 +23,7 @@ _SHOWN_STEPS = 100
 
 
 def command(
+    to: Output,
     puzzle: options.PuzzleArgument,
     reading: PuzzleOptions,
     strategy: Annotated[
@@ -52,23 +52,21 @@ def command(
         Path | None, Option(metavar="FILE", help="Write a page that plays every strategy.")
     ] = None,
     seed: options.Seed = 0,
-    as_json: options.Json = False,
-    output: options.Output = None,
 ) -> int:
     """Show a search step by step, in the terminal or as a page.
 
     Example: queenslab trace 6 --strategy forward --html six.html
     """
-    if html == Path("-") and output in (None, html):
+    if html == Path("-") and to.output in (None, html):
         raise InputError("--html needs a file of its own")
-    with destination(output) as stream:
+    with to.open() as stream:
         traced = trace(
             reading.one(puzzle), strategy, first=first, limit=limit, seed=seed, values=values
         )
         if html:
-            with destination(html) as page:
+            with output_file(html, ".html", ".htm") as page:
                 page.write(page_of(with_the_others(traced, first, limit, seed), traced))
-        if as_json:
+        if to.as_json:
             write_json(stream, traced.to_json())
         else:
             _print_trace(stream, traced, (0 if html else _SHOWN_STEPS) if show is None else show)

@@ -5,26 +5,24 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from queenslab.cli import options
 from queenslab.cli.inputs import PuzzleOptions
-from queenslab.cli.output import Exit
+from queenslab.cli.output import Exit, Output
 from queenslab.errors import InputError
 from queenslab.notations import write_json
 from queenslab.runners.certificates.certify import verify
-from queenslab.saving import destination, in_use
+from queenslab.saving import in_use
 from queenslab.text import counted, printable
 
 _MAX_LISTED = 10
 
 
 def command(
+    to: Output,
     file: Annotated[Path, Argument(metavar="FILE", help="What `--certificate` wrote.")],
     reading: PuzzleOptions,
     puzzle: Annotated[
         str | None, Option(metavar="PUZZLE", help="The puzzle that it must be about.")
     ] = None,
-    as_json: options.Json = False,
-    output: options.Output = None,
 ) -> int:
     """Check a certificate, in whole numbers and with no solver.
 
@@ -33,9 +31,9 @@ def command(
     if puzzle is None and reading != PuzzleOptions():
         raise InputError("options that shape a puzzle go with --puzzle")
     in_use(file, "the certificate")
-    with destination(output) as stream:
+    with to.open() as stream:
         found = verify(file, None if puzzle is None else reading.one(puzzle))
-        if as_json:
+        if to.as_json:
             write_json(stream, found.to_json())
         elif found.fault:
             print(printable(f"wrong: {found.fault}"), file=stream)
@@ -44,8 +42,9 @@ def command(
                 f"not verified, with {counted(len(found.open), 'case')} open: {found.claim}",
                 file=stream,
             )
+            base = reading.base or 0
             for queens in found.open[:_MAX_LISTED]:
-                print("  open:", *(f"({r},{c})" for r, c in queens), file=stream)
+                print("  open:", *(f"({r + base},{c + base})" for r, c in queens), file=stream)
         else:
             print(f"verified: {found.claim}", file=stream)
     return Exit.ANSWERED if found.verified else Exit.WRONG if found.fault else Exit.NO_ANSWER

@@ -8,11 +8,22 @@ from queenslab.notations.reading import OpenBase, ParsedBoard, ReadOptions
 
 
 def with_base(
-    read: Callable[[int], ParsedBoard], shown: int | None, reading: ReadOptions, subject: str
+    read: Callable[[int], ParsedBoard],
+    shown: int | None,
+    reading: ReadOptions,
+    subject: str,
+    is_certain: bool,
 ) -> ParsedBoard:
-    """Read in the base that the numbers show. If they show none, `in_one_base` has the last say."""
+    """Read in the base that the numbers show. If they show none, `in_one_base` has the last say.
+
+    One number out of range may be a slip, so it does not overrule `--base`. Blanks or a whole board
+    make the base certain.
+    """
     if reading.base is not None and reading.base_is_firm:
         return read(reading.base)
+    if shown is not None and reading.base == 1 - shown and not (is_certain or reading.is_value):
+        read(1 - shown)  # This names the number that is off the board, if there is one.
+        raise InputError(f"the numbers count from {shown}, but --base is {reading.base}")
     if shown is not None:
         return replace(read(shown), base=shown)
     return replace(read(reading.base or 0), base=OpenBase(read, subject))

@@ -53,4 +53,4 @@ def _board(entries: list[tuple[int, int]], reading: ReadOptions) -> ParsedBoard:
 
     # With every row there, the keys only give the order: q[0] may well hold 1 to n.
     shown = 0 if 0 in values else 1 if max(values) >= n else rows[0]
-    return with_base(read, shown, reading, "the values could count")
+    return with_base(read, shown, reading, "the values could count", len(set(values)) == n)

@@ -51,5 +51,6 @@ def _blank_lines(passage: re.Match[str]) -> str:
 
 def _unmarked(row: re.Match[str]) -> str:
     cells = row[0].split()
-    is_column_labels = len(cells) > len(FILE_LETTERS) and cells == [*map(str, range(len(cells)))]
+    numbers = [*map(str, range(len(cells) + 1))]
+    is_column_labels = len(cells) > len(FILE_LETTERS) and cells in (numbers[:-1], numbers[1:])
     return row[0] if is_column_labels else row[1] + _MARK.sub(".", row[2])

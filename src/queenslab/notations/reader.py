@@ -112,7 +112,7 @@ def _as_boards(source: PuzzleLike, reading: ReadOptions) -> list[ParsedBoard]:
     is_firm = reading.base is not None or (
         reading.checking and isinstance(value, Sequence) and not _counts_from_one(value)
     )
-    reading = replace(reading, base=reading.base or 0, base_is_firm=is_firm)
+    reading = replace(reading, base=reading.base or 0, base_is_firm=is_firm, is_value=True)
     value = dict(value) if isinstance(value, Mapping) else value
     return in_one_base(boards_of_value(value, reading), reading)
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import reprlib
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
 from queenslab.errors import InputError
@@ -51,6 +51,7 @@ class ReadOptions:
     by_column: bool = False
     diagonals: int | None = None
     base_is_firm: bool = False
+    is_value: bool = field(default=False, kw_only=True)
     """Whether `base` overrules the numbers. `--base` may be meant for the output alone."""
     checking: bool = False
     """Whether an answer is expected, rather than a puzzle."""

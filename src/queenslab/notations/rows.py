@@ -122,7 +122,9 @@ def board_of_list(numbers: Sequence[int], reading: ReadOptions) -> ParsedBoard:
         )
     shown = revealed_base(numbers, reading.checking, has_base=reading.base is not None)
     read = partial(_in_base, numbers, reading.by_column)
-    board = with_base(read, shown, reading, "the list could count columns")
+    has_blanks = _count(numbers, BLANK) > 0 or _count(numbers, 0) > 1
+    is_certain = has_blanks or n >= NUMPY_ROWS or len({*numbers} - {NO_NUMBER}) == n
+    board = with_base(read, shown, reading, "the list could count columns", is_certain)
     if is_flat_matrix and reading.n is None:
         note = f"read a list of {n} rows; if it is a flat 0/1 matrix, add --size {side}"
         return replace(board, note=note)

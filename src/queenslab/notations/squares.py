@@ -122,7 +122,9 @@ def board_of_pairs(
     n = reading.n or _size_of_full_board([(r - low, c - low) for r, c in pairs], "pairs")
     shown = 0 if low <= 0 else 1 if high >= n else None
     subject = f"({pairs[0][0]},{pairs[0][1]}) could count" if pairs else ""
-    return with_base(partial(_in_base, pairs, n, header or Header()), shown, reading, subject)
+    is_whole = len(set(dict(pairs).values())) == n
+    read = partial(_in_base, pairs, n, header or Header())
+    return with_base(read, shown, reading, subject, is_whole)
 
 
 def _in_base(pairs: Sequence[Square], n: int, header: Header, base: int) -> ParsedBoard:

@@ -12,7 +12,7 @@ from queenslab.errors import InputError, require_one_of
 from queenslab.notations.reading import BLANK, quoted
 from queenslab.notations.rows import revealed_base
 from queenslab.notations.squares import chess_name
-from queenslab.puzzle import FILE_LETTERS, Puzzle, Solution, Square
+from queenslab.puzzle import Puzzle, Solution, Square, column_label, row_label
 
 MAX_DRAWN = 1000
 """The largest n for the styles that spell out every square."""
@@ -205,10 +205,7 @@ def _drawn(cells: list[list[str]]) -> str:
 
 def edge_labels(n: int) -> tuple[list[str], list[str]]:
     """The labels of the columns and of the rows, which match the squares' names in messages."""
-    if n <= len(FILE_LETTERS):
-        return list(FILE_LETTERS[:n]), [str(n - row) for row in range(n)]
-    numbers = list(map(str, range(n)))
-    return numbers, numbers
+    return [column_label(c, n) for c in range(n)], [row_label(row, n) for row in range(n)]
 
 
 def _rules(puzzle: Puzzle, blocks: Sequence[Square] | None = None) -> list[str]:

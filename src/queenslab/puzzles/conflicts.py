@@ -31,6 +31,7 @@ _NO_ARGUMENT = _Reason(_CASES, ONLY_SEARCH)
 
 def investigate(puzzle: Puzzle, moves: tuple[Square, ...] | None, emit: Emit) -> None:
     """The moves may be blamed. Without any, the givens may."""
+    _reason.cache_clear()  # An earlier call may have named the squares from another base.
     fixed = replace(puzzle, queens=()) if moves is None else puzzle
     suspects = puzzle.queens if moves is None else moves
     whole = fixed.adding(suspects)

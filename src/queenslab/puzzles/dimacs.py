@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from hashlib import sha256
+from itertools import chain
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from queenslab.models.reduced import Reduced
@@ -47,6 +50,22 @@ def dimacs_text(puzzle: Puzzle, formula: Formula, encoding: str) -> str:
             for square, number in formula.queen.items()
         ),
         f"p cnf {formula.variables} {len(formula.clauses)}",
+        # Without this line, a model counter would count the helpers' values too.
+        " ".join(map(str, ["c p show", *formula.queen.values(), 0])),
         *(" ".join(map(str, [*clause, 0])) for clause in formula.clauses),
     ]
-    return "\n".join(lines) + "\n"
+    return "\n".join([lines[0], _checksum(lines), *lines[1:], ""])
+
+
+def is_as_written(path: Path) -> bool:
+    """Whether the file is a formula of ours that no one has edited."""
+    with path.open(errors="replace") as file:
+        title, checksum = (file.readline(200).rstrip("\n") for _ in range(2))
+        return checksum == _checksum(chain([title], (line.rstrip("\n") for line in file)))
+
+
+def _checksum(lines: Iterable[str]) -> str:
+    digest = sha256()
+    for line in lines:
+        digest.update(f"{line}\n".encode())
+    return f"c checksum {digest.hexdigest()[:32]}"

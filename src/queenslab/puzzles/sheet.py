@@ -1,12 +1,13 @@
 """A printable page of puzzles, with the answers on a page of their own."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from itertools import pairwise
 from math import ceil
 from typing import NamedTuple
 
 from queenslab.errors import InputError
-from queenslab.notations import Format, draw_svg, format_board
+from queenslab.notations import Format, PuzzleLike, as_puzzle, draw_svg, format_board
+from queenslab.puzzle import Puzzle
 from queenslab.puzzles.display import MAX_SHOWN_SIZE
 from queenslab.puzzles.generation import Generated
 from queenslab.results import Status
@@ -27,16 +28,23 @@ class _Entry(NamedTuple):
 
 
 def puzzle_sheet(
-    puzzles: Iterable[Generated], *, title: str = DEFAULT_TITLE, time_limit: float | None = None
+    puzzles: Iterable[Generated | PuzzleLike],
+    *,
+    title: str = DEFAULT_TITLE,
+    time_limit: float | None = None,
 ) -> str:
     """One self-contained HTML page. `time_limit` is for each answer that has to be searched."""
-    puzzles = list(puzzles)
-    if not puzzles:
+    if isinstance(puzzles, str | Mapping) or not isinstance(puzzles, Iterable):
+        raise InputError("a sheet takes a list of puzzles; put a single one in brackets")
+    listed = [each if isinstance(each, Generated) else as_puzzle(each) for each in puzzles]
+    made = [each for each in listed if isinstance(each, Generated)]
+    boards = [each.puzzle if isinstance(each, Generated) else each for each in listed]
+    if not boards:
         raise InputError("a sheet needs at least one puzzle")
-    largest = max(each.puzzle.n for each in puzzles)
+    largest = max(each.n for each in boards)
     refuse_if_unprintable(largest)
     columns, rows = next(grid for size, grid in _GRIDS.items() if largest <= size)
-    entries = [_entry(number, each, time_limit) for number, each in enumerate(puzzles, start=1)]
+    entries = [_entry(number, each, time_limit) for number, each in enumerate(listed, start=1)]
     return (
         template_environment("queenslab.puzzles")
         .get_template("sheet.html")
@@ -45,10 +53,10 @@ def puzzle_sheet(
             pages=_balanced(entries, columns * rows),
             answer_pages=_balanced(entries, (columns + 1) * max(2, rows)),
             columns=columns,
-            all_unique=all(each.kind == "unique" for each in puzzles),
-            has_blocks=any(each.puzzle.blocks for each in puzzles),
-            has_diagonals=any(each.puzzle.sums or each.puzzle.differences for each in puzzles),
-            seeds=", ".join(dict.fromkeys(str(each.seed) for each in puzzles)),
+            all_unique=sum(each.kind == "unique" for each in made) == len(boards),
+            has_blocks=any(each.blocks for each in boards),
+            has_diagonals=any(each.sums or each.differences for each in boards),
+            seeds=", ".join(dict.fromkeys(str(each.seed) for each in made)),
         )
     )
 
@@ -65,8 +73,11 @@ def _balanced(entries: list[_Entry], most: int) -> list[list[_Entry]]:
     return [entries[start:end] for start, end in pairwise(starts)]
 
 
-def _entry(number: int, generated: Generated, time_limit: float | None) -> _Entry:
-    puzzle, solution = generated.puzzle, generated.solution
+def _entry(number: int, source: Generated | Puzzle, time_limit: float | None) -> _Entry:
+    if isinstance(source, Generated):
+        puzzle, solution, difficulty = source.puzzle, source.solution, source.difficulty
+    else:
+        puzzle, solution, difficulty = source, None, None
     answer = ""
     if solution is None:
         result = solve(puzzle, time_limit=time_limit, threads=1)
@@ -76,5 +87,5 @@ def _entry(number: int, generated: Generated, time_limit: float | None) -> _Entr
     if solution is not None:
         answer = format_board(puzzle, solution, Format.CHESS if puzzle.n <= 26 else Format.LIST)
     to_place = f"{counted(puzzle.n - len(puzzle.queens), 'queen')} to place"
-    label = ", ".join(filter(None, [generated.difficulty, to_place]))
+    label = ", ".join(filter(None, [difficulty, to_place]))
     return _Entry(number, label, draw_svg(puzzle), draw_svg(puzzle, solution), answer)

@@ -7,7 +7,7 @@ from typing import Any
 from queenslab.models.reduced import Reduced
 from queenslab.notations import PuzzleLike
 from queenslab.notations.svg import CROWN, PALETTE
-from queenslab.puzzle import Puzzle, column_name, row_name
+from queenslab.puzzle import Puzzle, column_label, row_label
 from queenslab.teaching.steps import Action, Step, remark_on, square_of
 from queenslab.teaching.strategies import TITLES, Strategy, ValueOrder
 from queenslab.teaching.tracing import DEFAULT_STEPS, Trace, ending, trace
@@ -80,8 +80,8 @@ def _board(puzzle: Puzzle) -> dict[str, Any]:
         "n": n,
         "givens": puzzle.queens,
         "blocked": [[not rules.is_open(row, column) for column in lines] for row in lines],
-        "rowNames": [row_name(row, n).split()[-1] for row in lines],
-        "columnNames": [column_name(column, n).split()[-1] for column in lines],
+        "rowNames": [row_label(row, n) for row in lines],
+        "columnNames": [column_label(column, n) for column in lines],
     }
 
 

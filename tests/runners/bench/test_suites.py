@@ -156,6 +156,7 @@ def test_hard_puzzles_are_those_that_generate_makes(suite):
 @pytest.mark.parametrize(
     "data",
     [
+        b"n,count\n4.0,2.0\n06,04\nTotal,6\n",
         b"n,count\n4,2\n5,\n6,4\n9,352\n",
         b"\xef\xbb\xbfMy answers\r\n\r\nSize;Status;Count\r\n4;solved;2\r\n5;unknown\r\n6;;4\r\n",
         "count\tn\n2\t4\n4\t6".encode("utf-16"),
@@ -174,7 +175,8 @@ def test_expected_answers_from_a_csv(suite, tmp_path, data):
         (None, "No such file"),
         ("4,2", "needs a header"),
         ("n,status\n4,sovled", "line 2: must be"),
-        ("n,count\n4,2\n4,3", "line 3 gives its puzzle a second"),
+        ("n,count\n4,2\n1.000,7", "line 3: '1.000' is not a whole number"),
+        ("n,count\n4,2\n4,3", "line 3: gives its puzzle a second"),
         ("n,count\n", "has no rows"),
         ("n,count\n5,10", "no row of a.csv"),
     ],
@@ -198,3 +200,34 @@ def test_a_faulty_csv_is_refused(suite, tmp_path, data, cause):
 def test_faulty_labels_and_seeds_are_refused(suite, top, cause):
     with pytest.raises(InputError, match=cause):
         load_suite(suite(f"{top}\n{BLOCK}"))
+
+
+@pytest.fixture
+def namesakes(tmp_path):
+    for folder, n in ("easy", 4), ("hard", 6):
+        (tmp_path / folder).mkdir()
+        (tmp_path / folder / "p1.txt").write_text(f"n={n}")
+
+
+@pytest.mark.parametrize("name", ["easy/p1.txt", "./easy/p1.txt", r"C:\data\easy\p1.txt"])
+@pytest.mark.parametrize("expect", ["'a.csv'", "{{ '{}' = 2 }}"])
+def test_an_answer_is_matched_by_its_path(suite, tmp_path, namesakes, name, expect):
+    (tmp_path / "a.csv").write_text(f"file,count\n{name},2\nother/p1.txt,7")
+    text = f"models = 'sat'\n[[puzzles]]\nfiles = '*/p1.txt'\nexpect = {expect.format(name)}"
+    loaded = load_suite(suite(text))
+    found = {x.puzzle.label: x.expected and x.expected.count for x in loaded.planned_runs}
+    assert (found, loaded.without_answer) == ({"easy/p1.txt": 2, "hard/p1.txt": None}, 1)
+
+
+@pytest.mark.parametrize(
+    "tables",
+    [
+        ["files = '*/p1.txt'\nexpect = 'a.csv'"],
+        ["files = '*/p1.txt'\nexpect = { 'p1.txt' = 2 }"],
+        [f"files = '{folder}/p1.txt'\nexpect = 'a.csv'" for folder in ("easy", "hard")],
+    ],
+)
+def test_a_name_that_fits_two_files_is_refused(suite, tmp_path, namesakes, tables):
+    (tmp_path / "a.csv").write_text("file,count\np1.txt,2")
+    with pytest.raises(InputError, match=r"p1.txt may be \w+/p1.txt or \w+/p1.txt"):
+        load_suite(suite("".join(f"[[puzzles]]\n{table}\n" for table in tables)))

@@ -194,7 +194,7 @@ def test_jobs_past_the_limits_are_refused(thirty):
 def test_the_commands_write_and_verify(tmp_path):
     path = tmp_path / "proof.json"
     assert cli("solve", 6, "--queens", "a1", "--certificate", path).returncode == 0
-    assert cli("verify", path).stdout == "verified: n=6, 1 queen given: there is no solution\n"
+    assert cli("verify", path).stdout == "verified: n=6, queens a1: there is no solution\n"
     assert cli("verify", path, "--puzzle", 6, "--queens", "a1").returncode == 0
     assert cli("verify", path, "--puzzle", 6).returncode == 1
     before = path.read_text()
@@ -224,3 +224,29 @@ def test_the_checkers_knapsack_finds_exactly_the_sets_that_brute_force_does(weig
     knapsack = _Knapsack(weights, wanted, total)
     assert sorted(knapsack.sets(heaviest)) == sorted(x for x in weighed if x[0] <= heaviest)
     assert knapsack.lightest == min(weighed)[0] if weighed else knapsack.lightest > 10**15
+
+
+def test_the_claim_tells_its_puzzle_from_every_other():
+    def claim(puzzle):
+        return queenslab.verify(queenslab.certify(queenslab.solve(puzzle))).claim
+
+    assert claim(Puzzle(6, [(5, 0)], [(0, 0)], [3])) == (
+        "n=6, queens a1, blocked a6, sums 3: there is no solution"
+    )
+    many = [Puzzle(30, blocks=[(row, column) for column in range(30)]) for row in (0, 1)]
+    assert len({claim(puzzle) for puzzle in many}) == 2
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ('"solution"', '"solution": [0, 1, 2, 3], "solution"', "'solution' twice"),
+        ('"n"', '"n": 5, "n"', "'n' twice"),
+        ('"n"', '"rules": "toroidal", "n"', "no key 'rules'"),
+    ],
+)
+def test_a_file_that_could_be_read_as_another_claim_is_refused(tmp_path, old, new, cause):
+    text = json.dumps(queenslab.certify(queenslab.first(4)))
+    (tmp_path / "c.json").write_text(text.replace(old, new))
+    with pytest.raises(queenslab.InputError, match=cause):
+        queenslab.verify(tmp_path / "c.json")

@@ -140,3 +140,16 @@ def test_a_worker_may_import_numpy(tmp_path):
     """On Windows this hung while another of the worker's threads read standard input."""
     (tmp_path / "suite.toml").write_text('models = "construct"\n[[puzzles]]\nsizes = 60000')
     assert queenslab.bench(tmp_path / "suite.toml", tmp_path, jobs=2).answered == 1
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux lets us find them all")
+@pytest.mark.parametrize(("environment", "ending"), [("{}", "return []"), ("None", "os._exit(1)")])
+def test_a_process_that_leaves_its_session_and_its_parent_is_ended(tmp_path, environment, ending):
+    line = f"setsid sleep 200 >/dev/null 2>&1 & echo $! > {tmp_path}/pid"
+    (model := tmp_path / "daemon.py").write_text(
+        "import os, subprocess, time\ndef solutions(n, queens):\n"
+        f"    subprocess.run({line!r}, shell=True, env={environment})\n"
+        f"    time.sleep(0.1)\n    {ending}\n"
+    )
+    queenslab.solve(3, model=str(model))
+    wait_until(lambda: is_gone(int((tmp_path / "pid").read_text())), 10)

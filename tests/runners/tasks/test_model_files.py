@@ -96,7 +96,7 @@ def test_the_simple_form_gets_every_closed_square_and_is_marked_unreduced(write,
     assert comparison.runs[0].result.count == len(completions(EVERY_RULE)) > 0
     assert [record.reduced for record in queenslab.read_records(tmp_path)] == [False, True]
     report = queenslab.report(tmp_path)
-    assert "reduced for every model but" in report.warnings[0]
+    assert "reduced for every model but" in " ".join(report.warnings)
     assert "as given" in report.markdown.read_text("utf-8")
 
 

@@ -1,0 +1,56 @@
+"""Tells one version of a solver from another, so that their work is not mixed."""
+
+from collections.abc import Mapping
+from functools import partial
+
+from queenslab.runners.isolation.calls import drain, stream
+from queenslab.runners.isolation.events import Emit
+from queenslab.runners.isolation.limits import Limits
+from queenslab.runners.store.context import this_environment
+from queenslab.runners.store.records import Record
+from queenslab.runners.tasks.spec import parse_spec
+
+STATED = "its version"
+_LIBRARIES = {
+    "cpsat": "ortools",
+    "mip": "ortools",
+    "sat": "python-sat",
+    "csp": "python-constraint2",
+}
+_ASKING = Limits(seconds=60)
+Versions = Mapping[str, str | None]
+"""Those of libraries by name, and under `STATED` the one that the model gives itself."""
+
+
+def versions_in(record: Record) -> Versions:
+    library = _LIBRARIES.get((record.answered_by or record.model).partition(":")[0], "")
+    known = {STATED: record.model_version, library: record.environment.libraries.get(library)}
+    return {name: version for name, version in known.items() if version}
+
+
+def versions_now(model: str | None) -> Versions:
+    """On this machine. Asking a model takes a process, so name it only if it states a version."""
+    if model is None or parse_spec(model).missing:
+        return this_environment().libraries
+    ending = drain(stream(partial(_ask, model), _ASKING, foreign=True))
+    return {**this_environment().libraries, STATED: ending.value or f"unknown ({ending.reason})"}
+
+
+def change_of_version(saved: Versions, now: Versions) -> str | None:
+    for name, then in saved.items():
+        if then and (new := now.get(name)) and not _is_same(then, new):
+            return f"{name} was {then}, and is now {new}"
+    return None
+
+
+def _is_same(then: str, now: str) -> bool:
+    """A version may end with a program's digest in brackets, which older records lack."""
+    (old, _, old_digest), (new, _, digest) = then.rpartition(" ("), now.rpartition(" (")
+    # On a busy machine, a program may be too slow to add its own words to its name.
+    is_cut = bool(old and old_digest == digest) and (old.startswith(new) or new.startswith(old))
+    return then in (now, new) or is_cut
+
+
+def _ask(model: str, emit: Emit) -> object:
+    spec = parse_spec(model)
+    return spec.load(emit).version(**spec.options)

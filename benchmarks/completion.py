@@ -14,7 +14,7 @@ from tempfile import TemporaryDirectory
 
 import queenslab
 from benchmarks.measuring import QUEENSLAB, Instance, csplib, header, row, whole_process
-from queenslab.families import excluded_diagonals, random_completion
+from queenslab.core.families import excluded_diagonals, random_completion
 
 CADICAL = "sat:solver=cadical195:encoding=pairwise"
 _LIMIT_SECONDS = 60

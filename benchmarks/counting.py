@@ -9,7 +9,7 @@ from collections.abc import Iterator
 import queenslab
 from benchmarks.measuring import header, row
 from queenslab import Puzzle
-from queenslab.families import blocked_queens, random_completion
+from queenslab.core.families import blocked_queens, random_completion
 
 
 def puzzles(seed: int) -> Iterator[Puzzle]:

@@ -14,9 +14,9 @@ from multiprocessing import get_context
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from queenslab.checking import check
+from queenslab.checking.submitted import check
+from queenslab.core.puzzle import Puzzle
 from queenslab.notations import Format, read_puzzle, write_board, write_json
-from queenslab.puzzle import Puzzle
 
 PUZZLE_ROWS = 1_000_000
 Step = Callable[[Path, int, str], None]

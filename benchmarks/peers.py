@@ -13,7 +13,7 @@ from statistics import median
 
 import queenslab
 from benchmarks.measuring import QUEENSLAB, header, process_seconds, row
-from queenslab.published import SOLUTIONS
+from queenslab.checking.published import SOLUTIONS
 
 _MIN_ROUNDS = 5
 _MIN_SECONDS = 30  # Short runs are noisy, so they get more rounds.

@@ -15,8 +15,8 @@ from multiprocessing import get_context
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from queenslab.core.answers import Outcome, Seconds, Status, Task
 from queenslab.reporting.publishing import report
-from queenslab.results import Outcome, Seconds, Status, Task
 from queenslab.runners.isolation.limits import Limits
 from queenslab.runners.store.context import PuzzleInfo, this_environment
 from queenslab.runners.store.records import RUNS_FILE, Record

@@ -2,16 +2,17 @@
 
 from array import array
 from bisect import bisect_right
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import chain, islice, pairwise
 from typing import Any
 
-from queenslab.puzzle import Puzzle, Solution, Square, column_name, row_name, square_name
-from queenslab.stable_random import StableRandom
+from queenslab._util.stable_random import StableRandom
+from queenslab.core.names import column_name, row_name, square_name
+from queenslab.core.puzzle import Puzzle, Solution, Square
+from queenslab.core.rules import NEEDS_A_QUEEN, Line, Rules
 
-_MAX_SCANNED_ROWS = 3_000  # Looking for a starved line is quadratic at worst.
+_MAX_SCANNED_ROWS = 3_000  # Looking for a line with no square is quadratic at worst.
 _MAX_LISTED_ROWS = 10_000
 
 
@@ -23,17 +24,8 @@ class Reduced:
         self.n = puzzle.n
         self.rows = _without(puzzle.n, {row for row, _ in puzzle.queens})
         self.columns = _without(puzzle.n, {column for _, column in puzzle.queens})
-        self.closed_sums = {r + c for r, c in puzzle.queens}.union(puzzle.sums)
-        self.closed_differences = {r - c for r, c in puzzle.queens}.union(puzzle.differences)
-        self._blocks = set(puzzle.blocks)
-
-    def is_open(self, row: int, column: int) -> bool:
-        """For a square where an empty row meets an empty column."""
-        return not (
-            row + column in self.closed_sums
-            or row - column in self.closed_differences
-            or (row, column) in self._blocks
-        )
+        self.rules = Rules(puzzle)
+        self.is_open = self.rules.is_open
 
     @cached_property
     def candidates(self) -> dict[int, list[int]]:
@@ -47,15 +39,12 @@ class Reduced:
 
     def lines(self) -> tuple[list[list[Square]], list[list[Square]]]:
         """The open squares of each empty row and column, and those of each diagonal."""
-        rows: dict[int, list[Square]] = {row: [] for row in self.rows}
-        columns: dict[int, list[Square]] = {column: [] for column in self.columns}
-        sums: dict[int, list[Square]] = defaultdict(list)
-        differences: dict[int, list[Square]] = defaultdict(list)
-        for square in self.squares():
-            row, column = square
-            for line in rows[row], columns[column], sums[row + column], differences[row - column]:
-                line.append(square)
-        return [*rows.values(), *columns.values()], [*sums.values(), *differences.values()]
+        lines = self.rules.lines(list(self.squares()))
+        return [lines.pop(line, []) for line in self.needed_lines()], list(lines.values())
+
+    def needed_lines(self) -> list[Line]:
+        """Those that must still get a queen."""
+        return [*(("row", row) for row in self.rows), *(("column", c) for c in self.columns)]
 
     def shuffled(self, seed: int) -> "Reduced":
         """The same puzzle, with its rows and columns in another order than increasing."""
@@ -89,30 +78,16 @@ class Reduced:
         """Why the puzzle is impossible without any search, if it is."""
         if self.puzzle.is_empty:
             return None
-        if clash := self._clashing_givens() or self._misplaced_given():
-            return clash
-        return self.starved_line() if len(self.rows) <= _MAX_SCANNED_ROWS else None
+        for one, other, kind in self.rules.clashes():
+            pair = f"{square_name(one, self.n)} and {square_name(other, self.n)}"
+            line = kind if kind in NEEDS_A_QUEEN else "diagonal"
+            return f"the given queens on {pair} attack each other along a {line}"
+        for queen, place in self.rules.misplaced():
+            return f"the given queen on {square_name(queen, self.n)} is on {place}"
+        return self.wiped_out_line() if len(self.rows) <= _MAX_SCANNED_ROWS else None
 
-    def _clashing_givens(self) -> str | None:
-        for line, a, b in ("row", 1, 0), ("column", 0, 1), ("diagonal", 1, 1), ("diagonal", 1, -1):
-            holder: dict[int, Square] = {}
-            for queen in self.puzzle.queens:
-                other = holder.setdefault(a * queen[0] + b * queen[1], queen)
-                if other != queen:
-                    pair = f"{square_name(other, self.n)} and {square_name(queen, self.n)}"
-                    return f"the given queens on {pair} attack each other along a {line}"
-        return None
-
-    def _misplaced_given(self) -> str | None:
-        sums, differences = set(self.puzzle.sums), set(self.puzzle.differences)
-        for queen in self.puzzle.queens:
-            blocked = queen in self._blocks
-            if blocked or queen[0] + queen[1] in sums or queen[0] - queen[1] in differences:
-                place = "a blocked square" if blocked else "an excluded diagonal"
-                return f"the given queen on {square_name(queen, self.n)} is on {place}"
-        return None
-
-    def starved_line(self) -> str | None:
+    def wiped_out_line(self) -> str | None:
+        """An empty row or column with no open square, in words."""
         for row in self.rows:
             if not any(self.is_open(row, column) for column in self.columns):
                 return f"{row_name(row, self.n)} has no open square"

@@ -7,10 +7,10 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from queenslab.codec import json_object
+from queenslab._util.codec import json_object
+from queenslab.core.answers import Task
+from queenslab.core.puzzle import MAX_SIZE
 from queenslab.errors import InputError
-from queenslab.puzzle import MAX_SIZE
-from queenslab.results import Task
 
 
 @dataclass(frozen=True)

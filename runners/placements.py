@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from typing import Any
 
-from queenslab.puzzle import Puzzle
-from queenslab.results import Result, Task
+from queenslab.core.answers import Result, Task
+from queenslab.core.puzzle import Puzzle
 from queenslab.runners.isolation.limits import Limits
-from queenslab.runners.solve import answer, refuse_if_unsupported
-from queenslab.runners.tasks.jobs import Job
+from queenslab.runners.solving import answer, refuse_if_unsupported
+from queenslab.runners.tasks.job import Job
 
 _PLAIN_PYTHON_SIZE = 17
 

@@ -7,15 +7,15 @@ from array import array
 from dataclasses import dataclass
 from typing import Any
 
-from queenslab.checker import is_solution
-from queenslab.codec import json_object
-from queenslab.puzzle import Columns, Solution
-from queenslab.results import Result, Task
-from queenslab.runners.agreement import Dispute, faults_of, invalid_board
+from queenslab._util.codec import digest_of, json_object
+from queenslab._util.text import short_repr
+from queenslab.checking.board import is_solution
+from queenslab.core.answers import Result, Task
+from queenslab.core.puzzle import Columns, Solution
 from queenslab.runners.isolation.limits import Limits
-from queenslab.runners.tasks.jobs import Found, Job
-from queenslab.runners.tasks.run import run_job
-from queenslab.text import short_repr
+from queenslab.runners.judge import Dispute, faults_of, invalid_board
+from queenslab.runners.running.stream import run_job
+from queenslab.runners.tasks.job import Found, Job
 
 DEFAULT_SECONDS = 10.0
 DEFAULT_MEMORY_MB = 4096.0
@@ -103,7 +103,3 @@ def timed_run(job: Job, limits: Limits, listed: ListedBoards | None = None) -> R
     if not faults and result.solution is not None and len(result.solution) > MAX_STORED_ROWS:
         digest = digest_of(array("i", result.solution).tobytes())
     return Run(job.model, result, tuple(faults), digest)
-
-
-def digest_of(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()[:32]

@@ -3,6 +3,8 @@ import signal
 import pytest
 from hypothesis import HealthCheck, settings
 
+from queenslab.cli.app import main
+
 settings.register_profile(
     "seeded",
     derandomize=True,
@@ -22,3 +24,14 @@ if hasattr(signal, "SIGHUP"):
 @pytest.fixture
 def in_tmp_path(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def command(capsys):
+    """Runs the command line in this process, and returns its code, output and messages."""
+
+    def run(*arguments):
+        code = main([str(argument) for argument in arguments])
+        return code, *capsys.readouterr()
+
+    return run

@@ -58,7 +58,7 @@ def parse_commands(text):
     """Timing commands have no output to check, so they are only read."""
     from typer.main import get_command
 
-    from queenslab.runners.compare import model_names
+    from queenslab.runners.comparing.race import model_names
 
     for line in text.splitlines():
         _, name, *arguments = shlex.split(line)

@@ -13,22 +13,22 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from queenslab.codec import json_object
+from queenslab._util.codec import json_object
+from queenslab._util.text import counted, html_table, short_repr
 from queenslab.errors import require_between
-from queenslab.runners.agreement import Verdict
 from queenslab.runners.bench.rulings import Ruling, judge_records
 from queenslab.runners.bench.schedule import Schedule
 from queenslab.runners.bench.suite import Suite, load_suite
 from queenslab.runners.cluster.dask_workers import Cluster
 from queenslab.runners.cluster.workers import LocalWorkers, Workers
-from queenslab.runners.compare import model_names
+from queenslab.runners.comparing.race import model_names
+from queenslab.runners.judge import Verdict
 from queenslab.runners.store.context import command_options
 from queenslab.runners.store.folder import Folder
 from queenslab.runners.store.labels import add_labels
 from queenslab.runners.store.planned import PlannedRun, make_run
 from queenslab.runners.store.records import Record, failures, read_records
 from queenslab.runners.store.versions import versions_now
-from queenslab.text import counted, html_table, short_repr
 
 MAX_JOBS = 1024
 

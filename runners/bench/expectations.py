@@ -10,13 +10,13 @@ from functools import partial
 from pathlib import Path, PurePath, PureWindowsPath
 from typing import Any
 
+from queenslab._util.saving import in_use
+from queenslab.core.answers import Status
 from queenslab.errors import InputError
 from queenslab.notations.files import decode_text
-from queenslab.results import Status
-from queenslab.runners.agreement import Expected
 from queenslab.runners.bench.sources import PuzzleSource, SuitePuzzle
 from queenslab.runners.bench.suite_table import SuiteTable
-from queenslab.saving import in_use
+from queenslab.runners.judge import Expected
 
 MAX_CSV_BYTES = 64 << 20
 _KEYS = "file", "n", "constraints", "diagonals", "seed"

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from queenslab.codec import json_object
-from queenslab.results import Status, Task
-from queenslab.runners.agreement import Claim, Dispute, Verdict, judge
+from queenslab._util.codec import json_object
+from queenslab.core.answers import Status, Task
+from queenslab.runners.judge import Claim, Dispute, Verdict, judge
 from queenslab.runners.store.context import PuzzleInfo
 from queenslab.runners.store.records import Record
 

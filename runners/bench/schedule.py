@@ -5,7 +5,7 @@ import math
 from collections import defaultdict, deque
 from collections.abc import Hashable, Mapping, Sequence
 
-from queenslab.results import Outcome
+from queenslab.core.answers import Outcome
 from queenslab.runners.store.planned import PlannedRun
 from queenslab.runners.store.records import Key, Record
 

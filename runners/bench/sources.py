@@ -9,13 +9,13 @@ from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
-from queenslab import families
+from queenslab._util.text import counted
+from queenslab.core import families
+from queenslab.core.puzzle import Puzzle
 from queenslab.errors import require_one_of
 from queenslab.notations import read_puzzle
-from queenslab.puzzle import Puzzle
 from queenslab.runners.bench.suite_table import SuiteTable
 from queenslab.runners.store.context import PuzzleInfo
-from queenslab.text import counted
 
 SHARED_KEYS = ("group", "expect", "models", "tasks", "repeat", "fundamental")
 _FAMILIES = ("completion", "blocked", "diagonals")

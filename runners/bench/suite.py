@@ -9,23 +9,23 @@ from itertools import product
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from queenslab._util.saving import in_use
+from queenslab._util.stable_random import MAX_SEED
+from queenslab.core.answers import Task
 from queenslab.errors import InputError, require_one_of
 from queenslab.models.registry import TEACHING_MODELS
-from queenslab.results import Task
-from queenslab.runners.agreement import Expected
 from queenslab.runners.bench.expectations import FileNames, with_expectations
 from queenslab.runners.bench.sources import SuitePuzzle, source_of
 from queenslab.runners.bench.suite_table import SuiteTable
-from queenslab.runners.compare import MAX_REPEAT
+from queenslab.runners.comparing.race import MAX_REPEAT
 from queenslab.runners.isolation.limits import Limits
+from queenslab.runners.judge import Expected
+from queenslab.runners.loading.spec import expanded, parse_spec
 from queenslab.runners.store.digests import Digests, model_digests
 from queenslab.runners.store.planned import PlannedRun
 from queenslab.runners.store.records import Key
-from queenslab.runners.tasks.jobs import MAX_THREADS, Job
-from queenslab.runners.tasks.spec import expanded, parse_spec
+from queenslab.runners.tasks.job import MAX_THREADS, Job
 from queenslab.runners.timed_runs import DEFAULT_MEMORY_MB, DEFAULT_SECONDS
-from queenslab.saving import in_use
-from queenslab.stable_random import MAX_SEED
 
 BUILT_IN = Path(__file__).parent / "suites"
 MAX_RUNS = 1_000_000

@@ -8,7 +8,9 @@ from functools import partial
 from math import inf
 from typing import Any
 
-from queenslab.certificate_checker import (
+from queenslab._util.codec import json_object
+from queenslab.checking.board import check_givens
+from queenslab.checking.certificate import (
     FORMAT,
     MAX_EMPTY_ROWS,
     VERSION,
@@ -16,17 +18,15 @@ from queenslab.certificate_checker import (
     check_certificate,
     read_certificate,
 )
-from queenslab.checker import check_givens
-from queenslab.codec import json_object
+from queenslab.core.answers import Result, Status, Task
+from queenslab.core.names import square_name
+from queenslab.core.puzzle import Puzzle, puzzle_id
 from queenslab.errors import IncompleteError, InputError, UnsupportedError, WrongAnswerError
 from queenslab.notations import PuzzleLike, as_puzzle
-from queenslab.puzzle import Puzzle, square_name
-from queenslab.results import Result, Status, Task
 from queenslab.runners.isolation.calls import drain, stream
 from queenslab.runners.isolation.events import Emit, Progress, ignore
 from queenslab.runners.isolation.limits import Limits
-from queenslab.runners.store.context import puzzle_id
-from queenslab.runners.tasks.jobs import all_cores
+from queenslab.runners.tasks.job import all_cores
 
 _MAX_NAMED = 24
 _PROVER = "queenslab.runners.certificates.prover"  # Only the child needs it.

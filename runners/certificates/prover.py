@@ -1,13 +1,16 @@
 """Grows the trees of a certificate. This runs in a child process."""
 
 import time
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Iterator
+from functools import cache
 from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from queenslab.core.puzzle import Puzzle, Solution, Square
+from queenslab.core.rules import Line
 from queenslab.errors import WrongAnswerError
 from queenslab.models.reduced import Reduced
 from queenslab.models.tuned.compiled.compiling import Array
@@ -16,12 +19,10 @@ from queenslab.models.tuned.lookahead.bound import Position
 from queenslab.models.tuned.lookahead.diagonal_sets import pairs_of_sets
 from queenslab.models.tuned.lookahead.line_tables import lay_out
 from queenslab.models.tuned.lookahead.relaxation import relax
-from queenslab.puzzle import Puzzle, Solution, Square
 from queenslab.runners.isolation.events import Emit, Progress
 
 Tree = list[Any]
 """Steps in preorder, as docs/certificates.md describes them."""
-Line = tuple[str, int]
 
 # Plain branching is taken if it is shorter than weights, or quicker than a few linear programs.
 _SHORT_TREE, _QUICK_TREE = 40, 1_000
@@ -79,20 +80,13 @@ class _Node(NamedTuple):
     queens: tuple[Square, ...] = ()
 
 
-def _lines_of(row: int, column: int) -> tuple[Line, ...]:
-    return ("row", row), ("column", column), ("sum", row + column), ("difference", row - column)
-
-
 class _Prover:
     def __init__(self, puzzle: Reduced, allowance: _Allowance) -> None:
         self._puzzle, self._allowance = puzzle.puzzle, allowance
         self._squares = list(puzzle.squares())
-        self._on: dict[Line, int] = defaultdict(int)
-        for index, square in enumerate(self._squares):
-            for line in _lines_of(*square):
-                self._on[line] |= 1 << index
-        needed = [*(("row", r) for r in puzzle.rows), *(("column", c) for c in puzzle.columns)]
-        self.root = _Node((1 << len(self._squares)) - 1, needed)
+        self._on = puzzle.rules.masks(self._squares)
+        self._lines_through = cache(puzzle.rules.lines_through)
+        self.root = _Node((1 << len(self._squares)) - 1, puzzle.needed_lines())
 
     def tree(self, node: _Node) -> Tree:
         if self._allowance.is_spent():
@@ -118,7 +112,7 @@ class _Prover:
         work = Counter[Line]()
         shares = np.ones(len(squares)) if shares is None else shares
         for square, share in zip(squares, shares, strict=True):
-            work.update(dict.fromkeys(_lines_of(*square), 0.3 + share**0.5))
+            work.update(dict.fromkeys(self._lines_through(square), 0.3 + share**0.5))
         line = min(node.needed, key=work.__getitem__)
         return [list(line)], (
             self._after(node, x) for x in self._listed(node.open & self._on[line])
@@ -169,7 +163,7 @@ class _Prover:
 
     def _after(self, node: _Node, square: Square) -> _Node:
         left, needed = node.open, node.needed.copy()
-        for line in _lines_of(*square):
+        for line in self._lines_through(square):
             left &= ~self._on[line]
             if line in needed:
                 needed.remove(line)

@@ -11,13 +11,13 @@ from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice
 
-from queenslab.results import Outcome, Result, Seconds
+from queenslab.core.answers import Outcome, Result, Seconds
+from queenslab.core.symmetry import kept_symmetries
 from queenslab.runners.cluster.workers import Workers
 from queenslab.runners.isolation.events import Emit
 from queenslab.runners.isolation.limits import Limits
-from queenslab.runners.tasks.jobs import Job, Planned, UnitDone
-from queenslab.runners.tasks.run import run_job, stream_job
-from queenslab.symmetry import kept_symmetries
+from queenslab.runners.running.stream import run_job, stream_job
+from queenslab.runners.tasks.job import Job, Planned, UnitDone
 
 _BATCH_SECONDS = 2.0
 _MAX_BATCH_UNITS = 100_000

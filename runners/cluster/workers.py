@@ -8,8 +8,8 @@ from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from functools import partial
 from typing import TypeVar
 
+from queenslab.core.answers import Outcome
 from queenslab.errors import IncompleteError
-from queenslab.results import Outcome
 from queenslab.runners.isolation.calls import dismiss_idle, drain, stream
 from queenslab.runners.isolation.events import Emit
 from queenslab.runners.isolation.watch import cancelled_when

@@ -8,7 +8,7 @@ from contextlib import closing
 from threading import Lock
 from typing import Any
 
-from queenslab.results import Outcome
+from queenslab.core.answers import Outcome
 from queenslab.runners.isolation.child import Child
 from queenslab.runners.isolation.events import Call, Emit, Ending, ignore
 from queenslab.runners.isolation.limits import NO_LIMITS, Limits

@@ -10,8 +10,8 @@ from importlib import import_module
 from types import ModuleType
 from typing import Any, Literal, NamedTuple, TypeVar
 
+from queenslab.core.answers import Outcome, Seconds
 from queenslab.errors import UnsupportedError
-from queenslab.results import Outcome, Seconds
 
 T = TypeVar("T")
 

@@ -3,7 +3,7 @@
 import os
 import time
 
-from queenslab.results import Seconds
+from queenslab.core.answers import Seconds
 
 
 class Stopwatch:

@@ -9,9 +9,9 @@ from contextvars import ContextVar
 from dataclasses import replace
 from typing import Any
 
+from queenslab.core.answers import Outcome
+from queenslab.core.names import names_base
 from queenslab.errors import IncompleteError
-from queenslab.puzzle import names_base
-from queenslab.results import Outcome
 from queenslab.runners.isolation.child import Child
 from queenslab.runners.isolation.events import Call, Ending, Phase
 from queenslab.runners.isolation.limits import Limits

@@ -10,9 +10,9 @@ from collections.abc import Sequence
 from importlib import import_module
 from typing import Any, BinaryIO
 
+from queenslab.core.answers import Outcome
+from queenslab.core.names import names_base
 from queenslab.errors import InputError
-from queenslab.puzzle import names_base
-from queenslab.results import Outcome
 from queenslab.runners.isolation.events import BATCHED, SUPERSEDING, Call, Ending, Phase
 from queenslab.runners.isolation.process_tree import adopt_orphans
 from queenslab.runners.isolation.stopwatch import Stopwatch

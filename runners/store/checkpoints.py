@@ -10,16 +10,15 @@ from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
-from queenslab.codec import from_json, json_object
+from queenslab._util.codec import digest_of, from_json, json_object
+from queenslab.core.answers import Result
+from queenslab.core.puzzle import puzzle_id
 from queenslab.errors import InputError
-from queenslab.results import Result
 from queenslab.runners.isolation.events import Emit
-from queenslab.runners.store.context import puzzle_id
 from queenslab.runners.store.digests import NO_DIGESTS, Digests, model_digests
 from queenslab.runners.store.journal import Journal, read_journal
 from queenslab.runners.store.versions import STATED, change_of_version, versions_now
-from queenslab.runners.tasks.jobs import INSPECTION, Chosen, Job, Loaded, Planned, Prefix, UnitDone
-from queenslab.runners.timed_runs import digest_of
+from queenslab.runners.tasks.job import INSPECTION, Chosen, Job, Loaded, Planned, Prefix, UnitDone
 
 FORMAT, VERSION = "queenslab-checkpoint", 1
 _SAVE_SECONDS = 0.5

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import json
 import platform
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -11,10 +10,9 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from queenslab.codec import json_object
-from queenslab.puzzle import Puzzle
-from queenslab.runners.tasks.jobs import all_cores
-from queenslab.runners.timed_runs import digest_of
+from queenslab._util.codec import json_object
+from queenslab.core.puzzle import Puzzle, puzzle_id
+from queenslab.runners.tasks.job import all_cores
 
 GROUPS = {
     "empty": "empty boards",
@@ -35,12 +33,6 @@ def command_options(**options: object) -> list[str]:
         if value is not None and value is not False:
             words += [f"--{name.replace('_', '-')}", *([] if value is True else [str(value)])]
     return words
-
-
-def puzzle_id(puzzle: Puzzle) -> str:
-    """Stored in records and checkpoints, so it must never change."""
-    parts = [puzzle.n, puzzle.queens, puzzle.blocks, puzzle.sums, puzzle.differences]
-    return digest_of(json.dumps(parts, separators=(",", ":")).encode())
 
 
 @dataclass(frozen=True)

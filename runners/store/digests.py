@@ -7,10 +7,10 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from queenslab.runners.tasks.functions import Function
-from queenslab.runners.tasks.notebooks import read_program
-from queenslab.runners.tasks.spec import parse_spec
-from queenslab.runners.timed_runs import digest_of
+from queenslab._util.codec import digest_of
+from queenslab.runners.loading.functions import Function
+from queenslab.runners.loading.notebooks import read_program
+from queenslab.runners.loading.spec import parse_spec
 
 # Some file systems mark every file as executable.
 _PROGRAM_SUFFIXES = "", ".exe", ".out", ".sh", ".py"

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from queenslab._util.text import counted
 from queenslab.errors import InputError
 from queenslab.runners.isolation.limits import Limits
 from queenslab.runners.store.digests import Digests
@@ -19,7 +20,6 @@ from queenslab.runners.store.versions import (
     versions_in,
     versions_now,
 )
-from queenslab.text import counted
 
 
 class Folder:

@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, TypeVar
 
+from queenslab._util.saving import in_use, try_lock
 from queenslab.errors import InputError
-from queenslab.saving import in_use, try_lock
 
 T = TypeVar("T")
 

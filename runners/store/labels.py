@@ -4,9 +4,9 @@ import json
 from collections.abc import Mapping
 from pathlib import Path
 
-from queenslab.codec import from_json
+from queenslab._util.codec import from_json
+from queenslab._util.saving import destination
 from queenslab.errors import InputError
-from queenslab.saving import destination
 
 LABELS_FILE = "labels.json"
 

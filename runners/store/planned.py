@@ -5,14 +5,14 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from typing import Any
 
-from queenslab.codec import shared_fields
+from queenslab._util.codec import shared_fields
 from queenslab.errors import InputError
-from queenslab.runners.agreement import Dispute, Expected
 from queenslab.runners.isolation.limits import Limits
+from queenslab.runners.judge import Dispute, Expected
 from queenslab.runners.store.context import PuzzleInfo, this_environment
 from queenslab.runners.store.digests import NO_DIGESTS, Digests, model_digests
 from queenslab.runners.store.records import Key, Record, run_key
-from queenslab.runners.tasks.jobs import Job
+from queenslab.runners.tasks.job import Job
 from queenslab.runners.timed_runs import MAX_STORED_ROWS, Run, timed_run
 
 

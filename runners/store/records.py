@@ -10,16 +10,16 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from queenslab.codec import from_json, json_object, shared_fields
+from queenslab._util.codec import from_json, json_object, shared_fields
+from queenslab._util.text import counted, short_repr
+from queenslab.core.answers import Outcome, Result, Seconds, Status, Task
+from queenslab.core.puzzle import Puzzle
 from queenslab.errors import InputError
-from queenslab.puzzle import Puzzle
-from queenslab.results import Outcome, Result, Seconds, Status, Task
-from queenslab.runners.agreement import Dispute, Expected
 from queenslab.runners.isolation.limits import NO_LIMITS, Limits
+from queenslab.runners.judge import Dispute, Expected
 from queenslab.runners.store.context import Environment, PuzzleInfo
 from queenslab.runners.store.journal import read_journal
 from queenslab.runners.timed_runs import Run
-from queenslab.text import counted, short_repr
 
 RUNS_FILE = "runs.jsonl"
 FORMAT, VERSION = "queenslab-run", 1

@@ -6,9 +6,9 @@ from functools import partial
 from queenslab.runners.isolation.calls import drain, stream
 from queenslab.runners.isolation.events import Emit
 from queenslab.runners.isolation.limits import Limits
+from queenslab.runners.loading.spec import parse_spec
 from queenslab.runners.store.context import this_environment
 from queenslab.runners.store.records import Record
-from queenslab.runners.tasks.spec import parse_spec
 
 STATED = "its version"
 _LIBRARIES = {

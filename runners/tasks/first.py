@@ -8,10 +8,10 @@ is slow to answer, the search goes on to the next row, whose questions are small
 from collections.abc import Sequence
 from contextlib import suppress
 
+from queenslab.core.puzzle import Solution
 from queenslab.models.reduced import Reduced
-from queenslab.puzzle import Solution
-from queenslab.runners.tasks.driver import Driver, OutOfSlices
-from queenslab.runners.tasks.jobs import Found, Prefix
+from queenslab.runners.loading.driver import Driver, OutOfSlices
+from queenslab.runners.tasks.job import Found, Prefix
 
 _FIRST_BUDGET = 24  # Slices for a question.
 

@@ -8,7 +8,7 @@ def main() -> None:
         if sys.argv[1:2] in (["solve"], ["first"], ["count"], ["list"]):
             from queenslab.runners.isolation.calls import start_early
 
-            start_early("queenslab.runners.tasks.perform", "queenslab.runners.tasks.run")
+            start_early("queenslab.runners.running.perform", "queenslab.runners.running.stream")
         from queenslab.cli import app
 
         sys.exit(app.main())

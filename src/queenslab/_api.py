@@ -1,33 +1,38 @@
 """The public API. A name that is released here stays."""
 
-from queenslab.certificate_checker import Verification
-from queenslab.checker import Check
-from queenslab.checking import check
+from queenslab.checking.board import Check
+from queenslab.checking.certificate import Verification
+from queenslab.checking.many_boards import CheckedBoard, Checks
+from queenslab.checking.submitted import check
+from queenslab.core.answers import Outcome, Result, Seconds, Status, Task
+from queenslab.core.puzzle import Puzzle, Square
 from queenslab.errors import IncompleteError, InputError, UnsupportedError, WrongAnswerError
+from queenslab.exports.formats import export
+from queenslab.exports.proofs import Proof, prove
+from queenslab.generation.kinds import Difficulty, Generated, generate, generate_many
+from queenslab.generation.sheet import puzzle_sheet
+from queenslab.grading.examiner import grade, grade_all, starter
+from queenslab.grading.findings import Finding
+from queenslab.grading.marks import Grade, Grades
+from queenslab.hints.explanations import Explanation, explain
+from queenslab.hints.next_step import NextStep, next_step
+from queenslab.hints.overview import Hint, hint
+from queenslab.hints.wording import Inference
 from queenslab.models.contract import Effort, GaveUp, Settings, Units, Visit
 from queenslab.models.reduced import Reduced
 from queenslab.models.registry import ModelInfo
 from queenslab.notations import Format, draw_svg, format_board, parse_puzzle, read_puzzle
-from queenslab.puzzle import Puzzle, Square
-from queenslab.puzzles.answer_lists import CheckedBoard, Checks, check_all
-from queenslab.puzzles.explanations import Explanation, explain
-from queenslab.puzzles.exports import export
-from queenslab.puzzles.generation import Difficulty, Generated, generate, generate_many
-from queenslab.puzzles.hints import Hint, hint
-from queenslab.puzzles.next_step import NextStep, next_step
-from queenslab.puzzles.proofs import Proof, prove
-from queenslab.puzzles.sheet import puzzle_sheet
-from queenslab.puzzles.wording import Inference
 from queenslab.reporting.publishing import report, report_changes
-from queenslab.reporting.results import Report
-from queenslab.results import Outcome, Result, Seconds, Status, Task
-from queenslab.runners.agreement import Dispute, Verdict
+from queenslab.reporting.written import Report
 from queenslab.runners.bench.campaign import Campaign, bench
+from queenslab.runners.catalogue import ModelSource, model_source
 from queenslab.runners.certificates.certify import certify, verify
-from queenslab.runners.compare import compare
-from queenslab.runners.comparisons import Comparison, Timing
+from queenslab.runners.check_all import check_all
+from queenslab.runners.comparing.race import compare
+from queenslab.runners.comparing.table import Comparison, Timing
+from queenslab.runners.judge import Dispute, Verdict
 from queenslab.runners.placements import Placements, placements
-from queenslab.runners.solve import (
+from queenslab.runners.solving import (
     SolutionClass,
     count,
     first,
@@ -38,14 +43,10 @@ from queenslab.runners.solve import (
 )
 from queenslab.runners.store.records import Record, read_records
 from queenslab.runners.timed_runs import Run
-from queenslab.teaching.findings import Finding
-from queenslab.teaching.grades import Grade, Grades
-from queenslab.teaching.grading import grade, grade_all, starter
-from queenslab.teaching.page import trace_page
-from queenslab.teaching.source import ModelSource, model_source
-from queenslab.teaching.steps import Action, Step
-from queenslab.teaching.strategies import Strategy
-from queenslab.teaching.tracing import Trace, trace
+from queenslab.tracing.page import trace_page
+from queenslab.tracing.recording import Trace, trace
+from queenslab.tracing.steps import Action, Step
+from queenslab.tracing.strategies import Strategy
 
 __all__ = [
     "Action",

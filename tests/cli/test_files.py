@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
+from queenslab._util.saving import destination
 from queenslab.cli.app import main
-from queenslab.saving import destination
 
 pytestmark = pytest.mark.usefixtures("in_tmp_path")
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX limits and signals")
@@ -72,7 +72,7 @@ def test_a_full_disk_gives_only_the_error():
 
 @posix_only
 def test_the_next_write_clears_what_a_kill_left_but_not_what_is_being_written():
-    code = "import os, pathlib, queenslab.saving as s\n"
+    code = "import os, pathlib, queenslab._util.saving as s\n"
     code += "with s.destination(pathlib.Path('a')): os.kill(os.getpid(), 9)"
     subprocess.run([sys.executable, "-c", code])
     assert len(list(Path().glob(".*.partial"))) == 1

@@ -3,7 +3,7 @@ from random import Random
 
 import pytest
 
-from queenslab import families
+from queenslab.core import families
 
 
 def scattered(n, queens, seed, misses):

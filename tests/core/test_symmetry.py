@@ -2,8 +2,8 @@ from itertools import product
 
 from hypothesis import given
 
-from queenslab.puzzle import Puzzle
-from queenslab.symmetry import SYMMETRIES, kept_symmetries
+from queenslab.core.puzzle import Puzzle
+from queenslab.core.symmetry import SYMMETRIES, kept_symmetries
 from support.oracle import all_solutions, completions, images
 from support.strategies import puzzles
 

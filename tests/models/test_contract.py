@@ -9,13 +9,13 @@ import pytest
 from hypothesis import given, settings
 
 import queenslab
-from queenslab import published
+from queenslab.checking import published
+from queenslab.core.answers import Task
+from queenslab.core.puzzle import Puzzle
 from queenslab.errors import UnsupportedError
-from queenslab.puzzle import Puzzle
-from queenslab.results import Task
-from queenslab.runners.solve import list_models
-from queenslab.runners.tasks.jobs import Found
-from queenslab.runners.tasks.spec import MODELS, parse_spec
+from queenslab.runners.loading.spec import MODELS, parse_spec
+from queenslab.runners.solving import list_models
+from queenslab.runners.tasks.job import Found
 from support.jobs import ask, events_of, listed
 from support.oracle import all_solutions, completions, fits, images
 from support.product import ROOT

@@ -5,10 +5,10 @@ import sys
 
 import pytest
 
-from queenslab.checker import is_solution
+from queenslab.checking.board import is_solution
+from queenslab.core.puzzle import Puzzle
 from queenslab.errors import InputError, UnsupportedError
-from queenslab.puzzle import Puzzle
-from queenslab.runners.tasks.spec import MODELS, parse_spec
+from queenslab.runners.loading.spec import MODELS, parse_spec
 from support.jobs import ask, listed
 from support.oracle import plain_search
 from support.programs import require_model
@@ -120,11 +120,11 @@ def test_nothing_is_imported_on_the_clock(model):
     require_model(model)
     script = f"""
 import sys
-from queenslab.runners.tasks.jobs import Job
+from queenslab.runners.tasks.job import Job
 from queenslab.runners.isolation.events import Phase
-from queenslab.runners.tasks.spec import MODELS
-from queenslab.runners.tasks.perform import perform
-from queenslab.puzzle import Puzzle
+from queenslab.runners.loading.spec import MODELS
+from queenslab.runners.running.perform import perform
+from queenslab.core.puzzle import Puzzle
 is_timed, late = True, []
 def emit(event):
     global is_timed

@@ -14,8 +14,8 @@ import pytest
 import queenslab
 from queenslab import Puzzle
 from queenslab.cli.app import main
-from queenslab.runners.compare import model_names
-from queenslab.runners.tasks.spec import parse_spec
+from queenslab.runners.comparing.race import model_names
+from queenslab.runners.loading.spec import parse_spec
 from support.campaign import is_gone, wait_until
 from support.oracle import all_solutions
 from support.product import COMMAND

@@ -5,7 +5,7 @@ import pytest
 
 from queenslab import InputError, report_changes
 from queenslab.cli.app import main
-from queenslab.results import Status, Task
+from queenslab.core.answers import Status, Task
 from support.made_up_runs import MACHINE, run, save, series
 from support.product import cli_json
 

@@ -11,10 +11,10 @@ from markdown_it import MarkdownIt
 from matplotlib.image import imread
 
 from queenslab.cli.app import main
+from queenslab.core.answers import Status, Task
 from queenslab.errors import InputError
+from queenslab.reporting.figures.styles import FAINT, spotlights, styles_for
 from queenslab.reporting.publishing import report
-from queenslab.reporting.styles import FAINT, spotlights, styles_for
-from queenslab.results import Status, Task
 from queenslab.runners.isolation.limits import Limits
 from queenslab.runners.store.records import RUNS_FILE
 from support.browser import open_page

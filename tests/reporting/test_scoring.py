@@ -3,12 +3,12 @@ from dataclasses import replace
 
 import pytest
 
-from queenslab.reporting import standings as scoring
-from queenslab.reporting.costs import cost_of
-from queenslab.reporting.measures import Measure
-from queenslab.reporting.study import Study
-from queenslab.reporting.transitions import is_size_series, sweeps_of
-from queenslab.results import Outcome, Seconds, Status, Task
+from queenslab.core.answers import Outcome, Seconds, Status, Task
+from queenslab.reporting.pages.results import Results
+from queenslab.reporting.scores.costs import cost_of
+from queenslab.reporting.scores.measures import Measure
+from queenslab.reporting.scores.ranking import ranking as scoring
+from queenslab.reporting.scores.transitions import is_size_series, sweeps_of
 from queenslab.runners.isolation.limits import Limits
 from support.made_up_runs import MACHINE, board, run, sample, series, sweep
 
@@ -16,17 +16,17 @@ RACE = {"a": [1, 2, "timeout", "skipped"], "b": [4, 1, 6, "memory"]}
 
 
 def contest_of(records):
-    (section,) = Study(records).sections
+    (section,) = Results(records).sections
     return section.whole
 
 
 def table_of(records):
     group = contest_of(records)
-    return scoring.standings(group.ranked, group.scored)
+    return scoring.ranking(group.ranked, group.scored)
 
 
 def scores(records):
-    return [(each.entrant, each.solved, each.par2) for each in table_of(records)]
+    return [(each.solver, each.solved, each.par2) for each in table_of(records)]
 
 
 def test_par2_is_the_mean_with_twice_the_limit_for_the_unsolved():
@@ -86,13 +86,13 @@ def test_a_wrong_answer_disqualifies_in_every_task():
         run("honest", 8, 5),
         *(run(model, 9, 1, task=Task.COUNT, count=352) for model in ("cheat", "honest")),
     ]
-    assert [group.ranked for group in Study(records).groups] == [["honest"], ["honest"]]
+    assert [group.ranked for group in Results(records).groups] == [["honest"], ["honest"]]
 
 
-def test_thread_counts_and_edited_files_are_separate_entrants():
+def test_thread_counts_and_edited_files_are_separate_solvers():
     records = [run("a", 8, 4), run("a", 8, 2, threads=2)]
     records += [run("m.py", 8, took, model_digest=digest) for took, digest in [(5, "x"), (6, "y")]]
-    names = [entrant for entrant, _, _ in scores(records)]
+    names = [solver for solver, _, _ in scores(records)]
     assert names == ["a (2 threads)", "a (1 thread)", "m.py (file x)", "m.py (file y)"]
 
 
@@ -103,7 +103,7 @@ def test_only_groups_with_the_same_task_and_models_are_pooled():
         run("a", board(10, group="z"), 1, task=Task.COUNT, count=724),
         run("a", board(10, group="z"), 1, task=Task.COUNT, count=92, fundamental=True),
     ]
-    assert [(each.whole.task, each.whole.name) for each in Study(records).sections] == [
+    assert [(each.whole.task, each.whole.name) for each in Results(records).sections] == [
         ("solve", "x; y"),
         ("solve", "z"),
         ("count", "z"),
@@ -142,7 +142,7 @@ def test_a_difference_within_the_spread_of_the_repeats_decides_nothing():
 
 def test_textbook_and_tuned_models_are_ranked_apart_and_auto_against_neither():
     names = ["auto", "bitmask", "csp", "lookahead:sets=off", "mine.py", "sat"]
-    assert Study(series(dict.fromkeys(names, (1,)))).roster.leagues(names) == {
+    assert Results(series(dict.fromkeys(names, (1,)))).solver_names.categories(names) == {
         "textbook": ["csp", "mine.py", "sat"],
         "tuned": ["bitmask", "lookahead:sets=off", "mine.py"],
         "chooser": ["auto", "mine.py"],
@@ -156,18 +156,18 @@ def test_a_counter_ranks_the_models_that_keep_it():
         *(run("c", n, took, effort={"conflicts": 2}) for n, took in [(8, 5), (9, "timeout")]),
         *(run("d", n, 0.1, effort={"nodes": 1}) for n in (8, 9)),
     ]
-    study = Study(records, Measure("conflicts"))
-    (group,) = study.groups
-    table = scoring.standings(group.ranked, group.scored)
-    assert [(each.entrant, each.par2) for each in table] == [("b", 4), ("a", 45), ("c", 91)]
-    (warning,) = study.warnings
+    results = Results(records, Measure("conflicts"))
+    (group,) = results.groups
+    table = scoring.ranking(group.ranked, group.scored)
+    assert [(each.solver, each.par2) for each in table] == [("b", 4), ("a", 45), ("c", 91)]
+    (warning,) = results.warnings
     assert "do not compare across libraries" in warning and warning.endswith("none: d.")
 
 
 def test_cpu_time_ranks_apart_from_wall_time():
     records = [run("a", 8, 1, seconds=Seconds(0, 1, 4)), run("b", 8, 2)]
-    (group,) = Study(records, Measure("cpu")).groups
-    assert [each.par2 for each in scoring.standings(["a", "b"], group.scored)] == [2, 4]
+    (group,) = Results(records, Measure("cpu")).groups
+    assert [each.par2 for each in scoring.ranking(["a", "b"], group.scored)] == [2, 4]
 
 
 def test_prefixes_of_one_file_are_one_piece_of_evidence():
@@ -222,12 +222,12 @@ def test_undecided_puzzles_are_not_taken_for_impossible():
 def test_a_second_model_on_one_size_of_a_sweep_leaves_no_puzzle_unscored():
     small = sweep([8, 9])
     large = [replace(r, puzzle=replace(r.puzzle, n=42, id=f"42-{r.puzzle.id}")) for r in small]
-    study = Study(small + large + [replace(record, model="csp") for record in small])
-    assert [(each.name, each.ranked, len(each.scored)) for each in study.groups] == [
+    results = Results(small + large + [replace(record, model="csp") for record in small])
+    assert [(each.name, each.ranked, len(each.scored)) for each in results.groups] == [
         ("completions, n=20", ["csp", "sat"], 14),
         ("completions, n=42", ["sat"], 14),
     ]
-    assert study.warnings == ()
+    assert results.warnings == ()
 
 
 def test_two_seeds_that_make_one_puzzle_are_two_samples():
@@ -256,15 +256,15 @@ def test_files_that_each_have_their_own_number_of_constraints_are_no_sweep():
     ],
 )
 def test_each_mixture_has_its_warning(change, warning):
-    (given,) = Study([run("a", 8, 1), replace(run("b", 8, 1), **change)]).warnings
+    (given,) = Results([run("a", 8, 1), replace(run("b", 8, 1), **change)]).warnings
     assert warning in given
 
 
 def test_runs_that_were_all_concurrent_are_warned_of():
-    (given,) = Study(series(RACE, concurrent=True)).warnings
+    (given,) = Results(series(RACE, concurrent=True)).warnings
     assert "were concurrent" in given
 
 
 def test_limits_may_differ_between_tasks():
     counts = series({"a": [1]}, task=Task.COUNT, count=92, limits=Limits(60.0))
-    assert Study(series(RACE) + counts).warnings == ()
+    assert Results(series(RACE) + counts).warnings == ()

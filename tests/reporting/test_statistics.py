@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from queenslab.reporting import statistics
-from queenslab.text import precise_duration
+from queenslab._util.text import precise_duration
+from queenslab.reporting.scores import statistics
 
 INF = math.inf
 

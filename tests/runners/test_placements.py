@@ -2,7 +2,8 @@ import json
 
 import pytest
 
-from queenslab import placements, published
+from queenslab import placements
+from queenslab.checking import published
 from support.product import cli
 
 

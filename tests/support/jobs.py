@@ -1,8 +1,8 @@
 """Runs a model in the test's own process, which is quicker than starting a child for each case."""
 
-from queenslab.results import Task
-from queenslab.runners.tasks.jobs import Found, Job
-from queenslab.runners.tasks.perform import perform
+from queenslab.core.answers import Task
+from queenslab.runners.running.perform import perform
+from queenslab.runners.tasks.job import Found, Job
 
 
 def ask(puzzle, task, model, **options):

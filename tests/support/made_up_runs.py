@@ -3,7 +3,7 @@
 import json
 from dataclasses import replace
 
-from queenslab.results import Outcome, Seconds, Status, Task
+from queenslab.core.answers import Outcome, Seconds, Status, Task
 from queenslab.runners.isolation.limits import Limits
 from queenslab.runners.store.context import Environment, PuzzleInfo
 from queenslab.runners.store.records import RUNS_FILE, Record

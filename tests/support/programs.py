@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from queenslab.runners.tasks.spec import parse_spec
+from queenslab.runners.loading.spec import parse_spec
 
 
 def missing(what):

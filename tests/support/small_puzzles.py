@@ -2,9 +2,9 @@
 
 from random import Random
 
-from queenslab import published
-from queenslab.families import blocked_queens, excluded_diagonals, random_completion
-from queenslab.puzzle import Puzzle
+from queenslab.checking import published
+from queenslab.core.families import blocked_queens, excluded_diagonals, random_completion
+from queenslab.core.puzzle import Puzzle
 
 
 def tight_puzzle(seed):

@@ -2,7 +2,7 @@
 
 from hypothesis import strategies as st
 
-from queenslab.puzzle import Puzzle
+from queenslab.core.puzzle import Puzzle
 from support.oracle import all_solutions
 
 

@@ -4,10 +4,11 @@ from itertools import combinations
 
 import numpy as np
 
+from queenslab.core.puzzle import Square
+from queenslab.core.rules import in_line
+from queenslab.core.symmetry import Symmetry
 from queenslab.models.reduced import Reduced
 from queenslab.models.tuned.compiled.compiling import Array, kernel, lowest_bit
-from queenslab.puzzle import Square, in_line
-from queenslab.symmetry import Symmetry
 
 
 def count_fixed_by(turn: Symmetry, puzzle: Reduced) -> int:

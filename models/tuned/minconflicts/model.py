@@ -20,7 +20,7 @@ def build(puzzle: Reduced) -> tuple[Reduced, RepairState]:
     n, rows = puzzle.n, _empty_lines(puzzle, 0)
     taken = np.zeros(n // 2 + 1, dtype=np.uint8)
     bits = np.concatenate(
-        [_numbers(puzzle.closed_sums), 3 * n + _numbers(puzzle.closed_differences)]
+        [_numbers(puzzle.rules.closed_sums), 3 * n + _numbers(puzzle.rules.closed_differences)]
     )
     np.bitwise_or.at(taken, bits >> 3, (1 << (bits & 7)).astype(np.uint8))
     blocks = _numbers([row * n + column for row, column in puzzle.puzzle.blocks])

@@ -15,11 +15,11 @@ from typing import Any
 
 import typer
 
+from queenslab._util.saving import guarding_inputs
+from queenslab._util.text import printable
 from queenslab.cli.groups import with_option_groups
 from queenslab.cli.output import Exit, closed_pipe_as_broken, discard_output, note
 from queenslab.errors import IncompleteError, InputError, WrongAnswerError
-from queenslab.saving import guarding_inputs
-from queenslab.text import printable
 
 # Each command is the function `command` of the module with its name.
 COMMANDS = {

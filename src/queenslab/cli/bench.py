@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
+from queenslab._util.text import counted, printable
 from queenslab.cli import options
 from queenslab.cli.long_jobs import Scheduler
 from queenslab.cli.output import Exit, Output, note
 from queenslab.cli.progress import Bar
 from queenslab.notations import write_json
 from queenslab.runners.isolation.events import Progress
-from queenslab.text import counted, printable
 
 if TYPE_CHECKING:
     from queenslab.runners.bench.campaign import Campaign

@@ -7,18 +7,18 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TextIO
 
+from queenslab._util.saving import PUZZLE, keep_so_far, role_of
+from queenslab._util.text import duration, printable
 from queenslab.cli.output import Exit, has_suffix, note
+from queenslab.core.answers import Result, Status
+from queenslab.core.puzzle import Puzzle
 from queenslab.errors import InputError
 from queenslab.notations import MAX_DRAWN, Format, draw_svg, format_board, write_board, write_json
-from queenslab.puzzle import Puzzle
-from queenslab.results import Result, Status
-from queenslab.saving import PUZZLE, keep_so_far, role_of
-from queenslab.text import duration, printable
 
 if TYPE_CHECKING:
-    from queenslab.puzzles.explanations import Explanation
-    from queenslab.puzzles.hints import Hint
-    from queenslab.puzzles.next_step import NextStep
+    from queenslab.hints.explanations import Explanation
+    from queenslab.hints.next_step import NextStep
+    from queenslab.hints.overview import Hint
 
 MAX_TERMINAL_ROWS = 100
 """Unless a format is asked for, a larger board is summarised."""

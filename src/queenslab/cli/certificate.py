@@ -8,14 +8,14 @@ from typing import Annotated, TextIO
 
 from typer import Option
 
+from queenslab._util.saving import would_replace
+from queenslab._util.text import counted
 from queenslab.cli.output import Exit, note, output_file
 from queenslab.cli.progress import Bar
+from queenslab.core.answers import Result, Task
 from queenslab.errors import InputError
-from queenslab.results import Result, Task
 from queenslab.runners.isolation.limits import Limits
-from queenslab.runners.tasks.jobs import Job
-from queenslab.saving import would_replace
-from queenslab.text import counted
+from queenslab.runners.tasks.job import Job
 
 CertificateFile = Annotated[
     Path | None,

@@ -5,14 +5,15 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from queenslab.checker import MAX_NAMED, Check
+from queenslab._util.text import counted
+from queenslab.checking.board import MAX_NAMED, Check
+from queenslab.checking.many_boards import Checks, check_boards
 from queenslab.cli.boards import MAX_TERMINAL_ROWS
 from queenslab.cli.inputs import PuzzleOptions
 from queenslab.cli.output import Exit, Output
 from queenslab.errors import InputError
 from queenslab.notations import ParsedBoard, as_answers, format_board, write_json
-from queenslab.puzzles.answer_lists import Checks, check_boards
-from queenslab.text import counted
+from queenslab.runners.check_all import quick_count
 
 
 def command(
@@ -51,7 +52,7 @@ def command(
         )
         if rules is None and (reading.queens or reading.blocked):
             rules = reading.one(str(boards[0].puzzle.n))
-        found = check_boards(boards, rules)
+        found = check_boards(boards, rules, quick_count)
         only = found.boards[0] if len(boards) == 1 else None
         if to.as_json:
             write_json(stream, {"n": only.n, **only.check.to_json()} if only else found.to_json())

@@ -10,26 +10,26 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from queenslab._util.saving import keep_so_far
+from queenslab._util.text import counted, printable
 from queenslab.cli import options
 from queenslab.cli.comparison_table import print_comparison, print_totals
 from queenslab.cli.inputs import PuzzleOptions, sizes
 from queenslab.cli.output import Exit, Output, closed_pipe_as_broken, discard_output, note
 from queenslab.cli.progress import Bar
+from queenslab.core.answers import Task
 from queenslab.errors import InputError
 from queenslab.models.registry import TEACHING_MODELS
 from queenslab.notations import write_json
-from queenslab.results import Task
-from queenslab.runners.agreement import Verdict
-from queenslab.runners.compare import check_request, compare_job, entrants, option_words
+from queenslab.runners.comparing.race import check_request, compare_job, entrants, option_words
+from queenslab.runners.comparing.tour import TourStop, tour, who_won_where
 from queenslab.runners.isolation.events import Progress
 from queenslab.runners.isolation.limits import Limits
+from queenslab.runners.judge import Verdict
 from queenslab.runners.store.context import command_options
 from queenslab.runners.store.folder import Folder
-from queenslab.runners.tasks.jobs import Job
+from queenslab.runners.tasks.job import Job
 from queenslab.runners.timed_runs import DEFAULT_MEMORY_MB, DEFAULT_SECONDS
-from queenslab.runners.tour import TourStop, tour, who_won_where
-from queenslab.saving import keep_so_far
-from queenslab.text import counted, printable
 
 
 def command(

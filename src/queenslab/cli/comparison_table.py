@@ -9,11 +9,11 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from queenslab._util.text import printable
+from queenslab.core.puzzle import Puzzle, Solution
 from queenslab.notations import format_board
-from queenslab.puzzle import Puzzle, Solution
-from queenslab.runners.agreement import Verdict
-from queenslab.runners.comparisons import Comparison, conclusion, reasons, table
-from queenslab.text import printable
+from queenslab.runners.comparing.table import Comparison, conclusion, reasons, table
+from queenslab.runners.judge import Verdict
 
 _COLOURS = {Verdict.AGREE: "green", Verdict.DISAGREE: "bold red", Verdict.UNCONFIRMED: "yellow"}
 _MAX_DRAWN_ROWS = 30

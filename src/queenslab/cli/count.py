@@ -2,17 +2,17 @@
 
 from functools import partial
 
+from queenslab._util.saving import keep_so_far
+from queenslab._util.text import counted, duration, printable
 from queenslab.cli import options
 from queenslab.cli.boards import caption, exit_code
 from queenslab.cli.inputs import PuzzleOptions, SearchOptions
 from queenslab.cli.long_jobs import CheckpointFile, Scheduler, resuming
 from queenslab.cli.output import Output, note
 from queenslab.cli.progress import Bar
+from queenslab.core.answers import Result, Task
 from queenslab.notations import write_json
-from queenslab.results import Result, Task
-from queenslab.runners.solve import long_jobs
-from queenslab.saving import keep_so_far
-from queenslab.text import counted, duration, printable
+from queenslab.runners.solving import long_jobs
 
 
 def command(

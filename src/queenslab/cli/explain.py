@@ -4,7 +4,7 @@ from queenslab.cli import options
 from queenslab.cli.boards import BoardWriter
 from queenslab.cli.inputs import PuzzleOptions
 from queenslab.cli.output import Output
-from queenslab.puzzles.explanations import explain
+from queenslab.hints.explanations import explain
 
 
 def command(

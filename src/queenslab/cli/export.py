@@ -7,7 +7,7 @@ from typer import Option
 from queenslab.cli import options
 from queenslab.cli.inputs import PuzzleOptions
 from queenslab.cli.output import Exit, output_file
-from queenslab.puzzles.exports import export
+from queenslab.exports.formats import export
 
 _TYPES = {"sat": [".cnf", ".dimacs"], "mip": [".lp"], "asp": [".lp", ".asp"], "minizinc": [".mzn"]}
 _EVERY_TYPE = [each for types in _TYPES.values() for each in types]

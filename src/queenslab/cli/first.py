@@ -9,8 +9,8 @@ from queenslab.cli.inputs import PuzzleOptions, SearchOptions, is_range
 from queenslab.cli.long_jobs import CheckpointFile, resuming
 from queenslab.cli.output import Output
 from queenslab.cli.progress import Bar
-from queenslab.results import Task
-from queenslab.runners.solve import long_jobs
+from queenslab.core.answers import Task
+from queenslab.runners.solving import long_jobs
 
 
 def command(

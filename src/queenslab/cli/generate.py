@@ -5,18 +5,18 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from queenslab._util.text import counted
 from queenslab.cli import options
 from queenslab.cli.boards import MAX_TERMINAL_ROWS, BoardWriter
 from queenslab.cli.inputs import sizes
 from queenslab.cli.output import Exit, Output, has_suffix, note
 from queenslab.cli.progress import Bar
+from queenslab.core.puzzle import Puzzle
 from queenslab.errors import IncompleteError, InputError
+from queenslab.generation.kinds import Difficulty, Generated, KindName, Request, produce
+from queenslab.generation.sheet import DEFAULT_TITLE, puzzle_sheet, refuse_if_unprintable
 from queenslab.notations import Format, write_board, write_json
-from queenslab.puzzle import Puzzle
-from queenslab.puzzles.generation import Difficulty, Generated, KindName, Request, produce
-from queenslab.puzzles.sheet import DEFAULT_TITLE, puzzle_sheet, refuse_if_unprintable
 from queenslab.runners.isolation.events import Progress
-from queenslab.text import counted
 
 _FAMILIES = "Research families"
 

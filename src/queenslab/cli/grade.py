@@ -8,18 +8,18 @@ from rich import box
 from rich.table import Table
 from typer import Argument, Option
 
+from queenslab._util.text import write_csv_row
 from queenslab.cli import options
 from queenslab.cli.comparison_table import plain_console
 from queenslab.cli.inputs import sizes
 from queenslab.cli.output import Exit, Output, has_suffix, note, output_file
 from queenslab.cli.progress import Bar
 from queenslab.errors import InputError
+from queenslab.grading import marks as grades
+from queenslab.grading.examiner import GRADING_MEMORY_MB, grade_all, starter
 from queenslab.notations import write_json
 from queenslab.runners.isolation.events import Progress
 from queenslab.runners.timed_runs import DEFAULT_SECONDS
-from queenslab.teaching import grades
-from queenslab.teaching.grading import GRADING_MEMORY_MB, grade_all, starter
-from queenslab.text import write_csv_row
 
 
 def command(

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import is_dataclass
 from typing import Any
 
-from queenslab.puzzle import names_base
+from queenslab.core.names import names_base
 
 
 def with_option_groups(command: Callable[..., int]) -> Callable[..., int]:

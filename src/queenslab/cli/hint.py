@@ -10,8 +10,8 @@ from queenslab.cli.inputs import PuzzleOptions
 from queenslab.cli.output import Output
 from queenslab.cli.progress import Bar
 from queenslab.errors import InputError
-from queenslab.puzzles.hints import find_hint
-from queenslab.puzzles.next_step import next_step
+from queenslab.hints.next_step import next_step
+from queenslab.hints.overview import find_hint
 from queenslab.runners.isolation.limits import Limits
 
 

@@ -4,13 +4,13 @@ import re
 from dataclasses import dataclass
 
 from queenslab.cli import options
+from queenslab.core.answers import Task
+from queenslab.core.puzzle import Puzzle, Square
 from queenslab.errors import InputError
 from queenslab.notations import parse_squares, read_puzzle
-from queenslab.puzzle import Puzzle, Square
-from queenslab.results import Task
 from queenslab.runners.isolation.limits import Limits
-from queenslab.runners.solve import Options, prepare
-from queenslab.runners.tasks.jobs import Job
+from queenslab.runners.solving import Options, prepare
+from queenslab.runners.tasks.job import Job
 
 MAX_RANGE = 10_000
 _SIZE = r"\s*([+-]?\d{1,30}(?:[,_]\d{3}){0,9})\s*"

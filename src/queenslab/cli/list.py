@@ -8,16 +8,16 @@ from typing import Annotated, TextIO
 
 from typer import Option
 
+from queenslab._util.text import counted, duration
 from queenslab.cli import options
 from queenslab.cli.boards import BoardWriter, caption, exit_code
 from queenslab.cli.inputs import PuzzleOptions, SearchOptions
 from queenslab.cli.output import Output, note
+from queenslab.core.answers import Result, Status, Task
+from queenslab.core.puzzle import Puzzle
 from queenslab.notations import Format, format_board
-from queenslab.puzzle import Puzzle
-from queenslab.results import Result, Status, Task
-from queenslab.runners.solve import listing
-from queenslab.runners.tasks.jobs import Found
-from queenslab.text import counted, duration
+from queenslab.runners.solving import listing
+from queenslab.runners.tasks.job import Found
 
 
 def command(

@@ -5,11 +5,11 @@ from typing import Annotated
 
 from typer import Option
 
+from queenslab._util.text import counted
 from queenslab.cli.output import note
 from queenslab.cli.progress import Bar, JobProgress
 from queenslab.runners.isolation.events import Emit
-from queenslab.runners.tasks.jobs import Job
-from queenslab.text import counted
+from queenslab.runners.tasks.job import Job
 
 _PANEL = "Long jobs"
 

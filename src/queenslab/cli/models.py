@@ -11,15 +11,15 @@ from queenslab.cli import options
 from queenslab.cli.comparison_table import plain_console
 from queenslab.cli.inputs import PuzzleOptions
 from queenslab.cli.output import Exit, Output
+from queenslab.core.answers import Task
+from queenslab.core.puzzle import MAX_SIZE
 from queenslab.errors import InputError
 from queenslab.models.registry import ModelInfo
 from queenslab.notations import write_json
-from queenslab.puzzle import MAX_SIZE
-from queenslab.results import Task
-from queenslab.runners.solve import list_models
-from queenslab.runners.tasks.spec import MODELS
+from queenslab.runners.catalogue import BUILD_SECONDS, ModelSource, model_source, with_size
+from queenslab.runners.loading.spec import MODELS
+from queenslab.runners.solving import list_models
 from queenslab.runners.timed_runs import DEFAULT_MEMORY_MB
-from queenslab.teaching.source import BUILD_SECONDS, ModelSource, model_source, with_size
 
 _PAGE_WIDTH = 110
 

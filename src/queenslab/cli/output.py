@@ -11,10 +11,10 @@ from enum import IntEnum
 from pathlib import Path
 from typing import TextIO
 
+from queenslab._util.saving import destination
+from queenslab._util.text import printable
 from queenslab.cli import options
 from queenslab.errors import InputError
-from queenslab.saving import destination
-from queenslab.text import printable
 
 _JSON = ".json", ".jsonl"
 # Other programs go by these endings. Any other name may hold plain text.

@@ -4,6 +4,7 @@ from typing import Annotated
 
 from typer import Argument
 
+from queenslab._util.saving import keep_so_far
 from queenslab.cli import options
 from queenslab.cli.boards import caption, exit_code
 from queenslab.cli.inputs import sizes
@@ -11,7 +12,6 @@ from queenslab.cli.output import Output, note
 from queenslab.errors import InputError
 from queenslab.notations import write_json
 from queenslab.runners.placements import placements, search_job
-from queenslab.saving import keep_so_far
 
 
 def command(

@@ -6,9 +6,9 @@ import sys
 from threading import Timer
 from typing import TYPE_CHECKING
 
+from queenslab._util.text import printable
 from queenslab.runners.isolation.events import Phase, Progress
-from queenslab.runners.tasks.jobs import Chosen, Job, Planned, Prefix, Tally, UnitDone
-from queenslab.text import printable
+from queenslab.runners.tasks.job import Chosen, Job, Planned, Prefix, Tally, UnitDone
 
 if TYPE_CHECKING:
     import rich.progress

@@ -7,14 +7,14 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from queenslab._util.text import counted, printable, span, three_figures
 from queenslab.cli import options
 from queenslab.cli.output import Exit, note
 from queenslab.errors import InputError
 from queenslab.notations import write_json
 from queenslab.reporting.publishing import FigureFormat, report, report_changes
-from queenslab.reporting.results import Report
-from queenslab.runners.agreement import Verdict
-from queenslab.text import counted, printable, span, three_figures
+from queenslab.reporting.written import Report
+from queenslab.runners.judge import Verdict
 
 _MAX_LISTED = 10
 _VERDICTS = {

@@ -5,17 +5,17 @@ from typing import Annotated
 
 from typer import Option
 
+from queenslab._util.saving import destination
 from queenslab.cli import options
 from queenslab.cli.boards import BoardWriter, exit_code
 from queenslab.cli.certificate import CertificateFile, certifying, none_written
 from queenslab.cli.inputs import PuzzleOptions, SearchOptions
 from queenslab.cli.output import Exit, Output, has_suffix, note, output_file
 from queenslab.cli.progress import Bar, JobProgress
+from queenslab.core.answers import Result, Task
+from queenslab.core.puzzle import Puzzle
 from queenslab.errors import InputError
-from queenslab.puzzle import Puzzle
-from queenslab.results import Result, Task
-from queenslab.runners.solve import answer
-from queenslab.saving import destination
+from queenslab.runners.solving import answer
 
 ProofFile = Annotated[
     Path | None,
@@ -59,8 +59,8 @@ def command(
 
 
 def _proved(puzzle: Puzzle, searching: SearchOptions, path: Path) -> tuple[Result, Exit]:
-    from queenslab.puzzles.dimacs import is_as_written
-    from queenslab.puzzles.proofs import prove
+    from queenslab.exports.dimacs import is_as_written
+    from queenslab.exports.proofs import prove
 
     formula_path = _formula_beside(path)
     with output_file(path, ".drat") as stream, destination(formula_path) as formula:

@@ -7,17 +7,17 @@ from typing import Annotated, TextIO
 
 from typer import Option
 
+from queenslab._util.text import counted
 from queenslab.cli import options
 from queenslab.cli.inputs import PuzzleOptions
 from queenslab.cli.output import Exit, Output, note, output_file
+from queenslab.core.answers import Status
 from queenslab.errors import InputError
 from queenslab.notations import format_board, write_json
-from queenslab.results import Status
-from queenslab.teaching.page import page_of, with_the_others
-from queenslab.teaching.steps import remark_on, square_of
-from queenslab.teaching.strategies import TITLES, Strategy, ValueOrder
-from queenslab.teaching.tracing import DEFAULT_STEPS, Trace, ending, trace
-from queenslab.text import counted
+from queenslab.tracing.page import page_of, with_the_others
+from queenslab.tracing.recording import DEFAULT_STEPS, Trace, ending, trace
+from queenslab.tracing.steps import remark_on, square_of
+from queenslab.tracing.strategies import TITLES, Strategy, ValueOrder
 
 _SHOWN_STEPS = 100
 

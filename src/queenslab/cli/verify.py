@@ -5,13 +5,13 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from queenslab._util.saving import in_use
+from queenslab._util.text import counted, printable
 from queenslab.cli.inputs import PuzzleOptions
 from queenslab.cli.output import Exit, Output
 from queenslab.errors import InputError
 from queenslab.notations import write_json
 from queenslab.runners.certificates.certify import verify
-from queenslab.saving import in_use
-from queenslab.text import counted, printable
 
 _MAX_LISTED = 10
 

@@ -11,6 +11,7 @@ Reading follows five rules:
 5. A text with two good readings gets the plainer one and a warning, and `--size` chooses.
 """
 
+from queenslab.notations.parsed import ParsedBoard, one_of
 from queenslab.notations.reader import (
     PuzzleLike,
     as_answers,
@@ -19,7 +20,6 @@ from queenslab.notations.reader import (
     parse_squares,
     read_puzzle,
 )
-from queenslab.notations.reading import ParsedBoard, one_of
 from queenslab.notations.svg import draw_svg
 from queenslab.notations.writer import MAX_DRAWN, Format, format_board, write_board, write_json
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from queenslab.errors import InputError
-from queenslab.notations.reading import OpenBase, ParsedBoard, ReadOptions
+from queenslab.notations.parsed import OpenBase, ParsedBoard, ReadOptions
 
 
 def with_base(

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from queenslab.core.puzzle import Puzzle, Square
 from queenslab.errors import InputError
+from queenslab.notations.parsed import Line, ReadOptions, located, quoted, refuse_too_many
 from queenslab.notations.prose import refuse_data_in
-from queenslab.notations.reading import Line, ReadOptions, located, quoted, refuse_too_many
 from queenslab.notations.squares import read_pairs
-from queenslab.puzzle import Puzzle, Square
 
 CSPLIB = re.compile(
     r"^[ \t]*+(?:letting\s++\w++\s*+(?:=|be\b)|(?:init|diags|blocks)\s*+=\s*+\[|numdiags\b)",

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from queenslab.notations.reading import Line
+from queenslab.notations.parsed import Line
 
 _FACT = (
     r"(?:queens?|q)(?P<queens>\( *+\d++ *+, *+\d++ *+\))"

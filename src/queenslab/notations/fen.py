@@ -2,9 +2,9 @@
 
 import re
 
-from queenslab.notations.reading import Line, quoted, refuse_too_many
-from queenslab.puzzle import Puzzle
-from queenslab.text import counted
+from queenslab._util.text import counted
+from queenslab.core.puzzle import Puzzle
+from queenslab.notations.parsed import Line, quoted, refuse_too_many
 
 FEN = re.compile(
     r"""\s*+(?:\[?FEN:?\s*+)?["']?"""

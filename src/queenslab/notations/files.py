@@ -11,11 +11,11 @@ from contextlib import nullcontext
 from dataclasses import replace
 from typing import BinaryIO
 
+from queenslab._util.saving import PUZZLE, in_use
+from queenslab.core.puzzle import MAX_SIZE
 from queenslab.errors import InputError
-from queenslab.notations.reading import MAX_BYTES, ParsedBoard, ReadOptions, located, one_of
+from queenslab.notations.parsed import MAX_BYTES, ParsedBoard, ReadOptions, located, one_of
 from queenslab.notations.statements import parse_boards
-from queenslab.puzzle import MAX_SIZE
-from queenslab.saving import PUZZLE, in_use
 
 MAX_LIST_BYTES = 12 * MAX_SIZE
 _CHUNK = 1 << 20

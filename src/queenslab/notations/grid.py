@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+from queenslab._util.text import counted
+from queenslab.core.puzzle import Puzzle
 from queenslab.errors import InputError
-from queenslab.notations.reading import MAX_SQUARES, Line, ParsedBoard, quoted
-from queenslab.puzzle import Puzzle
-from queenslab.text import counted
+from queenslab.notations.parsed import MAX_SQUARES, Line, ParsedBoard, quoted
 
 QUEENS = frozenset("Qq♛♕1")
 EMPTIES = frozenset([*"._-·0•∙⋅", ""])

@@ -7,7 +7,7 @@ from typing import Any
 
 from queenslab.errors import InputError
 from queenslab.notations.bases import with_base
-from queenslab.notations.reading import (
+from queenslab.notations.parsed import (
     BLANK,
     Header,
     Line,

@@ -6,8 +6,8 @@ from dataclasses import replace
 from queenslab.errors import InputError
 from queenslab.notations.keyed import KEYED
 from queenslab.notations.page import Page
+from queenslab.notations.parsed import Line, ParsedBoard, ReadOptions, quoted
 from queenslab.notations.prose import nearest_keyword, not_understood
-from queenslab.notations.reading import Line, ParsedBoard, ReadOptions, quoted
 
 _STARTS_AS_ENTRY = re.compile(
     r"(?:-?\d{1,3}|[_.])[,;\s](?!\W*+(?:queen|solution|square|diagonal))|[^\s,;]++[,;\t]\d++$", re.I

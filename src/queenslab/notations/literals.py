@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from queenslab.core.puzzle import Puzzle, Square
 from queenslab.errors import InputError
-from queenslab.notations.reading import Line, ParsedBoard, ReadOptions, quoted, refuse_too_many
-from queenslab.puzzle import Puzzle, Square
+from queenslab.notations.parsed import Line, ParsedBoard, ReadOptions, quoted, refuse_too_many
 
 LITERALS = re.compile(r"v ++-?[1-9]|(?=.*-[2-9])\[?-?1,? -?2,? -?3,? -?4\b")
 """The start of `v` lines, or of the bare literals that MiniSat and PySAT print."""

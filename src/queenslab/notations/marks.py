@@ -2,7 +2,7 @@
 
 import re
 
-from queenslab.puzzle import FILE_LETTERS
+from queenslab.core.names import FILE_LETTERS
 
 _KEY = re.compile(
     r"^ *+(?:(?:! forced|o possible|x dead|\? undecided|! next queen|x ruled out"

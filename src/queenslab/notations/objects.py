@@ -5,9 +5,9 @@ import re
 from dataclasses import replace
 from typing import Any
 
+from queenslab.core.puzzle import Puzzle
 from queenslab.errors import InputError
-from queenslab.notations.prose import names_squares, nearest_keyword
-from queenslab.notations.reading import (
+from queenslab.notations.parsed import (
     Line,
     ParsedBoard,
     ReadOptions,
@@ -15,9 +15,9 @@ from queenslab.notations.reading import (
     quoted,
     refuse_too_many,
 )
+from queenslab.notations.prose import names_squares, nearest_keyword
 from queenslab.notations.rows import board_of_list, list_entries
 from queenslab.notations.squares import read_chess
-from queenslab.puzzle import Puzzle
 
 OBJECT = re.compile(r"""\s*+\{\s*+(?:["'}A-Za-z]|$)""")
 

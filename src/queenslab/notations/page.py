@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 
 from queenslab.notations.facts import FACTS, statements_of_facts, statements_of_numbers
 from queenslab.notations.grid import SYMBOLS
+from queenslab.notations.parsed import MAX_BOARDS, Line
 from queenslab.notations.prose import is_data, nearest_keyword, not_understood
-from queenslab.notations.reading import MAX_BOARDS, Line
 
 GROUPED_NUMBER = r"[1-9]\d{0,2}(?:[,_]\d{3}){1,3}"
 MAX_PROSE = 10_000

@@ -9,7 +9,7 @@ from queenslab.errors import InputError
 from queenslab.notations.fen import FEN
 from queenslab.notations.grid import SYMBOLS, is_labels
 from queenslab.notations.keyed import ENTRY, KEYED
-from queenslab.notations.reading import GLANCE, Line, quoted
+from queenslab.notations.parsed import GLANCE, Line, quoted
 from queenslab.notations.squares import names_chess_square
 
 _WORD = re.compile(r"(?<![^\W_])[^\W\d_]{2,}+(?!\d)")

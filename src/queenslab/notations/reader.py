@@ -8,14 +8,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any, TypeAlias
 
+from queenslab.core.puzzle import Puzzle, Square
 from queenslab.errors import InputError
 from queenslab.notations.bases import in_one_base
 from queenslab.notations.files import load_boards
-from queenslab.notations.reading import ParsedBoard, ReadOptions, extremes, one_of, quoted
+from queenslab.notations.parsed import ParsedBoard, ReadOptions, extremes, one_of, quoted
 from queenslab.notations.recognise import SIZE
 from queenslab.notations.statements import parse_boards
 from queenslab.notations.values import boards_of_value
-from queenslab.puzzle import Puzzle, Square
 
 PuzzleLike: TypeAlias = Puzzle | int | str | os.PathLike[str] | Mapping[str, Any] | Sequence[Any]
 """A puzzle, a size, a notation, a file, a puzzle object, a list by row or a list of grid rows."""

@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 
+from queenslab.core.puzzle import Puzzle
 from queenslab.errors import InputError
 from queenslab.notations.fen import FEN, read_fen
 from queenslab.notations.grid import SYMBOLS, is_labels, read_grid
@@ -10,11 +11,10 @@ from queenslab.notations.keyed import KEYED, read_keyed
 from queenslab.notations.literals import LITERALS, read_literals
 from queenslab.notations.objects import OBJECT, load_json
 from queenslab.notations.page import GROUPED_NUMBER
-from queenslab.notations.reading import GLANCE, Line, ParsedBoard, ReadOptions
+from queenslab.notations.parsed import GLANCE, Line, ParsedBoard, ReadOptions
 from queenslab.notations.rows import read_digits, read_list
 from queenslab.notations.squares import CHESS_SQUARE, read_chess, read_pairs
 from queenslab.notations.values import boards_of_value
-from queenslab.puzzle import Puzzle
 
 SIZE = re.compile(r"\s*+([-+]?\d{1,40})\s*+")
 _SIZE_PREFIX = re.compile(r"\s*+(\d{1,9}) ?:\s*+(?=\S)")

@@ -9,9 +9,11 @@ from dataclasses import replace
 from functools import partial
 from math import isqrt
 
+from queenslab._util.text import counted
+from queenslab.core.puzzle import MAX_SIZE, Puzzle
 from queenslab.errors import InputError
 from queenslab.notations.bases import with_base
-from queenslab.notations.reading import (
+from queenslab.notations.parsed import (
     BLANK,
     MAX_SQUARES,
     NUMPY_ROWS,
@@ -23,8 +25,6 @@ from queenslab.notations.reading import (
     quoted,
     refuse_too_many,
 )
-from queenslab.puzzle import MAX_SIZE, Puzzle
-from queenslab.text import counted
 
 NO_NUMBER = -2
 """A blank such as `_`, which unlike -1 says nothing about the base."""

@@ -8,7 +8,7 @@ from itertools import groupby, pairwise
 
 from queenslab.errors import InputError
 from queenslab.notations.page import Page
-from queenslab.notations.reading import MAX_BOARDS, Line, ParsedBoard, ReadOptions, located
+from queenslab.notations.parsed import MAX_BOARDS, Line, ParsedBoard, ReadOptions, located
 from queenslab.notations.recognise import is_one_line_board, read_lines
 from queenslab.notations.tables import header_in
 

@@ -5,9 +5,11 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import chain
 
+from queenslab.core.names import FILE_LETTERS
+from queenslab.core.puzzle import Puzzle, Square
 from queenslab.errors import InputError
 from queenslab.notations.bases import with_base
-from queenslab.notations.reading import (
+from queenslab.notations.parsed import (
     Header,
     Line,
     ParsedBoard,
@@ -16,7 +18,6 @@ from queenslab.notations.reading import (
     refuse_too_many,
 )
 from queenslab.notations.tables import pairs_of_table
-from queenslab.puzzle import FILE_LETTERS, Puzzle, Square
 
 CHESS_SQUARE = re.compile(r"(?<![^\W_])[♛♕]?([A-Za-z]{1,7})(\d{1,9})(?![^\W_])")
 _CHESS_TOKEN = re.compile(r"""[^\s,;&+|()\[\]{}"']+""")

@@ -5,6 +5,8 @@ from collections import Counter
 from contextlib import suppress
 from dataclasses import replace
 
+from queenslab.core.names import FILE_LETTERS
+from queenslab.core.puzzle import Puzzle
 from queenslab.errors import InputError
 from queenslab.notations.bases import in_one_base
 from queenslab.notations.csplib import CSPLIB, read_csplib
@@ -12,14 +14,13 @@ from queenslab.notations.labels import refuse_rows_and_columns, with_words_heede
 from queenslab.notations.marks import without_marks
 from queenslab.notations.objects import OBJECT, load_json
 from queenslab.notations.page import Page, sort_lines
+from queenslab.notations.parsed import Line, ParsedBoard, ReadOptions, located, one_of, quoted
 from queenslab.notations.prose import refuse_data_in
-from queenslab.notations.reading import Line, ParsedBoard, ReadOptions, located, one_of, quoted
 from queenslab.notations.recognise import SIZE, read_lines
 from queenslab.notations.regions import refuse_coloured_regions
 from queenslab.notations.several import board_below, read_boards, without_echoes
 from queenslab.notations.values import boards_of_value
 from queenslab.notations.wrappers import tidy, unwrapped
-from queenslab.puzzle import FILE_LETTERS, Puzzle
 
 _RULES = ("queens", "blocked", "blocks", "sums", "differences")
 

@@ -5,14 +5,17 @@ import textwrap
 from collections.abc import Iterable, Iterator, Mapping
 from html import escape
 
+from queenslab._util.text import picture
+from queenslab.core.answers import Result
+from queenslab.core.puzzle import Puzzle, Solution, Square
 from queenslab.notations.writer import edge_labels, require_drawable, require_whole
-from queenslab.puzzle import Puzzle, Solution, Square
 
 _CELL = 40
 _LIGHT, _DARK, _PALE = "#f4ecdc", "#cdb794", "#fbf8f1"
 _INK, _FOUND, _BLOCKED = "#23272f", "#1766b5", "#69707d"
 _EXCLUDED, _HIGHLIGHT, _HEAT = "#b5382e", "#e0401f", "#ee7420"
 _FOUND_INSIDE = "#8fc1f2"
+_MAX_NOTEBOOK_SIZE = 100
 PALETTE = {
     "light": _LIGHT,
     "dark": _DARK,
@@ -190,3 +193,12 @@ def _text(x: float, y: float, text: str, size: float, colour: str, bold: bool = 
 def _escaped(text: str) -> str:
     """XML has no spelling for control characters and lone surrogates."""
     return escape(re.sub(r"[\x00-\x1f\ud800-\udfff\ufffe\uffff]", " ", text))
+
+
+@picture.register(Puzzle)
+@picture.register(Result)
+def _in_a_notebook(shown: Puzzle | Result) -> str | None:
+    puzzle, solution = (
+        (shown, None) if isinstance(shown, Puzzle) else (shown.puzzle, shown.solution)
+    )
+    return draw_svg(puzzle, solution) if puzzle.n <= _MAX_NOTEBOOK_SIZE else None

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from queenslab.notations.reading import Header, Line
+from queenslab.notations.parsed import Header, Line
 
 _ROW = re.compile(r"row|rank")
 _COLUMN = re.compile(r"col\w*+|file")

@@ -6,14 +6,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
+from queenslab.core.puzzle import Puzzle
 from queenslab.errors import InputError
 from queenslab.notations.grid import read_grid
 from queenslab.notations.keyed import board_of_keyed
 from queenslab.notations.objects import boards_of_object, is_board_name
-from queenslab.notations.reading import Line, ParsedBoard, ReadOptions, located, quoted
+from queenslab.notations.parsed import Line, ParsedBoard, ReadOptions, located, quoted
 from queenslab.notations.rows import board_of_list, list_entries, read_list
 from queenslab.notations.squares import CHESS_SQUARE, board_of_pairs, read_chess
-from queenslab.puzzle import Puzzle
 
 
 def boards_of_value(value: Any, reading: ReadOptions) -> list[ParsedBoard]:

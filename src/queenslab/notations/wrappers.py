@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from queenslab.errors import InputError
-from queenslab.notations.reading import MAX_BYTES, refuse_too_many
+from queenslab.notations.parsed import MAX_BYTES, refuse_too_many
 
 _SPELLINGS = (
     dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2212", "-")

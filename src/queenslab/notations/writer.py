@@ -8,11 +8,12 @@ from itertools import groupby, islice
 from operator import itemgetter
 from typing import Any, TextIO
 
+from queenslab.core.names import column_label, row_label
+from queenslab.core.puzzle import Puzzle, Solution, Square
 from queenslab.errors import InputError, require_one_of
-from queenslab.notations.reading import BLANK, quoted
+from queenslab.notations.parsed import BLANK, quoted
 from queenslab.notations.rows import revealed_base
 from queenslab.notations.squares import chess_name
-from queenslab.puzzle import Puzzle, Solution, Square, column_label, row_label
 
 MAX_DRAWN = 1000
 """The largest n for the styles that spell out every square."""

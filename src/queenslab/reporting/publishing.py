@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import Literal, get_args
 
 from queenslab.errors import InputError, require_one_of
-from queenslab.reporting.measures import measure_named
-from queenslab.reporting.results import Report
+from queenslab.reporting.scores.measures import measure_named
+from queenslab.reporting.written import Report
 from queenslab.runners.store.labels import read_labels
 from queenslab.runners.store.records import RUNS_FILE, Record, read_records
 
@@ -28,24 +28,27 @@ def report(
     records, folder = _records(directory), Path(directory if out is None else out)
     chosen = measure_named(measure, records)
 
-    from queenslab.reporting.appendix import appendix
-    from queenslab.reporting.chapters import Chapters
-    from queenslab.reporting.files import write_numbers, write_pages
-    from queenslab.reporting.scores import scores
-    from queenslab.reporting.spreadsheet import run_rows
-    from queenslab.reporting.study import Study
-    from queenslab.reporting.summary import summary, title_of
+    from queenslab.reporting.pages.appendix import appendix
+    from queenslab.reporting.pages.files import write_numbers, write_pages
+    from queenslab.reporting.pages.results import Results
+    from queenslab.reporting.pages.score_tables import scores
+    from queenslab.reporting.pages.sections import Sections
+    from queenslab.reporting.pages.spreadsheet import run_rows
+    from queenslab.reporting.pages.summary import summary, title_of
 
-    study = Study(records, chosen, read_labels(Path(directory)))
-    parts, scored = [*summary(study), *Chapters(study), *appendix(study)], list(scores(study))
+    results = Results(records, chosen, read_labels(Path(directory)))
+    parts, scored = (
+        [*summary(results), *Sections(results), *appendix(results)],
+        list(scores(results)),
+    )
     rows, tables = [row for own, _ in scored for row in own], [table for _, table in scored]
     return Report(
-        **write_pages(folder, title_of(study), parts, study.styles, figures),
-        **write_numbers(folder, run_rows(study), rows, tables),
+        **write_pages(folder, title_of(results), parts, results.styles, figures),
+        **write_numbers(folder, run_rows(results), rows, tables),
         runs=len(records),
-        verdict=study.verdict,
-        disqualified=tuple(sorted(study.judgement.wrong)),
-        warnings=study.warnings,
+        verdict=results.verdict,
+        disqualified=tuple(sorted(results.judgement.wrong)),
+        warnings=results.warnings,
     )
 
 
@@ -62,8 +65,8 @@ def report_changes(
     old, new = _records(before), _records(after)
     chosen = measure_named(measure, [*old, *new])
 
-    from queenslab.reporting.changes import Changes
-    from queenslab.reporting.files import write_numbers, write_pages
+    from queenslab.reporting.pages.changes import Changes
+    from queenslab.reporting.pages.files import write_numbers, write_pages
 
     labels = read_labels(Path(before)) | read_labels(Path(after))
     changes = Changes(old, new, chosen, labels)

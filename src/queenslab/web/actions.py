@@ -9,11 +9,11 @@ from typing import Any, Literal, TypeVar
 import msgspec
 
 import queenslab
+from queenslab.core.answers import Status, Task
+from queenslab.core.puzzle import Puzzle, Square
 from queenslab.errors import IncompleteError, InputError, require_between, require_one_of
-from queenslab.puzzle import Puzzle, Square
-from queenslab.puzzles.generation import DifficultyName
-from queenslab.results import Status, Task
-from queenslab.runners.comparisons import Comparison, conclusion, reasons, table
+from queenslab.generation.kinds import DifficultyName
+from queenslab.runners.comparing.table import Comparison, conclusion, reasons, table
 from queenslab.runners.isolation.calls import drain, stream
 from queenslab.runners.isolation.events import Emit
 from queenslab.runners.isolation.limits import Limits

@@ -10,13 +10,13 @@ from typing import Any
 from flask import Flask, Response, abort, request
 from werkzeug.exceptions import HTTPException
 
+from queenslab._util.text import template_environment
+from queenslab.core.puzzle import Puzzle
 from queenslab.errors import IncompleteError, InputError, WrongAnswerError
+from queenslab.generation.kinds import Difficulty
 from queenslab.models.registry import TEACHING_MODELS
 from queenslab.notations.svg import CROWN, PALETTE
-from queenslab.puzzle import Puzzle
-from queenslab.puzzles.generation import Difficulty
 from queenslab.runners.isolation.watch import cancelled_when
-from queenslab.text import template_environment
 from queenslab.web import actions
 
 MAX_BODY_BYTES = 100_000

@@ -7,9 +7,9 @@ from threading import Event, Thread
 
 from waitress.server import create_server
 
+from queenslab.core.puzzle import Puzzle
 from queenslab.errors import InputError
-from queenslab.puzzle import Puzzle
-from queenslab.puzzles.incremental_sat import SAT_IMPORTS
+from queenslab.hints.incremental_sat import SAT_IMPORTS
 from queenslab.runners.isolation.calls import dismiss_idle, start_early
 from queenslab.web.app import MAX_BODY_BYTES, create_app
 
@@ -34,7 +34,7 @@ def serve(puzzle: Puzzle | None, port: int, announce: Callable[[str], None]) -> 
     )
     try:
         Thread(target=server.run, daemon=True).start()
-        start_early(*SAT_IMPORTS, "queenslab.puzzles.backbone", "queenslab.puzzles.conflicts")
+        start_early(*SAT_IMPORTS, "queenslab.hints.backbone", "queenslab.hints.conflicts")
         announce(f"http://{_HOST}:{listener.getsockname()[1]}/")
         while True:
             time.sleep(60)

@@ -6,13 +6,13 @@ from itertools import combinations
 import numpy as np
 import pytest
 
-from queenslab import published
-from queenslab.families import excluded_diagonals
+from queenslab.checking import published
+from queenslab.core.families import excluded_diagonals
+from queenslab.core.puzzle import Puzzle
 from queenslab.models.reduced import Reduced
 from queenslab.models.tuned.lookahead import parallel_search
 from queenslab.models.tuned.lookahead.bound import Position
 from queenslab.models.tuned.lookahead.relaxation import relax
-from queenslab.puzzle import Puzzle
 from support.jobs import ask, listed
 from support.oracle import plain_search
 from support.small_puzzles import FAMILIES, tight_puzzle

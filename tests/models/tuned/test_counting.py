@@ -9,18 +9,18 @@ import numpy as np
 import pytest
 from llvmlite.binding import get_host_cpu_features
 
-from queenslab import published
+from queenslab.checking import published
+from queenslab.core.answers import Task
+from queenslab.core.families import excluded_diagonals, random_completion
+from queenslab.core.puzzle import Puzzle
 from queenslab.errors import UnsupportedError
-from queenslab.families import excluded_diagonals, random_completion
 from queenslab.models.contract import Settings
 from queenslab.models.reduced import Reduced
 from queenslab.models.tuned.bitmask import splitting
 from queenslab.models.tuned.bitmask.splitting import border_arrangements
 from queenslab.models.tuned.join import model as join
-from queenslab.puzzle import Puzzle
-from queenslab.results import Task
-from queenslab.runners.tasks.jobs import Job, Planned, UnitDone
-from queenslab.runners.tasks.perform import perform
+from queenslab.runners.running.perform import perform
+from queenslab.runners.tasks.job import Job, Planned, UnitDone
 from support.jobs import ask, events_of
 from support.oracle import plain_search
 

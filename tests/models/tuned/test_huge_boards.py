@@ -2,10 +2,10 @@ from random import Random
 
 import pytest
 
-from queenslab.checker import is_solution
-from queenslab.families import random_completion
+from queenslab.checking.board import is_solution
+from queenslab.core.families import random_completion
+from queenslab.core.puzzle import Puzzle
 from queenslab.models.reduced import Reduced
-from queenslab.puzzle import Puzzle
 from support.jobs import ask
 
 

@@ -5,17 +5,17 @@ from itertools import compress
 
 import pytest
 
-from queenslab import published
-from queenslab.checker import is_solution
-from queenslab.families import excluded_diagonals
+from queenslab.checking import published
+from queenslab.checking.board import is_solution
+from queenslab.core.families import excluded_diagonals
+from queenslab.core.puzzle import Puzzle
 from queenslab.models.reduced import Reduced
 from queenslab.models.tuned.lookahead import parallel_search
 from queenslab.models.tuned.lookahead.diagonal_sets import cases
 from queenslab.models.tuned.lookahead.line_tables import lay_out
 from queenslab.notations import read_puzzle
-from queenslab.puzzle import Puzzle
 from queenslab.runners.tasks import first
-from queenslab.runners.tasks.jobs import Prefix
+from queenslab.runners.tasks.job import Prefix
 from support.jobs import ask, events_of, listed
 from support.oracle import plain_search
 from support.product import CSPLIB, csplib_rows, needs_csplib

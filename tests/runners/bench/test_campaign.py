@@ -8,11 +8,11 @@ import pytest
 
 from queenslab import count, report
 from queenslab.cli.app import main
+from queenslab.core.puzzle import Puzzle
 from queenslab.errors import InputError
-from queenslab.puzzle import Puzzle
 from queenslab.runners.bench.campaign import bench
 from queenslab.runners.bench.rulings import judge_records
-from queenslab.runners.compare import compare
+from queenslab.runners.comparing.race import compare
 from queenslab.runners.store.records import read_records
 from support.campaign import HELD, held_runs, is_gone, lines, model_file, wait_until
 from support.oracle import all_solutions

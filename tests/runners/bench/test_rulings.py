@@ -1,9 +1,9 @@
 import pytest
 
-from queenslab.puzzle import Puzzle
-from queenslab.results import Outcome, Status, Task
-from queenslab.runners.agreement import Dispute, Expected
+from queenslab.core.answers import Outcome, Status, Task
+from queenslab.core.puzzle import Puzzle
 from queenslab.runners.bench.rulings import judge_records
+from queenslab.runners.judge import Dispute, Expected
 from queenslab.runners.store.context import PuzzleInfo, this_environment
 from queenslab.runners.store.records import Record
 

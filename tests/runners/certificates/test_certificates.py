@@ -10,10 +10,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import queenslab
-from queenslab import InputError, Puzzle, published, verify
-from queenslab.certificate_checker import MAX_BYTES, _Knapsack
-from queenslab.checker import check_givens
-from queenslab.codec import json_object
+from queenslab import InputError, Puzzle, verify
+from queenslab._util.codec import json_object
+from queenslab.checking import published
+from queenslab.checking.board import check_givens
+from queenslab.checking.certificate import MAX_BYTES, _Knapsack
 from queenslab.errors import UnsupportedError, WrongAnswerError
 from queenslab.runners.certificates import prover
 from queenslab.runners.isolation.events import ignore

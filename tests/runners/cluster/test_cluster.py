@@ -5,17 +5,17 @@ from dataclasses import replace
 import pytest
 
 from queenslab.cli.app import main
+from queenslab.core.answers import Task
+from queenslab.core.puzzle import Puzzle
 from queenslab.errors import IncompleteError, InputError
-from queenslab.puzzle import Puzzle
-from queenslab.results import Task
 from queenslab.runners.bench.campaign import bench
 from queenslab.runners.cluster import dask_workers as cluster_module
 from queenslab.runners.cluster import distributed_count
 from queenslab.runners.cluster.workers import Workers
 from queenslab.runners.isolation.limits import NO_LIMITS, Limits
-from queenslab.runners.solve import count, long_jobs
+from queenslab.runners.solving import count, long_jobs
 from queenslab.runners.store.records import read_records
-from queenslab.runners.tasks.jobs import Job, UnitDone
+from queenslab.runners.tasks.job import Job, UnitDone
 from support.campaign import HELD, held_runs, is_gone, lines, model_file, wait_until
 
 FIFTEEN = Job(Puzzle(15), Task.COUNT, "bitmask")

@@ -5,12 +5,12 @@ from collections import Counter
 import pytest
 
 from queenslab.cli.app import main
+from queenslab.core.answers import Task
+from queenslab.core.puzzle import Puzzle
 from queenslab.errors import InputError
-from queenslab.puzzle import Puzzle
-from queenslab.results import Task
 from queenslab.runners.isolation.limits import NO_LIMITS
-from queenslab.runners.solve import count, first, long_jobs
-from queenslab.runners.tasks.jobs import Job, Prefix, UnitDone
+from queenslab.runners.solving import count, first, long_jobs
+from queenslab.runners.tasks.job import Job, Prefix, UnitDone
 from support.campaign import lines, wait_until
 from support.oracle import all_solutions
 

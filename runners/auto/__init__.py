@@ -1,0 +1,1 @@
+"""The model `auto`, which chooses among the others."""

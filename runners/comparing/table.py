@@ -1,0 +1,138 @@
+"""A finished comparison, and how it reads as a table."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import median
+from typing import Any
+
+from queenslab._util.codec import json_object
+from queenslab._util.text import counted, duration, html_table, short_repr
+from queenslab.core.answers import Outcome, Result, Task
+from queenslab.core.puzzle import Puzzle
+from queenslab.runners.judge import Dispute, Verdict
+from queenslab.runners.tasks.job import INSPECTION
+from queenslab.runners.timed_runs import Run
+
+_MINOR_COUNTERS = ("propagations", "restarts")
+
+
+@dataclass(frozen=True)
+class Timing:
+    """Build plus solve seconds over one model's repeats. A run cut short counts as what it used."""
+
+    model: str
+    runs: int
+    finished: int
+    median: float
+    fastest: float
+    slowest: float
+
+
+@dataclass(frozen=True)
+class Comparison:
+    puzzle: Puzzle
+    task: Task
+    verdict: Verdict
+    runs: tuple[Run, ...]
+    """Every run, repeats included, in the order that they ran."""
+    disputes: tuple[Dispute, ...]
+
+    __repr__ = short_repr
+
+    def _repr_html_(self) -> str:
+        title = f"{self.task} {self.puzzle.describe()}: {conclusion(self)}"
+        proofs = (
+            f"{each.message} {list(each.board[:200])}" if each.board else each.message
+            for each in self.disputes
+        )
+        headings, *rows = table(self)
+        return html_table(title, headings, rows, [*reasons(self), *proofs])
+
+    @property
+    def finished(self) -> int:
+        """How many models gave an answer."""
+        ran = (run for run in self.runs if run.result.model != INSPECTION)
+        return len({run.model for run in ran if run.result.answered})
+
+    @property
+    def timings(self) -> tuple[Timing, ...]:
+        timings = []
+        for model in dict.fromkeys(run.model for run in self.runs):
+            results = [run.result for run in self.runs if run.model == model]
+            totals = [result.seconds.total for result in results]
+            finished = sum(result.answered for result in results)
+            timings.append(
+                Timing(model, len(totals), finished, median(totals), min(totals), max(totals))
+            )
+        return tuple(timings)
+
+    def to_json(self) -> dict[str, Any]:
+        return json_object(
+            self, "puzzle", "task", "verdict", "finished", "disputes", "runs", "timings"
+        )
+
+
+def table(comparison: Comparison, gap: str = " ") -> list[list[str]]:
+    """The headings, and a row for each model. `gap` is where a cell may be broken."""
+    repeated = len(comparison.runs) > len(comparison.timings)
+    spreads = ["median", "spread"] if repeated else []
+    rows = [["model", "answer", "build", "solve", *spreads, "memory", "effort"]]
+    for timing in comparison.timings:
+        results = [run.result for run in comparison.runs if run.model == timing.model]
+        shown = next((result for result in results if result.answered), results[0])
+        spread = f"{duration(timing.fastest)}{gap}to {duration(timing.slowest)}"
+        measures = [
+            duration(median(result.seconds.build for result in results)),
+            duration(median(result.seconds.solve for result in results)),
+            *([duration(timing.median), spread] if repeated else []),
+            f"{max(result.peak_memory_mb or 0 for result in results):.0f} MB",
+        ]
+        rows.append(
+            [
+                timing.model + ("" if shown.model == timing.model else f"{gap}({shown.model})"),
+                _answer(shown, timing, gap),
+                *(["-"] * len(measures) if shown.outcome is Outcome.UNSUPPORTED else measures),
+                f",{gap}".join(_effort(shown)) or "-",
+            ]
+        )
+    return rows
+
+
+def reasons(comparison: Comparison) -> Sequence[str]:
+    """Why runs gave no answer, or needed no search."""
+    lines = (
+        run.result.reason if run.result.answered else f"{run.model}: {run.result.reason}"
+        for run in comparison.runs
+        if run.result.reason
+    )
+    return list(dict.fromkeys(lines))
+
+
+def conclusion(comparison: Comparison) -> str:
+    finished = f"{comparison.finished} of {counted(len(comparison.timings), 'model')} finished"
+    settled = {run.model for run in comparison.runs if run.result.model == INSPECTION}
+    if settled and not any(
+        run.result.answered for run in comparison.runs if run.model not in settled
+    ):
+        finished = "the givens settle it, so no model ran"
+        finished += "" if len(settled) == len(comparison.timings) else " to an answer"
+    elif settled:
+        finished += f"; {len(settled)} did not run, since the givens settle it"
+    elif comparison.verdict is Verdict.UNCONFIRMED and comparison.finished > 1:
+        finished += ", but they are one solver under different names"
+    return f"{comparison.verdict}: {finished}"
+
+
+def _answer(result: Result, timing: Timing, gap: str) -> str:
+    if not result.answered:
+        return "unknown" if result.outcome is Outcome.FINISHED else result.outcome.value
+    answer = result.status.value if result.count is None else f"{result.count:,}"
+    return answer + (
+        f"{gap}({timing.finished} of {timing.runs} runs)" if timing.finished < timing.runs else ""
+    )
+
+
+def _effort(result: Result) -> list[str]:
+    return [
+        f"{k:,} {name}" for name, k in sorted(result.effort.items()) if name not in _MINOR_COUNTERS
+    ]

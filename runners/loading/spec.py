@@ -1,0 +1,183 @@
+"""A model as users name it, such as `sat:solver=glucose4`, and whether it can take a job."""
+
+import os
+import re
+import shlex
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from shutil import which
+from typing import Any
+
+from queenslab._util.saving import in_use
+from queenslab.core.answers import Task
+from queenslab.core.puzzle import Puzzle
+from queenslab.errors import InputError, require_one_of
+from queenslab.models.registry import (
+    MORE_FAMILIES,
+    REGISTERED,
+    ModelInfo,
+    OpenOption,
+    Registration,
+    command_words,
+)
+from queenslab.runners.isolation.events import Emit, Phase, import_off_the_clock
+from queenslab.runners.loading.functions import Function
+from queenslab.runners.loading.notebooks import MODEL_SUFFIXES
+
+AUTO = Registration(
+    ModelInfo("auto", "Picks a suitable model for the puzzle and the task, and says which"),
+    "queenslab.runners.auto.choice",
+)
+MODELS = {each.info.name: each for each in (*REGISTERED, AUTO, *MORE_FAMILIES)}
+_MODEL_FILE = Registration(
+    ModelInfo("userfile", "A Python file of the user's own", max_size=10**6),
+    "queenslab.runners.loading.adapters",
+    open_option=OpenOption("KEY", "any keyword that its function takes"),
+    foreign=True,
+)
+# A colon starts an option only before "name=", so that a value may be a Windows path.
+_NEXT_OPTION = re.compile(r":(?=\w+=)")
+
+
+@dataclass(frozen=True)
+class Spec:
+    text: str
+    model: Registration
+    options: Mapping[str, str]
+    """Those that the user set."""
+    file: Path | None = None
+    """The user's own, if the model is one."""
+    function: Function | None = None
+
+    @property
+    def own(self) -> Path | Function | None:
+        return self.file or self.function
+
+    @property
+    def info(self) -> ModelInfo:
+        return self.model.info
+
+    @property
+    def missing(self) -> str | None:
+        """What this machine lacks to run it."""
+        return self.model.needs and self.model.needs.lack(self.options)
+
+    def option(self, name: str) -> str:
+        return self.options.get(name, self.info.options[name][0])
+
+    def load(self, emit: Emit) -> Any:
+        """What has `build` and `search`, as models/contract.py describes them."""
+        module = import_off_the_clock(self.model.module, emit)
+        if self.own is None:
+            return module
+        emit(Phase("load"))
+        return module.load(self.own)
+
+    def refusal(self, puzzle: Puzzle, task: Task) -> str | None:
+        """Why this model cannot do the task on the puzzle, or None if it can."""
+        info, known = self.info, self.model.restrictions
+        settings = (f"{option}={value}" for option, value in self.options.items())
+        restrictions = [known[setting] for setting in settings if setting in known]
+        rows_left = puzzle.n - len(puzzle.queens)
+        max_rows = min([info.max_rows, *(each.max_rows for each in restrictions)])
+        if missing := self.missing:
+            return f"{self.text} {missing}"
+        if task not in info.tasks:
+            return f"{self.text} can only {' or '.join(info.tasks)}, not {task}"
+        if info.empty_only and not puzzle.is_empty:
+            return f"{self.text} takes empty boards only"
+        if puzzle.n > info.max_size:
+            return f"{self.text} takes boards up to n={info.max_size:,}, not n={puzzle.n:,}"
+        if rows_left > max_rows:
+            return f"{self.text} takes up to {max_rows:,} empty rows, not {rows_left:,}"
+        unable = (each.why for each in restrictions if task not in each.tasks)
+        return next((f"{self.text} cannot {task}: {why}" for why in unable), None)
+
+
+def spec_of(model: str, function: Function | None) -> Spec:
+    return Spec(model, _MODEL_FILE, {}, function=function) if function else parse_spec(model)
+
+
+def parse_spec(text: str, home: Path | None = None) -> Spec:
+    """Read `name:option=value:...`, where the name may be the path of a model file.
+
+    With `home`, paths start from that folder, and the spec's text has them in full.
+    """
+    name, *settings = _NEXT_OPTION.split(text := str(text).strip())
+    file = None
+    if name.endswith(MODEL_SUFFIXES):
+        name = name if home is None else os.path.abspath(home / name)
+        model, file = _MODEL_FILE, Path(name)
+        if not file.is_file():
+            raise InputError(f"model file {name!r} does not exist")
+        in_use(file, "the model file")
+    else:
+        name, *malformed = name.split(":")
+        require_one_of("model", name, MODELS)
+        model, settings = MODELS[name], malformed + settings
+    options = dict(setting.partition("=")[::2] for setting in settings)
+    if len(options) < len(settings):
+        raise InputError(f"{text!r} sets an option twice")
+    for option in options.keys() & model.variants:
+        model = model.variants[option]
+    for option, value in options.items():
+        _check_option(model, option, value)
+    if file is None and "command" in options:
+        options["command"] = _located(options["command"], home)
+    if home is not None:
+        text = ":".join([name, *map("=".join, options.items())])
+    return Spec(text, model, options, file)
+
+
+def _located(command: str, home: Path | None) -> str:
+    """The command with its program's path in full, and from `home` those of its files too."""
+
+    def in_full(word: str) -> str:
+        return os.path.abspath((home or Path()) / os.path.expanduser(word))
+
+    is_path = os.path.dirname(command) and which(in_full(command))
+    program, *arguments = [command] if is_path else command_words(command)
+    if os.path.dirname(program):
+        in_use(program := in_full(program), "the solver program")
+    for index, word in enumerate(arguments):
+        if os.path.isfile(path := in_full(word)):
+            in_use(path, "a file of the solver program")
+            arguments[index] = path if home or word.startswith("~") else word
+    return program if which(program) and not arguments else shlex.join([program, *arguments])
+
+
+@cache
+def canonical_name(text: str) -> str:
+    """The same for all ways to name one model. The text may be from any release's records."""
+    name, *settings = _NEXT_OPTION.split(text)
+    defaults = MODELS[name].info.options if name in MODELS else {}
+    needless = {f"{option}={values[0]}" for option, values in defaults.items()}
+    name = os.path.abspath(name) if name.endswith(MODEL_SUFFIXES) else name
+    return ":".join([name, *sorted(set(settings) - needless)])
+
+
+def _check_option(model: Registration, option: str, value: str) -> None:
+    name, listed, other = model.info.name, model.info.options, model.open_option
+    refused = model.restrictions.get(f"{option}={value}") or model.restrictions.get(option)
+    if refused and not refused.tasks:
+        raise InputError(f"{name} refuses {option}={value}: {refused.why}")
+    if option in listed:
+        require_one_of(f"{name} {option}", value, listed[option])
+    elif other and (other.name == option or other.name.isupper()):
+        other.check(option, value)
+    elif choices := [*listed, *model.variants, *([other.name] if other else [])]:
+        require_one_of(f"{name} option", option, choices)
+    else:
+        raise InputError(f"unknown option {option!r}: {name} has no options")
+
+
+def expanded(names: Iterable[str]) -> list[str]:
+    """With "all" replaced by every installed complete model. `auto` would only repeat another."""
+    every = (Spec(name, model, {}) for name, model in MODELS.items() if model is not AUTO)
+    stripped = [str(name).strip() for name in names]
+    usable = [
+        spec.text for spec in every if "all" in stripped and spec.info.complete and not spec.missing
+    ]
+    return [each for name in stripped for each in (usable if name == "all" else [name])]

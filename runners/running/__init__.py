@@ -1,0 +1,1 @@
+"""One job, on the child's side and on the parent's."""

@@ -1,0 +1,95 @@
+"""Counting: by visiting every solution, or as a sum over a model's work units."""
+
+import operator
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from threading import Lock
+
+from queenslab.core.answers import Result, Status
+from queenslab.core.puzzle import Solution
+from queenslab.core.symmetry import (
+    HALF_TURN,
+    QUARTER_TURN,
+    Symmetry,
+    class_size_if_first,
+    classes_by_size,
+    kept_symmetries,
+)
+from queenslab.errors import UnsupportedError
+from queenslab.models.contract import Units
+from queenslab.models.reduced import Reduced
+from queenslab.models.tuned.compiled.threads import on_threads
+from queenslab.runners.isolation.events import Phase, import_off_the_clock
+from queenslab.runners.loading.driver import Driver
+from queenslab.runners.tasks.job import Found, Job, Planned, Tally, UnitDone
+
+
+def count_solutions(job: Job, puzzle: Reduced, driver: Driver) -> Result:
+    # On one square every symmetry is the identity.
+    symmetries = kept_symmetries(job.puzzle) if job.fundamental and puzzle.n > 1 else ()
+    # The search for rotation-symmetric solutions needs a row to fit in a word.
+    can_use_units = HALF_TURN not in symmetries or puzzle.n <= 64
+    units = driver.units(puzzle) if can_use_units else None
+    if units is None:
+        return count_answer(job, _visit_all(puzzle, driver, symmetries))
+    total = _sum_units(job, units, driver, group_size=len(symmetries) or 1)
+    if job.only_units is not None:
+        return job.result(Status.UNKNOWN, reason="only some units were counted")
+    half = quarter = 0
+    if HALF_TURN in symmetries:
+        rotations = import_off_the_clock("queenslab.models.tuned.compiled.rotations", driver.emit)
+        driver.emit(Phase("solve"))
+        half = rotations.count_fixed_by(HALF_TURN, puzzle)
+        quarter = (
+            rotations.count_fixed_by(QUARTER_TURN, puzzle) if QUARTER_TURN in symmetries else 0
+        )
+    return count_answer(job, classes_by_size(len(symmetries) or 1, total, half, quarter))
+
+
+def count_answer(job: Job, classes: Mapping[int, int]) -> Result:
+    """`classes` is the number of each size. Without symmetries each solution is a class of 1."""
+    count = sum(classes.values())
+    by_size = dict(sorted(classes.items(), reverse=True)) if job.fundamental else None
+    return job.result(Status.SOLVED if count else Status.IMPOSSIBLE, count=count, classes=by_size)
+
+
+def _visit_all(puzzle: Reduced, driver: Driver, symmetries: Sequence[Symmetry]) -> Counter[int]:
+    classes: Counter[int] = Counter()
+
+    def visit(board: Solution) -> bool:
+        driver.emit(Found(tuple(board)))
+        if class_size := class_size_if_first(board, symmetries) if symmetries else 1:
+            classes[class_size] += 1
+            driver.emit(Tally(classes.total()))
+        return True
+
+    driver.search(puzzle, visit)
+    return classes
+
+
+def _sum_units(job: Job, units: Units, driver: Driver, group_size: int) -> int:
+    if job.scheme not in (None, units.scheme):
+        raise UnsupportedError(f"the saved work is split as {job.scheme}, not as {units.scheme}")
+    driver.emit(Planned(units.scheme, units.total))
+    wanted = range(units.total) if job.only_units is None else job.only_units
+    waiting = (unit for unit in wanted if unit not in job.done_units)
+    total = sum(job.done_units.values())  # A Python integer, so it cannot overflow.
+    lock = Lock()
+
+    def count_next() -> bool:
+        nonlocal total
+        with lock:
+            unit = next(waiting, None)
+        if unit is None:
+            return False
+        subtotal = operator.index(units.count(unit))
+        with lock:
+            total += subtotal
+            driver.effort["units"] += 1
+            driver.emit(UnitDone(unit, subtotal))
+            driver.emit(Tally(total // group_size))
+        return True
+
+    on_threads(count_next, min(job.threads, units.total))
+    driver.effort.update(units.effort())
+    return total

@@ -1,0 +1,161 @@
+"""The independent checker. It shares no code with any model."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import combinations, islice
+from operator import add, sub
+from typing import Any
+
+from queenslab._util.codec import json_object
+from queenslab._util.text import counted, short_repr
+from queenslab.core.names import square_name
+from queenslab.core.puzzle import Puzzle, Solution, Square
+from queenslab.errors import WrongAnswerError
+
+MAX_NAMED = 10_000
+"""At most this many attacking pairs, and as many other faults, are named."""
+
+_ARRAY_ROWS = 50_000
+_CHUNK_ROWS = 1 << 20
+
+
+@dataclass(frozen=True)
+class Check:
+    """What the checker found. `valid`: no rule is broken. `complete`: every row has a queen."""
+
+    valid: bool
+    complete: bool
+    attacks: tuple[tuple[Square, Square], ...]
+    faults: tuple[str, ...]
+    """Each broken rule in words, the attacks included."""
+
+    __repr__ = short_repr
+
+    def to_json(self) -> dict[str, Any]:
+        return json_object(self)
+
+
+def check_givens(puzzle: Puzzle) -> Check:
+    """Check the queens that stand on the puzzle's own board, however few."""
+    complete = len({row for row, _ in puzzle.queens}) == puzzle.n
+    return _check_queens(puzzle, list(puzzle.queens), complete, [])
+
+
+def check_solution(puzzle: Puzzle, columns: Solution) -> Check:
+    """Check that `columns` is a whole solution of the puzzle. Linear in n."""
+    n = puzzle.n
+    if len(columns) != n:
+        return Check(False, False, (), (f"the board has {counted(len(columns), 'row')}, not {n}",))
+    if is_solution(puzzle, columns):
+        return Check(True, True, (), ())
+    if min(columns) < 0 or max(columns) >= n:
+        row = next(row for row, column in enumerate(columns) if not 0 <= column < n)
+        return Check(False, False, (), (f"({row},{columns[row]}) is off the board",))
+    missing = [
+        f"the given queen on {square_name((row, column), n)} is missing"
+        for row, column in puzzle.queens
+        if columns[row] != column
+    ]
+    rows = range(n) if n < _ARRAY_ROWS else _suspect_rows(puzzle, columns)
+    return _check_queens(puzzle, [(row, int(columns[row])) for row in rows], True, missing)
+
+
+def require_solution(puzzle: Puzzle, board: Solution, source: str = "the solver") -> None:
+    """Raise WrongAnswerError, naming the source and the first fault, unless the board is valid."""
+    if not is_solution(puzzle, board):
+        fault = check_solution(puzzle, board).faults[0]
+        raise WrongAnswerError(f"{source} returned an invalid board: {fault}")
+
+
+def is_solution(puzzle: Puzzle, columns: Solution) -> bool:
+    """`check_solution(...).valid`, without finding words for the faults."""
+    n = puzzle.n
+    if len(columns) != n or any(columns[row] != column for row, column in puzzle.queens):
+        return False
+    if n >= _ARRAY_ROWS:
+        import numpy as np
+
+        board = np.asarray(columns)
+        return bool(board.min() >= 0 and board.max() < n) and not _suspect_rows(puzzle, columns)
+    sums = set(map(add, range(n), columns))
+    differences = set(map(sub, range(n), columns))
+    return (
+        len(sums) == len(differences) == n
+        and set(columns) == set(range(n))
+        and sums.isdisjoint(puzzle.sums)
+        and differences.isdisjoint(puzzle.differences)
+        and not any(columns[row] == column for row, column in puzzle.blocks)
+    )
+
+
+def _suspect_rows(puzzle: Puzzle, columns: Solution) -> list[int]:
+    """Rows whose queens break a rule, found in a few bytes a row. Empty if there is none."""
+    import numpy as np
+
+    n = puzzle.n
+    board = np.asarray(columns)
+    suspects = {row for row, column in puzzle.blocks if board[row] == column}
+
+    def lines(slope: int, offset: int) -> Iterator[tuple[int, Any]]:
+        for start in range(0, n, _CHUNK_ROWS):
+            chunk = board[start : start + _CHUNK_ROWS].astype(np.int64)
+            yield start, chunk + slope * np.arange(start, start + len(chunk)) + offset
+
+    for slope, offset, excluded in (
+        (0, 0, []),
+        (1, 0, list(puzzle.sums)),
+        (-1, n - 1, [n - 1 - difference for difference in puzzle.differences]),
+    ):
+        taken = np.zeros(2 * n, dtype=np.bool_)
+        taken[excluded] = True
+        for _, chunk in lines(slope, offset):
+            taken[chunk] = True
+        if np.count_nonzero(taken) == n + len(excluded):
+            continue
+        taken[:] = False
+        taken[excluded] = True
+        crowded: list[int] = []
+        for _, chunk in lines(slope, offset):
+            ordered = np.sort(chunk)
+            repeats = ordered[1:][ordered[1:] == ordered[:-1]]
+            crowded += np.union1d(repeats, chunk[taken[chunk]])[:MAX_NAMED].tolist()
+            taken[chunk] = True
+        on_crowded = (
+            start + row
+            for start, chunk in lines(slope, offset)
+            for row in np.flatnonzero(np.isin(chunk, crowded[:MAX_NAMED])).tolist()
+        )
+        # One row more than there are crowded lines already puts two rows on one line.
+        suspects.update(islice(on_crowded, 4 * MAX_NAMED))
+    return sorted(suspects)
+
+
+def _check_queens(puzzle: Puzzle, queens: list[Square], complete: bool, faults: list[str]) -> Check:
+    attacks = sorted(islice(_attacking_pairs(queens), MAX_NAMED))
+    words = [
+        f"{square_name(one, puzzle.n)} and {square_name(other, puzzle.n)}"
+        f" attack each other along a {line}"
+        for one, other, line in attacks
+    ]
+    words += [*faults, *islice(_misplaced(puzzle, queens), MAX_NAMED)][:MAX_NAMED]
+    return Check(not words, complete, tuple((a, b) for a, b, _ in attacks), tuple(words))
+
+
+def _attacking_pairs(queens: list[Square]) -> Iterator[tuple[Square, Square, str]]:
+    directions = (("row", 1, 0), ("column", 0, 1), ("diagonal", 1, 1), ("diagonal", 1, -1))
+    for line, per_row, per_column in directions:
+        on_line: dict[int, list[Square]] = defaultdict(list)
+        for row, column in queens:
+            on_line[per_row * row + per_column * column].append((row, column))
+        for squares in on_line.values():
+            yield from ((one, other, line) for one, other in combinations(squares, 2))
+
+
+def _misplaced(puzzle: Puzzle, queens: Iterable[Square]) -> Iterator[str]:
+    blocks, sums, differences = set(puzzle.blocks), set(puzzle.sums), set(puzzle.differences)
+    for row, column in queens:
+        if (row, column) in blocks:
+            yield f"the queen on {square_name((row, column), puzzle.n)} is on a blocked square"
+        elif row + column in sums or row - column in differences:
+            yield f"the queen on {square_name((row, column), puzzle.n)} is on an excluded diagonal"

@@ -1,0 +1,67 @@
+"""Checking someone's board, alone or against its puzzle."""
+
+import warnings
+from collections.abc import Sequence
+from dataclasses import replace
+
+from queenslab._util.text import some
+from queenslab.checking.board import MAX_NAMED, Check, check_givens, check_solution
+from queenslab.core.names import square_name
+from queenslab.core.puzzle import Puzzle
+from queenslab.notations import ParsedBoard, PuzzleLike, as_answers, as_puzzle, one_of
+
+
+def check(
+    board: PuzzleLike,
+    puzzle: PuzzleLike | None = None,
+    *,
+    n: int | None = None,
+    base: int | None = None,
+    by_column: bool = False,
+) -> Check:
+    """Whether a board breaks no rule (`valid`), and whether every row has a queen (`complete`).
+
+    The board may be in any notation. With `puzzle`, it must also keep that puzzle's given queens
+    and stay off its blocked squares and excluded diagonals.
+
+    >>> check([1, 3, 0, 2]).valid
+    True
+    >>> check("b4 d6", n=8).faults
+    ('d6 and b4 attack each other along a diagonal',)
+    """
+    rules = None if puzzle is None else as_puzzle(puzzle, n=n, base=base, by_column=by_column)
+    answer = one_of(as_answers(board, rules, n=n, base=base, by_column=by_column))
+    warn_if_bare([answer])
+    return check_board(answer, rules)
+
+
+def warn_if_bare(boards: Sequence[ParsedBoard]) -> None:
+    """A board with no queen breaks no rule, but its queens may have been taken for other things."""
+    bare = [number for number, board in enumerate(boards, 1) if not board.has_queen]
+    if bare:
+        where = "this board" if len(boards) == 1 else some(f"board {number}" for number in bare)
+        warnings.warn(f"found no queen on {where} (in a grid, a queen is Q or 1)", stacklevel=3)
+
+
+def check_board(board: ParsedBoard, puzzle: Puzzle | None) -> Check:
+    """`check`, for a board that has been read, and a puzzle of the same size."""
+    own = board.puzzle
+    if board.columns is not None and board.is_whole:
+        return check_solution(with_rules(own, puzzle, keep_givens=True), board.columns)
+    placed = with_rules(board.as_puzzle(), puzzle, keep_givens=False)
+    found = check_givens(placed)
+    missing = sorted(set(puzzle.queens).difference(placed.queens)) if puzzle else []
+    faults = [f"the given queen on {square_name(q, own.n)} is missing" for q in missing[:MAX_NAMED]]
+    return replace(found, valid=found.valid and not faults, faults=(*found.faults, *faults))
+
+
+def with_rules(own: Puzzle, puzzle: Puzzle | None, keep_givens: bool) -> Puzzle:
+    if puzzle is None:
+        return own
+    return Puzzle(
+        own.n,
+        own.queens + (puzzle.queens if keep_givens else ()),
+        own.blocks + puzzle.blocks,
+        own.sums + puzzle.sums,
+        own.differences + puzzle.differences,
+    )

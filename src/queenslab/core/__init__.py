@@ -1,0 +1,1 @@
+"""The puzzle, its rules and its answer. Nothing here searches, or imports a solver."""

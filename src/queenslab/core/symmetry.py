@@ -1,0 +1,82 @@
+"""The eight symmetries of the board, and classes of solutions under those that a puzzle keeps."""
+
+from collections.abc import Sequence
+from itertools import product
+from typing import NamedTuple
+
+from queenslab.core.puzzle import Puzzle, Solution, Square
+
+
+class Symmetry(NamedTuple):
+    """Swap rows with columns or not, then reverse the rows or not, then the columns."""
+
+    transpose: bool
+    flip_rows: bool
+    flip_columns: bool
+
+    def square(self, square: Square, n: int) -> Square:
+        row, column = square[::-1] if self.transpose else square
+        return (
+            n - 1 - row if self.flip_rows else row,
+            n - 1 - column if self.flip_columns else column,
+        )
+
+    def solution(self, columns: Solution) -> tuple[int, ...]:
+        n = len(columns)
+        image = sorted(range(n), key=columns.__getitem__) if self.transpose else columns
+        if self.flip_rows:
+            image = image[::-1]
+        return tuple(n - 1 - column for column in image) if self.flip_columns else tuple(image)
+
+    def puzzle(self, puzzle: Puzzle) -> Puzzle:
+        n = puzzle.n
+        # Measured from the centre, diagonals only change sign or trade directions.
+        sums = [value - (n - 1) for value in puzzle.sums]
+        differences = [-value if self.transpose else value for value in puzzle.differences]
+        if self.flip_rows:
+            sums, differences = [-value for value in differences], [-value for value in sums]
+        if self.flip_columns:
+            sums, differences = differences, sums
+        return Puzzle(
+            n,
+            [self.square(square, n) for square in puzzle.queens],
+            [self.square(square, n) for square in puzzle.blocks],
+            [value + n - 1 for value in sums],
+            differences,
+        )
+
+
+SYMMETRIES = tuple(Symmetry(*flags) for flags in product((False, True), repeat=3))
+HALF_TURN = Symmetry(transpose=False, flip_rows=True, flip_columns=True)
+QUARTER_TURN = Symmetry(transpose=True, flip_rows=False, flip_columns=True)
+
+
+def kept_symmetries(puzzle: Puzzle) -> tuple[Symmetry, ...]:
+    """The symmetries that map the givens, the blocks and the excluded diagonals to themselves."""
+    return tuple(symmetry for symmetry in SYMMETRIES if symmetry.puzzle(puzzle) == puzzle)
+
+
+def class_size_if_first(columns: Solution, symmetries: Sequence[Symmetry]) -> int | None:
+    """The size of this solution's class, or None unless it is the first of the class."""
+    solution = tuple(columns)
+    images = set()
+    for symmetry in symmetries:
+        image = symmetry.solution(solution)
+        if image < solution:
+            return None
+        images.add(image)
+    return len(images)
+
+
+def classes_by_size(group_size: int, total: int, half: int, quarter: int) -> dict[int, int]:
+    """Classes of each size, from the totals of all, half-turn and quarter-turn solutions.
+
+    Pass 0 for a turn that the puzzle does not keep. For n > 1 no reflection fixes a solution,
+    since a queen and its mirror image attack each other.
+    """
+    solutions = {1: total - half, 2: half - quarter, 4: quarter}
+    return {
+        group_size // fixed_by: number * fixed_by // group_size
+        for fixed_by, number in solutions.items()
+        if number
+    }

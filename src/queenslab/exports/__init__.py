@@ -1,0 +1,1 @@
+"""Puzzles and proofs as the input of other programs."""

@@ -1,0 +1,1 @@
+"""New puzzles, and sheets to print them on."""

@@ -1,0 +1,119 @@
+"""Makes puzzles with one completion and no superfluous given.
+
+Only the solver's yes or no steers the choices, never which board it happens to find. A seed
+therefore gives the same puzzle whatever the solver's version.
+"""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import NamedTuple
+
+from queenslab._util.stable_random import StableRandom
+from queenslab.core.families import random_completion
+from queenslab.core.puzzle import Columns, Puzzle, Square
+from queenslab.hints.deductions import Technique
+from queenslab.hints.incremental_sat import IncrementalSat
+from queenslab.hints.reasoning import Reasoner
+from queenslab.models.reduced import Reduced
+from queenslab.runners.isolation.events import Emit, Progress
+
+_TRIES_PER_SOLUTION = 8
+_TRIES_FOR_NEW_SOLUTION = 30
+
+
+class UniquePuzzle(NamedTuple):
+    puzzle: Puzzle
+    solution: Columns
+    hardest: Technique
+
+
+def patience(n: int) -> int:
+    """How many candidates in a row may be turned down. Larger boards cost more each."""
+    return max(200, min(1_000, 20_000 // n))
+
+
+def make_unique_puzzles(
+    n: int, count: int, wanted: Technique | None, seed: int, emit: Emit
+) -> None:
+    """Emit `count` different puzzles, or fewer if patience runs out."""
+    rng = StableRandom(seed)
+    seen: set[Puzzle] = set()
+    answers: set[Columns] = set()
+    failures = 0
+    while len(seen) < count and failures < patience(n):
+        solution = _fresh_solution(n, rng, answers)
+        for _ in range(_TRIES_PER_SOLUTION):
+            found = _thin_out(solution, wanted, rng)
+            if found and found.puzzle not in seen:
+                seen.add(found.puzzle)
+                answers.add(solution)
+                emit(found)
+                failures = 0
+                break
+            failures += 1
+        else:
+            emit(Progress("candidates tried", failures, patience(n)))
+
+
+def _fresh_solution(n: int, rng: StableRandom, used: set[Columns]) -> Columns:
+    """Two puzzles on a sheet should not share an answer, until the answers run short."""
+    for _ in range(_TRIES_FOR_NEW_SOLUTION):
+        if (solution := _random_solution(n, rng)) not in used:
+            return solution
+    used.clear()
+    return solution
+
+
+def _random_solution(n: int, rng: StableRandom) -> Columns:
+    """Scatter as many queens as usually leave a completion, then add others while one remains."""
+    board = None
+    while board is None:
+        start = random_completion(n, max(0, n - 13 - n // 7), rng.seed())
+        solver = IncrementalSat(start)
+        board = solver.completion()
+    chosen: list[Square] = []
+    for row, column in rng.shuffled(solver.squares):
+        wish = [*chosen, (row, column)]
+        if other := board if board[row] == column else solver.completion(wish):
+            board, chosen = other, wish
+    return board
+
+
+def _thin_out(
+    solution: Columns, wanted: Technique | None, rng: StableRandom
+) -> UniquePuzzle | None:
+    """Take queens away in random order. None if the result is not what is wanted."""
+    order = rng.shuffled(enumerate(solution))
+    puzzle = Puzzle(len(solution), order)
+    if wanted is not None and wanted < Technique.SEARCH:
+        puzzle = _without_spare(puzzle, order, lambda rest, _: _rating(rest, wanted) <= wanted)
+        # A queen that these techniques need may still be superfluous to a search.
+        if any(_is_implied(_minus(puzzle, queen), queen) for queen in puzzle.queens):
+            return None
+    else:
+        puzzle = _without_spare(puzzle, order, _is_implied)
+    hardest = _rating(puzzle, Technique.PROBING)
+    return UniquePuzzle(puzzle, solution, hardest) if wanted in (None, hardest) else None
+
+
+def _without_spare(
+    puzzle: Puzzle, order: list[Square], is_spare: Callable[[Puzzle, Square], bool]
+) -> Puzzle:
+    for queen in order:
+        if is_spare(rest := _minus(puzzle, queen), queen):
+            puzzle = rest
+    return puzzle
+
+
+def _minus(puzzle: Puzzle, queen: Square) -> Puzzle:
+    return replace(puzzle, queens=tuple(other for other in puzzle.queens if other != queen))
+
+
+def _rating(puzzle: Puzzle, up_to: Technique) -> Technique:
+    return Reasoner(puzzle).hardest_needed(up_to)
+
+
+def _is_implied(puzzle: Puzzle, queen: Square) -> bool:
+    """Whether every completion has this queen."""
+    banned = puzzle.adding(blocks=[queen])
+    return bool(Reduced(banned).obstacle()) or IncrementalSat(banned).completion() is None

@@ -1,0 +1,1 @@
+"""Checking students' models, and naming their mistakes."""

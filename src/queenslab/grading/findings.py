@@ -1,0 +1,89 @@
+"""What grading finds, and the mistakes that it can name."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from queenslab._util.codec import json_object
+from queenslab._util.text import short_repr
+from queenslab.core.puzzle import Puzzle, Solution
+
+Kind = Literal[
+    "invalid",
+    "missing",
+    "duplicate",
+    "syntax",
+    "no-function",
+    "exception",
+    "type",
+    "timeout",
+    "memory",
+    "crash",
+    "print",
+]
+
+MAX_QUOTED = 300
+"""Characters of a message that a model file caused."""
+
+ADVICE = {
+    "missing-diagonal-direction": "One diagonal direction is not checked. Squares on a rising"
+    " diagonal share row + column, and those on a falling one share row - column.",
+    "missing-diagonals": "No diagonal is checked: every order of the columns gets through.",
+    "missing-corner-diagonal": "A short diagonal in a corner is left out. Check both ends of the"
+    " loop over diagonals: each direction has 2n - 1.",
+    "missing-columns": "The diagonals are checked, but two queens may share a column.",
+    "neighbours-only": "Each queen is checked against the next row only, not against all others.",
+    "ignored-givens": "The givens are ignored: the boards are those of the empty puzzle.",
+    "swapped-givens": "Rows and columns are swapped. A given is (row, column), and a solution"
+    " lists each row's column.",
+    "unchecked-givens": "The givens are placed without checking them against the other queens.",
+    "symmetry-breaking": "Symmetry breaking is left on: each missing solution is a rotation or"
+    " reflection of one that was found.",
+    "first-only": "The search stops at its first solution. Ask the solver for all of them.",
+    "helper-variables": "Helper variables are counted: the solver finds one board with several"
+    " values of them. Enumerate, or block, the queens' variables only.",
+    "forgotten-undo": "A forgotten undo: what is marked before the recursive call must be"
+    " unmarked after it.",
+    "late-binding-lambda": "A late-binding lambda: a function made in a loop reads the loop's"
+    " variables when it is called, and sees their last values. Bind them as default arguments.",
+    "counts-from-one": "The columns are counted from 1. They run from 0 to n - 1.",
+    "shared-list": "One list is handed over again and again, and then changed. Yield a copy.",
+    "kept-state": "Boards from an earlier call come back. Make the lists inside the function.",
+    "endless-repeat": "An endless loop: the same board keeps coming. Rule it out before going on.",
+    "prints-instead": "The boards seem to be printed. Yield them instead.",
+    "wrong-format": "Turn each board into a list of each row's column, such as [1, 3, 0, 2].",
+    "none-for-no-solution": "Where there is no solution, return an empty list or yield nothing.",
+    "class-not-function": "A class is not called. Add a function solutions(n, queens) at the top"
+    " level, which may make an object and call its method.",
+    "reads-input": "Nothing is typed in: the size and the givens come as arguments. Move this line"
+    ' under if __name__ == "__main__".',
+}
+
+
+@dataclass(frozen=True)
+class Finding:
+    """One thing that is wrong with a model file, on the smallest puzzle that shows it."""
+
+    kind: Kind
+    message: str
+    puzzle: Puzzle | None = None
+    board: Solution | None = None
+    """The invalid, missing or repeated board."""
+    line: int | None = None
+    mistake: str | None = None
+    """The likely mistake, where the evidence singles one out."""
+    cell: int | None = None
+    """In a notebook, the cell that `line` is in. Every cell counts, from 1."""
+
+    __repr__ = short_repr
+
+    @property
+    def fails(self) -> bool:
+        """Printing is worth a remark, but no more."""
+        return self.kind != "print"
+
+    @property
+    def advice(self) -> str | None:
+        return ADVICE.get(self.mistake or "")
+
+    def to_json(self) -> dict[str, Any]:
+        return json_object(self) | json_object(self, "fails", "advice")

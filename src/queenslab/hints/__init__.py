@@ -1,0 +1,1 @@
+"""Help for puzzle solvers: hints, next steps and reasons."""

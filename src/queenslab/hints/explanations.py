@@ -1,0 +1,173 @@
+"""Why a puzzle has no completion, and the least change that gives it one."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
+
+from queenslab._util.codec import json_object
+from queenslab._util.text import counted, short_repr
+from queenslab.checking.board import require_solution
+from queenslab.core.answers import Status
+from queenslab.core.puzzle import Puzzle, Solution, Square
+from queenslab.errors import InputError, UnsupportedError
+from queenslab.hints.conflicts import investigate
+from queenslab.hints.display import Diagram, Displayed
+from queenslab.hints.facts import verdict
+from queenslab.hints.incremental_sat import SAT_IMPORTS
+from queenslab.hints.wording import Inference, names, why
+from queenslab.notations import PuzzleLike, as_puzzle, parse_squares
+from queenslab.runners.isolation.calls import stream
+from queenslab.runners.isolation.events import Ending
+from queenslab.runners.isolation.limits import Limits
+
+MAX_EXPLAINED_SIZE = 200
+
+Moves = Iterable[Sequence[int]] | str | None
+"""A player's queens: (row, column) pairs, or text such as "c3 e7"."""
+
+
+@dataclass(frozen=True)
+class Explanation(Displayed):
+    """With `moves`, what is said of givens is said of those, and there is no `solution`."""
+
+    puzzle: Puzzle
+    status: Status = Status.UNKNOWN
+    conflict: tuple[Square, ...] | None = None
+    """Givens that rule out every solution. Empty if the board has none even without givens."""
+    minimal: bool = False
+    """Whether every queen in `conflict` is proved to be needed."""
+    reason: str | None = None
+    remove: tuple[Square, ...] | None = None
+    """The fewest givens to take away. None if no removal helps, or none was found in time."""
+    solution: Solution | None = None
+    """A completion once those are gone."""
+    stopped: str | None = None
+    """What cut the work short, if anything did."""
+    moves: tuple[Square, ...] | None = None
+    inferences: tuple[Inference, ...] = ()
+    """The reason's clauses, if it is an argument."""
+
+    __repr__ = short_repr
+
+    @property
+    def complete(self) -> bool:
+        return self.remove is not None or self.conflict == ()
+
+    def to_json(self) -> dict[str, Any]:
+        fields = {"n": self.puzzle.n, **json_object(self), "complete": self.complete}
+        del fields["moves" if self.moves is None else "solution"]
+        return fields
+
+    def _parts(self) -> Iterator[Diagram | str]:
+        title = verdict(self.puzzle, self.status, None, self.moves)
+        if self.status is Status.SOLVED:
+            yield Diagram(self.puzzle, f"{title}, so nothing to explain", moves=self.moves or ())
+            if self.solution:
+                yield Diagram(self.puzzle, "One completion:", self.solution)
+            return
+        yield self._marked(played(self.puzzle, title, self.moves, self.inferences))
+        if self.conflict is not None:
+            yield why(self.reason or "", self.inferences)
+            yield self._conflict_in_words(self.conflict)
+        if self.remove and self.moves:
+            yield f"Take back: {names(self.remove, self.puzzle.n)}"
+        elif self.remove:
+            rest = _without(self.puzzle, self.remove)
+            gone = f"{names(self.remove, rest.n)} ({counted(len(self.remove), 'queen')})"
+            yield f"Fewest to take away: {gone}"
+            yield Diagram(rest, "A completion of the rest:", self.solution)
+        if self.stopped:
+            yield f"Not finished: {self.stopped}"
+
+    def _diagram(self) -> Diagram:
+        """With no conflict to outline, the picture shows the completion."""
+        board = super()._diagram()
+        return replace(board, solution=self.solution) if self.status is Status.SOLVED else board
+
+    def _marked(self, board: Diagram) -> Diagram:
+        if self.moves is not None:
+            return replace(board, highlight=self.remove or ())
+        if not self.conflict:
+            return board
+        others = dict.fromkeys(set(self.puzzle.queens).difference(self.conflict), "q")
+        return replace(
+            board,
+            highlight=self.conflict,
+            key="the conflict is outlined",
+            text_marks=others,
+            text_key="Q in the conflict" + (", q other givens" if others else ""),
+        )
+
+    def _conflict_in_words(self, conflict: tuple[Square, ...]) -> str:
+        n = self.puzzle.n
+        if not conflict and self.moves is not None:
+            return "No move is to blame: the puzzle itself has no completion"
+        if not conflict:
+            cause = "the blocked squares alone rule out every solution"
+            if n in (2, 3):
+                cause = f"the {n}x{n} board has no solution at all"
+            return f"No given queen is to blame: {cause}"
+        rules = "alone rules" if len(conflict) == 1 else "together rule"
+        doubt = "" if self.minimal else " (fewer may be enough)"
+        what = "completion" if self.moves else "solution"
+        return f"Conflict: {names(conflict, n)} {rules} out every {what}{doubt}"
+
+
+def explain(
+    puzzle: PuzzleLike,
+    *,
+    moves: Moves = None,
+    time_limit: float | None = None,
+    memory_limit: float | None = None,
+) -> Explanation:
+    """Why there is no completion: the givens to blame, a reason, and the fewest to take away.
+
+    With a player's `moves`, only those are blamed, and no completion is given away.
+
+    >>> explain(Puzzle(8, queens=[(0, 0), (2, 4), (7, 7)])).conflict
+    ((0, 0), (7, 7))
+    """
+    puzzle = as_puzzle(puzzle)
+    if puzzle.n > MAX_EXPLAINED_SIZE:
+        raise UnsupportedError(
+            f"explain takes boards up to n={MAX_EXPLAINED_SIZE}, not n={puzzle.n:,};"
+            " solve and check name attacking queens on larger ones"
+        )
+    known = Explanation(puzzle, moves=own_moves(puzzle, moves))
+    limits = Limits(time_limit, memory_limit)
+    for message in stream(partial(investigate, puzzle, known.moves), limits, imports=SAT_IMPORTS):
+        if isinstance(message, dict):
+            known = replace(known, **message)
+        elif isinstance(message, Ending) and not known.complete:
+            known = replace(known, stopped=message.reason)
+    if known.solution is not None:
+        kept = _without(puzzle.adding(known.moves or ()), known.remove or ())
+        require_solution(kept, known.solution)
+    if known.moves is not None:
+        known = replace(known, solution=None)
+    return replace(known, minimal=True) if known.conflict == () else known
+
+
+def own_moves(puzzle: Puzzle, moves: Moves) -> tuple[Square, ...] | None:
+    """One on a given queen's square is no move."""
+    if moves is None:
+        return None
+    try:
+        squares = parse_squares(moves, puzzle.n) if isinstance(moves, str) else moves
+        return tuple(sorted(set(Puzzle(puzzle.n, squares).queens).difference(puzzle.queens)))
+    except InputError as error:
+        raise InputError(f"moves: {str(error).removeprefix('queens: ')}") from None
+
+
+def played(
+    puzzle: Puzzle, title: str, moves: Sequence[Square] | None, told: Sequence[Inference]
+) -> Diagram:
+    """The board, with the attacks of the queens that the reason counts on."""
+    queens = [*puzzle.queens, *(moves or ())]
+    attackers = [queen for queen in queens if not told or queen in told[0].queens]
+    return Diagram(puzzle, title, moves=moves or (), attackers=attackers)
+
+
+def _without(puzzle: Puzzle, queens: tuple[Square, ...]) -> Puzzle:
+    return replace(puzzle, queens=tuple(set(puzzle.queens).difference(queens)))

@@ -1,0 +1,148 @@
+"""Whether a puzzle has one completion, which queens are forced, and which squares are dead."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
+
+from queenslab._util.codec import json_object
+from queenslab._util.text import counted, short_repr
+from queenslab.core.answers import Status
+from queenslab.core.puzzle import Puzzle, Solution, Square
+from queenslab.hints.backbone import find_backbone
+from queenslab.hints.display import Diagram, Displayed
+from queenslab.hints.facts import HintFacts, verdict
+from queenslab.hints.incremental_sat import SAT_IMPORTS
+from queenslab.hints.wording import names
+from queenslab.models.reduced import Reduced
+from queenslab.notations import PuzzleLike, as_puzzle
+from queenslab.runners.isolation.calls import stream
+from queenslab.runners.isolation.events import Emit, Progress, ignore
+from queenslab.runners.isolation.limits import Limits
+
+_MEANINGS = {"!": "forced", "o": "possible", "x": "dead", "?": "undecided"}
+
+
+@dataclass(frozen=True)
+class Hint(Displayed):
+    """All that is listed is proved. A square is open if it is neither attacked nor blocked."""
+
+    puzzle: Puzzle
+    status: Status
+    unique: bool | None
+    """Whether there is exactly one completion. None if undecided."""
+    forced: tuple[Square, ...]
+    """The queens, givens aside, that every completion has."""
+    dead: tuple[Square, ...]
+    """The open squares that no completion uses."""
+    undecided: tuple[Square, ...]
+    """The open squares that were not settled within the limits."""
+    solution: Solution | None
+    second: Solution | None
+    heatmap: Mapping[Square, int] | None = None
+    """The completions through each open square: lower bounds unless `count` is known."""
+    count: int | None = None
+    """The number of completions, if a heat map was asked for and finished."""
+    stopped: str | None = None
+    """What cut the work short. None if the hint is complete."""
+
+    __repr__ = short_repr
+
+    @property
+    def complete(self) -> bool:
+        return self.stopped is None
+
+    def to_json(self) -> dict[str, Any]:
+        answer = {
+            "n": self.puzzle.n,
+            **json_object(self, "status", "unique", "forced", "dead", "undecided"),
+            **json_object(self, "solution", "second", "complete", "stopped", "puzzle"),
+        }
+        if self.heatmap is None:
+            return answer
+        heat = [[row, column, number] for (row, column), number in self.heatmap.items()]
+        return answer | {"heatmap": heat, "count": self.count}
+
+    def _parts(self) -> Iterator[Diagram | str]:
+        n = self.puzzle.n
+        title = verdict(self.puzzle, self.status, self.unique)
+        board = Diagram(self.puzzle, title, attackers=self.puzzle.queens)
+        if self.status is Status.IMPOSSIBLE:
+            yield board
+            return
+        yield self._marked(board) if self.heatmap is None else self._heated(board, self.heatmap)
+        so_far = " so far" if self.undecided else ""
+        yield f"Forced queens{so_far}: {names(self.forced, n) or 'none'}"
+        yield f"Dead squares{so_far}: {names(self.dead, n) or 'none'}"
+        if self.undecided:
+            yield f"Undecided: {counted(len(self.undecided), 'square')}"
+        if self.second is not None and self.heatmap is None:
+            yield Diagram(self.puzzle, "One completion:", self.solution)
+            yield Diagram(self.puzzle, "A second completion:", self.second)
+        if self.stopped:
+            yield f"Not finished: {self.stopped}"
+
+    def _marked(self, board: Diagram) -> Diagram:
+        marks = dict.fromkeys(Reduced(self.puzzle).squares(), "o")
+        for squares, mark in (self.dead, "x"), (self.undecided, "?"), (self.forced, "!"):
+            marks |= dict.fromkeys(squares, mark)
+        used = set(marks.values())
+        key = ", ".join(f"{mark} {meaning}" for mark, meaning in _MEANINGS.items() if mark in used)
+        return replace(board, marks=marks, highlight=self.forced, key=key)
+
+    def _heated(self, board: Diagram, heatmap: Mapping[Square, int]) -> Diagram:
+        if self.count is None:
+            dead = set(self.dead)
+            marks = {s: "0" if s in dead else f"{number}+" for s, number in heatmap.items()}
+            key = "at least this many completions go through each square"
+        else:
+            marks = {square: str(number) for square, number in heatmap.items()}
+            key = f"how many of the {counted(self.count, 'completion')} go through each square"
+        hottest = max([1, *heatmap.values()])
+        shades = {square: number / hottest for square, number in heatmap.items()}
+        return replace(board, marks=marks, shades=shades, key=key, attackers=())
+
+
+def hint(
+    puzzle: PuzzleLike,
+    *,
+    heatmap: bool = False,
+    time_limit: float | None = None,
+    memory_limit: float | None = None,
+) -> Hint:
+    """Unique or not, forced queens and dead squares. A limit leaves the rest undecided.
+
+    >>> hint(Puzzle(8, queens=[(3, 3), (4, 1)])).forced
+    ((0, 4),)
+    """
+    return find_hint(as_puzzle(puzzle), heatmap, Limits(time_limit, memory_limit))
+
+
+def find_hint(puzzle: Puzzle, heatmap: bool, limits: Limits, emit: Emit = ignore) -> Hint:
+    known = HintFacts(puzzle)
+    for message in stream(partial(find_backbone, puzzle, heatmap), limits, imports=SAT_IMPORTS):
+        known.note(message)
+        if known.heat:
+            emit(Progress("completions counted", known.heat.total))
+        else:
+            settled = len(known.open) - len(known.undecided)
+            emit(Progress("squares settled", settled, len(known.open)))
+    heat = known.heat if heatmap else None
+    count = heat.total if heat and heat.is_final else None
+    counts = {square: heat.counts[square] if heat else 0 for square in known.open}
+    is_complete = known.unique is not None and not known.undecided
+    is_complete &= count is not None or not heatmap
+    solution, second, *_ = *known.boards, None, None
+    return Hint(
+        puzzle,
+        known.status,
+        known.unique,
+        tuple(known.forced()),
+        tuple(sorted(known.dead)),
+        tuple(sorted(known.undecided)),
+        solution,
+        second,
+        counts if heatmap else None,
+        count,
+        None if is_complete else known.stopped or "the search gave up",
+    )

@@ -1,1 +1,0 @@
-"""Help for puzzle solvers: hints, reasons and new puzzles."""

@@ -1,0 +1,52 @@
+"""Figures as files that are the same every time: small SVG for pages, PDF and PNG for papers."""
+
+import io
+import re
+from collections.abc import Collection, Mapping
+from pathlib import Path
+
+from queenslab._util.saving import write_bytes
+from queenslab.reporting.figures import canvas
+from queenslab.reporting.pages.document import Picture
+
+
+def render(picture: Picture, kind: str) -> bytes:
+    stream, signature = io.BytesIO(), _signature(picture.name)
+    metadata: Mapping[str, dict[str, str | None]] = {
+        "svg": dict.fromkeys(("Creator", "Date", "Format", "Type")),
+        "pdf": {"Creator": signature, "CreationDate": None},
+        "png": {"Software": signature},
+    }
+    with canvas.drawing(for_paper=kind != "svg"):
+        figure = picture.draw()
+        if kind == "svg":
+            canvas.add_title(figure, picture.title)
+        figure.savefig(stream, format=kind, metadata=metadata[kind])
+    if kind != "svg":
+        return stream.getvalue()
+    body = stream.getvalue().decode()
+    body = re.sub(r">\s*\n\s*<", "><", body[body.index("<svg") :])
+    # Only tags are shortened: what lies between them is users' text.
+    return f"<!-- {signature} -->\n{re.sub(r'<[^>]+>', _shortened, body)}".encode()
+
+
+def _shortened(tag: re.Match[str]) -> str:
+    text = re.sub(r"\s+", " ", tag[0])
+    text = re.sub(r"'DejaVu Sans',[^;\"]*sans-serif", "'DejaVu Sans', Arial, sans-serif", text)
+    return re.sub(r"(\.\d\d)\d+", r"\1", text)
+
+
+def _signature(name: str) -> str:
+    return f"Drawn by queenslab report as {name}."
+
+
+def save_figures(folder: Path, kind: str, figures: Mapping[str, bytes]) -> Collection[Path]:
+    """They replace those of an earlier report. The user's own files and renamed copies stay."""
+    files = {folder / f"{name}.{kind}": data for name, data in figures.items()}
+    for path, data in files.items():
+        folder.mkdir(exist_ok=True)
+        write_bytes(path, data)
+    for path in set(folder.glob(f"*.{kind}")).difference(files):
+        if path.is_file() and _signature(path.stem).encode(errors="replace") in path.read_bytes():
+            path.unlink()
+    return files

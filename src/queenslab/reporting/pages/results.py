@@ -1,0 +1,52 @@
+"""A folder's records, judged and sorted: what each section of a report is written from."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+
+from queenslab.reporting.figures.styles import NEUTRAL, styles_for
+from queenslab.reporting.pages.document import SolverCell
+from queenslab.reporting.scores.groups import sections_of
+from queenslab.reporting.scores.measures import TIME, Measure
+from queenslab.reporting.scores.ranking import VIRTUAL_BEST
+from queenslab.reporting.scores.solvers import SolverNames
+from queenslab.reporting.scores.warnings import warnings_about
+from queenslab.runners.bench.rulings import judge_records
+from queenslab.runners.judge import Verdict
+from queenslab.runners.store.records import Record
+
+
+class Results:
+    def __init__(
+        self,
+        records: Sequence[Record],
+        measure: Measure = TIME,
+        labels: Mapping[str, str] | None = None,
+    ) -> None:
+        self.records, self.measure = records, measure
+        self.judgement = judge_records(records)
+        self.solver_names = SolverNames(records, self.judgement.wrong, labels or {})
+        self.sections = sections_of(records, self.solver_names, measure)
+        self.groups = [group for section in self.sections for group in section.groups]
+        self.styles = styles_for(self.solver_names.models) | {VIRTUAL_BEST: NEUTRAL}
+        self.warnings = warnings_about(records, self.sections, measure)
+        self.verdicts = Counter(ruling.verdict for ruling in self.judgement.rulings)
+        self.open_disputes = [
+            (ruling, dispute)
+            for ruling in self.judgement.rulings
+            for dispute in ruling.disputes
+            if not any(model in ruling.wrong for model in dispute.models)
+        ]
+        self._disputed = {model for _, dispute in self.open_disputes for model in dispute.models}
+
+    @property
+    def verdict(self) -> Verdict:
+        if self.verdicts[Verdict.DISAGREE]:
+            return Verdict.DISAGREE
+        return Verdict.AGREE if self.verdicts[Verdict.AGREE] else Verdict.UNCONFIRMED
+
+    def cell(self, solver: str) -> SolverCell:
+        """Doubt about a model follows its name into every table."""
+        if solver in self.solver_names.disqualified:
+            return SolverCell(solver, "disqualified")
+        is_disputed = self.solver_names.models.get(solver) in self._disputed
+        return SolverCell(solver, "disputed" if is_disputed else "")

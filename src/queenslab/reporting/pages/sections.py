@@ -1,0 +1,148 @@
+"""A section for each section: the figures and tables that apply to it."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+
+from matplotlib.figure import Figure
+
+from queenslab._util.text import counted, some, span
+from queenslab.reporting.figures import curves
+from queenslab.reporting.figures import profiles as rankings
+from queenslab.reporting.figures.styles import spotlights
+from queenslab.reporting.pages import tables
+from queenslab.reporting.pages.document import Heading, Paragraph, Part, Picture
+from queenslab.reporting.pages.results import Results
+from queenslab.reporting.scores.costs import cost_of
+from queenslab.reporting.scores.groups import Group, Section, grouped
+from queenslab.reporting.scores.ranking import Score, par2_intervals, ranking, virtual_best
+from queenslab.reporting.scores.solvers import CHOOSER
+from queenslab.reporting.scores.transitions import ConstraintSweep, is_size_series, sweeps_of
+from queenslab.runners.isolation.limits import Limits
+
+_MAX_TABLE_SIZES = 60
+_NOTABLE_SHARE = 0.05
+_TIMES = (
+    "Points are medians over all runs, and bars span their quartiles. A strip above them"
+    " marks any run that gave no answer, and a line stops where half or more gave none."
+)
+_CAPTIONS = {
+    "time": _TIMES,
+    "transition": "Top: the share of decided puzzles that are solvable, with a 95% Wilson band that"
+    " allows for the undecided either way. Below: what they cost."
+    " Each library counts effort in its own way. " + _TIMES,
+    "cactus": "How many puzzles each model solves if each may cost this much. Further right and"
+    " lower is better. A line that ends early left the rest unsolved.",
+    "profile": "The share of puzzles that each model solves within a factor of the best model on"
+    " that puzzle. The left edge shows how often it is the best, the right how much it solves.",
+    "par2": "Mean PAR-2, with 95% bootstrap intervals. They show how"
+    " much a score depends on the choice of puzzles; overlap does not mean a tie.",
+    "build": "The share of each model's time that goes into building it, before any search.",
+}
+
+
+class Sections:
+    def __init__(self, results: Results) -> None:
+        self._results = results
+        self._names: set[str] = set()
+
+    def __iter__(self) -> Iterator[Part]:
+        sweeps = [sweep for group in self._results.groups for sweep in sweeps_of(group)]
+        for task, own in grouped(sweeps, lambda sweep: sweep.group.task).items():
+            yield from self._transitions(task, sorted(own, key=lambda each: (each.name, each.n)))
+        for section in self._results.sections:
+            yield from self._section(section)
+
+    def _section(self, section: Section) -> Iterator[Part]:
+        results, whole = self._results, section.whole
+        table = ranking(whole.ranked, whole.scored)
+        order = [score.solver for score in table] or list(whole.ranked)
+        yield Heading(f"{whole.task.capitalize()}: {whole.name}")
+        yield Paragraph(_setting(whole))
+        series = [group for group in section.groups if is_size_series(group)]
+        for group in series:
+            for styles in spotlights(results.styles, group.ranked):
+                title = f"{results.measure.noun[0].upper()}{results.measure.noun[1:]} against n"
+                yield self._picture(
+                    "time", title, group, partial(curves.against_size, group, styles)
+                )
+        if table:
+            yield from self._ranking(whole, table)
+        if table and len(section.groups) > 1:
+            yield tables.scores_by_group(results, section, order)
+        for group in series:
+            if len(group.by_size) <= _MAX_TABLE_SIZES:
+                yield tables.medians_by_size(results, group, order)
+        yield Heading("Runs and their costs", 3)
+        yield tables.endings(results, whole, list(dict.fromkeys([*order, *whole.solvers])))
+        if order:
+            yield from self._costs(whole, order)
+
+    def _transitions(self, task: str, sweeps: Sequence[ConstraintSweep]) -> Iterator[Part]:
+        yield Heading(f"Phase transition: {task}")
+        yield tables.halfway_points(sweeps)
+        yield Paragraph(_CAPTIONS["transition"])
+        for sweep in sweeps:
+            title = f"Phase transition: {sweep.name}, n={sweep.n:,}"
+            sampled = [len(instances) for instances in sweep.levels.values()]
+            caption = f"{span(f'{min(sampled):,}', f'{max(sampled):,}')} puzzles at each point."
+            for styles in spotlights(self._results.styles, sweep.group.ranked):
+                name = self._name("transition", sweep.name, str(sweep.n))
+                yield Picture(name, title, caption, partial(curves.phase_transition, sweep, styles))
+
+    def _ranking(self, group: Group, table: Sequence[Score]) -> Iterator[Part]:
+        styles, kind = self._results.styles, self._results.solver_names.kind
+        # `auto` would only repeat the line of what it chose.
+        rivals = [each for each in table if kind(each.solver) != CHOOSER] or table
+        best = [virtual_best(rivals)] if len(rivals) > 1 else []
+        with_best = [*best, *table]
+        intervals = par2_intervals(with_best, group.scored)
+        is_solved = any(score.solved for score in table)
+        if is_solved and len(group.scored) > 1:
+            copies = spotlights(styles, [name for name in group.ranked if kind(name) != CHOOSER])
+            for lit in copies:
+                draw = partial(rankings.cactus, group, [*best, *rivals], lit)
+                yield self._picture("cactus", "Cactus plot", group, draw)
+            for lit in copies if best else ():
+                draw = partial(rankings.performance_profile, group, rivals, lit)
+                yield self._picture("profile", "Performance profile", group, draw)
+        if is_solved and best and intervals[0]:
+            draw = partial(rankings.par2_scores, group, with_best, intervals, styles)
+            yield self._picture("par2", "PAR-2", group, draw)
+        yield Heading("Scores", 3)
+        yield tables.scores(self._results, group, with_best, intervals)
+
+    def _costs(self, group: Group, order: Sequence[str]) -> Iterator[Part]:
+        costs = {solver: cost_of(solver, group.instances) for solver in order}
+        yield tables.costs(self._results, costs)
+        timed = {solver: cost for solver, cost in costs.items() if cost.mean}
+        if len(timed) > 1 and max(cost.build_share for cost in timed.values()) > _NOTABLE_SHARE:
+            draw = partial(rankings.build_against_solve, timed, self._results.styles)
+            yield self._picture("build", "Time spent building", group, draw)
+
+    def _picture(self, kind: str, title: str, group: Group, draw: Callable[[], Figure]) -> Picture:
+        name = self._name(kind, group.task, group.name)
+        return Picture(name, f"{title}: {group.task}, {group.name}", _CAPTIONS[kind], draw)
+
+    def _name(self, *words: str) -> str:
+        """A file name that is safe everywhere, and not yet used."""
+        stem = "-".join(re.findall("[a-z0-9]+", " ".join(words).lower()))[:60].rstrip("-")
+        name, number = stem, 1
+        while name in self._names:
+            number += 1
+            name = f"{stem}-{number}"
+        self._names.add(name)
+        return name
+
+
+def _setting(group: Group) -> str:
+    sizes = list(group.by_size)
+    repeats = [len(runs) for instance in group.instances for runs in instance.runs.values()]
+    limits = sorted(map(Limits.describe, {record.limits for record in group.records()}))
+    threads = {record.threads for record in group.records()}
+    boards = span(f"{sizes[0]:,}", f"{sizes[-1]:,}")
+    return (
+        f"{counted(len(group.instances), 'puzzle')}, with n={boards}."
+        f" Runs of each model on each: {span(str(min(repeats)), str(max(repeats)))}."
+        f" Threads: {span(str(min(threads)), str(max(threads)))}. Limits: {some(limits)}."
+    )

@@ -1,0 +1,60 @@
+"""Every run as a row of CSV."""
+
+from collections.abc import Iterator, Mapping
+
+from queenslab.reporting.pages.results import Results
+from queenslab.runners.bench.rulings import Ruling
+from queenslab.runners.store.records import Record
+
+
+def run_rows(results: Results) -> Iterator[dict[str, object]]:
+    rulings = {(r.puzzle.id, r.task, r.fundamental): r for r in results.judgement.rulings}
+    for record in results.records:
+        ruling = rulings[record.puzzle.id, record.task, record.fundamental]
+        yield _row(record, ruling, record.model in results.judgement.wrong)
+
+
+def _row(record: Record, ruling: Ruling, disqualified: bool) -> dict[str, object]:
+    puzzle = record.puzzle
+    return {
+        "suite": record.suite,
+        "group": puzzle.group,
+        "puzzle": puzzle.label,
+        "puzzle_id": puzzle.id,
+        "family": puzzle.family,
+        "n": puzzle.n,
+        "constraints": puzzle.constraints,
+        "puzzle_seed": puzzle.seed,
+        "task": record.task,
+        "fundamental": record.fundamental,
+        "model": record.model,
+        "answered_by": record.answered_by,
+        "repeat": record.repeat,
+        "seed": record.seed,
+        "threads": record.threads,
+        "time_limit": record.limits.seconds,
+        "memory_limit_mb": record.limits.memory_mb,
+        "outcome": record.outcome or "skipped",
+        "status": record.status,
+        "count": record.count,
+        "at_least": record.at_least,
+        "verdict": ruling.verdict,
+        "wrong": record.model in ruling.wrong,
+        "disqualified": disqualified,
+        "build_seconds": None if record.skipped else record.seconds.build,
+        "solve_seconds": None if record.skipped else record.seconds.solve,
+        "cpu_seconds": None if record.skipped else record.seconds.cpu,
+        "peak_memory_mb": record.peak_memory_mb,
+        "size": _counters(record.size),
+        "effort": _counters(record.effort),
+        "reason": record.reason,
+        "host": record.environment.host,
+        "concurrent": record.concurrent,
+        "finished_at": record.finished_at,
+        "reduced": record.reduced,
+        "model_version": record.model_version,
+    }
+
+
+def _counters(counters: Mapping[str, int]) -> str:
+    return " ".join(f"{name}={number}" for name, number in counters.items())

@@ -1,0 +1,51 @@
+"""What a solver's runs cost: time to build and to solve, memory, and the size of the model."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import fmean, median
+
+from queenslab.core.answers import Seconds
+from queenslab.reporting.scores.groups import InstanceRuns, runs_of
+from queenslab.reporting.scores.measures import TIME
+from queenslab.runners.store.records import Record
+
+
+@dataclass(frozen=True)
+class Cost:
+    mean: Seconds | None
+    """Over the runs that answered."""
+    noise: float | None
+    """The range of a puzzle's repeats over their median, on the median puzzle."""
+    peak_memory_mb: float | None
+    """The most of any run, answered or not."""
+    largest: Record | None
+    """The run with the largest model."""
+
+    @property
+    def build_share(self) -> float:
+        return self.mean.build / self.mean.total if self.mean and self.mean.total else 0.0
+
+
+def cost_of(solver: str, instances: Sequence[InstanceRuns]) -> Cost:
+    runs = runs_of(solver, instances)
+    return Cost(
+        _mean([run.seconds for run in runs if run.answered]),
+        _noise(solver, instances),
+        max((run.peak_memory_mb for run in runs if run.peak_memory_mb), default=None),
+        max((run for run in runs if run.size), key=lambda r: sum(r.size.values()), default=None),
+    )
+
+
+def _mean(times: Sequence[Seconds]) -> Seconds | None:
+    parts = zip(*((each.build, each.solve, each.cpu) for each in times), strict=True)
+    return Seconds(*map(fmean, parts)) if times else None
+
+
+def _noise(solver: str, instances: Sequence[InstanceRuns]) -> float | None:
+    ranges = []
+    for instance in instances:
+        times = [TIME.of(run) for run in instance.runs.get(solver, ())]
+        if len(times) > 1 and math.isfinite(max(times)):
+            ranges.append((max(times) - min(times)) / median(times))
+    return median(ranges) if ranges else None

@@ -1,0 +1,67 @@
+"""What a report ranks by: wall time, CPU time, or one of the libraries' counters."""
+
+import math
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+
+from queenslab._util.text import precise_duration, three_figures
+from queenslab.errors import require_one_of
+from queenslab.runners.store.records import Record
+
+_CLOCKS = {"time": "time", "cpu": "CPU time"}
+_SHORTEST_SECONDS = 1e-6
+NOISE_SECONDS, NOISE_SHARE = 0.001, 0.1
+_MAIN_COUNTERS = "conflicts", "nodes", "placements"
+
+
+@dataclass(frozen=True)
+class Measure:
+    name: str
+
+    @property
+    def is_time(self) -> bool:
+        return self.name in _CLOCKS
+
+    @property
+    def noun(self) -> str:
+        return _CLOCKS.get(self.name, self.name)
+
+    @property
+    def least(self) -> float:
+        """What stands in for zero in a ratio."""
+        return _SHORTEST_SECONDS if self.is_time else 1
+
+    def of(self, record: Record) -> float:
+        """Infinite without an answer. A puzzle that needed no search took no effort."""
+        if not record.answered:
+            return math.inf
+        if not self.is_time:
+            return record.effort.get(self.name, 0)
+        return max(record.seconds.cpu if self.name == "cpu" else record.seconds.total, self.least)
+
+    def is_kept_by(self, runs: Iterable[Record]) -> bool:
+        return self.is_time or any(self.name in run.effort for run in runs)
+
+    def noise(self, value: float) -> float:
+        """A difference from this value that decides nothing."""
+        return max(NOISE_SECONDS, NOISE_SHARE * value) if self.is_time else 0
+
+    def text(self, value: float) -> str:
+        if self.is_time or math.isinf(value):
+            return precise_duration(value)
+        return f"{value:,.0f}" if value == round(value) else three_figures(value)
+
+
+TIME = Measure("time")
+
+
+def measure_named(name: str, records: Iterable[Record]) -> Measure:
+    require_one_of(
+        "measure", name, [*_CLOCKS, *sorted({x for each in records for x in each.effort})]
+    )
+    return Measure(name)
+
+
+def main_counter(runs: Collection[Record]) -> Measure | None:
+    """The one that best shows how hard a model had to search."""
+    return next((x for x in map(Measure, _MAIN_COUNTERS) if x.is_kept_by(runs)), None)

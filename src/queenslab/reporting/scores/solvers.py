@@ -1,0 +1,65 @@
+"""Names the solvers of a report, and says which of them are rivals."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Collection, Mapping, Sequence
+
+from queenslab._util.text import counted
+from queenslab.runners.loading.spec import AUTO, MODELS
+from queenslab.runners.store.records import Record
+
+TEXTBOOK, TUNED, CHOOSER, OWN = KINDS = "textbook", "tuned", "chooser", "own"
+
+
+class SolverNames:
+    """A model is one solver for each thread count and edit of its file."""
+
+    def __init__(
+        self, records: Sequence[Record], wrong: Collection[str], labels: Mapping[str, str]
+    ) -> None:
+        variants = defaultdict(list)
+        for model, threads, digest in dict.fromkeys(map(_variant, records)):
+            variants[model].append((threads, digest))
+        self._names = {}
+        for model, label in labelled(variants, labels).items():
+            own = variants[model]
+            thread_counts, digests = map(set, zip(*own, strict=True))
+            for threads, digest in own:
+                marks = [counted(threads, "thread")] if len(thread_counts) > 1 else []
+                marks += [f"file {str(digest)[:8]}"] if len(digests) > 1 else []
+                name = f"{label} ({', '.join(marks)})" if marks else label
+                self._names[model, threads, digest] = name
+        self.models = {name: model for (model, _, _), name in self._names.items()}
+        self.disqualified = {name for name, model in self.models.items() if model in wrong}
+
+    def solver(self, record: Record) -> str:
+        return self._names[_variant(record)]
+
+    def kind(self, solver: str) -> str:
+        if (model := MODELS.get(self.models[solver].partition(":")[0])) is None:
+            return OWN
+        return CHOOSER if model is AUTO else TUNED if ".tuned." in model.module else TEXTBOOK
+
+    def categories(self, solvers: Sequence[str]) -> dict[str, list[str]]:
+        """Those that are ranked together. One's own models meet all, and `auto` meets only them."""
+        kinds = {solver: self.kind(solver) for solver in solvers}
+        present = [kind for kind in (TEXTBOOK, TUNED, CHOOSER) if kind in kinds.values()]
+        return {
+            category: [solver for solver, kind in kinds.items() if kind in (category, OWN)]
+            for category in present or [OWN]
+        }
+
+
+def labelled(models: Collection[str], labels: Mapping[str, str]) -> dict[str, str]:
+    """Each model's label, or its own name if it has none or the label could mean another."""
+    uses = Counter([*models, *(labels[x] for x in models if labels.get(x, x) != x)])
+    return {x: labels[x] if x in labels and uses[labels[x]] == 1 else x for x in models}
+
+
+def short_name(name: str) -> str:
+    """Without the names of the options whose values speak for themselves."""
+    return re.sub(r":(?:solver|encoding|formulation)=", " ", name)
+
+
+def _variant(record: Record) -> tuple[str, int, str | None]:
+    return record.model, record.threads, record.model_digest

@@ -1,0 +1,91 @@
+"""Finds sweeps over the number of constraints, and where half of their puzzles are solvable."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from queenslab.core.answers import Status
+from queenslab.reporting.scores.groups import Group, InstanceRuns, grouped, swept_levels
+from queenslab.reporting.scores.ranking import MIN_UNITS_FOR_INTERVAL
+from queenslab.reporting.scores.statistics import (
+    Interval,
+    halfway_point,
+    quantile,
+    resampled_totals,
+)
+
+
+@dataclass(frozen=True)
+class ConstraintSweep:
+    """Puzzles of one group, family and size, by their number of constraints."""
+
+    group: Group
+    levels: Mapping[int, Sequence[InstanceRuns]]
+
+    @cached_property
+    def instances(self) -> list[InstanceRuns]:
+        return [instance for instances in self.levels.values() for instance in instances]
+
+    @property
+    def n(self) -> int:
+        return self.instances[0].puzzle.n
+
+    @property
+    def name(self) -> str:
+        return self.instances[0].puzzle.group
+
+    @property
+    def published(self) -> float | None:
+        return next(
+            filter(None, (instance.puzzle.published_halfway for instance in self.instances)), None
+        )
+
+    @cached_property
+    def tallies(self) -> list[Counter[Status]]:
+        """How many puzzles have each status, level by level."""
+        return [Counter(map(self._status, instances)) for instances in self.levels.values()]
+
+    @property
+    def halfway(self) -> float:
+        """Among the puzzles that were decided."""
+        solvable = [tally[Status.SOLVED] for tally in self.tallies]
+        decided = [tally.total() - tally[Status.UNKNOWN] for tally in self.tallies]
+        return halfway_point(list(self.levels), solvable, decided)
+
+    @cached_property
+    def interval(self) -> Interval | None:
+        """The low end takes every undecided puzzle as impossible, and the high end as solvable."""
+        units = grouped(self.instances, lambda instance: instance.unit).values()
+        if len(units) < MIN_UNITS_FOR_INTERVAL:
+            return None
+        levels, lows, highs = list(self.levels), [], []
+        for totals in resampled_totals([self._counts(unit) for unit in units]):
+            surely, maybe, trials = totals.reshape(-1, 3).T.tolist()
+            lows.append(halfway_point(levels, surely, trials))
+            highs.append(halfway_point(levels, maybe, trials))
+        return quantile(lows, 0.025), quantile(highs, 0.975)
+
+    def _counts(self, unit: Sequence[InstanceRuns]) -> list[int]:
+        """For each level: surely solvable, maybe solvable, and all."""
+        counts = {level: [0, 0, 0] for level in self.levels}
+        for instance in unit:
+            status, own = self._status(instance), counts[instance.puzzle.constraints]
+            own[0] += status is Status.SOLVED
+            own[1] += status is not Status.IMPOSSIBLE
+            own[2] += 1
+        return [count for own in counts.values() for count in own]
+
+    def _status(self, instance: InstanceRuns) -> Status:
+        runs = (run for solver in self.group.ranked for run in instance.runs.get(solver, ()))
+        claims = {run.status for run in runs if run.answered}
+        return claims.pop() if len(claims) == 1 else Status.UNKNOWN
+
+
+def sweeps_of(group: Group) -> list[ConstraintSweep]:
+    return [ConstraintSweep(group, levels) for levels in swept_levels(group.instances)]
+
+
+def is_size_series(group: Group) -> bool:
+    """Whether time against n means something: a sweep mixes easy and hard puzzles at each size."""
+    return len(group.by_size) > 1 and bool(group.ranked) and not sweeps_of(group)

@@ -1,0 +1,115 @@
+"""Warnings about timings that should not be compared as they stand."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from statistics import median
+
+from queenslab._util.text import counted, printable, some
+from queenslab.reporting.scores.groups import Group, Section, grouped
+from queenslab.reporting.scores.measures import Measure
+from queenslab.runners.isolation.limits import Limits
+from queenslab.runners.store.records import Record, failures
+
+_BUSY_SHARE = 0.7
+
+
+def warnings_about(
+    records: Sequence[Record], sections: Sequence[Section], measure: Measure
+) -> tuple[str, ...]:
+    timed = [record for record in records if not record.skipped]
+    found = [*_errors(timed), *_counter(timed, measure), *_machines(timed), *_software(timed)]
+    found += [*_concurrency(timed), *_busy_machine(timed)]
+    for section in sections:
+        found += _unfairness(section.whole)
+    return tuple(found)
+
+
+def _errors(records: Sequence[Record]) -> Iterator[str]:
+    runs = Counter(record.model for record in records if record.failed)
+    for model, reason in failures(records).items():
+        yield f"{model} failed in {counted(runs[model], 'run')}: {printable(reason, 300)}"
+
+
+def _counter(records: Sequence[Record], measure: Measure) -> Iterator[str]:
+    if not measure.is_time:
+        by_model = grouped(records, lambda record: record.model)
+        lacking = sorted(model for model, runs in by_model.items() if not measure.is_kept_by(runs))
+        yield (
+            f"Counters do not compare across libraries: each has its own idea of {measure.name}."
+            + (f" Left out, since they count none: {some(lacking)}." if lacking else "")
+        )
+
+
+def _busy_machine(records: Sequence[Record]) -> Iterator[str]:
+    times = [record.seconds for record in records if record.seconds.cpu and record.seconds.total]
+    if not times:
+        return
+    share = sum(each.cpu for each in times) / (wall := sum(each.total for each in times))
+    if wall < 1:  # One short pause would swing the totals.
+        share = median(each.cpu / each.total for each in times)
+    if share < _BUSY_SHARE:
+        yield (
+            f"The machine may have been busy: CPU time was {share:.0%} of wall time."
+            " Run again on an idle one, or rank with --measure cpu."
+        )
+
+
+def _machines(records: Sequence[Record]) -> Iterator[str]:
+    environments = (record.environment for record in records)
+    machines = Counter((each.host, each.cpu, each.cores) for each in environments)
+    if len(machines) > 1:
+        names = (
+            f"{host} ({counted(runs, 'run')})" for (host, _, _), runs in sorted(machines.items())
+        )
+        yield (
+            f"Timings from {len(machines)} machines are mixed: {some(names)}."
+            " A difference between models may be one between machines."
+        )
+
+
+def _software(records: Sequence[Record]) -> Iterator[str]:
+    environments = {record.environment for record in records}
+    versions = {
+        pair for each in environments for pair in [("Python", each.python), *each.libraries.items()]
+    }
+    mixed = [
+        f"{name} ({', '.join(version for _, version in pairs)})"
+        for name, pairs in grouped(sorted(versions), lambda pair: pair[0]).items()
+        if len(pairs) > 1
+    ]
+    if mixed:
+        yield f"Timings from different software versions are mixed: {some(mixed)}."
+
+
+def _concurrency(records: Sequence[Record]) -> Iterator[str]:
+    shared = sum(record.concurrent for record in records)
+    if 0 < shared < len(records):
+        yield (
+            f"Timings from concurrent and lone runs are mixed: {shared:,} of {len(records):,} runs"
+            " may have competed with others for cores, caches and memory."
+        )
+    elif shared:
+        yield (
+            "The runs were concurrent, so they may have competed for cores, caches and memory."
+            " For timings to publish, run one at a time."
+        )
+
+
+def _unfairness(group: Group) -> Iterator[str]:
+    place = f"{group.task}, {group.name}"
+    limits = {record.limits for record in group.records()}
+    if len(limits) > 1:
+        yield (
+            f"Different limits are mixed in {place}: {some(sorted(map(Limits.describe, limits)))}."
+            " An unsolved run scores twice the longest time limit used on its puzzle."
+        )
+    unreduced = sorted({each.model for each in group.records() if not each.reduced})
+    if unreduced and any(each.reduced and each.puzzle.constraints for each in group.records()):
+        yield f"In {place}, the puzzles were reduced for every model but {some(unreduced)}."
+    if len({record.threads for record in group.records()}) > 1:
+        yield f"Different numbers of threads are mixed in {place}. Times are wall-clock times."
+    if group.ranked and (partial := len(group.instances) - len(group.scored)):
+        yield (
+            f"In {place}, some models have no record for {partial:,} of"
+            f" {counted(len(group.instances), 'puzzle')}. Scores use only the puzzles that all met."
+        )

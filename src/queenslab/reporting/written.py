@@ -1,0 +1,56 @@
+"""What the report functions return."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from queenslab._util.codec import json_object
+from queenslab._util.text import framed, short_repr
+from queenslab.runners.judge import Verdict
+
+
+@dataclass(frozen=True)
+class Change:
+    """How one model did after, as against before."""
+
+    model: str
+    ratio: float | None
+    """After over before: a geometric mean over the puzzles with the same answer both times."""
+    interval: tuple[float, float] | None
+    verdict: str
+    """`better`, `worse`, `level` or `not compared`."""
+    puzzles: int
+    """How many the ratio rests on."""
+    changed_answers: tuple[str, ...]
+    newly_solved: tuple[str, ...]
+    lost: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Report:
+    """The files that were written, and what their reader must know."""
+
+    html: Path
+    markdown: Path
+    csv: Path
+    figures: tuple[Path, ...]
+    runs: int
+    verdict: Verdict
+    """`disagree` if any answers did; otherwise `agree` if two models answered any one question."""
+    disqualified: tuple[str, ...]
+    warnings: tuple[str, ...]
+    """Why timings may not be comparable."""
+    scores_csv: Path | None = None
+    scores_tex: Path | None = None
+    changes: tuple[Change, ...] = ()
+    """For each model, in a report on two folders."""
+    differences: tuple[tuple[str, str, str], ...] = ()
+    """What else differed between two folders: its name, before, and after."""
+
+    __repr__ = short_repr
+
+    def _repr_html_(self) -> str:
+        return framed(self.html.read_text("utf-8"), "Report")
+
+    def to_json(self) -> dict[str, Any]:
+        return json_object(self)

@@ -1,0 +1,137 @@
+"""The trace page, clicked through in headless Chromium."""
+
+from queenslab import Puzzle
+from queenslab.tracing.page import trace_page
+from support.browser import open_page
+from support.puzzle_rules import open_squares
+
+
+def queens(page):
+    found = page.eval_on_selector_all("#board .queen", "all => all.map(q => q.dataset.square)")
+    return [int(square.split(",")[1]) for square in sorted(found)]
+
+
+def texts(page, *ids):
+    return [page.inner_text(f"#{each}") for each in ids]
+
+
+def test_four_queens_by_mouse_and_keyboard(command, tmp_path):
+    assert command("trace", 4, "--html", tmp_path / "page.html")[0] == 0
+    with open_page(tmp_path / "page.html") as page:
+        assert (queens(page), page.locator("#picture .node").count()) == ([], 17)
+        page.click("#forward")
+        assert (queens(page), page.locator("#board .attacked").count()) == ([0], 6)
+        assert page.locator("#board .domain").all_text_contents() == ["2", "2", "2"]
+        page.keyboard.press("ArrowRight")
+        assert texts(page, "action", "remark") == ["Reject a3", "attacked by a4"]
+        page.click("#back")
+        page.check("#skip")
+        page.click("#forward")
+        assert texts(page, "action") == ["Place c3"]
+        page.keyboard.press("PageDown")
+        assert texts(page, "action", "remark") == ["Dead end", "row 2 has no safe square"]
+        page.click("#next-solution")
+        assert queens(page) == [1, 3, 0, 2]
+        page.keyboard.press("s")
+        assert queens(page) == [2, 0, 3, 1]
+        page.keyboard.press("End")
+        assert texts(page, "placements", "dead-ends", "solutions") == ["16", "4", "2"]
+        page.locator("#picture .node.solution").first.click()
+        assert queens(page) == [1, 3, 0, 2]
+        page.fill("#scrub", "4")
+        page.keyboard.press("ArrowLeft")
+        assert texts(page, "counter") == ["1 / 82"]
+
+        page.click("#start")
+        page.keyboard.press("Space")
+        assert texts(page, "play") == ["Pause"]
+        page.keyboard.press("Space")
+        assert texts(page, "play") == ["Play"]
+        page.select_option("#speed", "300")
+        page.click("#play")
+        page.get_by_text("82 / 82").wait_for()
+        assert texts(page, "play") == ["Play"]
+
+        page.click("text=Forward checking")
+        page.click("#end")
+        assert texts(page, "rejections", "solutions") == ["0", "2"]
+        page.keyboard.press("4")
+        page.keyboard.press("End")
+        assert queens(page) in ([1, 3, 0, 2], [2, 0, 3, 1])
+
+
+def test_other_puzzles_at_phone_width(tmp_path):
+    path = tmp_path / "page.html"
+    path.write_text(trace_page(Puzzle(8, [(3, 3)], [(0, 1)]), "smallest"), "utf-8")
+    with open_page(path, width=360, height=740) as page:
+
+        def reopen(*arguments, **keywords):
+            path.write_text(trace_page(*arguments, **keywords), "utf-8")
+            page.reload()
+            page.click("#end")
+            assert page.evaluate("document.documentElement.scrollWidth") == 360
+
+        assert page.inner_text("nav [aria-pressed=true]") == "Smallest domain first"
+        assert (queens(page), page.locator("#board .blocked").count()) == ([3], 1)
+        reopen(8, limit=3000)
+        assert "cut at the limit of 3,000 steps" in page.inner_text("#remark")
+        assert page.locator("#effort .cut:visible").count() == 4
+        page.click("#overview")
+        assert 1000 < int(page.input_value("#scrub")) < 2000
+        assert page.locator("#picture .node.current").count() == 1
+        reopen(Puzzle(4, [(0, 0), (1, 1)]))
+        assert "attack each other" in page.inner_text("#remark")
+        reopen(Puzzle(1, [(0, 0)]), "minconflicts")
+        assert texts(page, "action") == ["Solution"]
+
+
+def test_arc_consistency_and_value_orders(tmp_path):
+    (path := tmp_path / "page.html").write_text(trace_page(4, "arc"), "utf-8")
+    with open_page(path) as page:
+        page.check("#skip")
+        page.click("#forward")
+        page.click("#forward")
+        assert texts(page, "action", "remark") == [
+            "Remove d2",
+            "it attacks every square left in row 3",
+        ]
+        marked = [
+            page.locator(f"#board .{kind}").count() for kind in ("attacked", "unsupported", "ray")
+        ]
+        assert marked == [6, 1, 2]
+        page.select_option("#values", "middle")
+        page.click("#forward")
+        assert texts(page, "action") == ["Place b4"]
+        assert page.locator("#effort article:visible").count() == 5
+
+
+def test_space_belongs_to_a_control_only_after_tab(tmp_path):
+    (path := tmp_path / "page.html").write_text(trace_page(6), "utf-8")
+    with open_page(path) as page:
+        page.click("#skip")
+        page.keyboard.press("Space")
+        assert (page.is_checked("#skip"), texts(page, "play")) == (True, ["Pause"])
+        page.select_option("#speed", "30")
+        page.locator("#picture .node").first.click(delay=300, force=True)
+        assert texts(page, "action", "play") == ["Start", "Play"]
+        page.click("text=Plain backtracking")
+        page.keyboard.press("Tab")
+        page.keyboard.press("Space")
+        assert page.inner_text("nav [aria-pressed=true]") == "Forward checking"
+        assert texts(page, "play") == ["Play"]
+
+
+def test_min_conflicts_shows_what_the_givens_close_and_no_false_zero(tmp_path):
+    nauck = Puzzle(8, [(3, 3), (4, 1)])
+    (path := tmp_path / "page.html").write_text(trace_page(nauck, "minconflicts"), "utf-8")
+    with open_page(path, width=320) as page:
+        page.fill("#scrub", "7")
+        assert page.locator("#board .attacked").count() == 48 - len(open_squares(nauck))
+        path.write_text(trace_page(3, "minconflicts", limit=200), "utf-8")
+        page.reload()
+        assert page.input_value("#scrub") == "0"
+        page.click("#end")
+        line, zero = (page.locator(f"#picture {each}").first for each in (".path", ".grid"))
+        lowest = line.evaluate("path => path.getBBox().y + path.getBBox().height")
+        assert lowest < float(zero.get_attribute("y1"))
+        assert page.evaluate("caption.scrollHeight <= caption.clientHeight")

@@ -36,13 +36,13 @@ def made_up_records() -> Iterator[Record]:
             status = Status.SOLVED if level <= last_solvable else Status.IMPOSSIBLE
             status = Status.UNKNOWN if seconds > LIMIT else status
             yield Record(
-                PuzzleInfo(name, name, 20, "random completions", "completion", level, seed),
-                Task.SOLVE,
-                model,
-                this_environment(),
-                Outcome.TIMEOUT if seconds > LIMIT else Outcome.FINISHED,
-                status,
-                tuple(range(20)) if status is Status.SOLVED else None,
+                puzzle=PuzzleInfo(name, name, 20, "random completions", "completion", level, seed),
+                task=Task.SOLVE,
+                model=model,
+                environment=this_environment(),
+                outcome=Outcome.TIMEOUT if seconds > LIMIT else Outcome.FINISHED,
+                status=status,
+                solution=tuple(range(20)) if status is Status.SOLVED else None,
                 seconds=Seconds(0.001, min(seconds, LIMIT), min(seconds, LIMIT)),
                 peak_memory_mb=50.0,
                 size={"variables": 400, "clauses": 5000},

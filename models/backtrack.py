@@ -1,24 +1,16 @@
 """N-queens by hand: place a queen, recurse, undo.
 
-Place n queens on an n by n board so that no two share a row, a column or a diagonal. Any given
-queens are already placed: `puzzle.candidates` has only the empty rows, each with the columns
-still open to it.
-
-    queenslab solve 8 --queens "b4 d5" --model backtrack
-    queenslab models backtrack > mine.py && queenslab compare 8 --models backtrack,mine.py
+queenslab solve 8 --queens "b4 d5" --model backtrack
+queenslab models backtrack > mine.py && queenslab compare 8 --models backtrack,mine.py
 """
 
 import sys
 
 from queenslab import Effort, Reduced, Settings, Visit
 
-LEXICOGRAPHIC = True  # Solutions come in dictionary order.
+# Each empty row with its open columns. A given queen takes its own row out, and the squares that it
+# attacks. With n=4 and a queen given on (0, 1), that leaves (1, [3]), (2, [0, 2]), (3, [0, 2, 3]).
 Rows = list[tuple[int, list[int]]]
-
-
-def build(puzzle: Reduced) -> Rows:
-    """Each empty row with its open columns."""
-    return list(puzzle.candidates.items())
 
 
 def search(rows: Rows, visit: Visit, settings: Settings) -> Effort:
@@ -50,9 +42,18 @@ def search(rows: Rows, visit: Visit, settings: Settings) -> Effort:
             differences.remove(row - column)
         return True
 
-    sys.setrecursionlimit(max(sys.getrecursionlimit(), len(rows) + 1000))  # One call per row.
     extend()
     return {"placements": placements}
+
+
+# That is the whole search. The rest prepares it.
+
+LEXICOGRAPHIC = True  # Solutions come in dictionary order.
+
+
+def build(puzzle: Reduced) -> Rows:
+    sys.setrecursionlimit(max(sys.getrecursionlimit(), len(puzzle.rows) + 1000))  # A call a row.
+    return list(puzzle.candidates.items())
 
 
 def size(rows: Rows) -> Effort:

@@ -1,49 +1,75 @@
-"""N-queens for OR-Tools CP-SAT.
+"""N-queens for OR-Tools CP-SAT: a variable for each row, and three all-different constraints.
 
-Place n queens on an n by n board so that no two share a row, a column or a diagonal. Any given
-queens are already placed: `puzzle.candidates` has only the empty rows, each with the columns
-still open to it.
-
-    queenslab solve 8 --queens "b4 d5" --model cpsat
-    queenslab models cpsat > mine.py && queenslab compare 8 --models cpsat,mine.py
+queenslab solve 8 --queens "b4 d5" --model cpsat
+queenslab models cpsat > mine.py && queenslab compare 8 --models cpsat,mine.py
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 from itertools import combinations
-from typing import NamedTuple
 
 from ortools.sat.python import cp_model
 
 from queenslab import Effort, GaveUp, Reduced, Settings, UnsupportedError, Visit
 
-ANY_ORDER = True  # A seed may shuffle the rows and their columns.
+Queens = Mapping[int, cp_model.LinearExpr]
 
 
-class Queens(NamedTuple):
-    model: cp_model.CpModel
-    columns: Sequence[cp_model.LinearExpr]
-
-
-def column_variables(model: cp_model.CpModel, puzzle: Reduced) -> dict[int, cp_model.IntVar]:
-    """queen[row] is the column of that row's queen."""
-    return {
+def integer_model(model: cp_model.CpModel, puzzle: Reduced) -> Queens:
+    # queen[row] is the column of that row's queen. A given queen has no variable: it takes the
+    # squares that it attacks out of the others' domains. With n=4 and a queen given on (0, 1),
+    # puzzle.candidates is {1: [3], 2: [0, 2], 3: [0, 2, 3]}.
+    queen = {
         row: model.new_int_var_from_domain(cp_model.Domain.from_values(columns), f"queen{row}")
         for row, columns in puzzle.candidates.items()
     }
-
-
-def integer_model(puzzle: Reduced) -> Queens:
-    model = cp_model.CpModel()
-    queen = column_variables(model, puzzle)
     # No two share a column, a rising diagonal or a falling one.
     model.add_all_different(queen.values())
     model.add_all_different(queen[row] + row for row in queen)
     model.add_all_different(queen[row] - row for row in queen)
-    return Queens(model, list(queen.values()))
+    return queen
 
 
-def boolean_model(puzzle: Reduced) -> Queens:
+# That is the whole model. The rest runs it, and then offers other formulations and settings.
+
+ANY_ORDER = True  # A seed may shuffle the rows and their columns.
+Built = tuple[cp_model.CpModel, Queens, cp_model.CpSolver]
+
+
+def build(
+    puzzle: Reduced, formulation: str = "integer", tuning: str = "tuned", **parameters: object
+) -> Built:
     model = cp_model.CpModel()
+    queen = FORMULATIONS[formulation](model, puzzle)
+    return model, queen, solver_with(TUNINGS[tuning] | parameters)
+
+
+def search(built: Built, visit: Visit, settings: Settings) -> Effort:
+    model, queen, solver = built
+
+    class Visitor(cp_model.CpSolverSolutionCallback):
+        stopped = False
+
+        def on_solution_callback(self) -> None:
+            if not self.stopped and not visit([self.value(column) for column in queen.values()]):
+                self.stopped = True
+                self.stop_search()
+
+    configure(solver, settings)
+    status = solver.solve(model, visitor := Visitor())
+    if not visitor.stopped and status not in (cp_model.OPTIMAL, cp_model.INFEASIBLE):
+        raise GaveUp(f"CP-SAT ended with {status.name}")
+    return {"branches": solver.num_branches, "conflicts": solver.num_conflicts}
+
+
+def size(built: Built) -> Effort:
+    proto = built[0].proto
+    return {"variables": len(proto.variables), "constraints": len(proto.constraints)}
+
+
+# Other formulations.
+
+
+def boolean_model(model: cp_model.CpModel, puzzle: Reduced) -> Queens:
     # queen[square] is true if a queen stands there.
     queen = {square: model.new_bool_var(f"queen{square}") for square in puzzle.squares()}
     rows_and_columns, diagonals = puzzle.lines()
@@ -51,36 +77,37 @@ def boolean_model(puzzle: Reduced) -> Queens:
         model.add_exactly_one(queen[square] for square in line)
     for line in diagonals:
         model.add_at_most_one(queen[square] for square in line)
-    columns = [
-        cp_model.LinearExpr.weighted_sum([queen[row, column] for column in columns], columns)
+    return {
+        row: cp_model.LinearExpr.weighted_sum([queen[row, column] for column in columns], columns)
         for row, columns in puzzle.candidates.items()
-    ]
-    return Queens(model, columns)
+    }
 
 
-def binary_model(puzzle: Reduced) -> Queens:
-    model = cp_model.CpModel()
-    queen = column_variables(model, puzzle)
+def binary_model(model: cp_model.CpModel, puzzle: Reduced) -> Queens:
+    queen = {
+        row: model.new_int_var_from_domain(cp_model.Domain.from_values(columns), f"queen{row}")
+        for row, columns in puzzle.candidates.items()
+    }
     for row, other in combinations(queen, 2):
         for distance in 0, row - other, other - row:
             model.add(queen[row] - queen[other] != distance)
-    return Queens(model, list(queen.values()))
+    return queen
 
 
-def dual_model(puzzle: Reduced) -> Queens:
-    model, queens = integer_model(puzzle)
+def dual_model(model: cp_model.CpModel, puzzle: Reduced) -> Queens:
+    queen = integer_model(model, puzzle)
     # The second viewpoint: row_of[column] is the row of that column's queen.
     row_of = {column: model.new_int_var(0, puzzle.n - 1, "") for column in puzzle.columns}
     model.add_all_different(row_of[column] + column for column in row_of)
     model.add_all_different(row_of[column] - column for column in row_of)
     # The channel. An inverse constraint counts from 0, so it links places among the empty lines.
-    across, down = ([model.new_int_var(0, len(queens) - 1, "") for _ in queens] for _ in range(2))
+    across, down = ([model.new_int_var(0, len(queen) - 1, "") for _ in queen] for _ in range(2))
     model.add_inverse(across, down)
-    for place, column in zip(across, queens, strict=True):
+    for place, column in zip(across, queen.values(), strict=True):
         model.add_element(place, puzzle.columns, column)
     for place, row in zip(down, row_of.values(), strict=True):
         model.add_element(place, puzzle.rows, row)
-    return Queens(model, queens)
+    return queen
 
 
 FORMULATIONS = {
@@ -89,6 +116,9 @@ FORMULATIONS = {
     "binary": binary_model,
     "dual": dual_model,
 }
+
+# CP-SAT's settings, and its quirks.
+
 TUNINGS: dict[str, dict[str, object]] = {
     # With no objective and one kind of constraint, these features cost more than they find.
     "tuned": {
@@ -99,47 +129,6 @@ TUNINGS: dict[str, dict[str, object]] = {
     },
     "stock": {},
 }
-
-
-def build(
-    puzzle: Reduced, formulation: str = "integer", tuning: str = "tuned", **parameters: object
-) -> tuple[Queens, cp_model.CpSolver]:
-    solver = cp_model.CpSolver()
-    for name, value in (TUNINGS[tuning] | parameters).items():
-        if not solver.parameters.merge_text_format(f"{name}: {value}"):
-            raise ValueError(f"CP-SAT does not take {name}={value}")
-    return FORMULATIONS[formulation](puzzle), solver
-
-
-def search(built: tuple[Queens, cp_model.CpSolver], visit: Visit, settings: Settings) -> Effort:
-    queens, solver = built
-    if settings.wants_all:
-        require_safe_to_enumerate(solver)
-
-    class Visitor(cp_model.CpSolverSolutionCallback):
-        stopped = False
-
-        def on_solution_callback(self) -> None:
-            if not self.stopped and not visit([self.value(column) for column in queens.columns]):
-                self.stopped = True
-                self.stop_search()
-
-    solver.parameters.enumerate_all_solutions = settings.wants_all
-    # With several workers, enumeration loses solutions and still reports OPTIMAL.
-    solver.parameters.num_workers = 1 if settings.wants_all else settings.threads
-    solver.parameters.random_seed = settings.seed
-    solver.parameters.catch_sigint_signal = False
-    status = solver.solve(queens.model, visitor := Visitor())
-    if not visitor.stopped and status not in (cp_model.OPTIMAL, cp_model.INFEASIBLE):
-        raise GaveUp(f"CP-SAT ended with {status.name}")
-    return {"branches": solver.num_branches, "conflicts": solver.num_conflicts}
-
-
-def size(built: tuple[Queens, cp_model.CpSolver]) -> Effort:
-    proto = built[0].model.proto
-    return {"variables": len(proto.variables), "constraints": len(proto.constraints)}
-
-
 # Checked against brute force, alone and together. Some others lose solutions only in pairs, such
 # as use_symmetry_in_lp with linearization_level=2, and CP-SAT still reports OPTIMAL.
 SAFE_TO_ENUMERATE = (
@@ -151,10 +140,23 @@ SAFE_TO_ENUMERATE = (
 )
 
 
-def require_safe_to_enumerate(solver: cp_model.CpSolver) -> None:
-    for line in str(solver.parameters).splitlines():
+def solver_with(parameters: dict[str, object]) -> cp_model.CpSolver:
+    solver = cp_model.CpSolver()
+    for name, value in parameters.items():
+        if not solver.parameters.merge_text_format(f"{name}: {value}"):
+            raise ValueError(f"CP-SAT does not take {name}={value}")
+    return solver
+
+
+def configure(solver: cp_model.CpSolver, settings: Settings) -> None:
+    for line in str(solver.parameters).splitlines() if settings.wants_all else ():
         if (name := line.partition(":")[0]) not in SAFE_TO_ENUMERATE:
             raise UnsupportedError(
                 f"CP-SAT might lose solutions with {name}; to count or list, set only "
                 + ", ".join(SAFE_TO_ENUMERATE)
             )
+    solver.parameters.enumerate_all_solutions = settings.wants_all
+    # With several workers, enumeration loses solutions and still reports OPTIMAL.
+    solver.parameters.num_workers = 1 if settings.wants_all else settings.threads
+    solver.parameters.random_seed = settings.seed
+    solver.parameters.catch_sigint_signal = False

@@ -122,17 +122,3 @@ def _without(n: int, taken: set[int]) -> Sequence[int]:
         return range(n)
     remaining = _Remaining(n, taken)
     return remaining if len(remaining) > _MAX_LISTED_ROWS else list(remaining)
-
-
-class Unreduced(Reduced):
-    """The puzzle as given. Nothing is settled for the model, and its boards are already whole."""
-
-    def __init__(self, puzzle: Puzzle) -> None:
-        super().__init__(Puzzle(puzzle.n))
-        self.puzzle = puzzle
-
-    def whole_board(self, columns: Sequence[int]) -> Solution:
-        return columns
-
-    def obstacle(self) -> None:
-        return None

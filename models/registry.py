@@ -7,21 +7,24 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from queenslab._util.codec import json_object
+from queenslab._util.codec import Plain
 from queenslab.core.answers import Task
 from queenslab.core.puzzle import MAX_SIZE
 from queenslab.errors import InputError
 
+BY_SEARCH = Task.SOLVE, Task.FIRST, Task.COUNT, Task.LIST
+"""The tasks that need only a model's `search`. A model has any other only if it lists it."""
+
 
 @dataclass(frozen=True)
-class ModelInfo:
+class ModelInfo(Plain):
     """What a model is and what it can do."""
 
     name: str
     summary: str
     options: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     """Each option's values, the default first."""
-    tasks: tuple[Task, ...] = tuple(Task)
+    tasks: tuple[Task, ...] = BY_SEARCH
     complete: bool = True
     """Whether it can prove a puzzle impossible."""
     lexicographic: bool = False
@@ -33,16 +36,13 @@ class ModelInfo:
     missing: str | None = None
     """In `list_models()`: what this machine lacks to run it, and how to get that."""
 
-    def to_json(self) -> dict[str, Any]:
-        return json_object(self)
-
 
 @dataclass(frozen=True)
 class Restriction:
     """What one value of an option cannot do."""
 
     why: str = ""
-    tasks: tuple[Task, ...] = tuple(Task)
+    tasks: tuple[Task, ...] = BY_SEARCH
     """Those that it can do. With none, the value is refused as soon as it is named."""
     max_rows: int = MAX_SIZE
 
@@ -100,6 +100,8 @@ class Registration:
     variants: Mapping[str, "Registration"] = field(default_factory=dict)
     """The model that takes over when an option is set."""
     needs: Need | None = None
+    library: str = ""
+    """The package that does its searching, if the model states no version of its own."""
     foreign: bool = False
     """Whether it runs code that is not ours, so that its process must not be used again."""
 
@@ -200,6 +202,7 @@ REGISTERED = (
         open_option=OpenOption(
             "PARAMETER", "one of CP-SAT's own; to count or list, a safe one", _check_cpsat_parameter
         ),
+        library="ortools",
         max_rows=500,
     ),
     _built_in(
@@ -208,6 +211,7 @@ REGISTERED = (
         options={"solver": ("backtracking", "optimized")},
         max_rows=500,
         restrictions=_CSP_RESTRICTIONS,
+        library="python-constraint2",
     ),
     _built_in(
         "sat",
@@ -216,6 +220,7 @@ REGISTERED = (
         max_rows=400,
         restrictions=_SAT_RESTRICTIONS,
         variants={"command": _SAT_PROGRAM},
+        library="python-sat",
     ),
     _built_in(
         "backtrack",
@@ -261,6 +266,7 @@ MORE_FAMILIES = (
         "more.mip",
         "A 0/1 integer program, for the solvers in OR-Tools",
         options={"solver": ("scip", "highs", "cbc")},
+        library="ortools",
         max_rows=400,
     ),
     _built_in(

@@ -1,11 +1,7 @@
-"""N-queens as a Boolean formula, for the solvers bundled with PySAT.
+"""N-queens for PySAT: a Boolean for each square, and clauses for each line.
 
-Place n queens on an n by n board so that no two share a row, a column or a diagonal. Any given
-queens are already placed: `puzzle.squares()` and `puzzle.lines()` hold only the squares that are
-still open.
-
-    queenslab solve 8 --queens "b4 d5" --model sat
-    queenslab models sat > mine.py && queenslab compare 8 --models sat,mine.py
+queenslab solve 8 --queens "b4 d5" --model sat
+queenslab models sat > mine.py && queenslab compare 8 --models sat,mine.py
 """
 
 from typing import NamedTuple
@@ -15,6 +11,25 @@ from pysat.formula import IDPool
 from pysat.solvers import Solver
 
 from queenslab import Effort, Reduced, Settings, Square, Visit
+
+
+def encode(puzzle: Reduced, encoding: str = "seqcounter") -> "Formula":
+    # Variable queen[square] is true if a queen stands there. A given queen has no variable, nor
+    # has a square that it attacks. With n=4 and a queen given on (0, 1), six squares are left.
+    queen = {square: number for number, square in enumerate(puzzle.squares(), start=1)}
+    rows_and_columns, diagonals = puzzle.lines()
+    # At least one queen in each row and column.
+    clauses = [[queen[square] for square in line] for line in rows_and_columns]
+    # At most one on any line. The encoding may add helper variables.
+    helpers, kind = IDPool(start_from=len(queen) + 1), getattr(EncType, encoding)
+    for line in rows_and_columns + diagonals:
+        if len(line) > 1:
+            literals = [queen[square] for square in line]
+            clauses += CardEnc.atmost(literals, 1, vpool=helpers, encoding=kind).clauses
+    return Formula(clauses, queen, helpers.top)
+
+
+# That is the whole model. The rest runs it.
 
 ANY_ORDER = True  # A seed may shuffle the rows and their columns.
 
@@ -33,24 +48,6 @@ class Formula(NamedTuple):
 class Queens(NamedTuple):
     solver: Solver
     formula: Formula
-
-
-def encode(puzzle: Reduced, encoding: str = "seqcounter") -> Formula:
-    # Variable queen[square] is true if a queen stands there. Helper variables come after these.
-    queen = {square: number for number, square in enumerate(puzzle.squares(), start=1)}
-    helpers = IDPool(start_from=len(queen) + 1)
-    rows_and_columns, diagonals = puzzle.lines()
-    # At least one queen in each row and column.
-    clauses = [[queen[square] for square in line] for line in rows_and_columns]
-    # At most one on any line.
-    for line in rows_and_columns + diagonals:
-        if len(line) > 1:
-            literals = [queen[square] for square in line]
-            at_most = CardEnc.atmost(
-                literals, 1, vpool=helpers, encoding=getattr(EncType, encoding)
-            )
-            clauses += at_most.clauses
-    return Formula(clauses, queen, helpers.top)
 
 
 def build(puzzle: Reduced, solver: str = "minisat22", encoding: str = "seqcounter") -> Queens:

@@ -6,10 +6,9 @@ from contextlib import closing
 from dataclasses import dataclass, field, replace
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any
 
-from queenslab._util.codec import json_object
-from queenslab._util.text import short_repr
+from queenslab._util.codec import Plain
+from queenslab._util.text import html_table
 from queenslab.core.answers import Outcome, Result
 from queenslab.core.puzzle import Puzzle
 from queenslab.errors import IncompleteError, InputError, UnsupportedError
@@ -17,10 +16,11 @@ from queenslab.models.registry import ModelInfo
 from queenslab.notations import PuzzleLike, as_puzzle
 from queenslab.runners.isolation.events import Phase
 from queenslab.runners.isolation.limits import Limits
+from queenslab.runners.loading.driver import Chosen, Sized
 from queenslab.runners.loading.notebooks import read_program
-from queenslab.runners.loading.spec import Spec, parse_spec
+from queenslab.runners.loading.spec import MODELS, Spec, parse_spec
 from queenslab.runners.running.stream import stream_job
-from queenslab.runners.tasks.job import Chosen, Job, Sized
+from queenslab.runners.tasks.job import Job
 from queenslab.runners.timed_runs import DEFAULT_MEMORY_MB
 
 MAX_SOURCE_BYTES = 1_000_000
@@ -28,7 +28,7 @@ BUILD_SECONDS = 60.0
 
 
 @dataclass(frozen=True)
-class ModelSource:
+class ModelSource(Plain):
     """A model's code and, if a puzzle was given, the size of what it builds."""
 
     model: str
@@ -40,8 +40,6 @@ class ModelSource:
     size: Mapping[str, int] = field(default_factory=dict)
     """Variables, constraints or clauses. Empty if the model counts none."""
 
-    __repr__ = short_repr
-
     def _repr_html_(self) -> str:
         from pygments import highlight
         from pygments.formatters import HtmlFormatter
@@ -49,9 +47,6 @@ class ModelSource:
 
         formatter = HtmlFormatter(noclasses=True, cssstyles="color: black; padding: 0.5em")
         return highlight(with_size(self), PythonLexer(), formatter)
-
-    def to_json(self) -> dict[str, Any]:
-        return json_object(self)
 
 
 def model_source(
@@ -66,8 +61,8 @@ def model_source(
     shown = ModelSource(spec.text, spec.info, read_source(_file_of(spec)))
     if puzzle is None:
         return shown
-    job = Job(as_puzzle(puzzle), spec.info.tasks[0], spec.text)
-    built_by, size = _build(job, limits)
+    job = Job(as_puzzle(puzzle), spec.info.tasks[0], spec.text, limits=limits)
+    built_by, size = _build(job)
     return replace(shown, puzzle=job.puzzle, built_by=built_by, size=size)
 
 
@@ -101,17 +96,17 @@ def read_source(path: Path) -> str:
 
 
 def _file_of(spec: Spec) -> Path:
-    if spec.file:
-        return spec.file
+    if isinstance(spec.own, Path):
+        return spec.own
     module = find_spec(spec.model.module)  # Found, so no solver is imported.
     assert module and module.origin
     return Path(module.origin)
 
 
-def _build(job: Job, limits: Limits) -> tuple[str | None, Mapping[str, int]]:
+def _build(job: Job) -> tuple[str | None, Mapping[str, int]]:
     """Start the job, and end it as soon as its model stands."""
     chosen = job.model
-    with closing(stream_job(job, limits, fresh=True)) as messages:
+    with closing(stream_job(job, fresh=True)) as messages:
         for message in messages:
             match message:
                 case Chosen(model):
@@ -125,3 +120,19 @@ def _build(job: Job, limits: Limits) -> tuple[str | None, Mapping[str, int]]:
                 case Result(answered=False):
                     raise IncompleteError(f"{chosen} was not built: {message.reason}")
     return None, {}
+
+
+class _Models(tuple[ModelInfo, ...]):
+    def __repr__(self) -> str:
+        return f"<models: {', '.join(info.name for info in self)}>"
+
+    def _repr_html_(self) -> str:
+        rows = (
+            (each.name, each.summary, ", ".join(each.options), each.missing or "") for each in self
+        )
+        return html_table("Models", ("model", "what it is", "options", ""), rows)
+
+
+def list_models() -> tuple[ModelInfo, ...]:
+    """The models, and what each can do."""
+    return _Models(replace(spec.info, missing=spec.missing) for spec in map(parse_spec, MODELS))

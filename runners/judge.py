@@ -2,20 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from itertools import permutations
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from queenslab._util.codec import json_object, shared_fields
-from queenslab._util.text import counted, short_repr
+from queenslab._util.codec import Plain
+from queenslab._util.text import counted
 from queenslab.checking import published
 from queenslab.checking.board import check_solution, is_solution
-from queenslab.core.answers import Result, Status, Task
+from queenslab.core.answers import Answer, Dispute, Result, Status, Task
 from queenslab.core.puzzle import Columns, Puzzle, Solution
 from queenslab.runners.loading.spec import canonical_name
-from queenslab.runners.tasks.job import INSPECTION, Job
+from queenslab.runners.tasks import TASKS
+from queenslab.runners.tasks.count import found
+from queenslab.runners.tasks.definition import MissedBoard
+from queenslab.runners.tasks.job import INSPECTION
 
 
 class Verdict(StrEnum):
@@ -25,68 +28,16 @@ class Verdict(StrEnum):
 
 
 @dataclass(frozen=True)
-class Dispute:
-    """Something wrong, the models that it concerns, and a board that proves it if one does."""
-
-    models: tuple[str, ...]
-    message: str
-    board: Columns | None = None
-
-    __repr__ = short_repr
-
-    def to_json(self) -> dict[str, Any]:
-        return json_object(self)
-
-
-@dataclass(frozen=True)
-class Expected:
+class Expected(Plain):
     """What the suite says that the answer is."""
 
     status: Status
     count: int | None = None
 
-    def to_json(self) -> dict[str, Any]:
-        return json_object(self)
-
 
 @dataclass(frozen=True)
 class _Published(Expected):
     first: Columns | None = None
-
-
-@dataclass(frozen=True)
-class Claim:
-    """What one run says of a puzzle, whether it has just ended or was read from a record."""
-
-    model: str
-    task: Task
-    status: Status
-    solution: Solution | None = None
-    """None also for a board that was checked, but was too large to store."""
-    count: int | None = None
-    at_least: int | None = None
-    digest: str | None = None
-    faults: tuple[Dispute, ...] = ()
-    answered_by: str | None = None
-
-    @classmethod
-    def of(cls, *sources: Any) -> Claim:
-        """From a `Record`, or from a `Result` and then its `Run`."""
-        return cls(**{k: v for each in sources for k, v in shared_fields(each, cls).items()})
-
-    @property
-    def answered(self) -> bool:
-        return self.status is not Status.UNKNOWN
-
-    @property
-    def board(self) -> Columns | None:
-        return None if self.solution is None else tuple(self.solution)
-
-    @property
-    def found(self) -> str:
-        if self.count is None:
-            return f"{self.model} found at least {counted(self.at_least or 0, 'solution')}"
-        return f"{self.model} found {counted(self.count, 'solution')}"
 
 
 class Judgement(NamedTuple):
@@ -95,131 +46,97 @@ class Judgement(NamedTuple):
     """Each with the model that it proves wrong. Two counts that merely differ prove neither."""
 
 
-MissedBoard = Callable[[Claim, Claim], "Columns | None"]
-"""A board that the first listed and the second did not, where the boards were kept."""
-
-
 def invalid_board(puzzle: Puzzle, board: Solution, model: str) -> Dispute:
     fault = check_solution(puzzle, board).faults[0]
     return Dispute((model,), f"{model} returned an invalid board: {fault}", tuple(board))
 
 
-def faults_of(job: Job, result: Result) -> Iterator[Dispute]:
+def faults_of(result: Result) -> Iterator[Dispute]:
     """What the checker and the published values hold against one answer."""
-    n = job.puzzle.n
-    if result.solution is not None and not is_solution(job.puzzle, result.solution):
-        yield invalid_board(job.puzzle, result.solution, job.model)
-    elif job.puzzle.is_empty:
+    puzzle, n = result.puzzle, result.puzzle.n
+    if result.solution is not None and not is_solution(puzzle, result.solution):
+        yield invalid_board(puzzle, result.solution, result.model)
+    elif puzzle.is_empty:
         expected = _Published(
             Status.SOLVED if published.has_solution(n) else Status.IMPOSSIBLE,
-            (published.FUNDAMENTAL if job.fundamental else published.SOLUTIONS).get(n),
+            (published.FUNDAMENTAL if result.fundamental else published.SOLUTIONS).get(n),
             published.FIRST_SOLUTIONS.get(n),
         )
-        yield from _against_expected(Claim.of(result, job), expected, n)
+        yield from _against_expected(result, expected, n)
 
 
 def judge(
-    claims: Sequence[Claim],
+    answers: Sequence[Answer],
     expected: Expected | None = None,
-    witness: Claim | None = None,
+    witness: Answer | None = None,
     missed: MissedBoard = lambda one, other: None,
 ) -> Judgement:
     """Of one task on one puzzle. `witness` has a checked board of that puzzle, from any task."""
-    disputes: dict[Dispute, str | None] = {f: each.model for each in claims for f in each.faults}
-    distinct = _distinct(claims)
+    disputes: dict[Dispute, str | None] = {f: each.model for each in answers for f in each.faults}
+    distinct = _distinct(answers)
     named = set()
     for one, other in permutations(distinct, 2):
         pair = frozenset((one.model, other.model))
-        # A run with a fault is no witness. It is accused again only to find a board against it.
+        # A faulty run accuses no one, and is accused again only with a board that shows its fault.
         if pair in named or one.faults or any(f.board is not None for f in other.faults):
             continue
-        for dispute, is_proof in _against_other(one, other, missed):
-            if dispute.board or not other.faults:
-                named.add(pair)
-                disputes[dispute] = other.model if is_proof or len(pair) == 1 else None
+        differs = TASKS[one.task].difference(one, other, missed)
+        if differs and (differs.board or not other.faults):
+            named.add(pair)
+            dispute = Dispute((one.model, other.model), differs.message, differs.board)
+            disputes[dispute] = other.model if differs.is_proof or len(pair) == 1 else None
     if witness and expected and expected.status is Status.IMPOSSIBLE:
         message = f"the suite expects no solution, but {witness.model} found one that checks"
-        disputes[Dispute((witness.model,), message, witness.board)] = None
+        disputes[Dispute((witness.model,), message, witness.solution)] = None
         expected = None
     proved_wrong = set(disputes.values())
-    for claim in (each for each in distinct if each.model not in proved_wrong):
-        if witness and claim.status is Status.IMPOSSIBLE:
-            disputes[_denied(witness, claim)] = claim.model
+    for answer in (each for each in distinct if each.model not in proved_wrong):
+        if witness and (denied := TASKS[Task.SOLVE].difference(witness, answer, missed)):
+            disputes[Dispute((witness.model, answer.model), *denied[:2])] = answer.model
         elif expected:
-            disputes |= dict.fromkeys(_against_expected(claim, expected), claim.model)
+            disputes |= dict.fromkeys(_against_expected(answer, expected), answer.model)
     if disputes:
         return Judgement(Verdict.DISAGREE, disputes)
     # One solver under two names confirms nothing.
-    solvers = {canonical_name(each.answered_by or each.model) for each in claims if each.answered}
+    solvers = {canonical_name(each.answered_by or each.model) for each in answers if each.answered}
     solvers.discard(INSPECTION)
     return Judgement(Verdict.AGREE if len(solvers) >= 2 else Verdict.UNCONFIRMED, {})
 
 
-def _distinct(claims: Sequence[Claim]) -> list[Claim]:
-    """A claim for each answer of each model; of those cut short, the one that got furthest."""
-    kept: dict[object, Claim] = {}
-    for claim in claims:
-        board = None if claim.task is Task.SOLVE else (claim.board, claim.digest)
-        answer = claim.model, claim.status, claim.count, board, claim.faults
-        if answer not in kept or (claim.at_least or 0) > (kept[answer].at_least or 0):
-            kept[answer] = claim
+def _distinct(answers: Sequence[Answer]) -> list[Answer]:
+    """An answer for each answer of each model; of those cut short, the one that got furthest."""
+    kept: dict[object, Answer] = {}
+    for answer in answers:
+        said = (
+            answer.model,
+            answer.status,
+            answer.count,
+            TASKS[answer.task].to_match(answer),
+            answer.faults,
+        )
+        if said not in kept or (answer.at_least or 0) > (kept[said].at_least or 0):
+            kept[said] = answer
     return list(kept.values())
 
 
-def _against_expected(claim: Claim, expected: Expected, n: int = 0) -> Iterator[Dispute]:
-    model, total, is_published = claim.model, expected.count, isinstance(expected, _Published)
+def _against_expected(answer: Answer, expected: Expected, n: int = 0) -> Iterator[Dispute]:
+    model, total, is_published = answer.model, expected.count, isinstance(expected, _Published)
     first = expected.first if isinstance(expected, _Published) else None
     # Even a count that was cut short is wrong if it has passed the total.
     miscounts = total is not None and (
-        claim.count not in (None, total) or (claim.at_least or 0) > total
+        answer.count not in (None, total) or (answer.at_least or 0) > total
     )
-    if is_published and claim.status is Status.IMPOSSIBLE is not expected.status:
+    if is_published and answer.status is Status.IMPOSSIBLE is not expected.status:
         yield Dispute((model,), f"{model} calls n={n} impossible, which it is not", first)
     elif miscounts and is_published:
-        yield Dispute((model,), f"{claim.found}; the published number is {total:,}")
+        yield Dispute((model,), f"{found(answer)}; the published number is {total:,}")
     elif miscounts:
         yield Dispute(
-            (model,), f"{claim.found}; the suite expects {counted(total or 0, 'solution')}"
+            (model,), f"{found(answer)}; the suite expects {counted(total or 0, 'solution')}"
         )
-    elif claim.answered and claim.status is not expected.status:
+    elif answer.answered and answer.status is not expected.status:
         yield Dispute(
-            (model,), f"{model} calls it {claim.status}; the suite expects {expected.status}"
+            (model,), f"{model} calls it {answer.status}; the suite expects {expected.status}"
         )
-    elif claim.task is Task.FIRST and first and claim.board not in (None, first):
+    elif first and TASKS[answer.task].to_match(answer)[0] not in (None, first):
         yield Dispute((model,), f"{model} did not find the published first solution", first)
-
-
-def _against_other(one: Claim, other: Claim, missed: MissedBoard) -> Iterator[tuple[Dispute, bool]]:
-    """What `one` has found that `other` denies, and whether a checked board proves it."""
-    models = one.model, other.model
-    if other.count is not None:
-        board = missed(one, other)
-        if (one.count or one.at_least or 0) > other.count:
-            message = f"{one.found}, but {other.found}" + (", and misses this one" if board else "")
-        elif one.count is None and board:
-            message = f"{one.model} found this solution, which {other.model} misses"
-        elif one.count == other.count and one.digest != other.digest:
-            message = f"{one.model} and {other.model} list different solutions"
-            message += f"; {other.model} misses this one" if board else ""
-        else:
-            return
-        yield Dispute(models, message, board), board is not None
-    elif one.status is not Status.SOLVED or not other.answered:
-        return
-    elif other.status is Status.IMPOSSIBLE:
-        yield _denied(one, other), True
-    elif one.task is not Task.FIRST:
-        return
-    elif not (one.board and other.board):
-        if one.digest != other.digest:
-            message = f"{one.model} and {other.model} give different first solutions"
-            yield Dispute(models, message), False
-    elif one.board < other.board:
-        message = f"{one.model} found this solution, which comes before the first of {other.model}"
-        yield Dispute(models, message, one.board), True
-
-
-def _denied(witness: Claim, claim: Claim) -> Dispute:
-    which = "this" if witness.solution else "a"
-    message = f"{claim.model} calls it impossible, but {witness.model} found {which} solution"
-    return Dispute((witness.model, claim.model), message, witness.board)

@@ -4,9 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from queenslab.core.answers import Result, Task
-from queenslab.core.puzzle import Puzzle
-from queenslab.runners.isolation.limits import Limits
-from queenslab.runners.solving import answer, refuse_if_unsupported
+from queenslab.runners.solving import answer, prepare
 from queenslab.runners.tasks.job import Job
 
 _PLAIN_PYTHON_SIZE = 17
@@ -23,16 +21,15 @@ class Placements:
         return self.search.to_json() | {"placements": self.placements}
 
 
-def search_job(n: int) -> Job:
+def search_job(n: int, time_limit: float | None = None) -> Job:
     """The row-order search for this size. Raises UnsupportedError if none takes it."""
-    job = Job(Puzzle(n), Task.FIRST, "backtrack" if n <= _PLAIN_PYTHON_SIZE else "bitmask")
-    refuse_if_unsupported(job)
-    return job
+    model = "backtrack" if n <= _PLAIN_PYTHON_SIZE else "bitmask"
+    return prepare(n, Task.FIRST, {"model": model, "time_limit": time_limit})
 
 
 def placements(n: int, *, time_limit: float | None = None) -> Placements:
     """Count by running the search. Without a solution, all of the search counts."""
-    search = answer(search_job(n), Limits(time_limit))
+    search = answer(search_job(n, time_limit))
     if not search.answered:
         return Placements(None, search)
     # The start and each queen placed open a row. Where that fails, all n squares were tried.

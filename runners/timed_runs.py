@@ -4,45 +4,23 @@ from __future__ import annotations
 
 import hashlib
 from array import array
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import replace
 
-from queenslab._util.codec import digest_of, json_object
-from queenslab._util.text import short_repr
+from queenslab._util.codec import digest_of
 from queenslab.checking.board import is_solution
-from queenslab.core.answers import Result, Task
+from queenslab.core.answers import Dispute, Run, answer_fields
 from queenslab.core.puzzle import Columns, Solution
-from queenslab.runners.isolation.limits import Limits
-from queenslab.runners.judge import Dispute, faults_of, invalid_board
+from queenslab.runners.judge import faults_of, invalid_board
+from queenslab.runners.loading.driver import Found
 from queenslab.runners.running.stream import run_job
-from queenslab.runners.tasks.job import Found, Job
+from queenslab.runners.tasks import TASKS
+from queenslab.runners.tasks.job import Job
 
 DEFAULT_SECONDS = 10.0
 DEFAULT_MEMORY_MB = 4096.0
 MAX_STORED_ROWS = 256
 """A record holds a larger board only as its digest."""
 _MAX_KEPT_SQUARES = 40_000_000
-
-
-@dataclass(frozen=True)
-class Run:
-    """One model's timed run in a comparison."""
-
-    model: str
-    """As it was asked for. `result.model` names the model that `auto` chose."""
-    result: Result
-    faults: tuple[Dispute, ...] = ()
-    """What the checker and the published values hold against this run."""
-    digest: str | None = None
-    """For `list`: equal for equal sets of solutions, in any order. Also names a large board."""
-
-    __repr__ = short_repr
-
-    def to_json(self) -> dict[str, Any]:
-        return self.result.to_json() | {
-            "answered_by": self.result.model,
-            **json_object(self, "model", "faults", "digest"),
-        }
 
 
 class ListedBoards:
@@ -93,13 +71,14 @@ class ListedBoards:
         return min((tuple(array("i", packed)) for packed in missing), default=None)
 
 
-def timed_run(job: Job, limits: Limits, listed: ListedBoards | None = None) -> Run:
+def timed_run(job: Job, listed: ListedBoards | None = None) -> Run:
     """Run the job and check it. Pass `listed` to keep the boards of a list job."""
     listed = listed or ListedBoards(job)
-    result = run_job(job, limits, listed.add, fresh=True)
+    result = run_job(job, listed.add, fresh=True)
     listed.check()
-    faults = [*listed.faults.values()] or [*faults_of(job, result)]
-    digest = listed.digest() if job.task is Task.LIST and result.answered else None
-    if not faults and result.solution is not None and len(result.solution) > MAX_STORED_ROWS:
-        digest = digest_of(array("i", result.solution).tobytes())
-    return Run(job.model, result, tuple(faults), digest)
+    run = Run(**answer_fields(result, model=job.model), puzzle=job.puzzle)
+    faults = tuple(listed.faults.values() or faults_of(run))
+    digest = listed.digest() if TASKS[job.task].lists_boards and run.answered else None
+    if not faults and run.solution is not None and len(run.solution) > MAX_STORED_ROWS:
+        digest = digest_of(array("i", run.solution).tobytes())
+    return replace(run, answered_by=result.model, faults=faults, digest=digest)

@@ -1,39 +1,32 @@
-"""Clause learning in short turns, for `auto` to run beside `lookahead`."""
+"""One SAT solver that is asked many questions, and keeps what it learns from each."""
 
 from collections.abc import Sequence
 
-from pysat.solvers import Solver
-
-from queenslab.models.contract import Effort
+from queenslab.core.puzzle import Columns
 from queenslab.models.reduced import Reduced
-from queenslab.models.sat import encode
+from queenslab.runners.loading.driver import Undecided
 
-_MAX_PAIRWISE_SQUARES = 2_000
-
-
-class Decided(Exception):
-    """CaDiCaL has the answer: a column for each empty row, or None if there is no solution."""
-
-    def __init__(self, columns: Sequence[int] | None, effort: Effort) -> None:
-        self.columns, self.effort = columns, effort
+SAT_IMPORTS = ("queenslab.models.sat",)
+"""What a child that uses this loads before its clock starts."""
+_MAX_CONFLICTS = 2**30
 
 
-class SatTurns:
-    """One solver that keeps what it has learned from turn to turn."""
+class SatSolver:
+    def __init__(self, puzzle: Reduced, name: str, encoding: str = "seqcounter") -> None:
+        from queenslab.models import sat
 
-    def __init__(self, puzzle: Reduced) -> None:
-        is_sparse = sum(map(len, puzzle.candidates.values())) <= _MAX_PAIRWISE_SQUARES
-        encoding = "pairwise" if is_sparse else "seqcounter"
-        self.name = f"sat:solver=cadical195:encoding={encoding}"
-        self._formula = encode(puzzle, encoding)
-        self._solver = Solver(name="cadical195", bootstrap_with=self._formula.clauses)
+        self.puzzle, self.name = puzzle, name
+        self.solver, self.formula = sat.build(puzzle, name, encoding)
 
-    def take_turn(self, conflicts: int) -> None:
-        """Raises `Decided` if this many more conflicts settle it."""
-        self._solver.conf_budget(conflicts)
-        # Plain solve() would report a spent budget as "no solution".
-        is_satisfiable = self._solver.solve_limited()
-        if is_satisfiable is None:
-            return
-        columns = [column for _, column in self._formula.placed(self._solver.get_model() or [])]
-        raise Decided(columns if is_satisfiable else None, dict(self._solver.accum_stats()))
+    def ask(self, conflicts: int | None, assumptions: Sequence[int] = ()) -> Columns | None:
+        """A whole board, or None if there is none. Raises `Undecided` past this many conflicts."""
+        while True:
+            # Once a limit has been set, plain solve() would report reaching it as "impossible".
+            self.solver.conf_budget(min(conflicts or _MAX_CONFLICTS, _MAX_CONFLICTS))
+            if exists := self.solver.solve_limited(list(assumptions)):
+                placed = self.formula.placed(self.solver.get_model())
+                return tuple(self.puzzle.whole_board([column for _, column in placed]))
+            if exists is False:
+                return None
+            if conflicts:
+                raise Undecided

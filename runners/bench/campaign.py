@@ -11,10 +11,9 @@ from contextlib import closing
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
-from typing import Any
 
-from queenslab._util.codec import json_object
-from queenslab._util.text import counted, html_table, short_repr
+from queenslab._util.codec import Plain
+from queenslab._util.text import counted, html_table
 from queenslab.errors import require_between
 from queenslab.runners.bench.rulings import Ruling, judge_records
 from queenslab.runners.bench.schedule import Schedule
@@ -34,7 +33,7 @@ MAX_JOBS = 1024
 
 
 @dataclass(frozen=True)
-class Campaign:
+class Campaign(Plain):
     """A finished suite. The verdicts cover every run in its folder."""
 
     suite: str
@@ -54,7 +53,7 @@ class Campaign:
     without_answer: int = 0
     """The puzzles that are left out by the `expect` of their own `[[puzzles]]`."""
 
-    __repr__ = short_repr
+    _not_in_json = ("rulings",)
 
     def _repr_html_(self) -> str:
         title = f"{self.suite}: {self.answered:,} of {counted(self.runs, 'run')} answered"
@@ -63,27 +62,13 @@ class Campaign:
         return html_table(title, ("verdict", "questions"), self.verdicts.items(), notes)
 
     @property
+    def disagreements(self) -> list[Ruling]:
+        return [ruling for ruling in self.rulings if ruling.disputes]
+
+    @property
     def verdicts(self) -> dict[Verdict, int]:
         found = Counter(ruling.verdict for ruling in self.rulings)
         return {verdict: found[verdict] for verdict in Verdict}
-
-    def to_json(self) -> dict[str, Any]:
-        return {
-            **json_object(
-                self,
-                "suite",
-                "directory",
-                "runs",
-                "new_runs",
-                "answered",
-                "outcomes",
-                "verdicts",
-                "wrong",
-                "errors",
-                "without_answer",
-            ),
-            "disagreements": [ruling.to_json() for ruling in self.rulings if ruling.disputes],
-        }
 
 
 def bench(
@@ -165,7 +150,7 @@ def _run_all(planned_runs: Sequence[PlannedRun], folder: Folder, workers: Worker
 def _summary(suite: Suite, directory: Path, folder: Folder) -> Campaign:
     own = [folder.saved[planned.key] for planned in suite.planned_runs]
     judgement = judge_records(read_records(directory))
-    outcomes = Counter(str(record.outcome or "skipped") for record in own)
+    outcomes = Counter(str(record.outcome) for record in own)
     return Campaign(
         suite.name,
         directory,

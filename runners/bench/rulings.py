@@ -3,17 +3,18 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from queenslab._util.codec import json_object
-from queenslab.core.answers import Status, Task
-from queenslab.runners.judge import Claim, Dispute, Verdict, judge
+from queenslab._util.codec import Plain
+from queenslab.core.answers import Dispute, Status, Task
+from queenslab.runners.judge import Verdict, judge
 from queenslab.runners.store.context import PuzzleInfo
 from queenslab.runners.store.records import Record
+from queenslab.runners.tasks import TASKS
 
 
 @dataclass(frozen=True)
-class Ruling:
+class Ruling(Plain):
     """The verdict on one puzzle and task."""
 
     puzzle: PuzzleInfo
@@ -23,9 +24,6 @@ class Ruling:
     disputes: tuple[Dispute, ...]
     wrong: tuple[str, ...]
     """The models proved wrong here. Two counts that merely differ prove neither wrong."""
-
-    def to_json(self) -> dict[str, Any]:
-        return json_object(self)
 
 
 class Rulings(NamedTuple):
@@ -38,16 +36,16 @@ class Rulings(NamedTuple):
 def judge_records(records: Iterable[Record]) -> Rulings:
     """Put each puzzle and task before the judge, in linear time."""
     questions = defaultdict(list)
-    witnesses: dict[str, Claim] = {}
+    witnesses: dict[str, Record] = {}
     for record in records:
         questions[record.puzzle.id, record.task, record.fundamental].append(record)
-        has_board = record.status is Status.SOLVED and record.task is not Task.COUNT
+        has_board = record.status is Status.SOLVED and not TASKS[record.task].boards_from
         if has_board and not record.faults and record.puzzle.id not in witnesses:
-            witnesses[record.puzzle.id] = Claim.of(record)
+            witnesses[record.puzzle.id] = record
     rulings, wrong = [], defaultdict(list)
     for (identity, task, fundamental), asked in questions.items():
         expected = next((record.expected for record in reversed(asked) if record.expected), None)
-        verdict, disputes = judge(list(map(Claim.of, asked)), expected, witnesses.get(identity))
+        verdict, disputes = judge(asked, expected, witnesses.get(identity))
         puzzle = asked[0].puzzle
         for dispute, model in disputes.items():
             if model is not None:

@@ -24,6 +24,7 @@ from queenslab.runners.loading.spec import expanded, parse_spec
 from queenslab.runners.store.digests import Digests, model_digests
 from queenslab.runners.store.planned import PlannedRun
 from queenslab.runners.store.records import Key
+from queenslab.runners.tasks import require_classes
 from queenslab.runners.tasks.job import MAX_THREADS, Job
 from queenslab.runners.timed_runs import DEFAULT_MEMORY_MB, DEFAULT_SECONDS
 
@@ -159,8 +160,9 @@ def _blocks(
             table.whole("repeat", repeat, 1, MAX_REPEAT),
             bool(table.get("fundamental", bool)),
         )
-        if block.fundamental and {Task.SOLVE, Task.FIRST} & set(block.tasks):
-            raise table.error("fundamental", "goes with the tasks count and list only")
+        for task in block.tasks if block.fundamental else ():
+            with table.about("fundamental"):
+                require_classes(task, "")
         runs += source.size * len(block.models) * len(block.tasks) * block.repeat * seeds
         if runs > MAX_RUNS:
             raise top.error(f"puzzles[{number}]", f"takes the suite past {MAX_RUNS:,} runs")
@@ -202,11 +204,9 @@ def _planned_runs(
             for task, seed, repeat, model in product(
                 block.tasks, seeds, range(block.repeat), block.models
             ):
-                job = Job(puzzle, task, model.runnable, threads, seed, block.fundamental)
+                job = Job(puzzle, task, model.runnable, threads, seed, block.fundamental, limits)
                 series = line and (number, line, task, model.name)
-                planned = PlannedRun(
-                    info, job, model.name, repeat, limits, model.digests, expected, series
-                )
+                planned = PlannedRun(info, job, model.name, repeat, model.digests, expected, series)
                 earlier = planned_runs.setdefault(planned.key, planned)
                 if planned.expected not in (None, earlier.expected):
                     message = f"{info.label} comes earlier in the suite, without this answer"

@@ -21,9 +21,9 @@ from queenslab.checking.certificate import (
 from queenslab.core.answers import Result, Status, Task
 from queenslab.core.names import square_name
 from queenslab.core.puzzle import Puzzle, puzzle_id
-from queenslab.errors import IncompleteError, InputError, UnsupportedError, WrongAnswerError
+from queenslab.errors import InputError, UnsupportedError
 from queenslab.notations import PuzzleLike, as_puzzle
-from queenslab.runners.isolation.calls import drain, stream
+from queenslab.runners.isolation.calls import stream, value_of
 from queenslab.runners.isolation.events import Emit, Progress, ignore
 from queenslab.runners.isolation.limits import Limits
 from queenslab.runners.tasks.job import all_cores
@@ -83,23 +83,24 @@ def refuse_if_uncertifiable(puzzle: Puzzle) -> None:
         )
 
 
+def has_certificate(result: Result) -> bool:
+    return result.status is Status.IMPOSSIBLE or (result.task is Task.FIRST and result.answered)
+
+
 def make_certificate(
     result: Result, limits: Limits, threads: int, emit: Emit = ignore
 ) -> dict[str, Any]:
     puzzle, solution = result.puzzle, result.solution
-    if result.status is not Status.IMPOSSIBLE and not (result.task is Task.FIRST and solution):
+    if not has_certificate(result):
         raise InputError("only a first solution, or the answer impossible, has a certificate")
     refuse_if_uncertifiable(puzzle)
     trees = []
     if check_givens(puzzle).valid:  # Otherwise there is nothing more to prove.
         call = partial(_prove, puzzle, solution, limits.seconds or inf, threads)
         events = stream(call, Limits(memory_mb=limits.memory_mb), imports=[_PROVER])
-        ending = drain(events, lambda event: emit(event) if type(event) is Progress else None)
-        if (trees := ending.value) is None:
-            is_wrong = ending.reason.startswith(WrongAnswerError.__name__)
-            raise (WrongAnswerError if is_wrong else IncompleteError)(
-                f"no certificate: {ending.reason}"
-            )
+        trees = value_of(
+            events, "no certificate", lambda x: emit(x) if type(x) is Progress else None
+        )
     return {
         "format": FORMAT,
         "version": VERSION,

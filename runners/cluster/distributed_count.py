@@ -15,7 +15,6 @@ from queenslab.core.answers import Outcome, Result, Seconds
 from queenslab.core.symmetry import kept_symmetries
 from queenslab.runners.cluster.workers import Workers
 from queenslab.runners.isolation.events import Emit
-from queenslab.runners.isolation.limits import Limits
 from queenslab.runners.running.stream import run_job, stream_job
 from queenslab.runners.tasks.job import Job, Planned, UnitDone
 
@@ -37,7 +36,7 @@ class Batch:
     failure: tuple[Outcome, str | None] | None = None
 
 
-def count_on(workers: Workers, job: Job, limits: Limits, emit: Emit) -> Result:
+def count_on(workers: Workers, job: Job, emit: Emit) -> Result:
     """The time limit is on the clock of this process, and the memory limit holds for each batch."""
     plans: list[Planned] = []
 
@@ -46,13 +45,13 @@ def count_on(workers: Workers, job: Job, limits: Limits, emit: Emit) -> Result:
             plans.append(event)
         emit(event)
 
-    planning = run_job(replace(job, only_units=()), limits, note_plan)
+    planning = run_job(replace(job, only_units=()), note_plan)
     if planning.answered or planning.outcome is not Outcome.FINISHED:
         return planning  # A model without units has counted in one piece, here.
     if not plans:  # It gave up, and `auto` moves on to its next model only in a whole job.
-        return run_job(job, limits, emit)
+        return run_job(job, emit)
     job = replace(job, model=planning.model, scheme=plans[-1].scheme)
-    spread = _DistributedCount(workers, job, limits, plans[-1].total)
+    spread = _DistributedCount(workers, job, plans[-1].total)
     started = time.monotonic()
     failure = spread.count(emit, started - planning.seconds.total)
     for future in spread.going:
@@ -63,7 +62,7 @@ def count_on(workers: Workers, job: Job, limits: Limits, emit: Emit) -> Result:
         at_least = sum(spread.done.values()) // group_size
         outcome, reason = failure
         return replace(planning, outcome=outcome, reason=reason, at_least=at_least, seconds=spent)
-    result = run_job(replace(job, done_units=spread.done), limits)
+    result = run_job(replace(job, done_units=spread.done))
     last = result.seconds
     seconds = Seconds(spent.build + last.build, spent.solve + last.solve, spent.cpu + last.cpu)
     return replace(
@@ -71,11 +70,11 @@ def count_on(workers: Workers, job: Job, limits: Limits, emit: Emit) -> Result:
     )
 
 
-def count_batch(job: Job, limits: Limits, slice_seconds: float) -> Batch:
+def count_batch(job: Job, slice_seconds: float) -> Batch:
     """Count `job.only_units`. Once past the slice, hand the rest back at the end of a unit."""
     subtotals: dict[int, int] = {}
     started = planned = time.monotonic()
-    with closing(stream_job(job, limits)) as messages:
+    with closing(stream_job(job)) as messages:
         for message in messages:
             now = time.monotonic()
             if isinstance(message, Planned):
@@ -94,8 +93,8 @@ def count_batch(job: Job, limits: Limits, slice_seconds: float) -> Batch:
 
 
 class _DistributedCount:
-    def __init__(self, workers: Workers, job: Job, limits: Limits, total: int) -> None:
-        self._workers, self._limits, self._total = workers, limits, total
+    def __init__(self, workers: Workers, job: Job, total: int) -> None:
+        self._workers, self._total = workers, total
         self._job = replace(job, done_units={}, threads=1)
         self.done = dict(job.done_units)
         self.cpu = 0.0
@@ -106,14 +105,14 @@ class _DistributedCount:
 
     def count(self, emit: Emit, started: float) -> tuple[Outcome, str | None] | None:
         """Until every unit is done, or else say why not."""
-        workers, limit = self._workers, self._limits.seconds
+        workers, limit = self._workers, self._job.limits.seconds
         going = self.going
         while len(self.done) < self._total:
             if limit and time.monotonic() > started + limit:
                 return Outcome.TIMEOUT, f"passed the time limit of {limit:g} s"
             while len(going) < workers.slots and (units := self._next_units()):
                 job = replace(self._job, only_units=units)
-                call = partial(count_batch, job, self._limits, _GROWTH * self._aim)
+                call = partial(count_batch, job, _GROWTH * self._aim)
                 going[workers.submit(call)] = units
             for future in workers.finished(going):
                 batch = workers.result(future)

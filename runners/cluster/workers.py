@@ -8,9 +8,7 @@ from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from functools import partial
 from typing import TypeVar
 
-from queenslab.core.answers import Outcome
-from queenslab.errors import IncompleteError
-from queenslab.runners.isolation.calls import dismiss_idle, drain, stream
+from queenslab.runners.isolation.calls import dismiss_idle, stream, value_of
 from queenslab.runners.isolation.events import Emit
 from queenslab.runners.isolation.watch import cancelled_when
 
@@ -71,11 +69,7 @@ class LocalWorkers(Workers):
 def call_in_child(call: Callable[[], T], is_cancelled: Callable[[], bool]) -> T:
     """How every worker makes a call. Cancelling kills the child, and the run that it started."""
     with cancelled_when(is_cancelled):
-        ending = drain(stream(partial(_without_events, call)))
-    ending.raise_if_refused()
-    if ending.outcome is not Outcome.FINISHED:
-        raise IncompleteError(f"a worker was lost: {ending.reason}")
-    value: T = ending.value
+        value: T = value_of(stream(partial(_without_events, call)), "a worker was lost")
     return value
 
 

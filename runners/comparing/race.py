@@ -8,7 +8,7 @@ from contextlib import closing
 from dataclasses import replace
 from functools import partial
 
-from queenslab.core.answers import Task
+from queenslab.core.answers import Answer, Dispute, Run, Task, answer_fields
 from queenslab.core.puzzle import Columns, Puzzle
 from queenslab.errors import InputError, require_between, require_one_of
 from queenslab.models.registry import TEACHING_MODELS
@@ -16,26 +16,21 @@ from queenslab.notations import PuzzleLike, as_puzzle
 from queenslab.runners.comparing.table import Comparison
 from queenslab.runners.isolation.events import Emit, Progress, ignore
 from queenslab.runners.isolation.limits import Limits
-from queenslab.runners.judge import Claim, Dispute, judge
+from queenslab.runners.judge import judge
 from queenslab.runners.loading.functions import Function, Solutions, pack
 from queenslab.runners.loading.spec import expanded, parse_spec
 from queenslab.runners.store.context import PuzzleInfo, command_options
 from queenslab.runners.store.digests import model_digests
 from queenslab.runners.store.folder import Folder
 from queenslab.runners.store.planned import PlannedRun
+from queenslab.runners.tasks import TASKS, require_classes
 from queenslab.runners.tasks.job import Job
-from queenslab.runners.timed_runs import (
-    DEFAULT_MEMORY_MB,
-    DEFAULT_SECONDS,
-    ListedBoards,
-    Run,
-    timed_run,
-)
+from queenslab.runners.timed_runs import DEFAULT_MEMORY_MB, DEFAULT_SECONDS, ListedBoards, timed_run
 
 MAX_REPEAT = 1000
 _MAX_QUOTED_PUZZLE = 500
 
-Entrants = Mapping[str, Function | None]
+Solvers = Mapping[str, Function | None]
 """The models' names, each with its function if it is one."""
 
 
@@ -60,26 +55,24 @@ def compare(
     `on_run` is handed each new run as it ends.
     """
     require_one_of("task", task, Task)
-    job = Job(as_puzzle(puzzle), Task(task), threads=threads, seed=seed, fundamental=fundamental)
-    names, limits = entrants(models), Limits(time_limit, memory_limit)
+    names, limits = solvers_named(models), Limits(time_limit, memory_limit)
+    job = Job(as_puzzle(puzzle), Task(task), "", threads, seed, fundamental, limits)
     check_request(job, repeat)
     if out is None:
-        return compare_job(job, names, limits, repeat, on_run=on_run)
-    words = ["--task", job.task, *option_words(job, names, limits, repeat, out)]
+        return compare_job(job, names, repeat, on_run=on_run)
+    words = ["--task", job.task, *option_words(job, names, repeat, out)]
     with closing(Folder(out, "compare", _command_for(job.puzzle, words))) as folder:
-        return compare_job(job, names, limits, repeat, folder=folder, on_run=on_run)
+        return compare_job(job, names, repeat, folder=folder, on_run=on_run)
 
 
-def option_words(
-    job: Job, models: Entrants, limits: Limits, repeat: int, out: str | os.PathLike[str]
-) -> list[str]:
+def option_words(job: Job, models: Solvers, repeat: int, out: str | os.PathLike[str]) -> list[str]:
     """The options of `queenslab compare` that make these runs, but for the puzzle and the task."""
     return command_options(
         models=",".join(models),
         repeat=repeat,
         fundamental=job.fundamental,
-        time_limit=limits.seconds,
-        memory_limit=limits.memory_mb,
+        time_limit=job.limits.seconds,
+        memory_limit=job.limits.memory_mb,
         threads=job.threads,
         seed=job.seed,
         out=out,
@@ -102,7 +95,7 @@ def model_names(models: Iterable[str] | str) -> list[str]:
     return list(dict.fromkeys(parse_spec(name).text for name in expanded(names)))
 
 
-def entrants(models: Iterable[str | Solutions] | str | Solutions) -> Entrants:
+def solvers_named(models: Iterable[str | Solutions] | str | Solutions) -> Solvers:
     if isinstance(models, str):
         return dict.fromkeys(model_names(models))
     found: dict[str, Function | None] = {}
@@ -121,14 +114,13 @@ def entrants(models: Iterable[str | Solutions] | str | Solutions) -> Entrants:
 def check_request(job: Job, repeat: int) -> None:
     """Call before anything is run or saved."""
     require_between("repeat", repeat, 1, MAX_REPEAT)
-    if job.fundamental and job.task not in (Task.COUNT, Task.LIST):
-        raise InputError(f"fundamental goes with the tasks count and list, not {job.task}")
+    if job.fundamental:
+        require_classes(job.task)
 
 
 def compare_job(
     job: Job,
-    models: Entrants,
-    limits: Limits,
+    models: Solvers,
     repeat: int = 1,
     emit: Emit = ignore,
     folder: Folder | None = None,
@@ -140,7 +132,7 @@ def compare_job(
     digests = {model: model_digests(model, models[model]) for model in models}
     jobs = {model: replace(job, model=model, function=models[model]) for model in models}
     planned_runs = [  # Interleaved, so that a slow spell hits every model alike.
-        PlannedRun(info, jobs[model], model, number, limits, digests[model])
+        PlannedRun(info, jobs[model], model, number, digests[model])
         for number in range(repeat)
         for model in models
     ]
@@ -151,25 +143,24 @@ def compare_job(
     for done, planned in enumerate(planned_runs):
         emit(Progress(f"{job.task} n={job.puzzle.n} with {planned.model}", done, len(planned_runs)))
         if folder and (saved := folder.saved.get(planned.key)) and not saved.skipped:
-            runs.append(saved.as_run(job.puzzle))
+            runs.append(Run(**answer_fields(saved), puzzle=job.puzzle))
             continue
         boards = ListedBoards(planned.job)
-        runs.append(timed_run(planned.job, limits, boards))
-        if runs[-1].result.answered or planned.model not in listed:
+        runs.append(timed_run(planned.job, boards))
+        if runs[-1].answered or planned.model not in listed:
             listed[planned.model] = boards
         if folder:
             folder.add(planned.record(runs[-1]))
         if on_run:
             on_run(runs[-1])
-    claims = [replace(Claim.of(run.result, run), answered_by=run.result.model) for run in runs]
-    verdict, found = judge(claims, missed=partial(_missed_board, listed))
+    verdict, found = judge(runs, missed=partial(_missed_board, listed))
     disputes = tuple({dispute.message: dispute for dispute in found}.values())
-    if disputes and job.task is Task.COUNT:
-        disputes += _boards_behind(job, models, claims, disputes, limits)
+    if disputes and (task := TASKS[job.task].boards_from):
+        disputes += _boards_behind(replace(job, task=task), models, runs, disputes)
     return Comparison(job.puzzle, job.task, verdict, tuple(runs), disputes)
 
 
-def _missed_board(listed: Mapping[str, ListedBoards], one: Claim, other: Claim) -> Columns | None:
+def _missed_board(listed: Mapping[str, ListedBoards], one: Answer, other: Answer) -> Columns | None:
     ours, theirs = listed.get(one.model), listed.get(other.model)
     # The boards kept may be those of another repeat, which prove nothing against this one.
     if ours and theirs and theirs.digest() == other.digest:
@@ -178,13 +169,11 @@ def _missed_board(listed: Mapping[str, ListedBoards], one: Claim, other: Claim) 
 
 
 def _boards_behind(
-    job: Job, models: Entrants, claims: Sequence[Claim], disputes: Sequence[Dispute], limits: Limits
+    job: Job, models: Solvers, runs: Sequence[Run], disputes: Sequence[Dispute]
 ) -> tuple[Dispute, ...]:
     """Totals come without boards, so have the disputing models, and a sound one, list theirs."""
-    sound = [claim.model for claim in claims if claim.answered and not claim.faults]
+    sound = [run.model for run in runs if run.answered and not run.faults]
     names = [*sound[:1], *(model for each in disputes for model in each.models)]
-    listing = compare_job(
-        replace(job, task=Task.LIST), {each: models[each] for each in names}, limits
-    )
+    listing = compare_job(job, {each: models[each] for each in names})
     said = {dispute.message for dispute in disputes}
     return tuple(each for each in listing.disputes if each.board and each.message not in said)

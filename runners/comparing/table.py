@@ -3,15 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import median
-from typing import Any
 
-from queenslab._util.codec import json_object
-from queenslab._util.text import counted, duration, html_table, short_repr
-from queenslab.core.answers import Outcome, Result, Task
+from queenslab._util.codec import Plain
+from queenslab._util.text import counted, duration, html_table
+from queenslab.core.answers import Dispute, Outcome, Result, Run, Task
 from queenslab.core.puzzle import Puzzle
-from queenslab.runners.judge import Dispute, Verdict
+from queenslab.runners.judge import Verdict
 from queenslab.runners.tasks.job import INSPECTION
-from queenslab.runners.timed_runs import Run
 
 _MINOR_COUNTERS = ("propagations", "restarts")
 
@@ -29,15 +27,13 @@ class Timing:
 
 
 @dataclass(frozen=True)
-class Comparison:
+class Comparison(Plain):
     puzzle: Puzzle
     task: Task
     verdict: Verdict
     runs: tuple[Run, ...]
     """Every run, repeats included, in the order that they ran."""
     disputes: tuple[Dispute, ...]
-
-    __repr__ = short_repr
 
     def _repr_html_(self) -> str:
         title = f"{self.task} {self.puzzle.describe()}: {conclusion(self)}"
@@ -51,25 +47,20 @@ class Comparison:
     @property
     def finished(self) -> int:
         """How many models gave an answer."""
-        ran = (run for run in self.runs if run.result.model != INSPECTION)
-        return len({run.model for run in ran if run.result.answered})
+        ran = (run for run in self.runs if run.answered_by != INSPECTION)
+        return len({run.model for run in ran if run.answered})
 
     @property
     def timings(self) -> tuple[Timing, ...]:
         timings = []
         for model in dict.fromkeys(run.model for run in self.runs):
-            results = [run.result for run in self.runs if run.model == model]
+            results = [run for run in self.runs if run.model == model]
             totals = [result.seconds.total for result in results]
             finished = sum(result.answered for result in results)
             timings.append(
                 Timing(model, len(totals), finished, median(totals), min(totals), max(totals))
             )
         return tuple(timings)
-
-    def to_json(self) -> dict[str, Any]:
-        return json_object(
-            self, "puzzle", "task", "verdict", "finished", "disputes", "runs", "timings"
-        )
 
 
 def table(comparison: Comparison, gap: str = " ") -> list[list[str]]:
@@ -78,7 +69,7 @@ def table(comparison: Comparison, gap: str = " ") -> list[list[str]]:
     spreads = ["median", "spread"] if repeated else []
     rows = [["model", "answer", "build", "solve", *spreads, "memory", "effort"]]
     for timing in comparison.timings:
-        results = [run.result for run in comparison.runs if run.model == timing.model]
+        results = [run for run in comparison.runs if run.model == timing.model]
         shown = next((result for result in results if result.answered), results[0])
         spread = f"{duration(timing.fastest)}{gap}to {duration(timing.slowest)}"
         measures = [
@@ -89,7 +80,12 @@ def table(comparison: Comparison, gap: str = " ") -> list[list[str]]:
         ]
         rows.append(
             [
-                timing.model + ("" if shown.model == timing.model else f"{gap}({shown.model})"),
+                timing.model
+                + (
+                    ""
+                    if shown.answered_by in (None, timing.model)
+                    else f"{gap}({shown.answered_by})"
+                ),
                 _answer(shown, timing, gap),
                 *(["-"] * len(measures) if shown.outcome is Outcome.UNSUPPORTED else measures),
                 f",{gap}".join(_effort(shown)) or "-",
@@ -101,19 +97,17 @@ def table(comparison: Comparison, gap: str = " ") -> list[list[str]]:
 def reasons(comparison: Comparison) -> Sequence[str]:
     """Why runs gave no answer, or needed no search."""
     lines = (
-        run.result.reason if run.result.answered else f"{run.model}: {run.result.reason}"
+        run.reason if run.answered else f"{run.model}: {run.reason}"
         for run in comparison.runs
-        if run.result.reason
+        if run.reason
     )
     return list(dict.fromkeys(lines))
 
 
 def conclusion(comparison: Comparison) -> str:
     finished = f"{comparison.finished} of {counted(len(comparison.timings), 'model')} finished"
-    settled = {run.model for run in comparison.runs if run.result.model == INSPECTION}
-    if settled and not any(
-        run.result.answered for run in comparison.runs if run.model not in settled
-    ):
+    settled = {run.model for run in comparison.runs if run.answered_by == INSPECTION}
+    if settled and not any(run.answered for run in comparison.runs if run.model not in settled):
         finished = "the givens settle it, so no model ran"
         finished += "" if len(settled) == len(comparison.timings) else " to an answer"
     elif settled:

@@ -9,6 +9,7 @@ from threading import Lock
 from typing import Any
 
 from queenslab.core.answers import Outcome
+from queenslab.errors import IncompleteError
 from queenslab.runners.isolation.child import Child
 from queenslab.runners.isolation.events import Call, Emit, Ending, ignore
 from queenslab.runners.isolation.limits import NO_LIMITS, Limits
@@ -56,6 +57,16 @@ def drain(events: Generator[Any], emit: Emit = ignore) -> Any:
         for event in events:
             emit(event)
     return event
+
+
+def value_of(events: Generator[Any], failure: str, emit: Emit = ignore) -> Any:
+    """What a streamed call returned. Otherwise an error, which starts with `failure` if need be."""
+    ending: Ending = drain(events, emit)
+    if ending.raised:
+        raise ending.raised(ending.reason)
+    if ending.outcome is not Outcome.FINISHED:
+        raise IncompleteError(f"{failure}: {ending.reason}")
+    return ending.value
 
 
 def start_early(*imports: str) -> None:

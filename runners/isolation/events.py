@@ -11,7 +11,6 @@ from types import ModuleType
 from typing import Any, Literal, NamedTuple, TypeVar
 
 from queenslab.core.answers import Outcome, Seconds
-from queenslab.errors import UnsupportedError
 
 T = TypeVar("T")
 
@@ -58,11 +57,8 @@ class Ending(NamedTuple):
     reason: str | None = None
     seconds: Seconds = Seconds()
     peak_memory_mb: float = 0.0
-
-    def raise_if_refused(self) -> None:
-        """Raise here the InputError that the call raised there."""
-        if self.outcome is Outcome.UNSUPPORTED:
-            raise UnsupportedError(self.reason)
+    raised: type[Exception] | None = None
+    """The kind of exception, if the call raised one of ours on purpose."""
 
 
 def ignore(event: Any) -> None:

@@ -12,7 +12,7 @@ from typing import Any, BinaryIO
 
 from queenslab.core.answers import Outcome
 from queenslab.core.names import names_base
-from queenslab.errors import InputError
+from queenslab.errors import InputError, UnsupportedError, WrongAnswerError
 from queenslab.runners.isolation.events import BATCHED, SUPERSEDING, Call, Ending, Phase
 from queenslab.runners.isolation.process_tree import adopt_orphans
 from queenslab.runners.isolation.stopwatch import Stopwatch
@@ -87,7 +87,9 @@ def _serve(outbox: _Outbox, imports: Sequence[str], call: Call | None, base: int
         emit(Phase("build"))
         ending = Ending(Outcome.FINISHED, call(emit))
     except InputError as error:
-        ending = Ending(Outcome.UNSUPPORTED, reason=str(error))
+        ending = Ending(Outcome.UNSUPPORTED, reason=str(error), raised=UnsupportedError)
+    except WrongAnswerError as error:
+        ending = Ending(Outcome.ERROR, reason=str(error), raised=WrongAnswerError)
     except MemoryError:
         ending = Ending(Outcome.MEMORY, reason="ran out of memory")
     except BaseException as error:  # A user's model may even call sys.exit.

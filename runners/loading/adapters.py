@@ -1,30 +1,27 @@
-"""Someone's own model: a Python file or a notebook in either of two forms, or a function.
+"""Adapts someone's own code to the contract that the tasks are written against.
 
-`build` and `search` are those of a built-in model. `solutions(n, queens)` yields whole boards of
-the puzzle as given, so that nothing here can hide its mistakes. It is adapted to the contract.
+A file may have `build` and `search`, as a built-in model has. Or it has the simple form,
+`solutions(n, queens)`, which gets the puzzle as given, so that nothing here hides its mistakes.
 """
 
-import builtins
 import inspect
 import operator
-import os
 import reprlib
-import sys
+import warnings
 from collections.abc import Iterable, Iterator, Mapping, Set
 from contextlib import suppress
-from functools import cache, partial
-from importlib.machinery import SourceFileLoader
-from importlib.util import find_spec, module_from_spec, spec_from_loader
-from pathlib import Path
-from types import ModuleType
 from typing import Any
 
+from queenslab.core.puzzle import Columns, Puzzle, Solution
 from queenslab.core.rules import Rules
 from queenslab.errors import InputError, UnsupportedError
 from queenslab.models.contract import Effort, Settings, Visit
 from queenslab.models.reduced import Reduced
-from queenslab.runners.loading.functions import Function, Solutions
-from queenslab.runners.loading.notebooks import read_program
+from queenslab.runners.isolation.events import Emit, Phase
+from queenslab.runners.loading.driver import Driver, Found
+from queenslab.runners.loading.functions import Solutions
+from queenslab.runners.loading.importing import module_of
+from queenslab.runners.loading.spec import Spec
 
 _TRUTH = dict.fromkeys(("true", "on", "yes", "1"), True)
 _TRUTH |= dict.fromkeys(("false", "off", "no", "0"), False)
@@ -39,58 +36,29 @@ class NotBoards(TypeError):
     """What came out of the function is not lists of columns."""
 
 
-@cache  # Grading asks many questions of one process.
-def load(own: Path | Function) -> "SolutionsFile | ContractFile":
-    if isinstance(own, Function) or own.suffix == ".ipynb":
-        vars(builtins)["display"] = lambda *shown, **options: None
-        os.environ["MPLBACKEND"] = "agg"  # A plot must not wait in a window.
-    if isinstance(own, Function):
-        return SolutionsFile(own.unpack(), ModuleType(own.name))
-    module = _import(own)
+def driver_for(spec: Spec, settings: Settings, emit: Emit) -> Driver:
+    if spec.own is None:
+        return Driver(spec, settings, emit)
+    emit(Phase("load"))
+    module, kind = module_of(spec.own), FileDriver
     if callable(getattr(module, "solutions", None)):
-        return SolutionsFile(module.solutions, module)
-    if all(callable(getattr(module, name, None)) for name in ("build", "search")):
-        return ContractFile(module)
-    raise NoSolutionsFunction(
-        f"{own.name} defines no function solutions(n, queens), nor build and search"
-    )
+        kind = SimpleFormDriver
+    elif not all(callable(getattr(module, name, None)) for name in ("build", "search")):
+        raise NoSolutionsFunction(
+            f"{spec.own.name} defines no function solutions(n, queens), nor build and search"
+        )
+    driver = kind(spec, settings, emit, module)
+    assert driver.module  # Its version is recorded even if the givens settle the puzzle.
+    return driver
 
 
-def _import(path: Path) -> ModuleType:
-    file = path.resolve()
-    # A real module, so that pickling works in it. A file called constraint.py must not hide the
-    # library, so it gives up a name that is taken, and its folder goes last on the path.
-    is_free = file.stem.isidentifier() and not (file.stem in sys.modules or find_spec(file.stem))
-    name = file.stem if is_free else "queenslab_user_model"
-    spec = spec_from_loader(name, SourceFileLoader(name, str(file)))
-    assert spec
-    sys.path.append(str(file.parent))
-    sys.argv[:] = [str(path)]
-    module = sys.modules[spec.name] = module_from_spec(spec)
-    # Compiled afresh: cached bytecode can miss an edit made within the same second.
-    exec(compile(read_program(file).source, file, "exec", dont_inherit=True), vars(module))
-    return module
+class FileDriver(Driver):
+    """Gives options their types, and takes nothing that comes back on trust."""
 
+    def _build(self, puzzle: Reduced) -> Any:
+        return self.module.build(puzzle, **_typed(self.module.build, 1, self.spec.options))
 
-class ContractFile:
-    """Passes on all that the file defines, and makes sure that what comes back can be recorded."""
-
-    def __init__(self, module: ModuleType) -> None:
-        self._module = module
-
-    def __getattr__(self, name: str) -> Any:
-        return getattr(self._module, name)
-
-    def version(self, **options: str) -> str | None:
-        stated = getattr(self._module, "version", getattr(self._module, "__version__", None))
-        if callable(stated):
-            stated = stated(**(options if inspect.signature(stated).parameters else {}))
-        return str(stated)[:200] if isinstance(stated, str | int | float) else None
-
-    def build(self, puzzle: Reduced, **options: str) -> Any:
-        return self._module.build(puzzle, **_typed(self._module.build, 1, options))
-
-    def search(self, model: Any, visit: Visit, settings: Settings) -> Effort:
+    def _search(self, model: Any, visit: Visit, settings: Settings) -> Effort:
         is_wanted = True
 
         def checked(board: Any) -> bool:
@@ -98,35 +66,60 @@ class ContractFile:
             is_wanted = is_wanted and visit(as_columns(board))
             return is_wanted
 
-        return _counters(self._module.search(model, checked, settings))
-
-    def size(self, model: Any) -> Effort:
-        return _counters(self._module.size(model) if hasattr(self._module, "size") else None)
+        return super()._search(model, checked, settings)
 
 
-class SolutionsFile:
-    UNREDUCED = True
+class _AsGiven(Reduced):
+    """Nothing is settled for the model, so it looks like an empty board to the tasks."""
 
-    def __init__(self, solutions: Solutions, module: ModuleType) -> None:
-        self._solutions, self.version = solutions, ContractFile(module).version
-        self.file = solutions.__code__.co_filename if inspect.isfunction(solutions) else ""
+    def __init__(self, puzzle: Puzzle) -> None:
+        super().__init__(Puzzle(puzzle.n))
+        self.given = puzzle
 
-    def build(self, puzzle: Reduced, **options: str) -> Solutions:
-        given, keywords = puzzle.puzzle, _typed(self._solutions, 2, options)
-        if "blocked" in list(inspect.signature(self._solutions).parameters)[2:]:
-            keywords["blocked"] = Rules(given).closed_squares()
-        elif given.blocks or given.sums or given.differences:
+
+class SimpleFormDriver(FileDriver):
+    gets_reduced = False
+    gives_first = True
+
+    def reduce(self, puzzle: Puzzle) -> Reduced:
+        return _AsGiven(puzzle)
+
+    def boards(self, puzzle: Puzzle) -> Iterator[Any]:
+        """What the function yields or returns, in whatever form."""
+        solutions = self.module.solutions
+        keywords = _typed(solutions, 2, self.spec.options)
+        closed = Rules(puzzle).closed_squares()
+        if "blocked" in list(inspect.signature(solutions).parameters)[2:]:
+            keywords["blocked"] = closed
+        elif closed:
             raise UnsupportedError(
                 "the file is told only the queens, not blocked squares or diagonals;"
                 " define solutions(n, queens, blocked)"
             )
-        return partial(self._solutions, given.n, list(given.queens), **keywords)
+        self.emit(Phase("solve"))
+        boards = solutions(puzzle.n, list(puzzle.queens), **keywords)
+        if isinstance(boards, str) or not isinstance(boards, Iterable):
+            raise NotBoards(f"solutions must yield its boards, but returned {reprlib.repr(boards)}")
+        return iter(boards)
 
-    def search(self, solutions: Solutions, visit: Visit, settings: Settings) -> Effort:
-        for board in boards_of(solutions):
-            if not visit(as_columns(board)):
-                break
-        return {}
+    def search(self, puzzle: Reduced, visit: Visit, *, wants_all: bool = True) -> None:
+        assert isinstance(puzzle, _AsGiven)
+        all(visit(as_columns(board)) for board in self.boards(puzzle.given))
+
+    def find_first(self, puzzle: Reduced) -> Solution | None:
+        """It cannot be asked narrower questions, so it has to list every solution."""
+        smallest: list[Columns] = []
+
+        def keep(board: Solution) -> bool:
+            self.emit(Found(tuple(board)))
+            smallest[:] = [min([*smallest, tuple(board)])]
+            return True
+
+        self.search(puzzle, keep)
+        return smallest[0] if smallest else None
+
+    def units(self, puzzle: Reduced) -> None:
+        return None
 
 
 def _typed(function: Solutions, skipped: int, options: Mapping[str, str]) -> dict[str, Any]:
@@ -150,24 +143,6 @@ def _typed(function: Solutions, skipped: int, options: Mapping[str, str]) -> dic
     return values
 
 
-def _counters(values: Any) -> Effort:
-    try:
-        return {str(name): round(number) for name, number in (values or {}).items()}
-    except (AttributeError, TypeError):
-        example = '{"nodes": 7}'
-        raise TypeError(
-            f"expected counters such as {example}, not {reprlib.repr(values)}"
-        ) from None
-
-
-def boards_of(solutions: Solutions) -> Iterator[Any]:
-    """Call a built function. It may yield its boards, or return them all."""
-    boards = solutions()
-    if isinstance(boards, str) or not isinstance(boards, Iterable):
-        raise NotBoards(f"solutions must yield its boards, but returned {reprlib.repr(boards)}")
-    return iter(boards)
-
-
 def as_columns(board: Any) -> list[int]:
     """A copy of a yielded board as plain numbers, or an error that shows it."""
     try:
@@ -177,3 +152,17 @@ def as_columns(board: Any) -> list[int]:
         pass
     hint = "; was one solution returned in place of all?" if isinstance(board, int) else ""
     raise NotBoards(f"a solution must be a list of column numbers, not {reprlib.repr(board)}{hint}")
+
+
+def in_any_notation(board: Any, n: int) -> list[int] | None:
+    """Each row's column, if the reader finds one whole board in a value such as a matrix."""
+    from queenslab.notations import parse_puzzle
+
+    if isinstance(board, Set) and not all(isinstance(each, tuple) for each in board):
+        return None  # A set of numbers has no order.
+    text = board if isinstance(board, str) else repr(getattr(board, "tolist", lambda: board)())
+    with suppress(InputError), warnings.catch_warnings(action="ignore"):
+        queens = parse_puzzle(text, n=n, base=0).queens
+        if [row for row, _ in queens] == list(range(n)):
+            return [column for _, column in queens]
+    return None

@@ -1,94 +1,141 @@
 """Loads one model and calls it, announcing each phase so that the runner can time it."""
 
+import inspect
+import reprlib
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 from math import inf
-from typing import Any
+from typing import Any, NamedTuple
 
-from queenslab.core.puzzle import Puzzle
-from queenslab.models.contract import Settings, Units, Visit
-from queenslab.models.reduced import Reduced, Unreduced
-from queenslab.runners.isolation.events import Emit, Phase
+from queenslab.core.puzzle import Puzzle, Solution
+from queenslab.models.contract import Effort, Settings, Units, Visit
+from queenslab.models.reduced import Reduced
+from queenslab.runners.isolation.events import Emit, Phase, batched, import_off_the_clock
 from queenslab.runners.loading.spec import Spec
-from queenslab.runners.tasks.job import Chosen, Loaded, Sized
 
 
-class OutOfSlices(Exception):
-    """The question is undecided."""
+class Chosen(NamedTuple):
+    """This model is the one at work. Like the next two events, it sets fields of the answer."""
+
+    model: str
+
+
+class Loaded(NamedTuple):
+    reduced: bool
+    model_version: str | None
+
+
+class Sized(NamedTuple):
+    size: Effort
+
+
+@batched
+class Found(NamedTuple):
+    """A solution that was visited, for the checker. A fundamental `list` gives its class's size."""
+
+    board: Solution
+    class_size: int | None = None
+
+
+class Undecided(Exception):
+    """The slices or conflicts that a question was allowed have run out."""
 
 
 class Driver:
-    def __init__(self, spec: Spec, settings: Settings, emit: Emit) -> None:
-        self.spec, self.settings, self.emit = spec, settings, emit
+    """For a module that keeps models/contract.py. adapters.py has the drivers of users' code."""
+
+    gets_reduced = True
+
+    def __init__(self, spec: Spec, settings: Settings, emit: Emit, module: Any = None) -> None:
+        self.spec, self.settings, self.emit, self._own_module = spec, settings, emit, module
         self.effort: Counter[str] = Counter()
         self._sized = False
         self._slices, self._most_slices = 0, inf
         emit(Chosen(spec.text))
 
     @cached_property
-    def _module(self) -> Any:
-        module = self.spec.load(self.emit)
-        version = None
-        if hasattr(module, "version"):
+    def module(self) -> Any:
+        """Imported only when it is needed: the givens may settle the puzzle."""
+        module = self._own_module or import_off_the_clock(self.spec.model.module, self.emit)
+        stated = getattr(module, "version", getattr(module, "__version__", None))
+        if callable(stated):
             self.emit(Phase("load"))  # It may have to ask a program.
-            version = module.version(**self.spec.options)
-        self.emit(Loaded(not hasattr(module, "UNREDUCED"), version))
+            stated = stated(**(self.spec.options if inspect.signature(stated).parameters else {}))
+        is_version = isinstance(stated, str | int | float)
+        self.emit(Loaded(self.gets_reduced, str(stated)[:200] if is_version else None))
         self.emit(Phase("build"))
         return module
 
-    def declares(self, name: str) -> bool:
-        return bool(getattr(self._module, name, False))
-
     def reduce(self, puzzle: Puzzle) -> Reduced:
-        """A built-in model need not be loaded for this, which may be all that the job takes."""
-        return (Unreduced if self.spec.own and self.declares("UNREDUCED") else Reduced)(puzzle)
+        return Reduced(puzzle)
 
     def search(self, puzzle: Reduced, visit: Visit, *, wants_all: bool = True) -> None:
         """Visit whole boards, givens included."""
         settings = replace(self.settings, wants_all=wants_all, on_slice=self._on_slice)
-        if settings.seed and self.declares("ANY_ORDER") and not self.declares("LEXICOGRAPHIC"):
+        if settings.seed and getattr(self.module, "ANY_ORDER", False) and not self.gives_first:
             puzzle = puzzle.shuffled(settings.seed)
-        model = self._build(puzzle)
+        model = self._built(puzzle)
 
         def visit_whole(columns: Sequence[int]) -> bool:
             return visit(puzzle.whole_board(columns))
 
         is_whole = isinstance(puzzle.rows, range)
-        self.effort.update(self._module.search(model, visit if is_whole else visit_whole, settings))
+        self.effort.update(self._search(model, visit if is_whole else visit_whole, settings))
 
-    def find_one(self, puzzle: Reduced, slices: float = inf) -> Sequence[int] | None:
-        """Raises `OutOfSlices` if the model works in slices, and needs more than these."""
-        found: list[Sequence[int]] = []
+    def find_one(self, puzzle: Reduced, slices: float = inf) -> Solution | None:
+        """Raises `Undecided` if the model works in slices, and needs more than these."""
+        found: list[Solution] = []
         self._slices, self._most_slices = 0, slices
 
-        def keep(board: Sequence[int]) -> bool:
+        def keep(board: Solution) -> bool:
             found.append(board)
             return False
 
         self.search(puzzle, keep, wants_all=False)
         if not found and self._slices >= slices:
-            raise OutOfSlices
+            raise Undecided
         return found[0] if found else None
+
+    @property
+    def gives_first(self) -> bool:
+        """Whether `find_first` gives the lexicographically first solution."""
+        return bool(getattr(self.module, "LEXICOGRAPHIC", False))
+
+    def find_first(self, puzzle: Reduced) -> Solution | None:
+        return self.find_one(puzzle)
+
+    def units(self, puzzle: Reduced) -> Units | None:
+        """The model's own way to count, if it has one."""
+        units = getattr(self.module, "units", None)
+        return None if units is None else units(self._built(puzzle), self.settings)
 
     def _on_slice(self) -> bool:
         self._slices += 1
         return self._slices < self._most_slices
 
-    def units(self, puzzle: Reduced) -> Units | None:
-        """The model's own way to count, if it has one."""
-        if not hasattr(self._module, "units"):
-            return None
-        units: Units = self._module.units(self._build(puzzle), self.settings)
-        return units
-
-    def _build(self, puzzle: Reduced) -> Any:
-        build = self._module.build
+    def _built(self, puzzle: Reduced) -> Any:
+        size = getattr(self.module, "size", None)
         self.emit(Phase("build"))
-        model = build(puzzle, **self.spec.options)
-        if hasattr(self._module, "size") and not self._sized:
+        model = self._build(puzzle)
+        if callable(size) and not self._sized:
             self._sized = True
-            self.emit(Sized(self._module.size(model)))
+            self.emit(Sized(as_counters(size(model))))
         self.emit(Phase("solve"))
         return model
+
+    def _build(self, puzzle: Reduced) -> Any:
+        return self.module.build(puzzle, **self.spec.options)
+
+    def _search(self, model: Any, visit: Visit, settings: Settings) -> Effort:
+        return as_counters(self.module.search(model, visit, settings))
+
+
+def as_counters(values: Any) -> Effort:
+    """What a model returned, in a form that can be recorded."""
+    try:
+        return {str(name): round(number) for name, number in (values or {}).items()}
+    except (AttributeError, TypeError):
+        shown = reprlib.repr(values)
+        raise TypeError(f'expected counters such as {{"nodes": 7}}, not {shown}') from None

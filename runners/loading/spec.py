@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from shutil import which
-from typing import Any
 
 from queenslab._util.saving import in_use
 from queenslab.core.answers import Task
@@ -22,7 +21,6 @@ from queenslab.models.registry import (
     Registration,
     command_words,
 )
-from queenslab.runners.isolation.events import Emit, Phase, import_off_the_clock
 from queenslab.runners.loading.functions import Function
 from queenslab.runners.loading.notebooks import MODEL_SUFFIXES
 
@@ -47,13 +45,8 @@ class Spec:
     model: Registration
     options: Mapping[str, str]
     """Those that the user set."""
-    file: Path | None = None
-    """The user's own, if the model is one."""
-    function: Function | None = None
-
-    @property
-    def own(self) -> Path | Function | None:
-        return self.file or self.function
+    own: Path | Function | None = None
+    """The user's file or function, if the model is one."""
 
     @property
     def info(self) -> ModelInfo:
@@ -66,14 +59,6 @@ class Spec:
 
     def option(self, name: str) -> str:
         return self.options.get(name, self.info.options[name][0])
-
-    def load(self, emit: Emit) -> Any:
-        """What has `build` and `search`, as models/contract.py describes them."""
-        module = import_off_the_clock(self.model.module, emit)
-        if self.own is None:
-            return module
-        emit(Phase("load"))
-        return module.load(self.own)
 
     def refusal(self, puzzle: Puzzle, task: Task) -> str | None:
         """Why this model cannot do the task on the puzzle, or None if it can."""
@@ -96,8 +81,8 @@ class Spec:
         return next((f"{self.text} cannot {task}: {why}" for why in unable), None)
 
 
-def spec_of(model: str, function: Function | None) -> Spec:
-    return Spec(model, _MODEL_FILE, {}, function=function) if function else parse_spec(model)
+def spec_of(model: str, own: Path | Function | None) -> Spec:
+    return Spec(model, _MODEL_FILE, {}, own) if own else parse_spec(model)
 
 
 def parse_spec(text: str, home: Path | None = None) -> Spec:

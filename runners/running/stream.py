@@ -9,49 +9,51 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from queenslab.core.answers import Outcome, Result, Status, Task
+from queenslab.core.answers import Outcome, Result
 from queenslab.core.puzzle import Puzzle
 from queenslab.runners.isolation.calls import drain, stream
 from queenslab.runners.isolation.events import Emit, Ending, ignore
-from queenslab.runners.isolation.limits import Limits
+from queenslab.runners.loading.driver import Chosen, Found, Loaded, Sized
 from queenslab.runners.loading.spec import spec_of
-from queenslab.runners.tasks.job import Chosen, Found, Job, Loaded, Sized, Tally
+from queenslab.runners.tasks import TASKS
+from queenslab.runners.tasks.job import Job, Tally
 
-_TASKS = "queenslab.runners.running.perform"  # Only the child needs it.
+_PERFORM = "queenslab.runners.running.perform"  # Only the child needs it.
 
 
-def run_job(job: Job, limits: Limits, emit: Emit = ignore, *, fresh: bool = False) -> Result:
+def run_job(job: Job, emit: Emit = ignore, *, fresh: bool = False) -> Result:
     """`stream_job`, with the events handed to `emit`. The result is not yet checked."""
-    result: Result = drain(stream_job(job, limits, fresh=fresh), emit)
+    result: Result = drain(stream_job(job, fresh=fresh), emit)
     return result
 
 
-def stream_job(job: Job, limits: Limits, *, fresh: bool = False) -> Generator[Any]:
+def stream_job(job: Job, *, fresh: bool = False) -> Generator[Any]:
     """The job's events as they happen, and then its `Result`. Closing this kills the child."""
     spec = spec_of(job.model, job.function)
     if refusal := spec.refusal(job.puzzle, job.task):
-        yield job.result(Status.UNKNOWN, outcome=Outcome.UNSUPPORTED, reason=refusal)
+        yield job.result(
+            outcome=Outcome.UNSUPPORTED, reason=refusal, not_installed=bool(spec.missing)
+        )
         return
-    call, foreign = partial(_perform, job, limits.memory_mb), spec.model.foreign
-    yield from with_result(
-        job, stream(call, limits, imports=[_TASKS], fresh=fresh, foreign=foreign)
-    )
+    call, foreign = partial(_perform, job), spec.model.foreign
+    events = stream(call, job.limits, imports=[_PERFORM], fresh=fresh, foreign=foreign)
+    yield from with_result(job, events)
 
 
-def _perform(job: Job, memory_mb: float | None, emit: Emit) -> Result:
+def _perform(job: Job, emit: Emit) -> Result:
     """Leaves out the puzzle's squares, which the parent has, and which may be millions."""
-    result: Result = sys.modules[_TASKS].perform(job, emit, memory_mb)
+    result: Result = sys.modules[_PERFORM].perform(job, emit)
     return replace(result, puzzle=Puzzle(job.puzzle.n))
 
 
 def with_result(job: Job, events: Generator[Any]) -> Generator[Any]:
     """For a call that returns a `Result`. If it is cut short, its events say how far it got."""
     known: dict[str, Any] = {"puzzle": job.puzzle}
-    found = 0
+    found, lists_boards = 0, TASKS[job.task].lists_boards
     with closing(events):
         for event in events:
             if type(event) is Found:
-                found += job.task is Task.LIST
+                found += lists_boards
             elif type(event) is Tally:
                 found = event.at_least
             elif type(event) in (Chosen, Loaded, Sized):
@@ -59,8 +61,8 @@ def with_result(job: Job, events: Generator[Any]) -> Generator[Any]:
             elif type(event) is Ending:
                 break
             yield event
-    result = event.value or job.result(Status.UNKNOWN, outcome=event.outcome, reason=event.reason)
-    is_partial_count = job.task in (Task.COUNT, Task.LIST) and result.count is None
+    result = event.value or job.result(outcome=event.outcome, reason=event.reason)
+    is_partial_count = job.task.answer_field == "count" and result.count is None
     yield replace(
         result,
         **known,

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import threading
 from collections.abc import Callable, Sequence
 from contextlib import closing
@@ -11,14 +12,15 @@ from pathlib import Path
 from typing import Any
 
 from queenslab._util.codec import digest_of, from_json, json_object
-from queenslab.core.answers import Result
+from queenslab.core.answers import Answer, Result
 from queenslab.core.puzzle import puzzle_id
 from queenslab.errors import InputError
 from queenslab.runners.isolation.events import Emit
+from queenslab.runners.loading.driver import Chosen, Loaded
 from queenslab.runners.store.digests import NO_DIGESTS, Digests, model_digests
 from queenslab.runners.store.journal import Journal, read_journal
 from queenslab.runners.store.versions import STATED, change_of_version, versions_now
-from queenslab.runners.tasks.job import INSPECTION, Chosen, Job, Loaded, Planned, Prefix, UnitDone
+from queenslab.runners.tasks.job import INSPECTION, Job, Planned, Prefix, Resumed, UnitDone
 
 FORMAT, VERSION = "queenslab-checkpoint", 1
 _SAVE_SECONDS = 0.5
@@ -53,7 +55,8 @@ class _Saved:
         elif entry["entry"] in ("prefix", "frontier"):
             self.prefix = tuple(entry["prefix"])
         elif entry["entry"] == "answer":
-            self.answer = {key: entry[key] for key in ("model", *_ANSWER_KEYS)}
+            answer = from_json(Answer, entry | {"task": re.split("[-:]", entry["job"])[0]})
+            self.answer = {key: getattr(answer, key) for key in ("model", *_ANSWER_KEYS)}
 
 
 class Checkpoint:
@@ -74,15 +77,14 @@ class Checkpoint:
     def close(self) -> None:
         self._journal.close()
 
-    def resume(self, job: Job, run: Callable[[Job, Emit], Result]) -> Result:
+    def resume(self, run: Callable[[Job, Emit], Result], job: Job, emit: Emit) -> Result:
         """Hand `run` what is left of the job, and save what it reports."""
         name = _name(job)
         if name not in self._saved:
             self._append(name, {"entry": "start", "label": _label(job)})
         saved = self._saved.get(name) or _Saved(_label(job))
         if saved.answer is not None:
-            result = from_json(Result, saved.answer | {"puzzle": job.puzzle, "task": job.task})
-            return replace(result, solution=result.solution and tuple(result.solution))
+            return job.result(**saved.answer)
         job = replace(
             job,
             # Units belong to the model that split the count. A prefix holds for any.
@@ -91,7 +93,8 @@ class Checkpoint:
             done_units=saved.units,
             scheme=saved.plan and saved.plan.scheme,
         )
-        with closing(_Saver(job, saved.plan, partial(self._append, name))) as saver:
+        emit(Resumed(len(saved.units), len(saved.prefix)))
+        with closing(_Saver(job, saved.plan, partial(self._append, name), emit)) as saver:
             result = run(job, saver.note)
             if result.answered:
                 saver.note_answer(result)
@@ -136,8 +139,10 @@ class Checkpoint:
 class _Saver:
     """Writes on a timer, since units may end a million a minute or an hour apart."""
 
-    def __init__(self, job: Job, plan: Planned | None, append: Callable[..., None]) -> None:
-        self._plan, self._append = plan, append
+    def __init__(
+        self, job: Job, plan: Planned | None, append: Callable[..., None], emit: Emit
+    ) -> None:
+        self._plan, self._append, self._emit = plan, append, emit
         self._model = {"model": job.model} | model_digests(job.model)._asdict()
         self._waiting: list[Entry] = []
         self._lock = threading.Lock()
@@ -154,6 +159,7 @@ class _Saver:
     def note(self, event: object) -> None:
         if self._failure:
             raise self._failure
+        self._emit(event)
         with self._lock:
             if isinstance(event, UnitDone):
                 entry = self._open_units()

@@ -10,7 +10,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from queenslab._util.codec import json_object
+from queenslab._util.codec import Plain
 from queenslab.core.puzzle import Puzzle, puzzle_id
 from queenslab.runners.tasks.job import all_cores
 
@@ -36,7 +36,7 @@ def command_options(**options: object) -> list[str]:
 
 
 @dataclass(frozen=True)
-class PuzzleInfo:
+class PuzzleInfo(Plain):
     """Names a puzzle without holding its squares."""
 
     id: str
@@ -68,12 +68,9 @@ class PuzzleInfo:
             **details,
         )
 
-    def to_json(self) -> dict[str, Any]:
-        return json_object(self)
-
 
 @dataclass(frozen=True)
-class Environment:
+class Environment(Plain):
     """The machine and software of a run."""
 
     host: str
@@ -84,9 +81,6 @@ class Environment:
     python: str
     libraries: Mapping[str, str] = field(default_factory=dict, hash=False)
     """The version of queenslab and of each library that the models use."""
-
-    def to_json(self) -> dict[str, Any]:
-        return json_object(self)
 
 
 @cache

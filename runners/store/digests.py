@@ -34,7 +34,7 @@ NO_DIGESTS = Digests()
 def model_digests(model: str, function: Function | None = None) -> Digests:
     if function:
         return Digests(digest_of(function.pickled))
-    if (file := parse_spec(model).file) is None:
+    if not isinstance(file := parse_spec(model).own, Path):
         return NO_DIGESTS
     files = [file.resolve()]
     for each in files:

@@ -94,7 +94,7 @@ class Folder:
                 self._refuse(f"of another version of {model}: {change}")
 
     def _differences(self, planned_runs: Sequence[PlannedRun]) -> Iterable[str]:
-        for wanted in {(planned.limits, planned.job.threads) for planned in planned_runs}:
+        for wanted in {(planned.job.limits, planned.job.threads) for planned in planned_runs}:
             for found in self._settings - {wanted}:
                 yield f"with other limits ({_in_words(*found)}, not {_in_words(*wanted)})"
         for planned in planned_runs:

@@ -4,22 +4,20 @@ from __future__ import annotations
 
 import os
 from collections import Counter
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, fields
+from collections.abc import Iterable
+from dataclasses import dataclass, fields
 from functools import cache
 from pathlib import Path
 from typing import Any
 
-from queenslab._util.codec import from_json, json_object, shared_fields
-from queenslab._util.text import counted, short_repr
-from queenslab.core.answers import Outcome, Result, Seconds, Status, Task
-from queenslab.core.puzzle import Puzzle
+from queenslab._util.codec import from_json, json_object
+from queenslab._util.text import counted
+from queenslab.core.answers import Answer, Outcome, Task
 from queenslab.errors import InputError
 from queenslab.runners.isolation.limits import NO_LIMITS, Limits
-from queenslab.runners.judge import Dispute, Expected
+from queenslab.runners.judge import Expected
 from queenslab.runners.store.context import Environment, PuzzleInfo
 from queenslab.runners.store.journal import read_journal
-from queenslab.runners.timed_runs import Run
 
 RUNS_FILE = "runs.jsonl"
 FORMAT, VERSION = "queenslab-run", 1
@@ -34,34 +32,15 @@ def run_key(
     return puzzle.id, puzzle.family, puzzle.seed, task, fundamental, model, repeat, seed
 
 
-@dataclass(frozen=True, slots=True)
-class Record:
-    """One run of one model on one puzzle and task. The answer's fields are those of `Result`."""
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Record(Answer):
+    """One run of one model on one puzzle and task. `model` is the name asked for.
+
+    Past 256 rows the board is checked but not stored, and `digest` stands for it.
+    """
 
     puzzle: PuzzleInfo
-    task: Task
-    model: str
-    """As it was asked for, with its options."""
     environment: Environment
-    outcome: Outcome | None = None
-    """None if the run was skipped: the model had already hit its limit in the series."""
-    status: Status = Status.UNKNOWN
-    solution: tuple[int, ...] | None = None
-    """Past 256 rows the board is checked but not stored, and `digest` stands for it."""
-    count: int | None = None
-    at_least: int | None = None
-    classes: Mapping[int, int] | None = None
-    digest: str | None = None
-    reason: str | None = None
-    answered_by: str | None = None
-    """The model that `auto` chose; otherwise the same as `model`."""
-    faults: tuple[Dispute, ...] = ()
-    """What the checker and the published values hold against this run."""
-    seconds: Seconds = field(default_factory=Seconds)
-    peak_memory_mb: float | None = None
-    effort: Mapping[str, int] = field(default_factory=dict)
-    size: Mapping[str, int] = field(default_factory=dict)
-    fundamental: bool = False
     repeat: int = 0
     """Counted from 0."""
     seed: int = 0
@@ -77,14 +56,12 @@ class Record:
     """The command line that makes this run again."""
     finished_at: str = ""
     """UTC, in ISO 8601."""
-    reduced: bool = True
-    model_version: str | None = None
     imports_digest: str | None = None
     """Of the modules beside a model file that it imports."""
     retry: bool = False
     """Whether it replaces the earlier records of its run, which had failed or lack `expected`."""
 
-    __repr__ = short_repr
+    _not_in_json = "key", "skipped", "answered", "failed"
 
     @property
     def key(self) -> Key:
@@ -92,29 +69,15 @@ class Record:
 
     @property
     def skipped(self) -> bool:
-        return self.outcome is None
-
-    @property
-    def answered(self) -> bool:
-        """Whether it gave an answer, right or wrong."""
-        return self.outcome is Outcome.FINISHED and self.status is not Status.UNKNOWN
+        return self.outcome is Outcome.SKIPPED
 
     @property
     def failed(self) -> bool:
         """Whether it crashed, or its model was not installed."""
-        is_missing = self.outcome is Outcome.UNSUPPORTED and " needs the " in (self.reason or "")
-        return self.outcome is Outcome.ERROR or is_missing
-
-    def as_run(self, puzzle: Puzzle) -> Run:
-        """The run as a comparison holds it."""
-        model, outcome = self.answered_by or self.model, self.outcome or Outcome.TIMEOUT
-        values = shared_fields(self, Result)
-        values.update(puzzle=puzzle, model=model, outcome=outcome)
-        return Run(self.model, Result(**values), self.faults, self.digest)
+        return self.outcome is Outcome.ERROR or self.not_installed
 
     def to_json(self) -> dict[str, Any]:
-        line = {"format": FORMAT, "version": VERSION, "n": self.puzzle.n} | json_object(self)
-        return line | {"outcome": line["outcome"] or "skipped"}
+        return {"format": FORMAT, "version": VERSION, "n": self.puzzle.n} | json_object(self)
 
     @classmethod
     def from_json(cls, data: Any) -> Record:
@@ -124,19 +87,18 @@ class Record:
         measures += [data["peak_memory_mb"] or 0, data["puzzle"]["published_halfway"] or 0]
         if not data.keys() >= _KEYS or not all(0 <= each < 2**63 for each in measures):
             raise ValueError("a key is missing, or a measure is out of range")
-        outcome = None if data["outcome"] == "skipped" else Outcome(data["outcome"])
         environment = _shared(from_json(Environment, data["environment"]))
-        # The first release had no such key, and reduced the puzzle for built-in models only.
-        data = {"reduced": data["model_digest"] is None} | data
-        return from_json(cls, data | {"outcome": outcome, "environment": environment})
+        return from_json(cls, _in_older_lines(data) | data | {"environment": environment})
 
 
-_KEYS = {each.name for each in fields(Record)} - {
-    "reduced",
-    "model_version",
-    "imports_digest",
-    "retry",
-}
+_ADDED_LATER = {"reduced", "model_version", "imports_digest", "retry", "not_installed"}
+_KEYS = {each.name for each in fields(Record)} - _ADDED_LATER
+
+
+def _in_older_lines(data: Any) -> dict[str, bool]:
+    """What a line means if it lacks these keys."""
+    is_missing = data["outcome"] == Outcome.UNSUPPORTED and " needs the " in str(data["reason"])
+    return {"reduced": data["model_digest"] is None, "not_installed": is_missing}
 
 
 @cache

@@ -3,27 +3,25 @@
 from collections.abc import Mapping
 from functools import partial
 
-from queenslab.runners.isolation.calls import drain, stream
+from queenslab.models.contract import Settings
+from queenslab.runners.isolation.calls import stream
 from queenslab.runners.isolation.events import Emit
 from queenslab.runners.isolation.limits import Limits
-from queenslab.runners.loading.spec import parse_spec
+from queenslab.runners.loading.adapters import driver_for
+from queenslab.runners.loading.driver import Loaded
+from queenslab.runners.loading.spec import MODELS, parse_spec
 from queenslab.runners.store.context import this_environment
 from queenslab.runners.store.records import Record
 
 STATED = "its version"
-_LIBRARIES = {
-    "cpsat": "ortools",
-    "mip": "ortools",
-    "sat": "python-sat",
-    "csp": "python-constraint2",
-}
 _ASKING = Limits(seconds=60)
 Versions = Mapping[str, str | None]
 """Those of libraries by name, and under `STATED` the one that the model gives itself."""
 
 
 def versions_in(record: Record) -> Versions:
-    library = _LIBRARIES.get((record.answered_by or record.model).partition(":")[0], "")
+    model = MODELS.get((record.answered_by or record.model).partition(":")[0])
+    library = model.library if model else ""
     known = {STATED: record.model_version, library: record.environment.libraries.get(library)}
     return {name: version for name, version in known.items() if version}
 
@@ -32,8 +30,11 @@ def versions_now(model: str | None) -> Versions:
     """On this machine. Asking a model takes a process, so name it only if it states a version."""
     if model is None or parse_spec(model).missing:
         return this_environment().libraries
-    ending = drain(stream(partial(_ask, model), _ASKING, foreign=True))
-    return {**this_environment().libraries, STATED: ending.value or f"unknown ({ending.reason})"}
+    stated = {STATED: "unknown"}
+    for event in stream(partial(_load, model), _ASKING, foreign=True):
+        if isinstance(event, Loaded) and event.model_version:
+            stated = {STATED: event.model_version}
+    return {**this_environment().libraries, **stated}
 
 
 def change_of_version(saved: Versions, now: Versions) -> str | None:
@@ -51,6 +52,5 @@ def _is_same(then: str, now: str) -> bool:
     return then in (now, new) or is_cut
 
 
-def _ask(model: str, emit: Emit) -> object:
-    spec = parse_spec(model)
-    return spec.load(emit).version(**spec.options)
+def _load(model: str, emit: Emit) -> None:
+    assert driver_for(parse_spec(model), Settings(), emit).module

@@ -5,7 +5,8 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from threading import Lock
 
-from queenslab.core.answers import Result, Status
+from queenslab._util.text import counted
+from queenslab.core.answers import Answer, Result, Status, Task
 from queenslab.core.puzzle import Solution
 from queenslab.core.symmetry import (
     HALF_TURN,
@@ -20,18 +21,62 @@ from queenslab.models.contract import Units
 from queenslab.models.reduced import Reduced
 from queenslab.models.tuned.compiled.threads import on_threads
 from queenslab.runners.isolation.events import Phase, import_off_the_clock
-from queenslab.runners.loading.driver import Driver
-from queenslab.runners.tasks.job import Found, Job, Planned, Tally, UnitDone
+from queenslab.runners.loading.driver import Driver, Found
+from queenslab.runners.tasks.definition import Definition, Difference, MissedBoard
+from queenslab.runners.tasks.job import Job, Planned, Tally, UnitDone
 
 
-def count_solutions(job: Job, puzzle: Reduced, driver: Driver) -> Result:
+class Count(Definition):
+    has_classes = True
+    boards_from: Task | None = Task.LIST
+
+    def run(self, job: Job, puzzle: Reduced, driver: Driver) -> Result:
+        return _count(job, puzzle, driver)
+
+    def difference(self, one: Answer, other: Answer, missed: MissedBoard) -> Difference | None:
+        """Even a count that was cut short is evidence against a smaller total."""
+        if other.count is None:
+            return None
+        board = missed(one, other)
+        if (one.count or one.at_least or 0) > other.count:
+            words = f"{found(one)}, but {found(other)}{', and misses this one' if board else ''}"
+        elif one.count is None and board:
+            words = f"{one.model} found this solution, which {other.model} misses"
+        elif one.count == other.count and one.digest != other.digest:
+            words = f"{one.model} and {other.model} list different solutions"
+            words += f"; {other.model} misses this one" if board else ""
+        else:
+            return None
+        return Difference(words, board, is_proof=board is not None)
+
+    def describe(self, result: Result) -> str:
+        if result.count is None:
+            return f"{super().describe(result)}; at least {result.at_least or 0} found"
+        return super().describe(result) + ("" if result.count else " (0 solutions)")
+
+    def _what_was_done(self, result: Result) -> str:
+        noun = "solution" if result.count == 1 else "solutions"
+        if not result.classes:
+            return f"{result.count} {noun}, counted"
+        sizes = ", ".join(f"{counted(k, 'class')} of {size}" for size, k in result.classes.items())
+        total = sum(size * number for size, number in result.classes.items())
+        return f"{result.count} fundamental {noun} ({sizes}; {total} in all), counted"
+
+
+def found(answer: Answer) -> str:
+    if answer.count is None:
+        return f"{answer.model} found at least {counted(answer.at_least or 0, 'solution')}"
+    return f"{answer.model} found {counted(answer.count, 'solution')}"
+
+
+def _count(job: Job, puzzle: Reduced, driver: Driver) -> Result:
     # On one square every symmetry is the identity.
     symmetries = kept_symmetries(job.puzzle) if job.fundamental and puzzle.n > 1 else ()
     # The search for rotation-symmetric solutions needs a row to fit in a word.
     can_use_units = HALF_TURN not in symmetries or puzzle.n <= 64
     units = driver.units(puzzle) if can_use_units else None
     if units is None:
-        return count_answer(job, _visit_all(puzzle, driver, symmetries))
+        return _answer(job, _visit_all(puzzle, driver, symmetries))
     total = _sum_units(job, units, driver, group_size=len(symmetries) or 1)
     if job.only_units is not None:
         return job.result(Status.UNKNOWN, reason="only some units were counted")
@@ -43,10 +88,10 @@ def count_solutions(job: Job, puzzle: Reduced, driver: Driver) -> Result:
         quarter = (
             rotations.count_fixed_by(QUARTER_TURN, puzzle) if QUARTER_TURN in symmetries else 0
         )
-    return count_answer(job, classes_by_size(len(symmetries) or 1, total, half, quarter))
+    return _answer(job, classes_by_size(len(symmetries) or 1, total, half, quarter))
 
 
-def count_answer(job: Job, classes: Mapping[int, int]) -> Result:
+def _answer(job: Job, classes: Mapping[int, int]) -> Result:
     """`classes` is the number of each size. Without symmetries each solution is a class of 1."""
     count = sum(classes.values())
     by_size = dict(sorted(classes.items(), reverse=True)) if job.fundamental else None

@@ -8,36 +8,51 @@ is slow to answer, the search goes on to the next row, whose questions are small
 from collections.abc import Sequence
 from contextlib import suppress
 
+from queenslab.core.answers import Answer, Result, Status
 from queenslab.core.puzzle import Solution
 from queenslab.models.reduced import Reduced
-from queenslab.runners.loading.driver import Driver, OutOfSlices
-from queenslab.runners.tasks.job import Found, Prefix
+from queenslab.runners.loading.driver import Driver, Undecided
+from queenslab.runners.tasks.definition import Definition, Difference, MissedBoard
+from queenslab.runners.tasks.job import Job, Prefix
+from queenslab.runners.tasks.solve import board_answer
 
-_FIRST_BUDGET = 24  # Slices for a question.
+_FIRST_SLICES = 24  # For each question.
 
 
-def first_solution(
-    puzzle: Reduced, driver: Driver, frontier: Sequence[int] = ()
-) -> Solution | None:
+class First(Definition):
+    def run(self, job: Job, puzzle: Reduced, driver: Driver) -> Result:
+        if driver.gives_first:
+            return board_answer(job, driver.find_first(puzzle))
+        return board_answer(job, _row_by_row(puzzle, driver, job.prefix))
+
+    def difference(self, one: Answer, other: Answer, missed: MissedBoard) -> Difference | None:
+        if not one.status is other.status is Status.SOLVED:
+            return super().difference(one, other, missed)
+        if one.solution and other.solution:
+            words = f"found this solution, which comes before the first of {other.model}"
+            board = tuple(one.solution)
+            is_earlier = board < tuple(other.solution)
+            return Difference(f"{one.model} {words}", board, True) if is_earlier else None
+        words = f"{one.model} and {other.model} give different first solutions"
+        return None if one.digest == other.digest else Difference(words)
+
+
+def _row_by_row(puzzle: Reduced, driver: Driver, frontier: Sequence[int]) -> Solution | None:
     """No solution comes before `frontier`, the columns of the first empty rows."""
-    if driver.declares("UNREDUCED"):
-        return _smallest_of_all(puzzle, driver)
-    if driver.declares("LEXICOGRAPHIC"):
-        return driver.find_one(puzzle)
-    budget = _FIRST_BUDGET
+    slices = _FIRST_SLICES
 
     def first_from(
         puzzle: Reduced, prefix: list[int], frontier: Sequence[int], known: Solution | None
     ) -> Solution | None:
         """The puzzle has the prefix among its givens, and `known` is a completion of it."""
-        nonlocal budget
+        nonlocal slices
         if puzzle.obstacle():
             return None
         if not puzzle.rows:
             known = puzzle.whole_board([])
         if known is None and not frontier:
-            with suppress(OutOfSlices):
-                if (known := driver.find_one(puzzle, budget)) is None:
+            with suppress(Undecided):
+                if (known := driver.find_one(puzzle, slices)) is None:
                     return None
         if prefix and not frontier:
             driver.emit(Prefix(prefix, is_proved=known is not None))
@@ -50,20 +65,9 @@ def first_solution(
             rest = frontier[1:] if column == start else ()
             if found := first_from(narrower, [*prefix, column], rest, same):
                 return found
-        budget *= 2  # Row order refutes worse than the model does, so give that longer.
+        # Going on row by row was a slow way to learn that this prefix has no completion. The model
+        # does that better, so from now on it gets twice as long for each question.
+        slices *= 2
         return None
 
     return first_from(puzzle, [], frontier, None)
-
-
-def _smallest_of_all(puzzle: Reduced, driver: Driver) -> Solution | None:
-    """For a model that takes only the puzzle as given, and not narrower questions about it."""
-    smallest: list[tuple[int, ...]] = []
-
-    def keep(board: Solution) -> bool:
-        driver.emit(Found(tuple(board)))
-        smallest[:] = [min([*smallest, tuple(board)])]
-        return True
-
-    driver.search(puzzle, keep)
-    return smallest[0] if smallest else None

@@ -1,16 +1,17 @@
 """A job for a model, and the events that it reports while it works."""
 
 import os
+import sys
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from queenslab._util.stable_random import MAX_SEED
 from queenslab.core.answers import Result, Status, Task
-from queenslab.core.puzzle import Puzzle, Solution
-from queenslab.errors import InputError, require_between
-from queenslab.models.contract import Effort
+from queenslab.core.puzzle import Puzzle
+from queenslab.errors import require_between
 from queenslab.runners.isolation.events import batched, superseding
+from queenslab.runners.isolation.limits import NO_LIMITS, Limits
 from queenslab.runners.loading.functions import Function
 
 MAX_THREADS = 1024
@@ -33,7 +34,8 @@ class Job:
     seed: int = 0
     fundamental: bool = False
     """Count or list classes under the symmetries that the puzzle keeps."""
-    limit: int | None = None
+    limits: Limits = NO_LIMITS
+    max_boards: int | None = None
     """List no more than this many."""
     prefix: tuple[int, ...] = ()
     """Resume `first`: the last `Prefix` that this puzzle reported."""
@@ -49,36 +51,12 @@ class Job:
     def __post_init__(self) -> None:
         require_between("threads", self.threads, 1, MAX_THREADS)
         require_between("the seed", self.seed, 0, MAX_SEED)
-        if self.limit is not None and not (hasattr(self.limit, "__index__") and self.limit > 0):
-            raise InputError(f"the limit must be a whole number, at least 1, not {self.limit!r}")
+        if self.max_boards is not None:
+            require_between("the limit", self.max_boards, 1, sys.maxsize)
 
-    def result(self, status: Status, **fields: Any) -> Result:
-        return Result(self.puzzle, self.task, self.model, status=status, **fields)
-
-
-class Chosen(NamedTuple):
-    """This model is the one at work."""
-
-    model: str
-
-
-class Loaded(NamedTuple):
-    """What the model says of itself. The fields are those of `Result`."""
-
-    reduced: bool
-    model_version: str | None
-
-
-class Sized(NamedTuple):
-    size: Effort
-
-
-@batched
-class Found(NamedTuple):
-    """A solution that was visited, for the checker. A fundamental `list` gives its class's size."""
-
-    board: Solution
-    class_size: int | None = None
+    def result(self, status: Status = Status.UNKNOWN, **fields: Any) -> Result:
+        fields = {"model": self.model, "fundamental": self.fundamental} | fields
+        return Result(puzzle=self.puzzle, task=self.task, status=status, **fields)
 
 
 @superseding
@@ -107,3 +85,10 @@ class Prefix(NamedTuple):
     columns: Sequence[int]
     is_proved: bool = True
     """Whether a solution is known to start with them, so that the first one does."""
+
+
+class Resumed(NamedTuple):
+    """How much of the job a checkpoint held."""
+
+    units: int
+    rows: int

@@ -4,7 +4,7 @@ from queenslab.checking.board import Check
 from queenslab.checking.certificate import Verification
 from queenslab.checking.many_boards import CheckedBoard, Checks
 from queenslab.checking.submitted import check
-from queenslab.core.answers import Outcome, Result, Seconds, Status, Task
+from queenslab.core.answers import Dispute, Outcome, Result, Run, Seconds, Status, Task
 from queenslab.core.puzzle import Puzzle, Square
 from queenslab.errors import IncompleteError, InputError, UnsupportedError, WrongAnswerError
 from queenslab.exports.formats import export
@@ -25,24 +25,22 @@ from queenslab.notations import Format, draw_svg, format_board, parse_puzzle, re
 from queenslab.reporting.publishing import report, report_changes
 from queenslab.reporting.written import Report
 from queenslab.runners.bench.campaign import Campaign, bench
-from queenslab.runners.catalogue import ModelSource, model_source
+from queenslab.runners.catalogue import ModelSource, list_models, model_source
 from queenslab.runners.certificates.certify import certify, verify
 from queenslab.runners.check_all import check_all
 from queenslab.runners.comparing.race import compare
 from queenslab.runners.comparing.table import Comparison, Timing
-from queenslab.runners.judge import Dispute, Verdict
+from queenslab.runners.judge import Verdict
 from queenslab.runners.placements import Placements, placements
 from queenslab.runners.solving import (
     SolutionClass,
     count,
     first,
     fundamental_solutions,
-    list_models,
     solutions,
     solve,
 )
 from queenslab.runners.store.records import Record, read_records
-from queenslab.runners.timed_runs import Run
 from queenslab.tracing.page import trace_page
 from queenslab.tracing.recording import Trace, trace
 from queenslab.tracing.steps import Action, Step

@@ -150,31 +150,29 @@ def test_accidents_become_findings(graded, source, kind, words, line):
 
 
 @pytest.mark.parametrize(
-    ("board", "name"),
+    "board",
     [
-        ("['.' * c + 'Q' + '.' * (n - 1 - c) for c in b]", "rows of text"),
-        ("'\\n'.join(' '.join('.Q'[c == k] for k in range(n)) for c in b)", "rows of text"),
-        ("[[int(c == k) for k in range(n)] for c in b]", "matrices"),
-        ("dict(reversed([*enumerate(b)]))", "dicts"),
-        ("{f'q{r}': c for r, c in reversed([*enumerate(b)])}", "dicts"),
-        ("''.join(map(str, b))", "digits"),
-        ("[float(c) for c in b]", "floats"),
-        ("[*enumerate(b)]", "pairs"),
-        ("{(r + 1, c + 1) for r, c in enumerate(b)}", "pairs"),
-        ("[c + 1 for c in b]", "from 1 to n"),
+        "['.' * c + 'Q' + '.' * (n - 1 - c) for c in b]",
+        "'\\n'.join(' '.join('.Q'[c == k] for k in range(n)) for c in b)",
+        "[[int(c == k) for k in range(n)] for c in b]",
+        "dict(reversed([*enumerate(b)]))",
+        "{f'q{r}': c for r, c in reversed([*enumerate(b)])}",
+        "''.join(map(str, b))",
+        "[float(c) for c in b]",
+        "[*enumerate(b)]",
+        "{(r + 1, c + 1) for r, c in enumerate(b)}",
+        "[c + 1 for c in b]",
     ],
 )
-def test_a_right_search_in_the_wrong_format_is_told_so(graded, board, name):
+def test_a_right_search_in_the_wrong_format_is_told_so(graded, board):
     result = graded(wrapped(f"return [{board} for b in right(n, queens)]"))
     assert (result.passed, result.correct) == (False, 70)
-    assert re.match(
-        f"the search is right apart from its format.*{name}", result.findings[0].message
-    )
+    assert result.findings[0].message.startswith("the search is right apart from its format")
 
 
 def test_boards_with_their_count_are_not_taken_for_matrices(graded):
     result = graded(wrapped("return (found := list(right(n, queens))), len(found)"))
-    assert "matrices" not in result.to_text()
+    assert "wrong-format" not in result.mistakes
 
 
 def test_counting_from_one_is_seen_though_givens_are_copied_in(graded):

@@ -13,9 +13,9 @@ from queenslab.checking import published
 from queenslab.core.answers import Task
 from queenslab.core.puzzle import Puzzle
 from queenslab.errors import UnsupportedError
+from queenslab.runners.catalogue import list_models
+from queenslab.runners.loading.driver import Found
 from queenslab.runners.loading.spec import MODELS, parse_spec
-from queenslab.runners.solving import list_models
-from queenslab.runners.tasks.job import Found
 from support.jobs import ask, events_of, listed
 from support.oracle import all_solutions, completions, fits, images
 from support.product import ROOT
@@ -135,7 +135,7 @@ def test_published_counts_for_nine_and_ten(model):
 
 @pytest.mark.parametrize("model", ENUMERATING)
 def test_a_limited_list_is_not_a_count(model):
-    answer, events = events_of(Puzzle(8), "list", model, limit=5)
+    answer, events = events_of(Puzzle(8), "list", model, max_boards=5)
     assert (answer.status, answer.count) == ("solved", None)
     assert sum(isinstance(event, Found) for event in events) == 5
 

@@ -1,8 +1,9 @@
 """Runs a model in the test's own process, which is quicker than starting a child for each case."""
 
 from queenslab.core.answers import Task
+from queenslab.runners.loading.driver import Found
 from queenslab.runners.running.perform import perform
-from queenslab.runners.tasks.job import Found, Job
+from queenslab.runners.tasks.job import Job
 
 
 def ask(puzzle, task, model, **options):

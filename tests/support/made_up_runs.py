@@ -24,14 +24,14 @@ def sample(constraints, seed, published=None):
 def run(model, puzzle, took, **details):
     """`took` is seconds, a quarter of them to build; or how the run ended without an answer."""
     puzzle = board(puzzle) if isinstance(puzzle, int) else puzzle
-    record = Record(puzzle, Task.SOLVE, model, MACHINE, limits=LIMITS)
+    record = Record(puzzle=puzzle, task=Task.SOLVE, model=model, environment=MACHINE, limits=LIMITS)
     if took == "gave up":
         record = replace(record, outcome=Outcome.FINISHED, seconds=Seconds(0, 0.001, 0.001))
     elif took == "timeout":
         record = replace(record, outcome=Outcome.TIMEOUT, seconds=Seconds(0, 10.01, 10))
     elif took in tuple(Outcome):
         record = replace(record, outcome=Outcome(took))
-    elif took != "skipped":
+    else:
         seconds = Seconds(took / 4, took * 3 / 4, took)
         record = replace(record, outcome=Outcome.FINISHED, status=Status.SOLVED, seconds=seconds)
     return replace(record, **details)

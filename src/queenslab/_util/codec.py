@@ -6,17 +6,33 @@ from dataclasses import fields, is_dataclass
 from enum import Enum
 from functools import cache
 from pathlib import PurePath
-from typing import Any, TypeVar
+from typing import Any, ClassVar, TypeVar
+
+from queenslab._util.text import short_repr
 
 T = TypeVar("T")
 
 _SCALARS = frozenset([type(None), bool, int, float, str])
 
 
+class Plain:
+    """A dataclass that users see. Its repr fits on a screen, and it can be written as JSON."""
+
+    __slots__ = ()
+    _not_in_json: ClassVar[tuple[str, ...]] = ()
+
+    def __init_subclass__(cls) -> None:
+        cls.__repr__ = short_repr  # type: ignore[method-assign]
+
+    def to_json(self) -> dict[str, Any]:
+        """The fields and properties, as plain lists, numbers and text."""
+        return json_object(self)
+
+
 def json_object(source: Any, *names: str) -> dict[str, Any]:
-    """These attributes, or by default all the fields, as plain lists, numbers and text."""
+    """These attributes, or by default all, as plain lists, numbers and text."""
     kind: type = type(source)
-    return {name: _plain(getattr(source, name)) for name in names or _field_names(kind)}
+    return {name: _plain(getattr(source, name)) for name in names or _json_names(kind)}
 
 
 def _plain(value: Any) -> Any:
@@ -45,14 +61,12 @@ def from_json(kind: type[T], data: Any) -> T:
         raise ValueError(str(error)) from None
 
 
-def shared_fields(source: Any, target: type) -> dict[str, Any]:
-    """What one dataclass holds of another's fields."""
-    return {name: getattr(source, name) for name in _field_names(target) if hasattr(source, name)}
-
-
 @cache
-def _field_names(dataclass: type) -> tuple[str, ...]:
-    return tuple(field.name for field in fields(dataclass))
+def _json_names(kind: type) -> tuple[str, ...]:
+    names = [field.name for field in fields(kind)]
+    if issubclass(kind, Plain):
+        names += (name for name in dir(kind) if isinstance(getattr(kind, name), property))
+    return tuple(name for name in names if name not in getattr(kind, "_not_in_json", ()))
 
 
 def digest_of(data: bytes) -> str:

@@ -7,8 +7,8 @@ from itertools import combinations, islice
 from operator import add, sub
 from typing import Any
 
-from queenslab._util.codec import json_object
-from queenslab._util.text import counted, short_repr
+from queenslab._util.codec import Plain
+from queenslab._util.text import counted
 from queenslab.core.names import square_name
 from queenslab.core.puzzle import Puzzle, Solution, Square
 from queenslab.errors import WrongAnswerError
@@ -21,7 +21,7 @@ _CHUNK_ROWS = 1 << 20
 
 
 @dataclass(frozen=True)
-class Check:
+class Check(Plain):
     """What the checker found. `valid`: no rule is broken. `complete`: every row has a queen."""
 
     valid: bool
@@ -29,11 +29,6 @@ class Check:
     attacks: tuple[tuple[Square, Square], ...]
     faults: tuple[str, ...]
     """Each broken rule in words, the attacks included."""
-
-    __repr__ = short_repr
-
-    def to_json(self) -> dict[str, Any]:
-        return json_object(self)
 
 
 def check_givens(puzzle: Puzzle) -> Check:

@@ -4,8 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from queenslab._util.codec import json_object
-from queenslab._util.text import short_repr
+from queenslab._util.codec import Plain
 from queenslab.checking.board import Check
 from queenslab.checking.published import SOLUTIONS
 from queenslab.checking.submitted import check_board, warn_if_bare, with_rules
@@ -17,7 +16,7 @@ Count = Callable[[Puzzle], int | None]
 
 
 @dataclass(frozen=True)
-class CheckedBoard:
+class CheckedBoard(Plain):
     n: int
     line: int | None
     """Where it starts, if it came from a text."""
@@ -25,21 +24,17 @@ class CheckedBoard:
     repeats: int | None
     """The index of the first board with the same queens, if that is an earlier one."""
 
-    __repr__ = short_repr
-
     def to_json(self) -> dict[str, Any]:
         return {"n": self.n, "line": self.line, **self.check.to_json(), "repeats": self.repeats}
 
 
 @dataclass(frozen=True)
-class Checks:
+class Checks(Plain):
     """What `check_all` found. `valid` and `complete` hold if they hold for every board."""
 
     boards: tuple[CheckedBoard, ...]
     total: int | None = None
     """How many solutions there are, if several boards answer one puzzle that is quick to count."""
-
-    __repr__ = short_repr
 
     @property
     def n(self) -> int | None:
@@ -59,9 +54,6 @@ class Checks:
         """How many of the `total` solutions are not among the boards."""
         found = sum(x.check.valid and x.check.complete and x.repeats is None for x in self.boards)
         return None if self.total is None else self.total - found
-
-    def to_json(self) -> dict[str, Any]:
-        return json_object(self, "n", "valid", "complete", "total", "missing", "boards")
 
 
 def check_boards(boards: Sequence[ParsedBoard], puzzle: Puzzle | None, count: Count) -> Checks:

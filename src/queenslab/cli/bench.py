@@ -11,10 +11,9 @@ from typer import Argument, Option
 
 from queenslab._util.text import counted, printable
 from queenslab.cli import options
-from queenslab.cli.long_jobs import Scheduler
+from queenslab.cli.answering import Scheduler
 from queenslab.cli.output import Exit, Output, note
 from queenslab.cli.progress import Bar
-from queenslab.notations import write_json
 from queenslab.runners.isolation.events import Progress
 
 if TYPE_CHECKING:
@@ -81,11 +80,8 @@ def command(
         except KeyboardInterrupt:
             note(f"stopped; finished runs are saved in {out}, and the same command resumes")
             raise
-        if to.as_json:
-            write_json(stream, campaign.to_json())
-        else:
-            print(*map(printable, _in_words(campaign)), sep="\n", file=stream)
-    if any(ruling.disputes for ruling in campaign.rulings):
+        to.write(stream, campaign.to_json(), map(printable, _in_words(campaign)))
+    if campaign.disagreements:
         return Exit.WRONG
     return Exit.ANSWERED if campaign.answered else Exit.NO_ANSWER
 

@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, TextIO
 
 from queenslab._util.saving import PUZZLE, keep_so_far, role_of
-from queenslab._util.text import duration, printable
-from queenslab.cli.output import Exit, has_suffix, note
+from queenslab.cli import options
+from queenslab.cli.output import Exit, Output, has_suffix, note
 from queenslab.core.answers import Result, Status
-from queenslab.core.puzzle import Puzzle
+from queenslab.core.names import names_base
 from queenslab.errors import InputError
 from queenslab.notations import MAX_DRAWN, Format, draw_svg, format_board, write_board, write_json
+from queenslab.runners.tasks import TASKS
 
 if TYPE_CHECKING:
     from queenslab.hints.explanations import Explanation
@@ -29,16 +31,7 @@ def exit_code(*results: Result) -> Exit:
 
 
 def caption(result: Result) -> str:
-    """Such as "n=8, 2 queens given: solved by backtrack in 0.1 ms"."""
-    start, took = result.puzzle.describe(), duration(result.seconds.total)
-    model, reason = printable(result.model), printable(result.reason or "")
-    if result.status is Status.UNKNOWN:
-        return f"{start}: unknown, no answer from {model} after {took}: {reason}"
-    if result.status is Status.SOLVED:
-        return f"{start}: solved by {model} in {took}"
-    if reason:
-        return f"{start}: impossible: {reason}"
-    return f"{start}: impossible, no solution exists; shown by {model} in {took}"
+    return TASKS[result.task].describe(result)
 
 
 def result_json(result: Result) -> dict[str, Any]:
@@ -47,66 +40,75 @@ def result_json(result: Result) -> dict[str, Any]:
     return answer | {"solution": result.solution, "puzzle": result.puzzle.to_json()}
 
 
-@dataclass(frozen=True)
-class BoardWriter:
-    stream: TextIO
-    style: Format | None
-    base: int | None
-    as_json: bool
-    in_range: bool = False
-    """Over a range of sizes, each one-line answer starts with its n."""
-    path: Path | None = None
-    """The file that `stream` will become. One that ends in .svg gets a picture."""
+@dataclass
+class BoardOutput(Output):
+    """`Output`, for answers that are boards."""
 
-    def __post_init__(self) -> None:
-        if self.is_picture and self.style not in (None, Format.BOARD):
-            raise InputError(f"{self.path} would be a picture, which takes no --format")
-        if self.is_picture and self.in_range:
-            raise InputError(f"{self.path} can hold one board, not a range of sizes")
+    style: options.BoardFormat = None
 
     @property
     def is_picture(self) -> bool:
-        return has_suffix(self.path, ".svg")
+        return has_suffix(self.output, ".svg")
 
-    def refuse_if_too_large(self, puzzle: Puzzle) -> None:
-        """Call before the search, so that no answer is lost."""
-        if self.is_picture and puzzle.n > MAX_DRAWN:
+    @contextmanager
+    def writer(
+        self, n: int, *types: str, in_place: bool = False, in_range: bool = False
+    ) -> Iterator[BoardWriter]:
+        """Enter it before the search, so that no answer is lost to what it refuses."""
+        if self.is_picture and self.style not in (None, Format.BOARD):
+            raise InputError(f"{self.output} would be a picture, which takes no --format")
+        if self.is_picture and in_range:
+            raise InputError(f"{self.output} can hold one board, not a range of sizes")
+        self.refuse_if_too_large(n)
+        with self.open(".svg", *types, in_place=in_place) as stream:
+            yield BoardWriter(stream, self, in_range)
+
+    def refuse_if_too_large(self, n: int) -> None:
+        if self.is_picture and n > MAX_DRAWN:
             raise InputError(f"pictures stop at n={MAX_DRAWN:,}; name another kind of file")
-        if self.style in (Format.BOARD, Format.LEETCODE) and puzzle.n > MAX_DRAWN:
+        if self.style in (Format.BOARD, Format.LEETCODE) and n > MAX_DRAWN:
             raise InputError(f"--format {self.style} stops at n={MAX_DRAWN:,}; use --format list")
+
+
+@dataclass(frozen=True)
+class BoardWriter:
+    stream: TextIO
+    to: BoardOutput
+    in_range: bool
+    """Over a range of sizes, each one-line answer starts with its n."""
 
     def write(self, result: Result) -> None:
         is_small = result.puzzle.n <= MAX_TERMINAL_ROWS
         to_file = self.stream is not sys.stdout
-        if result.solution is None and role_of(self.path) == PUZZLE:
-            note(f"{caption(result)}; {self.path} is left as it was")
+        if result.solution is None and role_of(self.to.output) == PUZZLE:
+            note(f"{caption(result)}; {self.to.output} is left as it was")
             return
-        if self.as_json:
+        if self.to.as_json:
             write_json(self.stream, result_json(result))
         elif result.status is Status.UNKNOWN:
             note(caption(result))
-        elif self.is_picture:
+        elif self.to.is_picture:
             title = f"{result.puzzle.describe()}: {result.status}"
             print(draw_svg(result.puzzle, result.solution, title=title), file=self.stream)
-        elif self.style is Format.BOARD or (self.style is None and is_small):
+        elif self.to.style is Format.BOARD or (self.to.style is None and is_small):
             print(caption(result), file=self.stream)
             print(format_board(result.puzzle, result.solution), file=self.stream)
-        elif self.style or to_file:
+        elif self.to.style or to_file:
             self._write_line(result)
         else:
             self._summarise(result)
         keep_so_far(self.stream)
-        if to_file and (self.as_json or result.answered):
+        if to_file and (self.to.as_json or result.answered):
             note(caption(result))
 
     def write_advice(self, advice: Hint | NextStep | Explanation) -> Exit:
-        if self.as_json:
+        if self.to.as_json:
             write_json(self.stream, advice.to_json())
         else:
             # The words do not fit in a picture, so they are still printed.
-            words = advice.to_text(self.style, base=self.base or 0)
-            print(words, file=sys.stdout if self.is_picture else self.stream)
-        if self.is_picture:
+            words = advice.to_text(self.to.style)
+            print(words, file=sys.stdout if self.to.is_picture else self.stream)
+        if self.to.is_picture:
             print(advice.to_svg(), file=self.stream)
         return Exit.ANSWERED if advice.complete else Exit.NO_ANSWER
 
@@ -116,8 +118,8 @@ class BoardWriter:
         if result.solution is None:
             print("impossible", file=self.stream)
         else:
-            style = self.style or Format.LIST
-            write_board(self.stream, result.puzzle, result.solution, style, base=self.base or 0)
+            style = self.to.style or Format.LIST
+            write_board(self.stream, result.puzzle, result.solution, style, base=names_base.get())
         if self.stream is sys.stdout and not self.in_range:
             self.stream.flush()
             note(caption(result))
@@ -126,7 +128,7 @@ class BoardWriter:
         print(caption(result), file=self.stream)
         if board := result.solution:
             ends = (
-                " ".join(str(c + (self.base or 0)) for c in part)
+                " ".join(str(c + names_base.get()) for c in part)
                 for part in (board[:8], board[-4:])
             )
             print("columns by row:", " ... ".join(ends), file=self.stream)

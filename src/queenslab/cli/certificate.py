@@ -12,9 +12,8 @@ from queenslab._util.saving import would_replace
 from queenslab._util.text import counted
 from queenslab.cli.output import Exit, note, output_file
 from queenslab.cli.progress import Bar
-from queenslab.core.answers import Result, Task
+from queenslab.core.answers import Result
 from queenslab.errors import InputError
-from queenslab.runners.isolation.limits import Limits
 from queenslab.runners.tasks.job import Job
 
 CertificateFile = Annotated[
@@ -28,25 +27,27 @@ CertificateFile = Annotated[
 
 
 @contextmanager
-def certifying(
-    path: Path | None, jobs: Sequence[tuple[Job, Limits]]
-) -> Iterator[Callable[[Result], Exit]]:
+def certifying(path: Path | None, jobs: Sequence[Job]) -> Iterator[Callable[[Result], Exit]]:
     """Enter it before the search, and hand its function the answer."""
     if path is None:
         yield lambda result: Exit.ANSWERED
         return
-    from queenslab.runners.certificates.certify import make_certificate, refuse_if_uncertifiable
+    from queenslab.runners.certificates.certify import (
+        has_certificate,
+        make_certificate,
+        refuse_if_uncertifiable,
+    )
 
     if len(jobs) > 1:
         raise InputError("--certificate goes with one puzzle, not a range of sizes")
-    job, limits = jobs[0]
+    job = jobs[0]
     refuse_if_uncertifiable(job.puzzle)
 
     def write(result: Result) -> Exit:
-        if not result.answered or (result.solution and job.task is Task.SOLVE):
+        if not has_certificate(result):
             return none_written("certificate", result, stream, path)
         with Bar(estimate=False) as bar:
-            certificate = make_certificate(result, limits, job.threads, bar)
+            certificate = make_certificate(result, job.limits, job.threads, bar)
         print(json.dumps(certificate, separators=(",", ":")), file=stream)
         file.close()
         left = sum(step == ["open"] for tree in certificate["proof"] for step in tree)

@@ -12,7 +12,7 @@ from queenslab.cli.boards import MAX_TERMINAL_ROWS
 from queenslab.cli.inputs import PuzzleOptions
 from queenslab.cli.output import Exit, Output
 from queenslab.errors import InputError
-from queenslab.notations import ParsedBoard, as_answers, format_board, write_json
+from queenslab.notations import ParsedBoard, as_answers, format_board
 from queenslab.runners.check_all import quick_count
 
 
@@ -54,11 +54,10 @@ def command(
             rules = reading.one(str(boards[0].puzzle.n))
         found = check_boards(boards, rules, quick_count)
         only = found.boards[0] if len(boards) == 1 else None
-        if to.as_json:
-            write_json(stream, {"n": only.n, **only.check.to_json()} if only else found.to_json())
+        if only:
+            to.write(stream, {"n": only.n, **only.check.to_json()}, _report(boards[0], only.check))
         else:
-            lines = _report(boards[0], only.check) if only else _summary(found)
-            print(*lines, sep="\n", file=stream)
+            to.write(stream, found.to_json() if to.as_json else {}, _summary(found))
     return Exit.ANSWERED if found.valid and (found.complete or not complete) else Exit.WRONG
 
 
@@ -82,15 +81,14 @@ def _summary(found: Checks) -> Iterator[str]:
         yield f"Missing: {found.missing:,} of {counted(found.total, 'solution')}"
 
 
-def _report(board: ParsedBoard, found: Check) -> list[str]:
+def _report(board: ParsedBoard, found: Check) -> Iterator[str]:
     n = board.puzzle.n
-    lines = [f"n={n}: {_verdict(found)}"]
+    yield f"n={n}: {_verdict(found)}"
     if n <= MAX_TERMINAL_ROWS:
-        lines.append(format_board(board.as_puzzle()))
-    lines += found.faults
+        yield format_board(board.as_puzzle())
+    yield from found.faults
     if len(found.attacks) == MAX_NAMED:
-        lines.append(f"Only the first {MAX_NAMED:,} attacking pairs are named.")
-    return lines
+        yield f"Only the first {MAX_NAMED:,} attacking pairs are named."
 
 
 def _verdict(found: Check) -> str:

@@ -21,7 +21,7 @@ from queenslab.core.answers import Task
 from queenslab.errors import InputError
 from queenslab.models.registry import TEACHING_MODELS
 from queenslab.notations import write_json
-from queenslab.runners.comparing.race import check_request, compare_job, entrants, option_words
+from queenslab.runners.comparing.race import check_request, compare_job, option_words, solvers_named
 from queenslab.runners.comparing.tour import TourStop, tour, who_won_where
 from queenslab.runners.isolation.events import Progress
 from queenslab.runners.isolation.limits import Limits
@@ -60,12 +60,9 @@ def command(
 
     Example: queenslab compare 4..10 --task count --models sat,backtrack,bitmask
     """
-    names, limits = entrants(models), Limits(time_limit, memory_limit)
+    names, limits = solvers_named(models), Limits(time_limit, memory_limit)
     stops = list(_stops(puzzles or [], reading, task))
-    jobs = [
-        Job(stop.puzzle, stop.task, threads=threads, seed=seed, fundamental=fundamental)
-        for stop in stops
-    ]
+    jobs = [Job(x.puzzle, x.task, "", threads, seed, fundamental, limits) for x in stops]
     for job in jobs:
         check_request(job, repeat)
     comparisons = []
@@ -73,7 +70,7 @@ def command(
         folder = None
         if out is not None:
             words = [*(puzzles or []), *command_options(**vars(reading), task=task)]
-            words += option_words(jobs[0], names, limits, repeat, out)
+            words += option_words(jobs[0], names, repeat, out)
             line = shlex.join(["queenslab", "compare", *words])
             folder = stack.enter_context(closing(Folder(out, "compare", line)))
         stream = stack.enter_context(to.open())
@@ -81,9 +78,7 @@ def command(
         for number, (stop, job) in enumerate(zip(stops, jobs, strict=True)):
             with Bar(estimate=False, quiet_seconds=0) as bar:
                 show = partial(_show_overall, bar, number, len(stops))
-                comparisons.append(
-                    compare_job(job, names, limits, repeat, show, folder, stop.title)
-                )
+                comparisons.append(compare_job(job, names, repeat, show, folder, stop.title))
             if not to.as_json:
                 print_comparison(stream, stop.title, comparisons[-1])
                 keep_so_far(stream)

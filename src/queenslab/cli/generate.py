@@ -7,11 +7,11 @@ from typer import Argument, Option
 
 from queenslab._util.text import counted
 from queenslab.cli import options
-from queenslab.cli.boards import MAX_TERMINAL_ROWS, BoardWriter
+from queenslab.cli.boards import MAX_TERMINAL_ROWS, BoardOutput, BoardWriter
 from queenslab.cli.inputs import sizes
-from queenslab.cli.output import Exit, Output, has_suffix, note
+from queenslab.cli.output import Exit, has_suffix, note
 from queenslab.cli.progress import Bar
-from queenslab.core.puzzle import Puzzle
+from queenslab.core.names import names_base
 from queenslab.errors import IncompleteError, InputError
 from queenslab.generation.kinds import Difficulty, Generated, KindName, Request, produce
 from queenslab.generation.sheet import DEFAULT_TITLE, puzzle_sheet, refuse_if_unprintable
@@ -50,11 +50,10 @@ class GenerateOptions:
 
 
 def command(
-    to: Output,
+    to: BoardOutput,
     size: Annotated[str, Argument(metavar="N", help="The board size.")],
     wishes: GenerateOptions,
     count: Annotated[int, Option(help="How many puzzles.")] = 1,
-    style: options.BoardFormat = None,
     base: options.Base = None,
     title: Annotated[
         str | None, Option(help="The heading of an .html sheet.", rich_help_panel="Output")
@@ -68,14 +67,13 @@ def command(
     """
     n = _one_size(size)
     request = Request(**vars(wishes))  # type: ignore[typeddict-item]
-    with to.open(".svg", ".html", ".htm") as stream:
-        writer = BoardWriter(stream, style, base, to.as_json, path=to.output)
-        is_sheet = has_suffix(to.output, ".html", ".htm")
-        _refuse_mismatch(writer, n, count, is_sheet, title)
+    is_sheet = has_suffix(to.output, ".html", ".htm")
+    _refuse_mismatch(to, n, count, is_sheet, title)
+    with to.writer(n, ".html", ".htm") as writer:
         made, shortfall = _as_many_as_possible(n, count, request)
         if is_sheet and made:
             heading = DEFAULT_TITLE if title is None else title
-            stream.write(puzzle_sheet(made, title=heading, time_limit=wishes.time_limit))
+            writer.stream.write(puzzle_sheet(made, title=heading, time_limit=wishes.time_limit))
         else:
             _write(made, writer)
     if to.output and made and str(to.output) != "-":
@@ -93,17 +91,16 @@ def _one_size(argument: str) -> int:
 
 
 def _refuse_mismatch(
-    writer: BoardWriter, n: int, count: int, is_sheet: bool, title: str | None
+    to: BoardOutput, n: int, count: int, is_sheet: bool, title: str | None
 ) -> None:
-    writer.refuse_if_too_large(Puzzle(n))
-    if writer.is_picture and count > 1:
+    if to.is_picture and count > 1:
         raise InputError("an .svg file holds one board; for several, name an .html sheet")
     if title is not None and not is_sheet:
         raise InputError("--title goes with a sheet, such as --output sheet.html")
     if title is not None and any("\ud800" <= each <= "\udfff" for each in title):
         raise InputError("--title is not UTF-8 text")
-    if is_sheet and writer.style not in (None, Format.BOARD):
-        raise InputError(f"{writer.path} would be a sheet, which takes no --format")
+    if is_sheet and to.style not in (None, Format.BOARD):
+        raise InputError(f"{to.output} would be a sheet, which takes no --format")
     if is_sheet:
         refuse_if_unprintable(n)
 
@@ -125,13 +122,13 @@ def _as_many_as_possible(
 def _write(made: list[Generated], writer: BoardWriter) -> None:
     for index, generated in enumerate(made):
         puzzle, stream = generated.puzzle, writer.stream
-        style = writer.style or (Format.BOARD if puzzle.n <= MAX_TERMINAL_ROWS else Format.LIST)
-        if writer.as_json:
+        style = writer.to.style or (Format.BOARD if puzzle.n <= MAX_TERMINAL_ROWS else Format.LIST)
+        if writer.to.as_json:
             write_json(stream, generated.to_json())
-        elif writer.is_picture:
+        elif writer.to.is_picture:
             print(generated.to_svg(), file=stream)
         else:
             stream.write("\n" if index else "")
             if style is Format.BOARD:
                 print(generated.describe(), file=stream)
-            write_board(stream, puzzle, None, style, base=writer.base or 0)
+            write_board(stream, puzzle, None, style, base=names_base.get())

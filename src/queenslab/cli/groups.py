@@ -29,7 +29,7 @@ def with_option_groups(command: Callable[..., int]) -> Callable[..., int]:
             arguments[name] = group(**{field: arguments.pop(field) for field in fields})
         return command(**arguments)
 
-    parameters.sort(key=lambda parameter: parameter.name in ("as_json", "output"))
+    parameters.sort(key=lambda parameter: parameter.name in ("as_json", "output", "style"))
     keywords = [parameter.replace(kind=parameter.KEYWORD_ONLY) for parameter in parameters]
     flattened.__signature__ = inspect.Signature(keywords)  # type: ignore[attr-defined]
     flattened.__annotations__ = {parameter.name: parameter.annotation for parameter in keywords}

@@ -5,9 +5,8 @@ from typing import Annotated
 from typer import Option
 
 from queenslab.cli import options
-from queenslab.cli.boards import BoardWriter
+from queenslab.cli.boards import BoardOutput
 from queenslab.cli.inputs import PuzzleOptions
-from queenslab.cli.output import Output
 from queenslab.cli.progress import Bar
 from queenslab.errors import InputError
 from queenslab.hints.next_step import next_step
@@ -16,7 +15,7 @@ from queenslab.runners.isolation.limits import Limits
 
 
 def command(
-    to: Output,
+    to: BoardOutput,
     puzzle: options.PuzzleArgument,
     reading: PuzzleOptions,
     only_next: Annotated[
@@ -28,7 +27,6 @@ def command(
     moves: options.Moves = None,
     time_limit: options.TimeLimit = None,
     memory_limit: options.MemoryLimit = None,
-    style: options.BoardFormat = None,
 ) -> int:
     """Say whether the completion is unique, which queens are forced and which squares are dead.
 
@@ -42,9 +40,7 @@ def command(
         flag = "--next" if only_next else "--moves"
         raise InputError(f"choose {flag} or --heatmap: a heat map gives away more than one step")
     board = reading.one(puzzle)
-    with to.open(".svg") as stream:
-        writer = BoardWriter(stream, style, reading.base, to.as_json, path=to.output)
-        writer.refuse_if_too_large(board)
+    with to.writer(board.n) as writer:
         if only_next or moves is not None:
             played = reading.moves(moves, board)
             step = next_step(board, moves=played, time_limit=time_limit, memory_limit=memory_limit)

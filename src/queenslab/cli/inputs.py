@@ -2,13 +2,13 @@
 
 import re
 from dataclasses import dataclass
+from typing import Any
 
 from queenslab.cli import options
 from queenslab.core.answers import Task
 from queenslab.core.puzzle import Puzzle, Square
 from queenslab.errors import InputError
 from queenslab.notations import parse_squares, read_puzzle
-from queenslab.runners.isolation.limits import Limits
 from queenslab.runners.solving import Options, prepare
 from queenslab.runners.tasks.job import Job
 
@@ -75,11 +75,9 @@ class SearchOptions:
     threads: options.Threads = None
     seed: options.Seed = 0
 
-    def prepare(
-        self, puzzle: Puzzle, task: Task, *, fundamental: bool = False, limit: int | None = None
-    ) -> tuple[Job, Limits]:
+    def prepare(self, puzzle: Puzzle, task: Task, **more: Any) -> Job:
         chosen = Options(**vars(self))  # type: ignore[typeddict-item]
-        return prepare(puzzle, task, chosen, fundamental=fundamental, limit=limit)
+        return prepare(puzzle, task, chosen, **more)
 
 
 def is_range(argument: str) -> bool:

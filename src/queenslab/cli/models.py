@@ -16,9 +16,14 @@ from queenslab.core.puzzle import MAX_SIZE
 from queenslab.errors import InputError
 from queenslab.models.registry import ModelInfo
 from queenslab.notations import write_json
-from queenslab.runners.catalogue import BUILD_SECONDS, ModelSource, model_source, with_size
+from queenslab.runners.catalogue import (
+    BUILD_SECONDS,
+    ModelSource,
+    list_models,
+    model_source,
+    with_size,
+)
 from queenslab.runners.loading.spec import MODELS
-from queenslab.runners.solving import list_models
 from queenslab.runners.timed_runs import DEFAULT_MEMORY_MB
 
 _PAGE_WIDTH = 110

@@ -4,17 +4,18 @@ import errno
 import os
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass
 from enum import IntEnum
 from pathlib import Path
-from typing import TextIO
+from typing import Any, TextIO
 
-from queenslab._util.saving import destination
+from queenslab._util.saving import destination, keep_so_far
 from queenslab._util.text import printable
 from queenslab.cli import options
 from queenslab.errors import InputError
+from queenslab.notations import write_json
 
 _JSON = ".json", ".jsonl"
 # Other programs go by these endings. Any other name may hold plain text.
@@ -86,3 +87,11 @@ class Output:
         """`types` are those that the command writes besides text and JSON."""
         own = _JSON if self.as_json else (".txt", *types, ".json")
         return output_file(self.output, *own, in_place=in_place)
+
+    def write(self, stream: TextIO, json: Mapping[str, Any], lines: Iterable[str]) -> None:
+        """One whole answer, which is kept even if a later one is cut short."""
+        if self.as_json:
+            write_json(stream, json)
+        else:
+            stream.writelines(f"{line}\n" for line in lines)
+        keep_so_far(stream)

@@ -4,13 +4,11 @@ from typing import Annotated
 
 from typer import Argument
 
-from queenslab._util.saving import keep_so_far
 from queenslab.cli import options
 from queenslab.cli.boards import caption, exit_code
 from queenslab.cli.inputs import sizes
 from queenslab.cli.output import Output, note
 from queenslab.errors import InputError
-from queenslab.notations import write_json
 from queenslab.runners.placements import placements, search_job
 
 
@@ -31,11 +29,8 @@ def command(
         for n in wanted:
             tried = placements(n, time_limit=time_limit)
             searches.append(tried.search)
-            if to.as_json:
-                write_json(stream, tried.to_json())
-            elif tried.placements is None:
+            if tried.placements is None and not to.as_json:
                 note(caption(tried.search))
             else:
-                print(f"n={n}: {tried.placements} placements", file=stream)
-            keep_so_far(stream)
+                to.write(stream, tried.to_json(), [f"n={n}: {tried.placements} placements"])
     return exit_code(*searches)

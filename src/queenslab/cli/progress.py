@@ -4,11 +4,14 @@ from __future__ import annotations
 
 import sys
 from threading import Timer
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Self
 
-from queenslab._util.text import printable
+from queenslab._util.text import counted, printable
+from queenslab.cli.output import note
+from queenslab.core.names import names_base
 from queenslab.runners.isolation.events import Phase, Progress
-from queenslab.runners.tasks.job import Chosen, Job, Planned, Prefix, Tally, UnitDone
+from queenslab.runners.loading.driver import Chosen
+from queenslab.runners.tasks.job import Job, Planned, Prefix, Resumed, Tally, UnitDone
 
 if TYPE_CHECKING:
     import rich.progress
@@ -33,7 +36,7 @@ class Bar:
 
     def _appear(self) -> None:
         self._shown = self._start(*self._latest)
-        self(self._latest)
+        Bar.__call__(self, self._latest)
 
     def _start(self, label: str, done: int, total: int | None) -> rich.progress.Progress:
         from rich import progress
@@ -58,7 +61,7 @@ class Bar:
         shown.start()
         return shown
 
-    def __enter__(self) -> Bar:
+    def __enter__(self) -> Self:
         if sys.stderr.isatty():
             self._timer.start()
         return self
@@ -71,29 +74,34 @@ class Bar:
             self._shown.stop()
 
 
-class JobProgress:
-    """Shows a job's events on a bar: units counted, or rows filled."""
+class JobProgress(Bar):
+    """Shows a job's events: units counted, or rows filled."""
 
-    def __init__(self, bar: Bar, job: Job, base: int = 0) -> None:
-        self._bar, self._job, self._base = bar, job, base
-        self._done, self._total = len(job.done_units), 0
+    def __init__(self, job: Job) -> None:
+        super().__init__(estimate=job.task.answer_field == "count", quiet_seconds=1)
+        self._job, self._done, self._total = job, 0, 0
         self._model, self._is_loading = job.model, True
 
     def __call__(self, event: object) -> None:
-        puzzle = self._job.puzzle
-        if isinstance(event, Chosen):
+        puzzle, show = self._job.puzzle, super().__call__
+        if isinstance(event, Resumed) and any(event):
+            self._done = event.units
+            saved = f"{counted(event.rows, 'row')} filled"
+            saved = f"{counted(event.units, 'unit')} counted" if event.units else saved
+            note(f"n={puzzle.n}: resuming with {saved}")
+        elif isinstance(event, Chosen):
             self._model = event.model
         elif isinstance(event, Phase) and (self._is_loading or event.name == "load"):
             self._is_loading = event.name != "solve"
             doing = "loading (a first use compiles)" if event.name == "load" else "searching"
-            self._bar(Progress(f"n={puzzle.n}: {self._model} is {doing}"))
+            show(Progress(f"n={puzzle.n}: {self._model} is {doing}"))
         elif isinstance(event, Planned | UnitDone):
             self._total = event.total if isinstance(event, Planned) else self._total
             self._done += isinstance(event, UnitDone)
-            self._bar(Progress(f"n={puzzle.n}: units counted", self._done, self._total))
+            show(Progress(f"n={puzzle.n}: units counted", self._done, self._total))
         elif isinstance(event, Tally) and not self._total:
-            self._bar(Progress(f"n={puzzle.n}: solutions found", event.at_least))
+            show(Progress(f"n={puzzle.n}: solutions found", event.at_least))
         elif isinstance(event, Prefix):
-            latest = " ".join(str(column + self._base) for column in event.columns[-8:])
+            latest = " ".join(str(column + names_base.get()) for column in event.columns[-8:])
             label = f"n={puzzle.n}: {'... ' if len(event.columns) > 8 else ''}{latest}"
-            self._bar(Progress(label, len(event.columns), puzzle.n - len(puzzle.queens)))
+            show(Progress(label, len(event.columns), puzzle.n - len(puzzle.queens)))

@@ -9,9 +9,8 @@ from typer import Argument, Option
 
 from queenslab._util.text import counted, printable, span, three_figures
 from queenslab.cli import options
-from queenslab.cli.output import Exit, note
+from queenslab.cli.output import Exit, Output, note
 from queenslab.errors import InputError
-from queenslab.notations import write_json
 from queenslab.reporting.publishing import FigureFormat, report, report_changes
 from queenslab.reporting.written import Report
 from queenslab.runners.judge import Verdict
@@ -55,10 +54,7 @@ def command(
         made = report_changes(directory, after, out, measure=measure, figures=figures)
     for warning in made.warnings:
         note(printable(f"Warning: {warning}"))
-    if as_json:
-        write_json(sys.stdout, made.to_json())
-    else:
-        print(*map(printable, _in_words(made)), sep="\n")
+    Output(as_json).write(sys.stdout, made.to_json(), map(printable, _in_words(made)))
     return Exit.WRONG if made.verdict is Verdict.DISAGREE else Exit.ANSWERED
 
 

@@ -1,5 +1,6 @@
 """The `solve` command."""
 
+from collections.abc import Generator
 from pathlib import Path
 from typing import Annotated
 
@@ -7,15 +8,14 @@ from typer import Option
 
 from queenslab._util.saving import destination
 from queenslab.cli import options
-from queenslab.cli.boards import BoardWriter, exit_code
-from queenslab.cli.certificate import CertificateFile, certifying, none_written
+from queenslab.cli.answering import answers, write_boards
+from queenslab.cli.boards import BoardOutput
+from queenslab.cli.certificate import CertificateFile, none_written
 from queenslab.cli.inputs import PuzzleOptions, SearchOptions
-from queenslab.cli.output import Exit, Output, has_suffix, note, output_file
-from queenslab.cli.progress import Bar, JobProgress
+from queenslab.cli.output import Exit, has_suffix, note, output_file
 from queenslab.core.answers import Result, Task
-from queenslab.core.puzzle import Puzzle
 from queenslab.errors import InputError
-from queenslab.runners.solving import answer
+from queenslab.runners.tasks.job import Job
 
 ProofFile = Annotated[
     Path | None,
@@ -29,11 +29,10 @@ ProofFile = Annotated[
 
 
 def command(
-    to: Output,
+    to: BoardOutput,
     puzzle: options.PuzzleArgument,
     reading: PuzzleOptions,
     searching: SearchOptions,
-    style: options.BoardFormat = None,
     proof: ProofFile = None,
     certificate: CertificateFile = None,
 ) -> int:
@@ -41,24 +40,15 @@ def command(
 
     Example: queenslab solve 8 --queens "b4 d5" --output board.svg
     """
-    job, limits = searching.prepare(reading.one(puzzle), Task.SOLVE)
-    with (
-        to.open(".svg", in_place=True) as stream,
-        certifying(certificate, [(job, limits)]) as certified,
-    ):
-        writer = BoardWriter(stream, style, reading.base, to.as_json, path=to.output)
-        writer.refuse_if_too_large(job.puzzle)
-        if proof:
-            result, proved = _proved(job.puzzle, searching, proof)
-        else:
-            with Bar(estimate=False, quiet_seconds=1.5) as bar:
-                result, proved = answer(job, limits, JobProgress(bar, job)), Exit.ANSWERED
-        writer.write(result)
-        evidence = certified(result)
-    return exit_code(result) or proved or evidence
+    job = searching.prepare(reading.one(puzzle), Task.SOLVE)
+    if proof is None:
+        return write_boards([job], answers([job]), to, certificate)
+    codes: list[Exit] = []
+    return write_boards([job], _proved(job, proof, codes), to, certificate) or max(codes)
 
 
-def _proved(puzzle: Puzzle, searching: SearchOptions, path: Path) -> tuple[Result, Exit]:
+def _proved(job: Job, path: Path, codes: list[Exit]) -> Generator[Result]:
+    """The answer, once its proof is written. `codes` gets the exit code that the files call for."""
     from queenslab.exports.dimacs import is_as_written
     from queenslab.exports.proofs import prove
 
@@ -69,18 +59,15 @@ def _proved(puzzle: Puzzle, searching: SearchOptions, path: Path) -> tuple[Resul
                 f"--proof {path} would overwrite {formula_path}, which is not as queenslab wrote"
                 " it; choose another name"
             )
-        proof = prove(
-            puzzle,
-            model="sat" if searching.model == "auto" else searching.model,
-            time_limit=searching.time_limit,
-            memory_limit=searching.memory_limit,
-        )
-        if proof.drat is None or proof.formula is None:
-            return proof.result, none_written("proof", proof.result, stream, path)
-        stream.write(proof.drat)
-        formula.write(proof.formula)
-    note(f"Wrote the formula to {formula_path} and its DRAT proof to {path}.")
-    return proof.result, Exit.ANSWERED
+        model = "sat" if job.model == "auto" else job.model
+        seconds, memory_mb = job.limits.seconds, job.limits.memory_mb
+        proof = prove(job.puzzle, model=model, time_limit=seconds, memory_limit=memory_mb)
+        stream.write(proof.drat or "")
+        formula.write(proof.formula or "")
+    if proof.drat:
+        note(f"Wrote the formula to {formula_path} and its DRAT proof to {path}.")
+    codes.append(Exit.ANSWERED if proof.drat else none_written("proof", proof.result, stream, path))
+    yield proof.result
 
 
 def _formula_beside(proof: Path) -> Path:

@@ -1,5 +1,6 @@
 """The `verify` command."""
 
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated
 
@@ -7,10 +8,11 @@ from typer import Argument, Option
 
 from queenslab._util.saving import in_use
 from queenslab._util.text import counted, printable
+from queenslab.checking.certificate import Verification
 from queenslab.cli.inputs import PuzzleOptions
 from queenslab.cli.output import Exit, Output
+from queenslab.core.names import names_base
 from queenslab.errors import InputError
-from queenslab.notations import write_json
 from queenslab.runners.certificates.certify import verify
 
 _MAX_LISTED = 10
@@ -33,18 +35,15 @@ def command(
     in_use(file, "the certificate")
     with to.open() as stream:
         found = verify(file, None if puzzle is None else reading.one(puzzle))
-        if to.as_json:
-            write_json(stream, found.to_json())
-        elif found.fault:
-            print(printable(f"wrong: {found.fault}"), file=stream)
-        elif found.open:
-            print(
-                f"not verified, with {counted(len(found.open), 'case')} open: {found.claim}",
-                file=stream,
-            )
-            base = reading.base or 0
-            for queens in found.open[:_MAX_LISTED]:
-                print("  open:", *(f"({r + base},{c + base})" for r, c in queens), file=stream)
-        else:
-            print(f"verified: {found.claim}", file=stream)
+        to.write(stream, found.to_json(), map(printable, _in_words(found)))
     return Exit.ANSWERED if found.verified else Exit.WRONG if found.fault else Exit.NO_ANSWER
+
+
+def _in_words(found: Verification) -> Iterator[str]:
+    if found.fault or not found.open:
+        yield f"wrong: {found.fault}" if found.fault else f"verified: {found.claim}"
+        return
+    yield f"not verified, with {counted(len(found.open), 'case')} open: {found.claim}"
+    base = names_base.get()
+    for queens in found.open[:_MAX_LISTED]:
+        yield " ".join(["  open:", *(f"({r + base},{c + base})" for r, c in queens)])

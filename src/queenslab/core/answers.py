@@ -1,20 +1,30 @@
 """What a model's run amounts to."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from enum import StrEnum
-from typing import Any
+from typing import Any, ClassVar
 
-from queenslab._util.codec import json_object
-from queenslab._util.text import duration, html_table, picture, short_repr
-from queenslab.core.puzzle import Puzzle, Solution
+from queenslab._util.codec import Plain, json_object
+from queenslab._util.text import duration, html_table, picture
+from queenslab.core.puzzle import Columns, Puzzle
 
 
 class Task(StrEnum):
-    SOLVE = "solve"
-    FIRST = "first"
-    COUNT = "count"
-    LIST = "list"
+    """The names of the tasks. runners/tasks/ has what each one does."""
+
+    answer_field: str
+    """Which of an answer's fields the task fills in."""
+
+    SOLVE = "solve", "solution"
+    FIRST = "first", "solution"
+    COUNT = "count", "count"
+    LIST = "list", "count"
+
+    def __new__(cls, name: str, answer_field: str = "") -> "Task":
+        task = str.__new__(cls, name)
+        task._value_, task.answer_field = name, answer_field
+        return task
 
 
 class Status(StrEnum):
@@ -33,6 +43,8 @@ class Outcome(StrEnum):
     MEMORY = "memory"
     ERROR = "error"
     UNSUPPORTED = "unsupported"
+    SKIPPED = "skipped"
+    """In a campaign: not run, because the model had hit its limit on a smaller board."""
 
 
 @dataclass(frozen=True)
@@ -49,19 +61,30 @@ class Seconds:
 
 
 @dataclass(frozen=True)
-class Result:
-    """One model's answer to one task. Fields that the task does not produce are None."""
+class Dispute(Plain):
+    """Something wrong, the models that it concerns, and a board that proves it if one does."""
 
-    puzzle: Puzzle
+    models: tuple[str, ...]
+    message: str
+    board: Columns | None = None
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Answer(Plain):
+    """One model's answer to one task. Fields that the task does not produce are None.
+
+    A `Result` adds the puzzle, and a `Record` adds where and when the run was made.
+    """
+
     task: Task
     model: str
-    """The model that answered, with its options. For `auto`, the one that it chose."""
+    """With its options."""
     outcome: Outcome = Outcome.FINISHED
     status: Status = Status.UNKNOWN
-    solution: Solution | None = None
-    """A tuple; past 100,000 rows, a compact `array.array`."""
+    solution: Columns | None = None
+    """Past 100,000 rows, a compact `array.array` in place of the tuple."""
     count: int | None = None
-    """The exact number of solutions, or of classes for a fundamental count."""
+    """The exact number of solutions, or of classes if `fundamental`."""
     at_least: int | None = None
     """How many had been found when a count was cut short."""
     classes: Mapping[int, int] | None = None
@@ -78,8 +101,37 @@ class Result:
     """Whether the model got the reduced puzzle. A `solutions` function gets it as it was given."""
     model_version: str | None = None
     """As the model states it, such as that of the program that it runs."""
+    fundamental: bool = False
+    not_installed: bool = False
+    """Whether the run was unsupported only because the machine lacks the model."""
+    answered_by: str | None = None
+    """In a comparison, where `model` is the name asked for: the model that `auto` chose."""
+    faults: tuple[Dispute, ...] = ()
+    """In a comparison, what the checker and the published values hold against this answer."""
+    digest: str | None = None
+    """In a comparison, equal for equal lists of solutions in any order, or equal large boards."""
 
-    __repr__ = short_repr
+    @property
+    def answered(self) -> bool:
+        """Whether there is an answer, right or wrong."""
+        return self.outcome is Outcome.FINISHED and self.status is not Status.UNKNOWN
+
+
+def answer_fields(answer: Answer, **changes: Any) -> dict[str, Any]:
+    """To make one kind of answer from another."""
+    return {each.name: getattr(answer, each.name) for each in fields(Answer)} | changes
+
+
+@dataclass(frozen=True, kw_only=True)
+class Result(Answer):
+    """An answer with its puzzle. For `auto`, `model` is the one that it chose."""
+
+    puzzle: Puzzle
+
+    _not_in_json: ClassVar[tuple[str, ...]] = (
+        *("puzzle", "answered", "fundamental", "not_installed"),
+        *("answered_by", "faults", "digest"),
+    )
 
     def _repr_html_(self) -> str | None:
         """An answer without a picture, in a line."""
@@ -90,20 +142,23 @@ class Result:
         notes = [self.reason, f"by {self.model} in {duration(self.seconds.total)}"]
         return html_table(title, (), (), filter(None, notes))
 
-    @property
-    def answered(self) -> bool:
-        return self.outcome is Outcome.FINISHED and self.status is not Status.UNKNOWN
-
     def _repr_svg_(self) -> str | None:
         return None if self.solution is None else picture(self)
 
     def to_json(self) -> dict[str, Any]:
         """Everything but the puzzle, as plain lists and numbers."""
-        answer = ["solution" if self.task in (Task.SOLVE, Task.FIRST) else "count"]
-        answer += [name for name in ("at_least", "classes") if getattr(self, name) is not None]
-        return {
-            "n": self.puzzle.n,
-            **json_object(self, "task", "model", "outcome", "status", *answer, "reason"),
-            **json_object(self, "seconds", "peak_memory_mb", "effort", "size"),
-            **json_object(self, "reduced", "model_version"),
-        }
+        known = {"n": self.puzzle.n, **json_object(self)}
+        unasked = {"solution", "count", "at_least", "classes"} - {self.task.answer_field}
+        return {k: value for k, value in known.items() if value is not None or k not in unasked}
+
+
+class Run(Result):
+    """One model's timed and checked run in a comparison. `model` is the name asked for."""
+
+    _not_in_json = "puzzle", "answered", "fundamental", "not_installed", "result"
+
+    @property
+    def result(self) -> Result:
+        """The answer, under the name of the model that gave it."""
+        model = self.answered_by or self.model
+        return Result(**answer_fields(self, model=model), puzzle=self.puzzle)

@@ -8,11 +8,11 @@ from queenslab._util.text import template_environment
 from queenslab.core.answers import Task
 from queenslab.core.puzzle import Puzzle
 from queenslab.core.rules import NEEDS_A_QUEEN
-from queenslab.errors import IncompleteError, InputError, UnsupportedError
+from queenslab.errors import InputError, UnsupportedError
 from queenslab.exports.dimacs import dimacs_text, whole_formula
 from queenslab.models.reduced import Reduced
 from queenslab.notations import PuzzleLike, as_puzzle
-from queenslab.runners.isolation.calls import drain, stream
+from queenslab.runners.isolation.calls import stream, value_of
 from queenslab.runners.isolation.events import Emit
 from queenslab.runners.loading.spec import Spec, parse_spec
 
@@ -30,10 +30,8 @@ def export(puzzle: PuzzleLike, *, model: str = "sat") -> str:
     refuse_if_too_large(spec, puzzle)
     if spec.info.name == "mip":
         return "\n".join(_lp_lines(puzzle)) + "\n"
-    ending = drain(stream(partial(_dimacs, puzzle, spec.option("encoding"))))
-    if ending.value is None:
-        raise IncompleteError(f"the formula was not built: {ending.reason}")
-    return str(ending.value)
+    built = stream(partial(_dimacs, puzzle, spec.option("encoding")))
+    return str(value_of(built, "the formula was not built"))
 
 
 def refuse_if_too_large(spec: Spec, puzzle: Puzzle) -> None:

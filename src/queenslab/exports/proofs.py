@@ -4,21 +4,22 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from queenslab._util.text import short_repr
+from queenslab._util.codec import Plain
 from queenslab.checking.board import require_solution
 from queenslab.core.answers import Result, Status, Task
 from queenslab.errors import InputError, UnsupportedError
 from queenslab.exports.dimacs import dimacs_text, whole_formula
 from queenslab.exports.formats import refuse_if_too_large
-from queenslab.hints.incremental_sat import SAT_IMPORTS
 from queenslab.models.reduced import Reduced
 from queenslab.notations import PuzzleLike, as_puzzle
+from queenslab.runners.auto.sat_solver import SAT_IMPORTS
 from queenslab.runners.isolation.calls import stream
 from queenslab.runners.isolation.events import Emit, Phase
 from queenslab.runners.isolation.limits import Limits
+from queenslab.runners.loading.driver import Sized
 from queenslab.runners.loading.spec import MODELS, parse_spec
 from queenslab.runners.running.stream import with_result
-from queenslab.runners.tasks.job import Job, Sized
+from queenslab.runners.tasks.job import Job
 
 # The first is the default. The rest write no proof, except maplesat, whose proofs checkers reject.
 PROVING_SOLVERS = (
@@ -29,7 +30,7 @@ PROVING_SOLVERS = (
 
 
 @dataclass(frozen=True)
-class Proof:
+class Proof(Plain):
     """An answer, and for an impossible one the evidence."""
 
     result: Result
@@ -37,8 +38,6 @@ class Proof:
     """DIMACS CNF, as `export` gives it."""
     drat: str | None = None
     """A DRAT refutation of the formula."""
-
-    __repr__ = short_repr
 
     def to_json(self) -> dict[str, Any]:
         return self.result.to_json() | {"formula": self.formula, "drat": self.drat}
@@ -60,10 +59,9 @@ def prove(
         choices = ", ".join(PROVING_SOLVERS)
         raise UnsupportedError(f"{solver} gives no checkable proof; choose from {choices}")
     name = spec.text if "solver" in spec.options else f"{spec.text}:solver={solver}"
-    job = Job(puzzle, Task.SOLVE, name)
+    job = Job(puzzle, Task.SOLVE, name, limits=Limits(time_limit, memory_limit))
     call = partial(_refute, job, solver, spec.option("encoding"))
-    limits = Limits(time_limit, memory_limit)
-    *events, result = with_result(job, stream(call, limits, imports=SAT_IMPORTS))
+    *events, result = with_result(job, stream(call, job.limits, imports=SAT_IMPORTS))
     texts = [event for event in events if isinstance(event, str)]
     if result.solution is not None:
         require_solution(puzzle, result.solution)

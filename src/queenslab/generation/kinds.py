@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any, Literal, TypedDict, Unpack
 
 from queenslab._util.stable_random import MAX_SEED
-from queenslab._util.text import counted, short_repr
+from queenslab._util.text import counted
 from queenslab.checking.board import require_solution
 from queenslab.core import families
 from queenslab.core.puzzle import Puzzle, Solution
@@ -15,7 +15,7 @@ from queenslab.errors import IncompleteError, InputError, require_between, requi
 from queenslab.generation.unique import UniquePuzzle, make_unique_puzzles, patience
 from queenslab.hints.deductions import Technique
 from queenslab.hints.display import Diagram, Displayed
-from queenslab.hints.incremental_sat import SAT_IMPORTS
+from queenslab.runners.auto.sat_solver import SAT_IMPORTS
 from queenslab.runners.isolation.calls import stream
 from queenslab.runners.isolation.events import Emit, Ending, Progress, ignore
 from queenslab.runners.isolation.limits import NO_LIMITS, Limits
@@ -70,8 +70,6 @@ class Generated(Displayed):
     seed: int
     difficulty: Difficulty | None = None
     solution: Solution | None = None
-
-    __repr__ = short_repr
 
     def describe(self) -> str:
         return (
@@ -182,7 +180,8 @@ def _family_members(
             yield Generated(message, kind, seeds[made])
             made += 1
         elif isinstance(message, Ending) and made < len(seeds):
-            message.raise_if_refused()
+            if message.raised:
+                raise message.raised(message.reason)
             raise _shortfall(made, len(seeds), "puzzle", message.reason)
 
 

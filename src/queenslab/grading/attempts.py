@@ -11,13 +11,12 @@ from queenslab.core.answers import Outcome
 from queenslab.core.puzzle import Columns, Puzzle
 from queenslab.grading.exam import MAX_LISTED_ROWS, expected, is_listed
 from queenslab.grading.findings import MAX_QUOTED, Finding
-from queenslab.grading.formats import Misformatted
-from queenslab.grading.worker import Model, Reused, Running, call_solutions
+from queenslab.grading.worker import Misformatted, Model, Reused, Running, call_solutions
 from queenslab.runners.isolation.child import Child
 from queenslab.runners.isolation.events import Ending, Phase
 from queenslab.runners.isolation.limits import Limits
 from queenslab.runners.isolation.watch import watch
-from queenslab.runners.tasks.job import Found
+from queenslab.runners.loading.driver import Found
 
 
 @dataclass

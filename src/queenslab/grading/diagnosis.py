@@ -41,8 +41,7 @@ def _forgive_formats(attempts: Attempts) -> Iterator[Finding]:
     telling = sorted(attempts, key=lambda each: each.puzzle.n < 4)  # n=1 is a poor example.
     if shown := next((each for each in telling if each.misformatted), None):
         assert shown.misformatted
-        name, example = shown.misformatted
-        words = f"its boards are {name}, such as {example}"
+        words = f"its boards are not lists of columns, but like {shown.misformatted.example}"
         yield Finding("type", words, shown.puzzle, mistake="wrong-format")
     answered = [each for each in telling if each.boards]
     empty = [each for each in answered if each.puzzle.is_empty]  # A given may put a 0 in a board.

@@ -1,10 +1,9 @@
 """What grading finds, and the mistakes that it can name."""
 
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Literal
 
-from queenslab._util.codec import json_object
-from queenslab._util.text import short_repr
+from queenslab._util.codec import Plain
 from queenslab.core.puzzle import Puzzle, Solution
 
 Kind = Literal[
@@ -60,7 +59,7 @@ ADVICE = {
 
 
 @dataclass(frozen=True)
-class Finding:
+class Finding(Plain):
     """One thing that is wrong with a model file, on the smallest puzzle that shows it."""
 
     kind: Kind
@@ -74,8 +73,6 @@ class Finding:
     cell: int | None = None
     """In a notebook, the cell that `line` is in. Every cell counts, from 1."""
 
-    __repr__ = short_repr
-
     @property
     def fails(self) -> bool:
         """Printing is worth a remark, but no more."""
@@ -84,6 +81,3 @@ class Finding:
     @property
     def advice(self) -> str | None:
         return ADVICE.get(self.mistake or "")
-
-    def to_json(self) -> dict[str, Any]:
-        return json_object(self) | json_object(self, "fails", "advice")

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from queenslab._util.codec import json_object
-from queenslab._util.text import counted, html_table, printable, short_repr
+from queenslab._util.codec import Plain, json_object
+from queenslab._util.text import counted, html_table, printable
 from queenslab.core.names import square_name
 from queenslab.core.puzzle import Puzzle
 from queenslab.grading.findings import Finding
@@ -18,7 +18,7 @@ _MAX_DRAWN_SIZE = 26
 
 
 @dataclass(frozen=True)
-class Grade:
+class Grade(Plain):
     file: str
     findings: tuple[Finding, ...]
     correct: int
@@ -26,8 +26,6 @@ class Grade:
     tried: int
     """Fewer than `puzzles` if it did not load, broke a limit, or poured out boards."""
     puzzles: int
-
-    __repr__ = short_repr
 
     def _repr_html_(self) -> str:
         rows = (
@@ -48,9 +46,6 @@ class Grade:
         """The findings, as the command line prints them."""
         return "\n\n".join([_score(self), *("\n".join(_lines(each)) for each in self.findings)])
 
-    def to_json(self) -> dict[str, Any]:
-        return json_object(self, "file", "passed", "correct", "tried", "puzzles", "findings")
-
 
 @dataclass(frozen=True)
 class Skipped:
@@ -59,13 +54,11 @@ class Skipped:
 
 
 @dataclass(frozen=True)
-class Grades:
+class Grades(Plain):
     """A class's grades, and the files that were not graded."""
 
     grades: tuple[Grade, ...]
     skipped: tuple[Skipped, ...]
-
-    __repr__ = short_repr
 
     def _repr_html_(self) -> str:
         return html_table(total(self), HEADINGS, map(row, self.grades), map(note, self.skipped))
@@ -76,7 +69,7 @@ class Grades:
 
     def to_json(self) -> dict[str, Any]:
         findings = [{"file": g.file} | each.to_json() for g in self.grades for each in g.findings]
-        return {"passed": self.passed, "findings": findings, **json_object(self)}
+        return json_object(self) | {"findings": findings}
 
 
 def row(graded: Grade) -> list[str]:

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import io
 import os
+import reprlib
 import sys
 import threading
 import traceback
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager, redirect_stdout
+from contextlib import contextmanager, redirect_stdout, suppress
 from functools import cache, cached_property
 from itertools import islice
 from pathlib import Path
@@ -19,14 +20,21 @@ from queenslab._util.text import printable
 from queenslab.core.answers import Task
 from queenslab.core.puzzle import Puzzle
 from queenslab.grading.findings import MAX_QUOTED, Finding, Kind
-from queenslab.grading.formats import translated
-from queenslab.models.contract import GaveUp
-from queenslab.models.reduced import Unreduced
-from queenslab.runners.isolation.events import Emit, Phase
-from queenslab.runners.loading import adapters as model_file
-from queenslab.runners.loading.functions import Function, Solutions
-from queenslab.runners.running.perform import perform
-from queenslab.runners.tasks.job import Found, Job
+from queenslab.models.contract import GaveUp, Settings
+from queenslab.runners.isolation.events import Emit, Phase, batched
+from queenslab.runners.loading.adapters import (
+    NoSolutionsFunction,
+    NotBoards,
+    SimpleFormDriver,
+    as_columns,
+    driver_for,
+    in_any_notation,
+)
+from queenslab.runners.loading.driver import Driver, Found
+from queenslab.runners.loading.functions import Function
+from queenslab.runners.loading.spec import spec_of
+from queenslab.runners.running.perform import perform_with
+from queenslab.runners.tasks.job import Job
 
 _SAMPLE_SECONDS = 0.1
 _MOST_EXTRA_ROWS = 100
@@ -38,6 +46,13 @@ class Running(NamedTuple):
     """The file is at this line now, in case it never ends."""
 
     line: int | None
+
+
+@batched
+class Misformatted(NamedTuple):
+    """A board was not a list of columns."""
+
+    example: str
 
 
 class Reused(NamedTuple):
@@ -60,14 +75,16 @@ class _GradingWorker:
         with self._sampling(), redirect_stdout(self._tap):
             try:
                 emit(Phase("load"))
-                model = model_file.load(self._model)
-                self._file = self._file or model.file
+                spec = spec_of(self._file, self._model)
+                driver = driver_for(spec, Settings(), self._hear)
+                code = getattr(getattr(driver.module, "solutions", None), "__code__", None)
+                self._file = self._file or (code.co_filename if code else "")
                 emit(Phase("solve"))
-                if isinstance(model, model_file.SolutionsFile):
-                    self._list(model.build(Unreduced(puzzle)), limit)
+                if isinstance(driver, SimpleFormDriver):
+                    self._list(driver.boards(puzzle), limit)
                 else:
                     task = Task.SOLVE if limit == 1 else Task.LIST
-                    self._perform(Job(puzzle, task, self._file, limit=limit))
+                    self._perform(driver, Job(puzzle, task, max_boards=limit))
             except MemoryError:
                 raise
             except BaseException as error:  # Even sys.exit.
@@ -79,53 +96,47 @@ class _GradingWorker:
 
     def _found(self, columns: Sequence[int]) -> None:
         if len(columns) > self._n + _MOST_EXTRA_ROWS or any(abs(each) >= 2**63 for each in columns):
-            raise model_file.NotBoards("a solution is far too long, or its numbers too large")
+            raise NotBoards("a solution is far too long, or its numbers too large")
         self._send(Found(tuple(columns)))
 
-    def _perform(self, job: Job) -> None:
+    def _hear(self, event: object) -> None:
+        if type(event) is Found:
+            self._found(event.board)
+
+    def _perform(self, driver: Driver, job: Job) -> None:
         """A file with `build` and `search` is driven as it would be in a comparison."""
-        result = perform(
-            job, lambda event: self._found(event.board) if type(event) is Found else None
-        )
+        result = perform_with(driver, job)
         if not result.answered:
             raise GaveUp(result.reason)
         if result.solution is not None:
             self._found(result.solution)
 
-    def _list(self, solutions: Solutions, limit: int) -> None:
+    def _list(self, boards: Iterator[Any], limit: int) -> None:
         kept = []
-        for board in islice(model_file.boards_of(solutions), limit):
-            columns = self._columns(board)
-            self._found(columns)
+        for board in islice(boards, limit):
+            if (columns := self._read(board)) is None:
+                as_columns(board)  # This says what is wrong with it.
+            self._found(columns or [])
             kept.append((board, columns))
         lists = [(board, columns) for board, columns in kept if isinstance(board, list)]
-        changed = any(self._reread(board) != columns for board, columns in lists)
+        changed = any(self._read(board) != columns for board, columns in lists)
         if changed or len({id(board) for board, _ in lists}) < len(lists):
             self._send(Reused(changed))
 
-    def _columns(self, board: Any) -> list[int]:
-        try:
-            return model_file.as_columns(board)
-        except model_file.NotBoards:
-            if not (translation := translated(board, self._n)):
-                raise
-        self._send(translation[1])
-        return translation[0]
-
-    def _reread(self, board: Any) -> list[int] | None:
-        """Plain boards first: trying each format is slow, and the model's clock is running."""
-        try:
-            return model_file.as_columns(board)
-        except model_file.NotBoards:
-            translation = translated(board, self._n)
-            return translation[0] if translation else None
+    def _read(self, board: Any) -> list[int] | None:
+        """A board in another notation is read too, so that the search behind it can be judged."""
+        with suppress(NotBoards):
+            return as_columns(board)
+        if columns := in_any_notation(board, self._n):
+            self._send(Misformatted(reprlib.repr(board)))
+        return columns
 
     def _finding(self, error: BaseException) -> Finding:
         if isinstance(error, SyntaxError) and error.filename in (self._file, None):
             return Finding("syntax", printable(error.msg, MAX_QUOTED), line=error.lineno)
         line = self._line(reversed(list(traceback.walk_tb(error.__traceback__))))
-        if isinstance(error, model_file.NotBoards | model_file.NoSolutionsFunction):
-            kind: Kind = "type" if isinstance(error, model_file.NotBoards) else "no-function"
+        if isinstance(error, NotBoards | NoSolutionsFunction):
+            kind: Kind = "type" if isinstance(error, NotBoards) else "no-function"
             return Finding(kind, printable(str(error), MAX_QUOTED))
         words = traceback.format_exception_only(error)[-1].strip()
         return Finding("exception", printable(words, MAX_QUOTED), line=line)

@@ -9,12 +9,13 @@ from queenslab.core.puzzle import Columns, Puzzle, Square
 from queenslab.core.symmetry import kept_symmetries
 from queenslab.hints.cases import Cases
 from queenslab.hints.deductions import Deduction, length_of
-from queenslab.hints.incremental_sat import IncrementalSat, SatWithLookahead, Undecided
+from queenslab.hints.incremental_sat import IncrementalSat, SatWithLookahead
 from queenslab.hints.reasoning import Reasoner
 from queenslab.models.reduced import Reduced
 from queenslab.runners.isolation.events import Emit, Phase
+from queenslab.runners.loading.driver import Found, Undecided
 from queenslab.runners.running.perform import perform
-from queenslab.runners.tasks.job import Found, Job
+from queenslab.runners.tasks.job import Job
 
 _FIRST_CONFLICTS = 2_000
 _MAX_REASON_LENGTH = 24
@@ -102,7 +103,7 @@ def _find_dead(
             continue
         solver.prefer(unseen)
         try:
-            board = solver.completion([square], budget=conflicts)
+            board = solver.completion([square], conflicts=conflicts)
         except Undecided:  # Easy squares first, so that a time limit leaves few undecided.
             waiting.append((square, min(4 * conflicts, 2**30)))
             continue

@@ -148,6 +148,6 @@ def _keeping_most(fixed: Puzzle, suspects: Sequence[Square], solver: Incremental
     wishes.hard, wishes.nv = formula.clauses, formula.variables
     for queen in sorted(formula.queen.keys() & suspects):
         wishes.append([formula.queen[queen]], weight=1)
-    with RC2(wishes, solver=solver.solver_name, adapt=True, minz=True) as maxsat:
+    with RC2(wishes, solver=solver.name, adapt=True, minz=True) as maxsat:
         queens = [*fixed.queens, *formula.placed(maxsat.compute())]
     return tuple(column for _, column in sorted(queens))

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from html import escape
 from itertools import product
 
+from queenslab._util.codec import Plain
+from queenslab.core.names import names_base
 from queenslab.core.puzzle import Puzzle, Solution, Square
 from queenslab.core.rules import Rules
 from queenslab.notations import Format, draw_svg, format_board
@@ -32,11 +34,12 @@ class Diagram:
     attackers: Sequence[Square] = ()
     """The queens whose attacks are shown."""
 
-    def text(self, style: Format | None = None, base: int = 0) -> str:
+    def text(self, style: Format | None = None) -> str:
         is_small = self.puzzle.n <= MAX_SHOWN_SIZE
         if self.solution is not None:
             style = style or (Format.BOARD if is_small else Format.LIST)
-            return f"{self.title}\n{format_board(self.puzzle, self.solution, style, base=base)}"
+            board = format_board(self.puzzle, self.solution, style, base=names_base.get())
+            return f"{self.title}\n{board}"
         if not is_small:
             return self.title
         marks = dict.fromkeys(self._attacked(), "-") | {**self.marks, **self.text_marks}
@@ -68,19 +71,17 @@ class Diagram:
         )
 
 
-class Displayed:
+class Displayed(Plain):
     """Gives an answer its text, its picture, and its look in a notebook."""
 
     def _parts(self) -> Iterator[Diagram | str]:
         """The main diagram, and then whatever else there is to say."""
         raise NotImplementedError
 
-    def to_text(self, style: Format | None = None, *, base: int = 0) -> str:
+    def to_text(self, style: Format | None = None) -> str:
         """The answer as the command line prints it. `style` is for whole solutions."""
         parts = self._parts()
-        return "\n".join(
-            part if isinstance(part, str) else part.text(style, base) for part in parts
-        )
+        return "\n".join(part if isinstance(part, str) else part.text(style) for part in parts)
 
     def to_svg(self) -> str:
         """The marked board as an SVG picture."""

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from queenslab._util.codec import json_object
-from queenslab._util.text import counted, short_repr
+from queenslab._util.text import counted
 from queenslab.checking.board import require_solution
 from queenslab.core.answers import Status
 from queenslab.core.puzzle import Puzzle, Solution, Square
@@ -14,9 +14,9 @@ from queenslab.errors import InputError, UnsupportedError
 from queenslab.hints.conflicts import investigate
 from queenslab.hints.display import Diagram, Displayed
 from queenslab.hints.facts import verdict
-from queenslab.hints.incremental_sat import SAT_IMPORTS
 from queenslab.hints.wording import Inference, names, why
 from queenslab.notations import PuzzleLike, as_puzzle, parse_squares
+from queenslab.runners.auto.sat_solver import SAT_IMPORTS
 from queenslab.runners.isolation.calls import stream
 from queenslab.runners.isolation.events import Ending
 from queenslab.runners.isolation.limits import Limits
@@ -48,14 +48,12 @@ class Explanation(Displayed):
     inferences: tuple[Inference, ...] = ()
     """The reason's clauses, if it is an argument."""
 
-    __repr__ = short_repr
-
     @property
     def complete(self) -> bool:
         return self.remove is not None or self.conflict == ()
 
     def to_json(self) -> dict[str, Any]:
-        fields = {"n": self.puzzle.n, **json_object(self), "complete": self.complete}
+        fields = {"n": self.puzzle.n, **json_object(self)}
         del fields["moves" if self.moves is None else "solution"]
         return fields
 

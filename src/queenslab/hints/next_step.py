@@ -6,7 +6,6 @@ from functools import partial
 from typing import Any
 
 from queenslab._util.codec import json_object
-from queenslab._util.text import short_repr
 from queenslab.core.answers import Status
 from queenslab.core.names import square_name
 from queenslab.core.puzzle import Puzzle, Square
@@ -14,9 +13,9 @@ from queenslab.hints.backbone import Suggestion, suggest
 from queenslab.hints.display import Diagram, Displayed
 from queenslab.hints.explanations import Moves, explain, own_moves, played
 from queenslab.hints.facts import HintFacts, verdict
-from queenslab.hints.incremental_sat import SAT_IMPORTS
 from queenslab.hints.wording import Inference, inferences, joined, names, why
 from queenslab.notations import PuzzleLike, as_puzzle
+from queenslab.runners.auto.sat_solver import SAT_IMPORTS
 from queenslab.runners.isolation.calls import drain, stream
 from queenslab.runners.isolation.limits import Limits
 
@@ -43,7 +42,7 @@ class NextStep(Displayed):
     conflict: tuple[Square, ...] = ()
     """The moves that the reason is about. Others in `remove` have reasons of their own."""
 
-    __repr__ = short_repr
+    _not_in_json = "square", "is_forced"
 
     @property
     def complete(self) -> bool:
@@ -51,15 +50,8 @@ class NextStep(Displayed):
 
     def to_json(self) -> dict[str, Any]:
         square = self.square and list(self.square)
-        return {
-            "n": self.puzzle.n,
-            "next": square,
-            "forced": [square] if square and self.is_forced else [],
-            **json_object(
-                self, "status", "unique", "reason", "dead", "complete", "stopped", "puzzle"
-            ),
-            **json_object(self, "moves", "remove", "conflict", "inferences"),
-        }
+        forced = [square] if square and self.is_forced else []
+        return {"n": self.puzzle.n, "next": square, "forced": forced, **json_object(self)}
 
     def _parts(self) -> Iterator[Diagram | str]:
         title = verdict(self.puzzle, self.status, self.unique, self.moves)

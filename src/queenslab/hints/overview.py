@@ -6,16 +6,16 @@ from functools import partial
 from typing import Any
 
 from queenslab._util.codec import json_object
-from queenslab._util.text import counted, short_repr
+from queenslab._util.text import counted
 from queenslab.core.answers import Status
 from queenslab.core.puzzle import Puzzle, Solution, Square
 from queenslab.hints.backbone import find_backbone
 from queenslab.hints.display import Diagram, Displayed
 from queenslab.hints.facts import HintFacts, verdict
-from queenslab.hints.incremental_sat import SAT_IMPORTS
 from queenslab.hints.wording import names
 from queenslab.models.reduced import Reduced
 from queenslab.notations import PuzzleLike, as_puzzle
+from queenslab.runners.auto.sat_solver import SAT_IMPORTS
 from queenslab.runners.isolation.calls import stream
 from queenslab.runners.isolation.events import Emit, Progress, ignore
 from queenslab.runners.isolation.limits import Limits
@@ -46,22 +46,18 @@ class Hint(Displayed):
     stopped: str | None = None
     """What cut the work short. None if the hint is complete."""
 
-    __repr__ = short_repr
+    _not_in_json = "heatmap", "count"
 
     @property
     def complete(self) -> bool:
         return self.stopped is None
 
     def to_json(self) -> dict[str, Any]:
-        answer = {
-            "n": self.puzzle.n,
-            **json_object(self, "status", "unique", "forced", "dead", "undecided"),
-            **json_object(self, "solution", "second", "complete", "stopped", "puzzle"),
-        }
-        if self.heatmap is None:
-            return answer
-        heat = [[row, column, number] for (row, column), number in self.heatmap.items()]
-        return answer | {"heatmap": heat, "count": self.count}
+        answer = {"n": self.puzzle.n, **json_object(self)}
+        if self.heatmap is not None:
+            answer["count"] = self.count
+            answer["heatmap"] = [[*square, number] for square, number in self.heatmap.items()]
+        return answer
 
     def _parts(self) -> Iterator[Diagram | str]:
         n = self.puzzle.n

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 
-from queenslab._util.text import short_repr
+from queenslab._util.codec import Plain
 from queenslab.core.names import column_name, row_name, square_name
 from queenslab.core.puzzle import Puzzle, Square
 from queenslab.core.rules import Line
@@ -14,7 +14,7 @@ _MAX_NAMED = 40
 
 
 @dataclass(frozen=True)
-class Inference:
+class Inference(Plain):
     """One clause of a reason, with the board on which it can be seen."""
 
     text: str
@@ -26,8 +26,6 @@ class Inference:
     """All that it counts on: given, played, forced or only supposed."""
     dead: tuple[Square, ...]
     """The squares ruled out so far, its own included."""
-
-    __repr__ = short_repr
 
 
 def names(squares: Iterable[Square], n: int, conjunction: str = "and") -> str:

@@ -2,10 +2,9 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
-from queenslab._util.codec import json_object
-from queenslab._util.text import framed, short_repr
+from queenslab._util.codec import Plain
+from queenslab._util.text import framed
 from queenslab.runners.judge import Verdict
 
 
@@ -27,7 +26,7 @@ class Change:
 
 
 @dataclass(frozen=True)
-class Report:
+class Report(Plain):
     """The files that were written, and what their reader must know."""
 
     html: Path
@@ -47,10 +46,5 @@ class Report:
     differences: tuple[tuple[str, str, str], ...] = ()
     """What else differed between two folders: its name, before, and after."""
 
-    __repr__ = short_repr
-
     def _repr_html_(self) -> str:
         return framed(self.html.read_text("utf-8"), "Report")
-
-    def to_json(self) -> dict[str, Any]:
-        return json_object(self)

@@ -4,10 +4,9 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
-from typing import Any
 
-from queenslab._util.codec import json_object
-from queenslab._util.text import counted, picture, short_repr
+from queenslab._util.codec import Plain
+from queenslab._util.text import counted, picture
 from queenslab.checking.board import require_solution
 from queenslab.core.answers import Status
 from queenslab.core.puzzle import Puzzle, Solution
@@ -38,7 +37,7 @@ class DepthEffort:
 
 
 @dataclass(frozen=True)
-class Trace:
+class Trace(Plain):
     """The steps of one search. Every total is of these steps, so of a part if `cut`."""
 
     puzzle: Puzzle
@@ -52,8 +51,6 @@ class Trace:
     reason: str | None = None
     """Why the search ended early, or was not needed."""
     values: ValueOrder = ValueOrder.LEFT
-
-    __repr__ = short_repr
 
     def _repr_html_(self) -> str | None:
         return picture(self)
@@ -94,13 +91,6 @@ class Trace:
             )
             for depth in range(max((depth for _, depth in seen), default=0) + 1)
         )
-
-    def to_json(self) -> dict[str, Any]:
-        return {
-            **json_object(self, "puzzle", "strategy", "status", "complete", "cut", "reason"),
-            **json_object(self, "values", "placements", "rejections", "removals", "dead_ends"),
-            **json_object(self, "depths", "solutions", "steps"),
-        }
 
     def _count(self, *actions: Action) -> int:
         return sum(step.action in actions for step in self.steps)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
 
+from queenslab._util.codec import json_object
 from queenslab._util.text import counted
 from queenslab.core.names import row_name, square_name
 from queenslab.core.puzzle import Square
@@ -37,16 +38,7 @@ class Step:
     """For a removal with no attacker, the row in which this square attacks all that are left."""
 
     def to_json(self) -> dict[str, Any]:
-        fields = {
-            "action": self.action.value,
-            "depth": self.depth,
-            "row": self.row,
-            "column": self.column,
-            "attacker": self.attacker and list(self.attacker),
-            "conflicts": self.conflicts,
-            "cause": self.cause,
-        }
-        return {name: value for name, value in fields.items() if value is not None}
+        return {name: value for name, value in json_object(self).items() if value is not None}
 
 
 def square_of(step: Step, n: int) -> str:

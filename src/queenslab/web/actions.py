@@ -14,7 +14,7 @@ from queenslab.core.puzzle import Puzzle, Square
 from queenslab.errors import IncompleteError, InputError, require_between, require_one_of
 from queenslab.generation.kinds import DifficultyName
 from queenslab.runners.comparing.table import Comparison, conclusion, reasons, table
-from queenslab.runners.isolation.calls import drain, stream
+from queenslab.runners.isolation.calls import stream, value_of
 from queenslab.runners.isolation.events import Emit
 from queenslab.runners.isolation.limits import Limits
 
@@ -159,10 +159,8 @@ def race(asked: Race) -> Work:
 
 def trace(board: Board) -> str:
     """In a child, which can be cancelled and does not slow the hints."""
-    ending = drain(stream(partial(_trace_page, board.in_view), Limits(SECONDS)))
-    if ending.value is None:
-        raise IncompleteError(f"no trace was made: {ending.reason}")
-    return str(ending.value)
+    traced = stream(partial(_trace_page, board.in_view), Limits(SECONDS))
+    return str(value_of(traced, "no trace was made"))
 
 
 def _trace_page(puzzle: Puzzle, emit: Emit) -> str:

@@ -9,7 +9,7 @@ from waitress.server import create_server
 
 from queenslab.core.puzzle import Puzzle
 from queenslab.errors import InputError
-from queenslab.hints.incremental_sat import SAT_IMPORTS
+from queenslab.runners.auto.sat_solver import SAT_IMPORTS
 from queenslab.runners.isolation.calls import dismiss_idle, start_early
 from queenslab.web.app import MAX_BODY_BYTES, create_app
 

@@ -96,7 +96,7 @@ def test_published_first_solutions(n):
 
 def test_first_is_right_from_any_frontier_when_questions_go_unanswered(monkeypatch):
     monkeypatch.setattr(parallel_search, "_SLICE_NODES", 2)
-    monkeypatch.setattr(first, "_FIRST_BUDGET", 1)
+    monkeypatch.setattr(first, "_FIRST_SLICES", 1)
     dead_ends = 0
     for seed in range(12):
         puzzle = excluded_diagonals(11, 3 + seed % 7, seed)

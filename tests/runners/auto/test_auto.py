@@ -8,7 +8,7 @@ from queenslab.core.families import blocked_queens, excluded_diagonals, random_c
 from queenslab.core.puzzle import Puzzle
 from queenslab.models.tuned.lookahead import parallel_search
 from queenslab.runners.auto import portfolio
-from queenslab.runners.tasks.job import Chosen
+from queenslab.runners.loading.driver import Chosen
 from support.jobs import ask, events_of
 from support.oracle import plain_search
 

@@ -1,9 +1,9 @@
 import pytest
 
-from queenslab.core.answers import Outcome, Status, Task
+from queenslab.core.answers import Dispute, Outcome, Status, Task
 from queenslab.core.puzzle import Puzzle
 from queenslab.runners.bench.rulings import judge_records
-from queenslab.runners.judge import Dispute, Expected
+from queenslab.runners.judge import Expected
 from queenslab.runners.store.context import PuzzleInfo, this_environment
 from queenslab.runners.store.records import Record
 

@@ -1,5 +1,6 @@
 import signal
 import socket
+from contextlib import nullcontext
 from dataclasses import replace
 
 import pytest
@@ -13,7 +14,7 @@ from queenslab.runners.cluster import dask_workers as cluster_module
 from queenslab.runners.cluster import distributed_count
 from queenslab.runners.cluster.workers import Workers
 from queenslab.runners.isolation.limits import NO_LIMITS, Limits
-from queenslab.runners.solving import count, long_jobs
+from queenslab.runners.solving import answer, answer_each, count
 from queenslab.runners.store.records import read_records
 from queenslab.runners.tasks.job import Job, UnitDone
 from support.campaign import HELD, held_runs, is_gone, lines, model_file, wait_until
@@ -74,8 +75,8 @@ def test_a_count_is_exact_when_a_worker_is_killed(cluster, tmp_path):
             if len(units) == 3:
                 cluster.kill_worker()
 
-    with long_jobs([job], path, cluster.address) as finish:
-        assert finish(job, NO_LIMITS, lambda job: kill_one).count == 285053  # OEIS A002562
+    (result,) = answer_each([job], path, cluster.address, lambda job: nullcontext(kill_one))
+    assert result.count == 285053  # OEIS A002562
     assert len(cluster.workers) == 1 and sorted(units) == list(range(lines(path)[1]["total"]))
     assert len(units) > 10, "too few to have been killed in mid-run"
     assert count(6, model="backtrack", scheduler=cluster.address).count == 4
@@ -98,9 +99,8 @@ def test_each_run_is_recorded_once_when_a_worker_is_killed(cluster, suite, tmp_p
 
 def test_a_time_limit_on_a_cluster_is_no_answer(cluster):
     cluster.have_workers(1)
-    job = replace(FIFTEEN, puzzle=Puzzle(20))
-    with long_jobs([job], scheduler=cluster.address) as finish:
-        result = finish(job, Limits(0.5), lambda job: lambda event: None)
+    job = replace(FIFTEEN, puzzle=Puzzle(20), limits=Limits(0.5))
+    result = answer(job, scheduler=cluster.address)
     assert (result.outcome, result.status, result.count) == ("timeout", "unknown", None)
 
 

@@ -1,6 +1,7 @@
 import signal
 import sys
 from collections import Counter
+from contextlib import nullcontext
 
 import pytest
 
@@ -8,8 +9,7 @@ from queenslab.cli.app import main
 from queenslab.core.answers import Task
 from queenslab.core.puzzle import Puzzle
 from queenslab.errors import InputError
-from queenslab.runners.isolation.limits import NO_LIMITS
-from queenslab.runners.solving import count, first, long_jobs
+from queenslab.runners.solving import answer_each, count, first
 from queenslab.runners.tasks.job import Job, Prefix, UnitDone
 from support.campaign import lines, wait_until
 from support.oracle import all_solutions
@@ -24,8 +24,8 @@ def interrupt(job, path, kind, after):
         if seen[kind] == after:
             raise KeyboardInterrupt
 
-    with pytest.raises(KeyboardInterrupt), long_jobs([job], path) as finish:
-        finish(job, NO_LIMITS, lambda job: listen)
+    with pytest.raises(KeyboardInterrupt):
+        next(answer_each([job], path, watch=lambda job: nullcontext(listen)))
 
 
 def saved_units(path):

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import pytest
 
+from queenslab.core.answers import Dispute
 from queenslab.core.puzzle import Puzzle, puzzle_id
 from queenslab.errors import InputError
-from queenslab.runners.judge import Dispute
 from queenslab.runners.store.journal import Journal
 from queenslab.runners.store.records import Record, read_records
 from support.campaign import lines

@@ -34,7 +34,7 @@ def _row(record: Record, ruling: Ruling, disqualified: bool) -> dict[str, object
         "threads": record.threads,
         "time_limit": record.limits.seconds,
         "memory_limit_mb": record.limits.memory_mb,
-        "outcome": record.outcome or "skipped",
+        "outcome": record.outcome,
         "status": record.status,
         "count": record.count,
         "at_least": record.at_least,

@@ -40,7 +40,7 @@ def ending(record: Record) -> str:
     """The outcome, with giving up told apart from answering."""
     if record.outcome is Outcome.FINISHED:
         return "answered" if record.answered else "gave up"
-    return record.outcome or "skipped"
+    return record.outcome
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,7 +7,6 @@ from functools import cached_property
 from statistics import fmean
 
 from queenslab._util.text import counted, some
-from queenslab.core.answers import Task
 from queenslab.reporting.scores.groups import (
     InstanceRuns,
     grouped,
@@ -26,6 +25,7 @@ from queenslab.reporting.scores.ranking import (
 from queenslab.reporting.scores.statistics import Interval, middle_95, resampled_totals
 from queenslab.reporting.written import Change
 from queenslab.runners.store.records import Record
+from queenslab.runners.tasks import TASKS
 
 BEFORE, AFTER = SIDES = "before", "after"
 
@@ -42,10 +42,11 @@ def answers(pair: InstanceRuns, side: str) -> list[str]:
 
 def _answer(run: Record) -> str:
     text = run.status.value if run.count is None else counted(run.count, "solution")
-    if run.task is Task.FIRST and run.solution:
-        text = " ".join(map(str, run.solution))
-    elif run.task is not Task.SOLVE and run.digest:
-        text += f", digest {run.digest[:8]}"
+    board, digest = TASKS[run.task].to_match(run)
+    if board:
+        text = " ".join(map(str, board))
+    elif digest:
+        text += f", digest {digest[:8]}"
     return text + (", which is wrong" if run.faults else "")
 
 

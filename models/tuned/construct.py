@@ -30,7 +30,7 @@ def _staircases(n: int) -> "array[int]":
 
 
 def _wrapped_staircases(n: int) -> "array[int]":
-    """Knight's moves from the middle of the top row, wrapping round; below, the same turned."""
+    """Knight's moves from the top row's middle, wrapping round. A half turn gives the rest."""
     board = array("i")
     start = n // 2 - 1
     upper = range(start, n, 2), range(start % 2, start, 2)

@@ -13,7 +13,7 @@ from queenslab.models.tuned.compiled.compiling import Array
 from queenslab.models.tuned.compiled.sweep import new_sweep
 
 LEXICOGRAPHIC = True
-_SLICE = 5_000_000  # Placements between returns to Python, where Ctrl-C is seen.
+_SLICE_PLACEMENTS = 5_000_000  # The kernel returns to Python this often, so that Ctrl-C is seen.
 
 
 class Masks(NamedTuple):
@@ -36,7 +36,7 @@ def search(masks: Masks, visit: Visit, settings: Settings) -> Effort:
     depth = placements = 0
     while depth >= 0:
         depth, solutions, placed = row_order.advance(
-            masks.open_squares, masks.gaps, stack, depth, _SLICE, found
+            masks.open_squares, masks.gaps, stack, depth, _SLICE_PLACEMENTS, found
         )
         placements += placed
         if not all(map(visit, found[:solutions].tolist())):

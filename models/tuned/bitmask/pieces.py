@@ -1,4 +1,4 @@
-"""Counts the solutions that contain a few fixed queens."""
+"""Counts the solutions that contain a piece: a few fixed queens, chosen in `splitting.py`."""
 
 from numba import int64, typeof
 
@@ -10,7 +10,7 @@ _ARRAYS = int64[::1], int64[::1], int64[:, :, ::1], int64[::1]
 
 @helper
 def _without_attacked(open_squares: int, row: int, queens: Array) -> int:
-    """What the queens leave of a row's squares. A queen in the row leaves only her own."""
+    """The row's open squares that no queen attacks. A queen in the row leaves only her square."""
     for queen in queens:
         square, distance = 1 << queen[1], abs(row - queen[0])
         attacked = square | square << distance | shift_right(square, distance)
@@ -30,7 +30,7 @@ def _has_queen(row: int, queens: Array) -> bool:
 def count_pieces(
     sweep: Sweep, rows: Array, open_squares: Array, pieces: Array, weights: Array
 ) -> int:
-    """The weighted total over pieces, each a list of (row, column) queens in the empty rows."""
+    """Add up each piece's solutions times its weight. A piece lists its queens as (row, column)."""
     total = 0
     for piece in range(len(pieces)):
         levels = previous = 0

@@ -2,23 +2,23 @@
 
 from queenslab.models.tuned.compiled.compiling import Array, kernel, lowest_bit, shift_right
 
-# The columns of the search's stack, which has one line per empty row.
+# The columns of the search's stack, which has an entry for each empty row.
 UNTRIED, COLUMNS, LEFTWARD, RIGHTWARD, CHOSEN = range(5)
 STACK_WIDTH = 5
 
 
 @kernel("UniTuple(i8, 3)(i8[::1], i8[::1], i8[:, ::1], i8, i8, i8[:, ::1])")
 def advance(
-    open_squares: Array, gaps: Array, stack: Array, depth: int, budget: int, found: Array
+    open_squares: Array, gaps: Array, stack: Array, depth: int, max_placements: int, found: Array
 ) -> tuple[int, int, int]:
-    """Search on from `depth` until `found` is full or `budget` queens have been placed.
+    """Search on from `depth` until `found` is full or `max_placements` queens have been placed.
 
     `gaps[i]` is the distance from empty row i to the next. Returns the new depth (-1 when the
     search is over), the number of solutions written to `found`, and the queens placed.
     """
     last = len(open_squares) - 1
     solutions = placed = 0
-    while depth >= 0 and placed < budget and solutions < len(found):
+    while depth >= 0 and placed < max_placements and solutions < len(found):
         untried = stack[depth, UNTRIED]
         if untried == 0:
             depth -= 1

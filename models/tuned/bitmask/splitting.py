@@ -1,7 +1,11 @@
 """Splits a count into units. Saved checkpoints rely on this numbering, so it must not change.
 
-A piece is a few fixed queens with a weight. Every solution contains exactly one piece, or is one
-of the `weight` images of a solution that does. A unit is a share of the pieces.
+A piece is a few fixed queens. Its weight is how many solutions each of its completions stands for:
+itself, and those of its rotations and reflections that are not searched. So the weighted counts of
+the pieces add up to the total.
+
+A unit fixes the queens of some leading rows. On an empty board it also takes one share of the
+border arrangements: with k shares, every kth arrangement.
 """
 
 import numpy as np
@@ -10,11 +14,11 @@ from queenslab.models.reduced import Reduced
 from queenslab.models.tuned.compiled.compiling import Array
 from queenslab.models.tuned.compiled.leading_rows import combination, combinations, leading_rows
 
-_BORDERS_SUFFICE = 19  # On larger boards one border is too long a unit, so rows are fixed too.
+_BORDERS_SUFFICE = 19  # On larger boards units also fix leading rows, or they would run too long.
 
 
 class Split:
-    """On an empty board the pieces are border arrangements, and otherwise the first rows."""
+    """A piece fixes the border's queens on an empty board, and the first rows' on any other."""
 
     def __init__(self, puzzle: Reduced) -> None:
         self._puzzle = puzzle
@@ -44,12 +48,12 @@ class Split:
 def border_arrangements(n: int) -> tuple[Array, Array]:
     """One way to fill the four border lines for each class under the eight symmetries.
 
-    Returns the four queens of each, a corner queen twice, and the size of its class. Queens that
-    attack each other are left in: such a piece counts 0 at once.
+    Returns each arrangement's four queens (a corner queen appears twice) and the size of its class.
+    Arrangements whose queens attack each other are kept, since counting rejects them at once.
     """
     last = n - 1
     found, weights = [], []
-    for top in range(n):  # A slice at a time, to bound the memory.
+    for top in range(n):  # One top queen at a time, to limit the memory.
         left, right, bottom = np.indices((n, n, n), dtype=np.int64, sparse=True)
         own = _rank((top, bottom, left, right), n)
         stabiliser = np.zeros(own.shape, dtype=np.int8)

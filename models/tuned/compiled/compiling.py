@@ -1,4 +1,4 @@
-"""How kernels are compiled, and the one-word operations that they share."""
+"""Compiles kernels, the Numba functions that Python calls, and defines their bit operations."""
 
 import zlib
 from collections.abc import Callable
@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
-import numpy.ma  # noqa: F401  (Numba would import it at a kernel's first call, on the clock.)
+import numpy.ma  # noqa: F401  (Numba would import it at a kernel's first call, which is timed.)
 from llvmlite import ir
 from numba.core import cgutils
 from numba.core.registry import cpu_target
@@ -18,16 +18,18 @@ Array = Any
 
 # Kernels allocate nothing, so they need no reference counts, which would dominate inner loops.
 _OPTIONS = {"error_model": "numpy", "_nrt": False}
-# Numba's cache sees only a kernel's own file, so an edited helper would leave stale code in use.
+# These two checksums go into the names of the cache's files. Numba checks only a kernel's own file
+# for changes, so without the first an edited helper would leave stale code in use.
 _SOURCES = zlib.crc32(
     b"".join(map(Path.read_bytes, sorted(Path(__file__).parents[1].rglob("*.py"))))
 )
-# Only its index keeps processors apart, so two kinds that compile at once could swap their code.
+# Numba tells kinds of processor apart only in the cache's index. Without the second, two kinds that
+# compile into one folder at the same time could load each other's code.
 _PROCESSOR = zlib.crc32(repr(cpu_target.target_context.codegen().magic_tuple()).encode())
 
 
 def kernel(*signatures: Any) -> Callable[[Function], Function]:
-    """An entry point: compiled at import, so never on the clock, and cached on disk."""
+    """An entry point: compiled at import, so outside the measured time, and cached on disk."""
 
     def compile_now(function: Function) -> Function:
         function.__qualname__ += f"_{_SOURCES:08x}_{_PROCESSOR:08x}"  # It names the cache's files.
@@ -35,7 +37,7 @@ def kernel(*signatures: Any) -> Callable[[Function], Function]:
             compiled = numba.njit([*signatures], cache=True, nogil=True, **_OPTIONS)(function)
         except (RuntimeError, OSError):  # No folder that the cache may write to.
             compiled = numba.njit([*signatures], nogil=True, **_OPTIONS)(function)
-        except Exception:  # A damaged cache file raises whatever unpickling it happens to.
+        except Exception:  # Unpickling a damaged cache file can raise any exception.
             numba.njit(cache=True)(function).recompile()  # This empties the cache's index.
             compiled = numba.njit([*signatures], cache=True, nogil=True, **_OPTIONS)(function)
         return cast(Function, compiled)
@@ -82,7 +84,7 @@ def shift_right(typing: Any, word: Any, places: Any) -> Any:
 
 @primitive
 def natural(typing: Any, index: Any) -> Any:
-    """An index that is never negative, which spares the check for counting from the end."""
+    """Cast an index that is never negative to unsigned, so Numba omits its wraparound check."""
     return numba.uint64(numba.int64), lambda context, builder, signature, args: args[0]
 
 

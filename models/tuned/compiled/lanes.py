@@ -1,4 +1,4 @@
-"""Vectors for kernels, as LLVM code for x86 and Arm: of 512 bits with AVX-512, and otherwise 256.
+"""SIMD vectors for kernels, as LLVM code for x86 and Arm: 512 bits with AVX-512, otherwise 256.
 
 A vector's lanes have the unsigned type of the array that it came from. `&`, `|`, `^`, unary `-`,
 `~` and shifts by a number work lane by lane. Indices are flat and unchecked, and a load or store
@@ -17,7 +17,7 @@ from numba.extending import models, overload, register_model
 
 from queenslab.models.tuned.compiled.compiling import primitive
 
-_FEATURES = cpu_target.target_context.codegen().magic_tuple()[2]  # Numba's cache heeds these too.
+_FEATURES = cpu_target.target_context.codegen().magic_tuple()[2]  # Part of Numba's cache key.
 VECTOR_BYTES = 64 if "+avx512bw" in _FEATURES else 32
 _I32, _I64 = ir.IntType(32), ir.IntType(64)
 _WORDS = ir.VectorType(_I32, 8)
@@ -128,13 +128,13 @@ def packed(typing: Any, vector: Any, mask: Any) -> Any:
 
 
 def _call(builder: Any, name: str, *arguments: Any) -> Any:
-    """An LLVM intrinsic whose result is like its first argument."""
+    """Call an LLVM intrinsic whose result has the type of its first argument."""
     kind = ir.FunctionType(arguments[0].type, [argument.type for argument in arguments])
     return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), arguments)
 
 
 def _packing_orders(builder: Any, lanes: int) -> Any:
-    """For each mask, the vector's eight words with those of the kept lanes first."""
+    """A table: for each mask, the order of the eight 32-bit words that puts its lanes first."""
 
     def order(mask: int) -> Any:
         words = sorted(range(8), key=lambda word: not mask >> (word * lanes // 8) & 1)

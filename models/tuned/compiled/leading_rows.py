@@ -5,11 +5,11 @@ from math import prod
 from queenslab.models.reduced import Reduced
 
 
-def leading_rows(puzzle: Reduced, pieces: int) -> list[int]:
-    """The first empty rows, as few as give at least this many combinations of open squares."""
+def leading_rows(puzzle: Reduced, at_least: int) -> list[int]:
+    """The fewest first empty rows whose open squares give `at_least` combinations, or else all."""
     rows: list[int] = []
     for row in puzzle.rows:
-        if combinations(puzzle, rows) >= pieces:
+        if combinations(puzzle, rows) >= at_least:
             break
         rows.append(row)
     return rows
@@ -20,7 +20,7 @@ def combinations(puzzle: Reduced, rows: list[int]) -> int:
 
 
 def combination(puzzle: Reduced, rows: list[int], number: int) -> list[tuple[int, int]]:
-    """One open square in each of the rows. They may attack each other."""
+    """The combination with this number: an open square in each row. They may attack each other."""
     squares = []
     for row in rows:
         number, digit = divmod(number, len(puzzle.candidates[row]))

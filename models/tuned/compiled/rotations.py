@@ -1,4 +1,4 @@
-"""Solutions that a rotation maps to themselves: the small terms of a fundamental count."""
+"""Counts the solutions that a rotation leaves unchanged, for Burnside's lemma."""
 
 from itertools import combinations
 
@@ -12,7 +12,7 @@ from queenslab.models.tuned.compiled.compiling import Array, kernel, lowest_bit
 
 
 def count_fixed_by(turn: Symmetry, puzzle: Reduced) -> int:
-    """The puzzle must keep the turn, and be at most 64 wide."""
+    """The rotation `turn` must map the puzzle to itself, and n must be at most 64."""
     n = puzzle.n
     # Every orbit has a queen in the upper half, so these rows decide the board.
     rows = [row for row in reversed(puzzle.rows) if 2 * row < n]

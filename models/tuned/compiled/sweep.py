@@ -1,9 +1,10 @@
-"""Row-order search on vector lanes, without a branch for each queen.
+"""A sweep: row-order search that extends many partial boards at once, one on each vector lane.
 
 Level i of the stack holds partial boards that fill the first i rows, each as four words: its
 columns, the two diagonal masks as row i sees them, and the squares of row i still untried. A step
-places one more queen on each board of a block. Boards with squares left go back, and children
-with an open square go down a level.
+takes a block of up to `BLOCK` boards from one level and tries one more square on each, without a
+conditional jump for each queen. A board stays on its level while it has untried squares. Its child,
+the board with the new queen, joins the next level if it has an open square in the next row.
 """
 
 from typing import Annotated, NamedTuple
@@ -21,7 +22,8 @@ from queenslab.models.tuned.compiled.lanes import (
 )
 
 BLOCK = 4 * VECTOR_BYTES
-_ROOM = 2 * BLOCK + 16  # Less than a block waiting, a block of children, and a vector's overhang.
+# A level holds under a block of waiting boards, a block of children, and one vector stored past it.
+_ROOM = 2 * BLOCK + 16
 COLUMNS, LEFTWARD, RIGHTWARD, UNTRIED = (field * _ROOM for field in range(4))
 LEVEL = 4 * _ROOM
 
@@ -43,7 +45,7 @@ def new_sweep(n: int) -> Sweep:
 
 @helper
 def start(sweep: Sweep, levels: int) -> None:
-    """Begin with the empty board. `open_squares` must offer as many columns as there are levels."""
+    """Begin with no queens. Together, `open_squares` must cover at most `levels` columns."""
     for level in range(levels):
         sweep.waiting[level] = 0
     sweep.stack[COLUMNS] = sweep.stack[LEFTWARD] = sweep.stack[RIGHTWARD] = 0
@@ -55,7 +57,8 @@ def start(sweep: Sweep, levels: int) -> None:
 def next_leaves(sweep: Sweep, levels: int) -> int:
     """Search on until the last level holds a block, and return how many boards it holds.
 
-    Each has just one column left, so it stands for one way to fill every row. 0 means the end.
+    Each such leaf has just one column left, so it stands for one way to fill every row. The final
+    block may be short, and 0 means that the search is over.
     """
     waiting, last = sweep.waiting, levels - 1
     top, level = 0, last - 1
@@ -66,7 +69,7 @@ def next_leaves(sweep: Sweep, levels: int) -> int:
             leaves: int = waiting[last]
             waiting[last] = 0
             return leaves
-        # Take the deepest full block. Only the top level is drained below that.
+        # Take the deepest level with a full block, or else the first level that has any boards.
         level = max(level, top)
         while level > top and waiting[level] < BLOCK:
             level -= 1
@@ -81,7 +84,7 @@ def _step(sweep: Sweep, level: int) -> None:
     here, below = level * LEVEL, (level + 1) * LEVEL
     end = here + sweep.waiting[level]
     first = kept = max(here, end - BLOCK)
-    born = below + sweep.waiting[level + 1]
+    children_end = below + sweep.waiting[level + 1]
     # Lanes past the end get boards that have nothing to try and no room for a child.
     store(stack, end + UNTRIED, spread(stack, 0))
     store(stack, end + COLUMNS, spread(stack, -1))
@@ -93,8 +96,8 @@ def _step(sweep: Sweep, level: int) -> None:
         columns = columns | queen
         leftward, rightward = (leftward | queen) >> gap, (rightward | queen) << gap
         untried = open_below & ~(columns | leftward | rightward)
-        born = _push(stack, born, columns, leftward, rightward, untried)
-    sweep.waiting[level], sweep.waiting[level + 1] = kept - here, born - below
+        children_end = _push(stack, children_end, columns, leftward, rightward, untried)
+    sweep.waiting[level], sweep.waiting[level + 1] = kept - here, children_end - below
 
 
 @helper

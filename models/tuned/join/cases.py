@@ -1,4 +1,8 @@
-"""Cuts a board into halves. Saved checkpoints rely on these cases and their order."""
+"""Cuts a board into an upper and a lower half.
+
+A case is one such pair of halves, and the count is a weighted sum over the cases. Only an empty
+board of odd size has several. Saved checkpoints rely on the cases and their order.
+"""
 
 from fractions import Fraction
 from functools import reduce
@@ -20,7 +24,7 @@ class Case(NamedTuple):
     upper: Half
     lower: Half
     columns: list[int]
-    """Those that either half may have."""
+    """The columns to divide between the halves."""
     is_symmetric: bool = False
     upper_column: int = 0
     """A mask: a column that the upper half is sure to have."""
@@ -33,7 +37,7 @@ class Case(NamedTuple):
 
 
 def empty_board_cases(n: int) -> list[Case]:
-    """An even board is one case. An odd one has a case for each queen of its middle row."""
+    """An even board is one case. An odd one is split by where its middle row's queen stands."""
     middle = n // 2
     if n % 2 == 0:
         rows = [(row, (1 << n) - 1) for row in range(n)]
@@ -42,9 +46,11 @@ def empty_board_cases(n: int) -> list[Case]:
 
 
 def _middle_row_case(n: int, off: int) -> Case:
-    """The middle row's queen stands `off` left of the centre, the middle column's less above it.
+    """The case in which the middle row's queen stands `off` squares left of the centre.
 
-    Equally far, they would attack each other. So just one of a solution's eight images is so.
+    Unless `off` is 0, the middle column's queen must stand above the centre and nearer to it. The
+    two are never equally far from it, since they would attack each other. So exactly one of a
+    solution's eight rotations and reflections has this form, and the case has weight 8.
     """
     middle, rows = n // 2, []
     queen = 1 << middle - off
@@ -61,7 +67,7 @@ def _middle_row_case(n: int, off: int) -> Case:
 
 
 def puzzle_case(puzzle: Reduced) -> Case:
-    """Cut between two rows or two columns, wherever that promises the fewest halves."""
+    """Cut between two rows or two columns, where the estimate of partial boards is lowest."""
     squares = list(puzzle.squares())
     rows = [(row, sum(1 << c for r, c in squares if r == row)) for row in puzzle.rows]
     columns = [

@@ -1,4 +1,7 @@
-"""The ways to deal the columns between the halves. Saved checkpoints rely on their order."""
+"""Lists deals: the ways to divide the columns between the upper and the lower half.
+
+A share is the deals of one unit: with k shares, every kth. Saved checkpoints rely on their order.
+"""
 
 from math import comb
 
@@ -11,7 +14,7 @@ _CHOICES = np.array([[comb(n, k) for k in range(33)] for n in range(33)])
 
 
 def share_of_deals(case: Case, share: int, shares: int) -> Array:
-    """A line for each: the upper half's columns, the lower half's, and a weight."""
+    """For each deal in the share: masks of the upper and the lower half's columns, and a weight."""
     columns = np.array(case.columns, dtype=np.int64)
     deals = np.empty((_CHOICES[len(columns), case.to_upper] // shares + 1, 3), dtype=np.int64)
     deals = deals[: _list_deals(columns, case.to_upper, share, shares, case.is_symmetric, deals)]
@@ -27,7 +30,7 @@ def _list_deals(
     """Write every `step`th deal, and return how many.
 
     On a symmetric board, mirroring it or turning it upside down maps one deal's solutions onto
-    another's, so one deal stands for them all.
+    another's. Only the least of such deals is written, with their number as its weight.
     """
     number, last = 0, len(columns) - 1
     for rank in range(first, _CHOICES[len(columns), wanted], step):

@@ -1,7 +1,8 @@
 """Lists the upper and the lower half boards for each deal of the columns, and joins them.
 
-Both halves are searched from the board's edge toward the cut. A half's key is the two masks of its
-diagonals that go on into the other half, so a pair fits if their keys have no bit in common.
+Both halves are searched from the board's edge toward the cut. A partial board's key is two masks,
+one for each direction, of its queens' diagonals that go on into the other half. So an upper and a
+lower partial board make a solution if their keys have no bit in common.
 """
 
 from typing import Annotated, NamedTuple
@@ -26,11 +27,11 @@ class Half(NamedTuple):
     open_squares: Annotated[Array, "i8[::1]"]
     """A mask for each row, from the edge inward."""
     gaps: Annotated[Array, "i8[::1]"]
-    """From each row to the next. The last is to the other half."""
+    """The distance from each row to the next. The last is to the other half's innermost row."""
     leftward: Annotated[int, "i8"]
-    """The diagonals that matter to the other half, by their columns in its innermost row."""
+    """The leftward diagonals that reach the other half, by their columns in its innermost row."""
     rightward: Annotated[int, "i8"]
-    """Likewise, but in this half's innermost row: so they are the other half's `leftward`."""
+    """The rightward ones, by column in this half's innermost row: the other half's `leftward`."""
 
 
 @helper
@@ -41,8 +42,8 @@ def _begin(sweep: Sweep, half: Half, columns: int) -> None:
 
 
 @helper
-def _only(masks: Array, wanted: int) -> Array:
-    """The wanted bits, side by side."""
+def _extract_bits(masks: Array, wanted: int) -> Array:
+    """Keep only the `wanted` bits of each mask, and pack them together at its low end."""
     masks = masks & wanted
     while wanted & wanted + 1:
         below = wanted & ~(wanted + 1)  # The bits under the lowest gap.
@@ -52,7 +53,7 @@ def _only(masks: Array, wanted: int) -> Array:
 
 @helper
 def _make_part(sweep: Sweep, half: Half, space: Workspace, left_at: int, right_at: int) -> int:
-    """Write the keys of the next halves, and return how many. 0 means that there are no more."""
+    """Write the keys of about `space.part` more partial boards. Returns how many: 0 at the end."""
     keys, stack, levels = space.keys, sweep.stack, len(half.open_squares)
     leaf, gap = (levels - 1) * LEVEL, half.gaps[levels - 1]
     made, leaves = 0, -1
@@ -62,8 +63,8 @@ def _make_part(sweep: Sweep, half: Half, space: Workspace, left_at: int, right_a
             queen = load(stack, leaf + UNTRIED + at)
             leftward = (load(stack, leaf + LEFTWARD + at) | queen) >> gap
             rightward = load(stack, leaf + RIGHTWARD + at) | queen
-            store(keys, left_at + made + at, _only(leftward, half.leftward))
-            store(keys, right_at + made + at, _only(rightward, half.rightward))
+            store(keys, left_at + made + at, _extract_bits(leftward, half.leftward))
+            store(keys, right_at + made + at, _extract_bits(rightward, half.rightward))
         made += leaves
     return made
 
@@ -75,16 +76,16 @@ _SWEEP, _HALF = record_type(Sweep), record_type(Half)
 def count_pairs(
     space: Workspace, above: Sweep, below: Sweep, upper: Half, lower: Half, deals: Array
 ) -> int:
-    """The weighted total over `deals`: lines of upper columns, lower columns and a weight."""
+    """Add up each deal's solutions times its weight. `deals` comes from `share_of_deals`."""
     total = 0
-    for line in range(len(deals)):
-        _begin(above, upper, deals[line, 0])
+    for deal in range(len(deals)):
+        _begin(above, upper, deals[deal, 0])
         uppers = _make_part(above, upper, space, 0, SECOND)
         while uppers:
-            _begin(below, lower, deals[line, 1])
+            _begin(below, lower, deals[deal, 1])
             lowers = -1
             while lowers:  # A leftward diagonal of one half is a rightward one of the other.
                 lowers = _make_part(below, lower, space, SECOND + ROOM, ROOM)
-                total += deals[line, 2] * count_matches(space, uppers, lowers) if lowers else 0
+                total += deals[deal, 2] * count_matches(space, uppers, lowers) if lowers else 0
             uppers = _make_part(above, upper, space, 0, SECOND)
     return total

@@ -1,9 +1,10 @@
 """Counts the pairs of keys, one from each of two lists, that have no bit in common.
 
-The longer list's keys are the members, and the others the queries. Members that have some common
-bit are gathered, and meet only the queries without it; and so on with the next bit, down to blocks
-of 512 members. For each block a table gives, for any few bits of a key, the members that have none
-of them. Six look-ups then test a query against the whole block.
+Call the longer list's keys members, and the other's queries. Members that all have a certain bit
+need testing only against the queries without it. So the members are partitioned by one bit after
+another, down to blocks of 512. A key's bits form six groups, and for each block a table gives, for
+any value of a group, the members that have none of those bits. Six look-ups then test a query
+against the whole block.
 """
 
 from typing import Annotated, NamedTuple
@@ -29,20 +30,20 @@ LANES = VECTOR_BYTES // 4
 _MEMBERS = 512
 ROOM = PART + 4 * BLOCK + _MEMBERS + LANES
 SECOND = 4 * ROOM
-"""A key is two masks, this far apart. Each has room for two lists, and then for sifted queries."""
+"""How far a key's second mask is from its first. Between are both lists, and `_sift`'s copies."""
 _ENTRY = _MEMBERS // 64  # Words in a table entry.
-_HIGH = _ENTRY - VECTOR_BYTES // 8  # Its second vector, or its only one again.
+_HIGH = _ENTRY - VECTOR_BYTES // 8  # Where an entry's second vector starts: 0 if it has only one.
 _GROUPS = 3  # Look-ups for each of a key's two masks.
 _BATCH = 256
-_SPLITS = 16  # Bits that members may be gathered by.
-_SAMPLES = 16  # Vectors of a list that the bits are ranked by.
+_SPLITS = 16  # The most bits that the members are partitioned by.
+_SAMPLES = 16  # About this many vectors of each list are sampled to rank the bits.
 
 
 class Workspace(NamedTuple):
     keys: Annotated[Array, "u4[::1]"]
     table: Annotated[Array, "u8[::1]"]
     table_lanes: Annotated[Array, f"u{LANES // 8}[::1]"]
-    """The table again, in pieces with a bit for each lane of keys."""
+    """A view of `table` in chunks, each with one bit for each lane of a vector of keys."""
     fits: Annotated[Array, "u8[::1]"]
     ranked: Annotated[Array, "i8[::1]"]
     frames: Annotated[Array, "i8[:, ::1]"]
@@ -55,7 +56,7 @@ def _table_words(key_bits: int) -> int:
 
 
 def _aligned(words: int) -> Array:
-    """An entry to a cache line."""
+    """An array that starts on a cache line, so that each table entry fills exactly one."""
     loose = np.empty(words + _ENTRY, dtype=np.uint64)
     return loose[-loose.ctypes.data % 64 // 8 :]
 
@@ -84,8 +85,8 @@ def _lanes_before(end: int, at: int) -> int:
 
 
 @helper
-def _having(keys: Array, first: int, end: int, bit: int, step: int) -> int:
-    """How many keys have the bit, in a vector at each step. The second mask's start at 32."""
+def _count_with_bit(keys: Array, first: int, end: int, bit: int, step: int) -> int:
+    """Count keys with the bit, reading a vector every `step` keys. The second mask is bits 32+."""
     side, wanted, found = (bit >> 5) * SECOND, spread(keys, 1 << (bit & 31)), 0
     for at in range(first, end, step):
         found += bit_count(lanes_above(load(keys, side + at) & wanted, 0) & _lanes_before(end, at))
@@ -94,14 +95,14 @@ def _having(keys: Array, first: int, end: int, bit: int, step: int) -> int:
 
 @helper
 def _rank_bits(space: Workspace, first: int, end: int, queries: int, queries_end: int) -> None:
-    """The bits on which most pairs clash come first."""
+    """Sort the bits into `space.ranked`: first those that most pairs share, judged by a sample."""
     keys, ranked = space.keys, space.ranked
     for index in range(64):
         ranked[index] = 0
     for index in range(2 * space.key_bits):
         bit, at = index >> 1 | (index & 1) << 5, index
-        clashes = _having(keys, first, end, bit, LANES + (end - first) // _SAMPLES)
-        clashes *= _having(
+        clashes = _count_with_bit(keys, first, end, bit, LANES + (end - first) // _SAMPLES)
+        clashes *= _count_with_bit(
             keys, queries, queries_end, bit, LANES + (queries_end - queries) // _SAMPLES
         )
         while at and ranked[natural(at - 1)] < clashes << 6:
@@ -156,11 +157,11 @@ def _fill_table(space: Workspace, first: int, members: int, width: int) -> None:
             filled = min(max(members - 64 * word, 0), 64)
             table[natural(base + word)] = -1 if filled == 64 else (1 << filled) - 1
         for bit in range(width):
-            pieces_at = (base + (_ENTRY << bit)) * (64 // LANES)
+            chunks_at = (base + (_ENTRY << bit)) * (64 // LANES)
             wanted = spread(keys, 1 << (group % _GROUPS * width + bit))
-            for piece in range(_MEMBERS // LANES):
-                clear = lanes_at_most(load(keys, keys_at + LANES * piece) & wanted, 0)
-                space.table_lanes[natural(pieces_at + piece)] = clear
+            for chunk in range(_MEMBERS // LANES):
+                clear = lanes_at_most(load(keys, keys_at + LANES * chunk) & wanted, 0)
+                space.table_lanes[natural(chunks_at + chunk)] = clear
     for base in range(0, 2 * _GROUPS * _ENTRY << width, _ENTRY << width):
         for bit in range(width):
             entry = base + (_ENTRY << bit)
@@ -196,7 +197,7 @@ def _look_up(space: Workspace, first: int, end: int, width: int) -> int:
 
 @helper
 def count_matches(space: Workspace, one: int, other: int) -> int:
-    """The lists begin at 0 and at `ROOM`, and have so many keys. They are left in another order."""
+    """Count the pairs. The lists hold `one` keys at 0 and `other` at `ROOM`, and get reordered."""
     keys, frames, width = space.keys, space.frames, -(-space.key_bits // _GROUPS)
     first, end, queries, queries_end = 0, one, ROOM, ROOM + other
     if one < other:
@@ -209,8 +210,8 @@ def count_matches(space: Workspace, one: int, other: int) -> int:
         has_room = spare + max(end - first, queries_end - queries) + LANES < SECOND
         if end - first > _MEMBERS and split < _SPLITS and has_room:
             bit, split = space.ranked[natural(split)] & 63, split + 1
-            blocks = _having(keys, first, end, bit, LANES) // _MEMBERS
-            if blocks:  # These go first, and the frame keeps the rest.
+            blocks = _count_with_bit(keys, first, end, bit, LANES) // _MEMBERS
+            if blocks:  # Match whole blocks with the bit now, and save the rest in a frame.
                 _gather(keys, first, end, bit, spare)
                 frames[depth, 0], frames[depth, 1] = end, split
                 frames[depth, 2], frames[depth, 3] = queries, queries_end

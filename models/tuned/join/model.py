@@ -1,8 +1,11 @@
 """Counts by meeting in the middle.
 
-For each way to deal the columns between the upper and the lower half, list both halves' partial
-boards and count the pairs that fit. The idea, and the symmetry for odd n, follow Evgeny Kluev's
-N-Queens-Count-Sol. Saved checkpoints rely on the numbering of the units.
+For each way to divide the columns between the upper and the lower half, list both halves' partial
+boards and count the pairs with no diagonal in common. The idea, and the symmetry for odd n, follow
+Evgeny Kluev's N-Queens-Count-Sol.
+
+A unit is one share (see `deals.py`) of one case (see `cases.py`). Saved checkpoints rely on the
+numbering of the units.
 """
 
 from math import comb

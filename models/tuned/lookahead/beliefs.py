@@ -1,4 +1,4 @@
-"""Belief propagation: an estimate of the share of the solutions that use each open square.
+"""Belief propagation: an estimate of the fraction of the solutions that use each open square.
 
 It only chooses among the lines that must hold a queen and orders their squares, so no answer
 depends on the numbers.
@@ -12,9 +12,9 @@ from queenslab.models.tuned.compiled.compiling import helper, lowest_bit, natura
 from queenslab.models.tuned.lookahead.budget import LIVE, is_too_costly
 from queenslab.models.tuned.lookahead.line_state import FILLED, Lines, Stack
 
-# The lines of `Stack.line_sums`.
+# `Stack.line_sums` holds, for each line, the weight of its having no queen, and a running sum.
 _EMPTY, _SUM = range(2)
-_CAVITY = float32(0.9)  # 1 is exact belief propagation, which swings wildly on tight lines.
+_CAVITY = float32(0.9)  # 1 is exact belief propagation, which oscillates on tight lines.
 _TINY, _HUGE = float32(1e-7), float32(1e7)
 
 
@@ -22,7 +22,8 @@ _TINY, _HUGE = float32(1e-7), float32(1e7)
 def most_decided_line(lines: Lines, stack: Stack, depth: int, slack: int, rounds: int) -> int:
     """Update the beliefs, and return the line whose branches promise the least work.
 
-    Costly diagonals outside the windows must be closed already, so that any other needs a queen.
+    `prune_costly` must have run. Then a diagonal that is still too costly lies inside its window
+    (see `budget.py`), and so must hold a queen.
     """
     sums, width = stack.line_sums, stack.counts.shape[1]
     number = 0
@@ -59,7 +60,7 @@ def most_decided_line(lines: Lines, stack: Stack, depth: int, slack: int, rounds
 
 @helper
 def _pass_messages(lines: Lines, stack: Stack, number: int, direction: int) -> None:
-    """Each line of one direction tells its squares how much room their others leave."""
+    """Update one direction's messages: the more a line's other squares claim it, the weaker."""
     sums, heard, claim = stack.line_sums, stack.messages, stack.belief
     own = natural(direction)
     a, b, c = natural(direction ^ 1), natural(direction ^ 2), natural(direction ^ 3)

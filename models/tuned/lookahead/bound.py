@@ -14,7 +14,7 @@ Why it is sound. Suppose that k more queens complete the position, and add up th
 If the second bound exceeds the first, no such queens exist. This holds for any weights at all, so
 it does not matter how they were found. The budget is the special case of quadratic weights.
 
-Nothing overflows: weights are cut to 2**30, and no sum here has more than a few thousand terms.
+Nothing overflows: weights are clipped to 2**30, and no sum here has more than a few thousand terms.
 """
 
 from collections.abc import Sequence
@@ -32,7 +32,7 @@ _UNREACHED = 1 << 60
 class Direction(NamedTuple):
     lines: slice
     numbers: Array
-    """Of its diagonals, in increasing order."""
+    """Each diagonal's row + column, or row - column, in increasing order."""
     total: int
     """What the numbers of the queens' diagonals add up to."""
 
@@ -56,13 +56,13 @@ class Position:
 
     @property
     def fits_the_table(self) -> bool:
-        """False for many empty rows, or a large board on which the diagonals are far apart."""
+        """Whether the knapsack's table fits. It grows with the rows and the diagonals' spread."""
         k = self.queens
         tables = ((len(x.numbers) - k + 1) * k * self._excess(x) for x in self.directions)
         return len(self.squares) > 0 and self.lines <= _MAX_LINES and max(tables) <= _MAX_TABLE
 
     def _excess(self, direction: Direction) -> int:
-        """By how much the queens' diagonals exceed the lowest ones, in total."""
+        """How far the required total exceeds that of the k lowest diagonals, for k queens."""
         return direction.total - int(direction.numbers[: self.queens].sum())
 
     def weigh(self, weights: Array) -> tuple[bool, list[Array]]:
@@ -86,8 +86,10 @@ class Position:
 
 @kernel("i8(i8[::1], i8[::1], i8[:, ::1], b1[:, :, ::1], b1[::1])")
 def _lightest_set(weights: Array, numbers: Array, table: Array, took: Array, chosen: Array) -> int:
-    """A knapsack. `table[count, excess]` is the least weight of so many diagonals, whose numbers
-    exceed the lowest so many by that total. The last entry is enormous if there is no such set.
+    """Mark in `chosen` the lightest set of diagonals with the required size and total: a knapsack.
+
+    `table[count, excess]` is the least weight of `count` diagonals whose numbers add up to `excess`
+    more than the lowest `count` do. Returns the set's weight, which is enormous if there is none.
     """
     wanted, excess = table.shape[0] - 1, table.shape[1] - 1
     table[0, 0] = 0

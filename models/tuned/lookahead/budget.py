@@ -2,7 +2,8 @@
 
 Measure a square from the board's centre as (x, y). Its diagonals have offsets s = x + y and
 d = y - x, and s² + d² = 2x² + 2y². The k remaining queens take each empty row and column once.
-So however they stand, the totals of s, of d and of s² + d² are known.
+So however they stand, the totals of s, of d and of s² + d² are known. The last is the budget.
+A diagonal is live if it has an open square.
 
 Why the pruning is sound. In one direction, take a window of k consecutive live diagonals whose
 offsets add up to the known total less r. Let lo be its first offset and hi the next after it,
@@ -28,7 +29,7 @@ from queenslab.models.tuned.compiled.compiling import helper, lowest_bit, natura
 from queenslab.models.tuned.compiled.lanes import VECTOR_BYTES, lanes_above, load
 from queenslab.models.tuned.lookahead.line_state import SQUARES_TOTAL, Lines, Stack, close_line
 
-# The columns of `Stack.windows`, which has a line for each direction.
+# The columns of `Stack.windows`, which has an entry for each direction.
 LIVE, FIRST, LOWEST_PRICE = range(3)
 INFEASIBLE = 1 << 61  # A cost above any budget. Twice this does not overflow.
 
@@ -102,7 +103,10 @@ def _price_changes(
 
 @helper
 def is_too_costly(stack: Stack, direction: int, index: int, slack: int) -> bool:
-    """Whether no solution changes what the window does with this live diagonal."""
+    """Whether the slack rules out using this diagonal (outside the window) or skipping it (inside).
+
+    `index` is its place among the direction's live diagonals.
+    """
     side = natural(direction)
     costly: bool = stack.prices[side, natural(index)] > slack + stack.windows[side, LOWEST_PRICE]
     return costly

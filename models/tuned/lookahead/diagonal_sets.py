@@ -1,9 +1,9 @@
-"""Splits a tight puzzle by exactly which diagonals its queens take.
+"""Splits a puzzle with little slack into cases, by exactly which diagonals its queens take.
 
 `budget.py` bounds what the diagonals cost, and its terms are used here. When the slack is
-small, few sets of diagonals meet the three known totals exactly, and they can be listed. A solution
-uses one such set in each direction, so it lies in exactly one case. In a case every open diagonal
-must hold a queen, which prunes far more than any bound.
+small, few sets of diagonals meet the three known totals exactly, and they can be listed. A case is
+the puzzle restricted to one such set in each direction, so a solution lies in exactly one case. In
+a case every open diagonal must hold a queen, which prunes far more than any bound.
 """
 
 from collections.abc import Iterator
@@ -35,20 +35,20 @@ class _Window(NamedTuple):
         )
 
     def least_cost(self, added: Array) -> Array:
-        """Of the changes still needed after those that added this much."""
+        """The least that further changes cost, once those so far add `added` to the total."""
         rest = (self.short - added) % self.width
         return rest * (self.width - rest)
 
 
 class _Sets(NamedTuple):
     used: Array
-    """A line for each set, and a Boolean for each diagonal."""
+    """`used[i, j]` says whether set i has diagonal j."""
     cost: Array
 
 
-def cases(tables: Tables, most: int) -> Iterator[Array] | None:
-    """The open squares that each case allows. None if there are more than about `most` cases."""
-    pairs = pairs_of_sets(tables, most)
+def cases(tables: Tables, max_cases: int) -> Iterator[Array] | None:
+    """The open squares that each case allows. None if there are too many cases to list."""
+    pairs = pairs_of_sets(tables, max_cases)
     rising, falling = _diagonals_of_squares(tables)
     return pairs and (one[rising] & other[falling] for one, other in pairs)
 
@@ -57,7 +57,7 @@ def _diagonals_of_squares(tables: Tables) -> list[Array]:
     return [tables.lines.of_square[:, 2 + side] - tables.lines.starts[side] for side in range(2)]
 
 
-def pairs_of_sets(tables: Tables, most: int) -> Iterator[tuple[Array, Array]] | None:
+def pairs_of_sets(tables: Tables, max_cases: int) -> Iterator[tuple[Array, Array]] | None:
     """For each case and direction, a Boolean for each live diagonal, in order of offset."""
     lines, totals = tables.lines, new_stack(tables).totals[0].tolist()
     numbers = _diagonals_of_squares(tables)
@@ -68,7 +68,7 @@ def pairs_of_sets(tables: Tables, most: int) -> Iterator[tuple[Array, Array]] | 
     if rising is None or falling is None:
         return iter(())
     budget = totals[SQUARES_TOTAL] - rising.least_squares() - falling.least_squares()
-    sets = _list_both(rising, falling, budget, most * _PARTIAL_SETS_PER_CASE)
+    sets = _list_both(rising, falling, budget, max_cases * _PARTIAL_SETS_PER_CASE)
     if sets is None:
         return None
     # A pair spends the whole budget. And since s + d = 2 * column - (n - 1) for each queen, as
@@ -77,7 +77,7 @@ def pairs_of_sets(tables: Tables, most: int) -> Iterator[tuple[Array, Array]] | 
     keys = sets[0].cost * 256 + odd[0], (budget - sets[1].cost) * 256 + odd[1]
     order = np.argsort(keys[1], kind="stable")
     starts, ends = np.searchsorted(keys[1][order], [keys[0], keys[0] + 1])
-    if (ends - starts).sum() > most:
+    if (ends - starts).sum() > max_cases:
         return None
     return (
         (sets[0].used[index], sets[1].used[partner])
@@ -87,17 +87,18 @@ def pairs_of_sets(tables: Tables, most: int) -> Iterator[tuple[Array, Array]] | 
 
 
 def _list_both(
-    rising: _Window, falling: _Window, budget: int, room: int
+    rising: _Window, falling: _Window, budget: int, max_sets: int
 ) -> tuple[_Sets, _Sets] | None:
     if any(
         len(window.offsets) > _MAX_DIAGONALS or budget > _MAX_SLACK_PER_WIDTH * window.width
         for window in (rising, falling)
     ):
         return None
-    # One direction's true least cost leaves less for the other. Either may be the one to try first.
+    # Listing one direction gives its exact least cost, which leaves less of the budget for the
+    # other. If the first list grows too long, start with the other direction.
     for one, other in (falling, rising), (rising, falling):
-        if first := _list_sets(one, budget - other.least_cost(0), room):
-            second = _list_sets(other, budget - first.cost.min(initial=abs(budget) + 1), room)
+        if first := _list_sets(one, budget - other.least_cost(0), max_sets):
+            second = _list_sets(other, budget - first.cost.min(initial=abs(budget) + 1), max_sets)
             return second and ((first, second) if one is rising else (second, first))
     return None
 
@@ -113,12 +114,12 @@ def _window(offsets: Array, queens: int, total: int, n: int) -> _Window | None:
     return _Window(offsets, inside, int(low), int(high - low), total - int(sums[first]))
 
 
-def _list_sets(window: _Window, budget: int, room: int) -> _Sets | None:
-    """Each set with the right size and total within the budget. None if they outgrow the room."""
+def _list_sets(window: _Window, budget: int, max_sets: int) -> _Sets | None:
+    """Each set with the right size and total within the budget. None past `max_sets` candidates."""
     past_low = window.offsets - window.low
     weights = np.abs(past_low * (past_low - window.width))
     words, bits = np.divmod(np.arange(len(weights)), 64)
-    # A line for each set of changes: its cost, what it adds to the total and to the number of
+    # An entry for each set of changes: its cost, what it adds to the total and to the number of
     # diagonals, and two words with a bit for each change.
     partial = np.zeros((1, 5), dtype=np.int64)
     for index in np.argsort(-weights, kind="stable"):  # Costly ones first, to keep the list short.
@@ -129,7 +130,7 @@ def _list_sets(window: _Window, budget: int, room: int) -> _Sets | None:
         partial = np.concatenate(
             [partial, partial[cost + window.least_cost(added) <= budget] + change]
         )
-        if len(partial) > room:
+        if len(partial) > max_sets:
             return None
     cost, added, gained = partial[:, :3].T
     exact = partial[(gained == 0) & (added == window.short) & (cost <= budget)]

@@ -30,7 +30,7 @@ from queenslab.models.tuned.lookahead.line_state import (
 
 _DEAD = -1
 _ROOT_ROUNDS, _ROUNDS = 20, 4
-_ROOMY_STRIDE = 64  # A roomy search measures the budget at one branching in this many.
+_ROOMY_STRIDE = 64  # Past `ROOMY`, the budget is measured at only one branching in this many.
 _NODES_WORTH_BELIEFS = 1500  # Under smaller subtrees, beliefs cost more than they save.
 
 
@@ -47,7 +47,7 @@ def _tightest_row_or_column(lines: Lines, stack: Stack, depth: int) -> int:
 
 @helper
 def _most_failed(lines: Lines, stack: Stack, depth: int, line: int) -> int:
-    """Among the rows and columns that are as tight as this one."""
+    """Of the rows and columns with as few open squares as `line`, the one most often a dead end."""
     base, fewest = depth * stack.counts.shape[1], stack.counts[natural(depth), natural(line)]
     most = stack.failures[natural(line)]
     for first in range(0, lines.starts[0], VECTOR_BYTES):
@@ -61,7 +61,7 @@ def _most_failed(lines: Lines, stack: Stack, depth: int, line: int) -> int:
 
 @helper
 def _choose_line(lines: Lines, stack: Stack, depth: int, queens: int) -> int:
-    """Prune until nothing changes, and return the line to branch on."""
+    """Prune until nothing changes, and return the line to branch on, or `_DEAD` at a dead end."""
     here, slack = natural(depth), 0
     is_large = stack.usual_nodes[here] > _NODES_WORTH_BELIEFS
     while True:
@@ -87,7 +87,7 @@ def _choose_line(lines: Lines, stack: Stack, depth: int, queens: int) -> int:
         stack.idle[0] = 0
     if lines.beliefs and is_large and stack.counts[here, natural(line)] > 1:
         line = most_decided_line(lines, stack, depth, slack, _ROUNDS if depth else _ROOT_ROUNDS)
-    return line if lines.tightest else depth  # Then the rows are filled in order.
+    return line if lines.tightest else depth  # Line `depth` is the next row in order.
 
 
 @helper
@@ -116,7 +116,7 @@ def advance(
 ) -> tuple[int, int, int]:
     """Search on from `depth` until `found` is full or the count of `nodes` reaches `until`.
 
-    `is_new` says that the state at `depth` has no choices listed yet. A line of `found` gets a
+    `is_new` says that the state at `depth` has no choices listed yet. Each entry of `found` gets a
     solution's squares, as many as it has room for. Returns the new depth (-1 when the search is
     over), the number of solutions, and the count of nodes.
     """

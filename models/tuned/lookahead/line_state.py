@@ -1,8 +1,8 @@
 """The data of the `lookahead` search, and placing a queen.
 
-Open squares are numbered, and a set of them is a row of words. Lines are numbered too: the empty
-rows, the empty columns, then the diagonals of each direction in order across the board. Each of
-these three parts is padded to whole vectors.
+Open squares are numbered, and a set of them is a bit set of 64-bit words. A line is a row, a column
+or a diagonal. Lines are numbered too, in three parts: the empty rows and columns, then each
+direction's diagonals in order across the board. Each part is padded to whole vectors.
 """
 
 from typing import Annotated, NamedTuple
@@ -11,14 +11,15 @@ from queenslab.models.tuned.compiled.compiling import Array, helper, lowest_bit,
 from queenslab.models.tuned.compiled.lanes import VECTOR_BYTES, load, store
 
 FILLED = 255
-"""The count of a row or column that has its queen, or of padding among them."""
+"""In `Stack.counts`, marks a row or column that has its queen, and the padding after them."""
 
 ROOMY = 2_000
-"""A search counts as roomy once the budget has been idle for this long."""
+"""A search counts as roomy once the budget has pruned nothing for this many branchings."""
 
 # The columns of `Stack.totals`: what the remaining queens' diagonal offsets must add up to.
 SQUARES_TOTAL = 2  # 0 and 1 are the plain totals of the two directions.
-# The columns of `Stack.frames`.
+# The columns of `Stack.frames`: the next choice to try, where the choices end, and the count of
+# nodes when the search reached this position.
 NEXT, END, NODES_BEFORE = range(3)
 
 
@@ -41,7 +42,7 @@ class Lines(NamedTuple):
 
 
 class Stack(NamedTuple):
-    """One thread's search. The first five have a line for each number of queens placed."""
+    """One thread's search. The first six fields are indexed by depth: the queens placed."""
 
     open: Annotated[Array, "i8[:, ::1]"]
     counts: Annotated[Array, "u1[:, ::1]"]

@@ -1,6 +1,6 @@
-"""Exact completion that knows the problem: the tightest line first, and a budget on diagonals.
+"""Exact completion: branch on the line with the fewest open squares, and prune by a budget.
 
-The search is in `line_search.py`, and the budget in `budget.py`.
+The search is in `line_search.py`, and the budget on the diagonals in `budget.py`.
 """
 
 from typing import Any
@@ -14,7 +14,8 @@ from queenslab.models.tuned.lookahead.diagonal_sets import cases
 from queenslab.models.tuned.lookahead.line_tables import Tables, lay_out, new_stack
 from queenslab.models.tuned.lookahead.parallel_search import Branch, ParallelSearch
 
-# The longer a search has run, the more cases it is worth listing: slices, then cases.
+# Each pair is: search for this many more slices (see `parallel_search.py`), then try to split into
+# at most this many cases (see `diagonal_sets.py`). A longer search justifies a longer list.
 _ATTEMPTS = (1, 500), (8, 4_000), (64, 30_000)
 
 
@@ -29,10 +30,10 @@ def build(puzzle: Reduced, sets: str = "on", bound: str = "on", **in_kernel: str
 def search(tables: Tables, visit: Visit, settings: Settings) -> Effort:
     threads = ParallelSearch(tables, visit, settings)
     # Starting afresh would visit solutions again, so only a search for one may do it.
-    for slices, most_cases in _ATTEMPTS if tables.uses_sets and not settings.wants_all else ():
+    for slices, max_cases in _ATTEMPTS if tables.uses_sets and not settings.wants_all else ():
         if not threads.work(slices):
             break
-        if (split := cases(tables, most_cases)) is not None:
+        if (split := cases(tables, max_cases)) is not None:
             threads.start(split)
             break
     threads.work()

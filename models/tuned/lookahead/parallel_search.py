@@ -1,4 +1,7 @@
-"""Runs the `lookahead` kernel in short slices, so that Ctrl-C is seen and threads can share."""
+"""Runs the `lookahead` search in slices: calls of the kernel that stop after `_SLICE_NODES` nodes.
+
+Between slices Python sees Ctrl-C, threads hand work to each other, and `bound.py` is tried.
+"""
 
 from __future__ import annotations
 
@@ -20,7 +23,7 @@ from queenslab.models.tuned.lookahead.line_tables import Tables, new_stack, posi
 from queenslab.models.tuned.lookahead.relaxation import relax
 
 _SLICE_NODES = 50_000
-_ROOMY_PATIENCE = 256  # Where the budget finds nothing, the bound seldom does.
+_ROOMY_PATIENCE = 256  # Wait this many times longer if the budget is idle: the bound seldom helps.
 _CASES_AT_ONCE = 16  # They take turns, so that one hard case does not hold up the easy ones.
 
 
@@ -33,7 +36,7 @@ class Branch:
     is_new: bool = True
     nodes: int = 0
     bounded: frozenset[int] = frozenset()
-    """The positions that the bound has failed on, each as the count of nodes before it."""
+    """The positions that the bound could not rule out, each identified by its `NODES_BEFORE`."""
 
     def advance(self, tables: Tables, found: Array) -> int:
         until = self.nodes + _SLICE_NODES
@@ -55,14 +58,14 @@ class Branch:
 
 
 class Bounding:
-    """Tries the bound on positions that have been searched for a while, and longer if it fails."""
+    """Tries the bound on positions that have taken many nodes. Each failure doubles that number."""
 
     def __init__(self, tables: Tables) -> None:
         self._tables, self._tries, self._cuts = tables, 0, 0
         self._patience = float(_SLICE_NODES if tables.uses_bound else inf)
 
     def cut(self, branch: Branch) -> None:
-        """Leave the highest such position, if it is ruled out."""
+        """Try the untried position nearest the root, if it is due. Backtrack if it is ruled out."""
         before = branch.stack.frames[: max(branch.depth, 0), NODES_BEFORE].tolist()
         depth = next((d for d, nodes in enumerate(before) if nodes not in branch.bounded), None)
         patience = self._patience * (_ROOMY_PATIENCE if branch.stack.idle[0] > ROOMY else 1)

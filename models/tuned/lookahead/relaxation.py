@@ -1,9 +1,10 @@
 """Proposes weights for the bound: the duals of a linear program, by column generation.
 
-Its queens are fractional. Each row and column holds one in all, and each direction's use of its
-diagonals is a mix of sets with the right size and total. Every constraint has slack at a price.
-If the least slack is not 0, the duals are weights that rule the position out. Floating point may
-lose such a proof, but cannot forge one: only `Position.weigh` decides.
+The program allows fractions of queens. Those in each row and column add up to 1, and those on each
+direction's diagonals are a mix (a convex combination) of sets with the right size and total. Every
+equation has slack variables, whose sum is minimised. If it stays above 0, the duals are weights
+that rule the position out. Rounding errors may lose such a proof, but cannot make a false one:
+only `Position.weigh` decides, in whole numbers.
 """
 
 from typing import NamedTuple
@@ -21,7 +22,7 @@ _JITTER = 1e-7  # On the right-hand sides. It breaks the ties that would stall t
 
 class Relaxed(NamedTuple):
     weights: Array | None = None
-    """That rule the position out."""
+    """Weights that rule the position out, if any were found."""
     shares: Array | None = None
     """Otherwise how much of a queen each open square has, if the program was solved."""
 
@@ -50,9 +51,9 @@ def relax(position: Position) -> Relaxed:
 
 
 def _first_program(position: Position) -> Program:
-    """An equation for each line and each direction's mix, with all of its total in slack.
+    """An equation for each line and each direction's mix. The first basis is all slack variables.
 
-    The columns are slack of each sign, the squares, and room for the sets.
+    The columns are slack variables of each sign, the squares, and room for the sets to come.
     """
     k, size, sets = position.queens, position.lines + 2, 2 * _MAX_ROUNDS
     lengths = np.repeat([1, 4, k + 1], [2 * size, len(position.squares), sets])

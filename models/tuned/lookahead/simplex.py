@@ -1,7 +1,8 @@
 """The revised simplex method with steepest-edge pricing, for programs of a few hundred rows.
 
 OR-Tools' GLOP takes several times as long on these: their inverses are dense, and they are solved
-again after every two new columns. The inverse is never refactored, since no answer rests on it.
+again after every two new columns. The basis is never refactorised, since rounding errors cannot
+make an answer wrong (see `relaxation.py`).
 """
 
 from typing import Annotated, NamedTuple
@@ -24,21 +25,21 @@ class Program(NamedTuple):
     """The squared length of each column's edge."""
     basis: Annotated[Array, "i8[::1]"]
     values: Annotated[Array, "f8[::1]"]
-    """Of the basic variables."""
+    """The values of the basic variables."""
     duals: Annotated[Array, "f8[::1]"]
     inverse: Annotated[Array, "f8[:, ::1]"]
     scratch: Annotated[Array, "f8[:, ::1]"]
 
 
-# The lines of `Program.scratch`.
+# The three vectors in `Program.scratch`.
 _EDGE, _PIVOT_ROW, _OVERLAP = range(3)
 
 
 @helper
-def _dot(program: Program, column: int, vectors: Array, line: int) -> float:
+def _dot(program: Program, column: int, vectors: Array, which: int) -> float:
     total = 0.0
     for at in range(program.starts[natural(column)], program.starts[natural(column + 1)]):
-        total += program.entries[natural(at)] * vectors[natural(line), program.rows[natural(at)]]
+        total += program.entries[natural(at)] * vectors[natural(which), program.rows[natural(at)]]
     return total
 
 
@@ -98,12 +99,12 @@ def _pivot(program: Program, leaving: int, cost: float) -> None:
 
 
 @kernel(int64(record_type(Program), int64, int64))
-def improve(program: Program, columns: int, most_pivots: int) -> int:
-    """Pivot among the first `columns`, and return how often. Fewer than the most means optimal."""
+def improve(program: Program, columns: int, max_pivots: int) -> int:
+    """Pivot among the first `columns`. Returns how often: fewer than `max_pivots` means optimal."""
     norm = 0.0
-    for pivots in range(most_pivots + 1):
+    for pivots in range(max_pivots + 1):
         entering, cost = _entering(program, columns, norm)
-        if entering < 0 or pivots == most_pivots:
+        if entering < 0 or pivots == max_pivots:
             break
         leaving, norm = _leaving(program, entering)
         if leaving < 0:

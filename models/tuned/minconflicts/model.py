@@ -1,4 +1,7 @@
-"""Local search for huge and roomy boards. It finds solutions, but can never rule them out."""
+"""Local search for large boards with many open squares. It cannot prove that there is no solution.
+
+Patience is how many repairs may fail in succession before the search starts afresh.
+"""
 
 from array import array
 from collections.abc import Collection
@@ -12,7 +15,7 @@ from queenslab.models.tuned.minconflicts.repair import RepairState, fill
 
 _PATIENCE_PER_ROW = 200
 _MAX_PATIENCE = 2_000_000
-_TOTAL_PATIENCE = 4_000_000  # Shared by the fresh starts, so that small boards get many.
+_TOTAL_PATIENCE = 4_000_000  # Divided among the fresh starts, so small boards get more starts.
 _MAX_STARTS = 500
 
 
@@ -44,7 +47,7 @@ def search(model: tuple[Reduced, RepairState], visit: Visit, settings: Settings)
             taken=start.taken.copy(),
         )
         repairs = fill(board, patience)
-        del board  # Its arrays make room for the whole board.
+        del board  # Free its arrays before `visit` builds the whole board.
         if repairs >= 0:
             visit(columns)
             return {"repairs": repairs, "restarts": restarts}

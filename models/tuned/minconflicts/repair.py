@@ -21,7 +21,7 @@ from queenslab.models.tuned.compiled.compiling import (
 
 UNPLACED = -1
 _GREEDY_TRIES = 256
-_AHEAD = 24  # Columns between fetching a diagonal's bit and testing it.
+_AHEAD = 24  # Diagonals' bits are prefetched for the column this far ahead in the queue.
 
 
 class RepairState(NamedTuple):
@@ -70,7 +70,7 @@ def _is_blocked(blocks: Array, square: int) -> bool:
 
 @helper
 def _toggle(board: RepairState, row: int, column: int) -> None:
-    """Take a queen's two diagonals, or give them back."""
+    """Mark a square's two diagonals as taken, or as free again."""
     for bit in row + column, 3 * board.n + row - column:
         board.taken[natural(bit >> 3)] ^= 1 << (bit & 7)
 
@@ -111,10 +111,11 @@ def _fill_greedily(board: RepairState) -> int:
 
 @helper
 def _repair_once(board: RepairState, waiting: int) -> int:
-    """Try a waiting row and an unused column with a placed queen. Returns how many now wait.
+    """Try to fill a random waiting row with a random unused column. Returns how many rows now wait.
 
-    If the two can trade with her, one conflict fewer remains. If only one can, the trade is
-    still made: it moves the conflict elsewhere, which is how the search leaves a dead end.
+    If their square is not free, try a swap with a random placed queen: the waiting row takes her
+    column, and she takes the unused one. If only one of those moves is legal, it is still made.
+    That shifts the conflict elsewhere, which is how the search leaves a dead end.
     """
     slot, spare, other = _draw(board, waiting), _draw(board, waiting), _draw(board, len(board.rows))
     index = board.waiting[slot]
@@ -147,7 +148,7 @@ def _repair_once(board: RepairState, waiting: int) -> int:
 
 @kernel(int64(record_type(RepairState), int64))
 def fill(board: RepairState, patience: int) -> int:
-    """Fill the board. Returns the repairs tried, or -1 after `patience` in a row without gain."""
+    """Fill the board. Returns the repairs tried, or -1 if over `patience` fail in succession."""
     waiting = _fill_greedily(board)
     tried = last_gain = 0
     while waiting:

@@ -35,3 +35,8 @@ def command(capsys):
         return code, *capsys.readouterr()
 
     return run
+
+
+def pytest_collection_modifyitems(items):
+    """One worker compiles the kernels at the start, so that the others do not repeat that."""
+    items.sort(key=lambda item: item.path.name != "test_compiling.py")

@@ -159,7 +159,6 @@ class _Saver:
     def note(self, event: object) -> None:
         if self._failure:
             raise self._failure
-        self._emit(event)
         with self._lock:
             if isinstance(event, UnitDone):
                 entry = self._open_units()
@@ -174,6 +173,7 @@ class _Saver:
                 self._model["model"] = event.model
             elif isinstance(event, Loaded):
                 self._model["model_version"] = event.model_version
+        self._emit(event)
 
     def note_answer(self, result: Result) -> None:
         answer = json_object(result, *_ANSWER_KEYS)

@@ -55,8 +55,9 @@ class Job:
             require_between("the limit", self.max_boards, 1, sys.maxsize)
 
     def result(self, status: Status = Status.UNKNOWN, **fields: Any) -> Result:
-        fields = {"model": self.model, "fundamental": self.fundamental} | fields
-        return Result(puzzle=self.puzzle, task=self.task, status=status, **fields)
+        fields.setdefault("model", self.model)
+        fields |= {"task": self.task, "fundamental": self.fundamental}
+        return Result(puzzle=self.puzzle, status=status, **fields)
 
 
 @superseding

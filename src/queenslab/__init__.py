@@ -16,7 +16,7 @@ else:
     _CONTRACT = {
         **dict.fromkeys(("Effort", "GaveUp", "Settings", "Units", "Visit"), "models.contract"),
         "Reduced": "models.reduced",
-        "Square": "puzzle",
+        "Square": "core.puzzle",
         "UnsupportedError": "errors",
     }
 

@@ -170,9 +170,9 @@ def test_a_right_search_in_the_wrong_format_is_told_so(graded, board):
     assert result.findings[0].message.startswith("the search is right apart from its format")
 
 
-def test_boards_with_their_count_are_not_taken_for_matrices(graded):
+def test_boards_with_their_count_are_not_called_right(graded):
     result = graded(wrapped("return (found := list(right(n, queens))), len(found)"))
-    assert "wrong-format" not in result.mistakes
+    assert not result.passed and "search is right" not in result.to_text()
 
 
 def test_counting_from_one_is_seen_though_givens_are_copied_in(graded):

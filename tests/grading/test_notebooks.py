@@ -139,6 +139,7 @@ def test_users_text_stays_text():
         assert "&lt;img" in result._repr_html_() and "<img" not in result._repr_html_()
 
 
+@pytest.mark.slow
 def test_the_example_has_no_output_and_runs(tmp_path):
     book = nbformat.read(ROOT / "docs" / "lessons" / "queens.ipynb", as_version=4)
     code = [cell for cell in book.cells if cell.cell_type == "code"]

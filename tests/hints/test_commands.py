@@ -84,6 +84,7 @@ def test_the_sheet_has_a_key_on_its_own_page_and_keeps_text_as_text(tmp_path):
 
 
 @pytest.mark.parametrize(("count", "boards"), [(6, [6, 6]), (7, [4, 3, 7]), (12, [6, 6, 6, 6])])
+@pytest.mark.slow
 def test_printed_pages_are_evenly_filled(tmp_path, count, boards):
     (tmp_path / "s.html").write_text(puzzle_sheet(generate_many(8, count)), "utf-8")
     with open_page(tmp_path / "s.html") as page:

@@ -34,7 +34,7 @@ def test_advice_reads_as_its_puzzle(puzzle):
     for advice in hint(puzzle), hint(puzzle, heatmap=True), next_step(puzzle), explain(puzzle):
         assert parse_puzzle(json.dumps(advice.to_json())) == puzzle
         for style in None, *Format:
-            text = advice.to_text(style, base=1)
+            text = advice.to_text(style)
             assert parse_puzzle(text) == puzzle, text
             assert parse_puzzle(text.replace("\n", " \r\n\r\n")) == puzzle, text
 

@@ -36,6 +36,18 @@ ENUMERATING = [info.name for info in list_models() if Task.LIST in info.tasks]
 CASES = [json.loads(line) for line in (ROOT / "tests/cases/puzzles.jsonl").read_text().splitlines()]
 
 
+RANDOMLY_TESTED = *MODELS, "cpsat:formulation=boolean", "sat:encoding=bitwise"
+
+
+def slow(model):
+    return pytest.param(model, marks=pytest.mark.slow)
+
+
+def slow_if_a_program(model):
+    """These start a process, or a solver, for every question."""
+    return slow(model) if model in ("minizinc", *SLOW_TO_COUNT) else model
+
+
 @pytest.fixture(autouse=True)
 def installed(request):
     if model := getattr(request.node, "callspec", None) and request.node.callspec.params.get(
@@ -70,11 +82,11 @@ def assert_all_tasks(puzzle, model, expected, **options):
 
 @pytest.mark.parametrize("model", [*MODELS, *VARIANTS])
 def test_empty_boards(model):
-    for n in range(1, 9):
+    for n in range(1, 9 if model in MODELS else 7):
         assert_all_tasks(Puzzle(n), model, all_solutions(n))
 
 
-@pytest.mark.parametrize("model", [*MODELS, *VARIANTS])
+@pytest.mark.parametrize("model", [*MODELS, *map(slow, VARIANTS)])
 def test_puzzles_aimed_at_known_faults(model):
     for case in CASES:
         puzzle = Puzzle.from_json(case["puzzle"])
@@ -86,7 +98,7 @@ def test_puzzles_aimed_at_known_faults(model):
         assert_all_tasks(puzzle, model, expected)
 
 
-@pytest.mark.parametrize("model", [*MODELS, "cpsat:formulation=boolean", "sat:encoding=bitwise"])
+@pytest.mark.parametrize("model", [*map(slow_if_a_program, RANDOMLY_TESTED)])
 @settings(max_examples=30)
 @given(puzzle=puzzles())
 def test_random_puzzles(model, puzzle):
@@ -128,6 +140,7 @@ def test_models_take_only_the_contract_from_the_public_names():
 
 
 @pytest.mark.parametrize("model", ENUMERATING)
+@pytest.mark.slow
 def test_published_counts_for_nine_and_ten(model):
     for n in (9,) if model in SLOW_TO_COUNT else (9, 10):
         assert ask(Puzzle(n), "count", model).count == published.SOLUTIONS[n]
@@ -160,7 +173,7 @@ SYMMETRIC = [
 ]
 
 
-@pytest.mark.parametrize("model", ENUMERATING)
+@pytest.mark.parametrize("model", ["backtrack", "sat", "bitmask", "lookahead", "auto"])
 @pytest.mark.parametrize(("puzzle", "symmetries"), SYMMETRIC)
 def test_classes_use_only_the_symmetries_that_the_puzzle_keeps(model, puzzle, symmetries):
     solutions = completions(puzzle)

@@ -64,6 +64,7 @@ def test_standard_input(monkeypatch):
     ("piece", "message"),
     [(b"y\n", "too large"), (b"\0\0", "not a text"), (b"77", "too large"), (b"1\n", "too large")],
 )
+@pytest.mark.slow
 def test_endless_streams_are_refused_early(monkeypatch, piece, message):
     sizes = []
 

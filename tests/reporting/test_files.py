@@ -130,6 +130,7 @@ def test_the_csv_has_every_run(full):
     assert {(row["model"], row["n"]) for row in rows if row["wrong"] == "true"} == {("cheat", "10")}
 
 
+@pytest.mark.slow
 def test_the_page_stands_alone_and_fits_a_phone(full, tmp_path):
     alone = tmp_path / "alone.html"
     alone.write_bytes(full.html.read_bytes())
@@ -143,6 +144,7 @@ def test_the_page_stands_alone_and_fits_a_phone(full, tmp_path):
         assert page.evaluate("document.documentElement.scrollWidth") == 360
 
 
+@pytest.mark.slow
 def test_names_stay_text_in_the_page(hostile):
     with open_page(hostile.html, width=360) as page:
         assert page.title().endswith("</title><img src=x>")
@@ -246,6 +248,7 @@ def test_the_scores_are_numbers(full):
     ]
 
 
+@pytest.mark.slow
 def test_the_scores_compile_in_latex_with_any_name(tmp_path):
     names = [*HOSTILE, "[1cm] 100% my_model~^#.py", "*--", r"\input{x}", "Müller"]
     records = [run(name, board(8, group=names[3]), 1) for name in names]
@@ -278,6 +281,7 @@ def test_labels_name_models_unless_they_would_be_mistaken(tmp_path):
         assert [row["label"] for row in csv.DictReader(file)] == ["mine", "b", "c"]
 
 
+@pytest.mark.slow
 def test_the_winners_table_is_whole_on_a_screen_and_on_paper(tmp_path):
     names = [f"sat:solver=cadical195:encoding={each}" for each in ("seqcounter", "totalizer")]
     puzzle = board(8, group="CSPLib excluded diagonals, the hard set")

@@ -5,9 +5,9 @@ import pytest
 
 from queenslab.core.answers import Outcome, Seconds, Status, Task
 from queenslab.reporting.pages.results import Results
+from queenslab.reporting.scores import ranking as scoring
 from queenslab.reporting.scores.costs import cost_of
 from queenslab.reporting.scores.measures import Measure
-from queenslab.reporting.scores.ranking import ranking as scoring
 from queenslab.reporting.scores.transitions import is_size_series, sweeps_of
 from queenslab.runners.isolation.limits import Limits
 from support.made_up_runs import MACHINE, board, run, sample, series, sweep

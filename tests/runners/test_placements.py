@@ -31,6 +31,7 @@ def test_matches_a_literal_counter(n):
     assert placements(n).placements == squares_tried(n)
 
 
+@pytest.mark.slow
 def test_all_published_values():
     lines = cli("placements", "1..33", "--json").stdout.splitlines()
     assert {

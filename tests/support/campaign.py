@@ -40,7 +40,7 @@ def lines(path):
     return [json.loads(line) for line in whole]
 
 
-def wait_until(condition, seconds=120):
+def wait_until(condition, seconds=60):
     deadline = time.monotonic() + seconds
     while not (value := condition()):
         assert time.monotonic() < deadline, "waited in vain"

@@ -28,6 +28,7 @@ def fits(puzzle, board):
     )
 
 
+@cache
 def plain_search(puzzle):
     """`completions` for boards too large to permute: grow every partial board a row at a time."""
     given = dict(puzzle.queens)

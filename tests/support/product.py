@@ -1,12 +1,17 @@
-"""Running the product as its users do, and finding the public benchmark files."""
+"""Running the command line, and finding the public benchmark files."""
 
 import csv
+import io
 import json
 import subprocess
 import sys
+from contextlib import chdir
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
+
+from queenslab.cli.app import main
 
 ROOT = Path(__file__).resolve().parents[2]
 CSPLIB = ROOT.parent / "shared" / "data" / "csplib"
@@ -18,16 +23,14 @@ needs_csplib = pytest.mark.skipif(
 )
 
 
-def cli(*arguments, stdin=None, cwd=None):
-    """Run the command line in a process of its own."""
-    return subprocess.run(
-        [*COMMAND, *map(str, arguments)],
-        input=stdin,
-        cwd=cwd,
-        capture_output=True,
-        encoding="utf-8",
-        timeout=300,
-    )
+def cli(*arguments, stdin=None, cwd="."):
+    """Run the command line in this process, which spares starting one. `COMMAND` starts one."""
+    out, err = (io.TextIOWrapper(io.BytesIO(), "utf-8", write_through=True) for _ in range(2))
+    typed = io.TextIOWrapper(io.BytesIO((stdin or "").encode()), "utf-8")
+    with chdir(cwd), patch.multiple(sys, stdin=typed, stdout=out, stderr=err):
+        code = main(list(map(str, arguments)))
+    texts = (each.buffer.getvalue().decode() for each in (out, err))
+    return subprocess.CompletedProcess(arguments, code, *texts)
 
 
 def cli_json(*arguments, code=0, **keywords):

@@ -1,9 +1,13 @@
 """The trace page, clicked through in headless Chromium."""
 
+import pytest
+
 from queenslab import Puzzle
 from queenslab.tracing.page import trace_page
 from support.browser import open_page
 from support.puzzle_rules import open_squares
+
+pytestmark = pytest.mark.slow
 
 
 def queens(page):
@@ -112,7 +116,10 @@ def test_space_belongs_to_a_control_only_after_tab(tmp_path):
         page.keyboard.press("Space")
         assert (page.is_checked("#skip"), texts(page, "play")) == (True, ["Pause"])
         page.select_option("#speed", "30")
-        page.locator("#picture .node").first.click(delay=300, force=True)
+        # The tree is drawn again at each step, so aim at the place and not at the element.
+        root = "document.querySelector('#picture .node').getBoundingClientRect().toJSON()"
+        box = page.evaluate(root)
+        page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2, delay=300)
         assert texts(page, "action", "play") == ["Start", "Play"]
         page.click("text=Plain backtracking")
         page.keyboard.press("Tab")

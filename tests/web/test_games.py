@@ -9,6 +9,8 @@ from support.browser import open_page
 from support.oracle import completions
 from support.server import playing
 
+pytestmark = pytest.mark.slow
+
 NAUCK = Puzzle(8, [(3, 3), (4, 1)])
 expect = pytest.importorskip("playwright.sync_api").expect
 expect.set_options(timeout=30_000)

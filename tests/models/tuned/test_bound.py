@@ -25,6 +25,7 @@ def position_of(puzzle):
     return Position(reduced.rows, reduced.columns, np.array(list(reduced.squares())))
 
 
+@pytest.mark.slow
 def test_it_refutes_most_impossible_puzzles_and_no_other():
     refuted = []
     for family in FAMILIES.values():
@@ -62,6 +63,7 @@ def test_the_lightest_sets_are_those_of_brute_force():
             assert weights[own].sum() == min(weights[lines][each].sum() for each in sets)
 
 
+@pytest.mark.slow
 def test_a_search_that_bounds_every_position_loses_no_solution(monkeypatch):
     monkeypatch.setattr(parallel_search, "_SLICE_NODES", 1)
     cuts = 0
@@ -80,6 +82,7 @@ def test_an_easy_puzzle_never_tries_it():
     assert list(ask(Puzzle(40, [(0, 0)]), "solve", "lookahead").effort) == ["nodes"]
 
 
+@pytest.mark.slow
 def test_the_first_boards_reproduce_the_checksum_of_the_oeis_table():
     """The SHA-256 of A141843's table, as the oeis/oeisdata repository records it."""
     terms = []

@@ -19,6 +19,7 @@ from queenslab.models.reduced import Reduced
 from queenslab.models.tuned.bitmask import splitting
 from queenslab.models.tuned.bitmask.splitting import border_arrangements
 from queenslab.models.tuned.join import model as join
+from queenslab.runners.isolation.limits import Limits
 from queenslab.runners.running.perform import perform
 from queenslab.runners.tasks.job import Job, Planned, UnitDone
 from support.jobs import ask, events_of
@@ -115,7 +116,7 @@ def test_units_of_another_split_are_refused():
 
 def test_join_refuses_a_memory_limit_that_it_would_break():
     with pytest.raises(UnsupportedError, match=r"needs about \d+ MB"):
-        perform(Job(Puzzle(16), Task.COUNT, "join"), memory_mb=20)
+        perform(Job(Puzzle(16), Task.COUNT, "join", limits=Limits(memory_mb=20)))
 
 
 @pytest.mark.parametrize("n", [14, 15])
@@ -130,6 +131,7 @@ def test_join_splits_the_largest_board_that_it_takes():
 
 
 @pytest.mark.parametrize("feature", ["", "avx2"])
+@pytest.mark.slow
 def test_the_kernels_are_right_on_narrower_vectors(tmp_path, feature):
     """With no feature, each primitive takes its portable form, as on Arm."""
     if feature and not get_host_cpu_features().get(feature):

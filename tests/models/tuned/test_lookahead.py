@@ -34,6 +34,7 @@ def test_lists_what_brute_force_lists(family):
     assert solutions > 0
 
 
+@pytest.mark.slow
 def test_counts_match_row_order_search_on_larger_tight_puzzles():
     counts = []
     for seed in range(25):

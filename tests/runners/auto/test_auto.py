@@ -16,7 +16,8 @@ from support.oracle import plain_search
 def tried(puzzle, task):
     answer, events = events_of(puzzle, task, "auto")
     assert answer.solution is None or is_solution(puzzle, answer.solution)
-    return answer, [event.model.split(":")[0] for event in events if isinstance(event, Chosen)]
+    _, *chosen = (event.model.split(":")[0] for event in events if isinstance(event, Chosen))
+    return answer, chosen
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,15 @@ NONE, TWO = Expected(Status.IMPOSSIBLE), Expected(Status.SOLVED, 2)
 
 def said(model, task, status="solved", outcome=Outcome.FINISHED, **fields):
     info = PuzzleInfo.of(Puzzle(4))
-    return Record(info, Task(task), model, this_environment(), outcome, Status(status), **fields)
+    return Record(
+        puzzle=info,
+        task=Task(task),
+        model=model,
+        environment=this_environment(),
+        outcome=outcome,
+        status=Status(status),
+        **fields,
+    )
 
 
 def cut_short(model, task, **fields):

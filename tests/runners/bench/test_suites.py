@@ -70,7 +70,11 @@ def test_seeds_that_give_one_puzzle_are_still_separate_samples(suite):
 def test_options_replace_the_suites_own(suite):
     path = suite(f'time_limit = 3\nmemory_limit = inf\n{BLOCK}models = ["csp"]')
     (planned,) = load_suite(path, ["sat"], time_limit=7).planned_runs
-    assert (planned.model, planned.limits.seconds, planned.limits.memory_mb) == ("sat", 7, None)
+    assert (planned.model, planned.job.limits.seconds, planned.job.limits.memory_mb) == (
+        "sat",
+        7,
+        None,
+    )
 
 
 @needs_csplib

@@ -13,7 +13,7 @@ from queenslab.runners.bench.campaign import bench
 from queenslab.runners.cluster import dask_workers as cluster_module
 from queenslab.runners.cluster import distributed_count
 from queenslab.runners.cluster.workers import Workers
-from queenslab.runners.isolation.limits import NO_LIMITS, Limits
+from queenslab.runners.isolation.limits import Limits
 from queenslab.runners.solving import answer, answer_each, count
 from queenslab.runners.store.records import read_records
 from queenslab.runners.tasks.job import Job, UnitDone
@@ -23,19 +23,16 @@ FIFTEEN = Job(Puzzle(15), Task.COUNT, "bitmask")
 
 
 def test_a_batch_past_its_slice_hands_the_rest_back(monkeypatch):
-    batch = distributed_count.count_batch(replace(FIFTEEN, only_units=[1, 0, 2]), NO_LIMITS, -1)
+    batch = distributed_count.count_batch(replace(FIFTEEN, only_units=[1, 0, 2]), -1)
     assert (list(batch.subtotals), batch.failure) == ([1], None)
     whole, sizes = distributed_count.count_batch, []
 
-    def all_but_one(job, limits, slice_seconds):
+    def all_but_one(job, slice_seconds):
         sizes.append(len(job.only_units))
-        return whole(replace(job, only_units=job.only_units[1:] or job.only_units), limits, 99)
+        return whole(replace(job, only_units=job.only_units[1:] or job.only_units), 99)
 
     monkeypatch.setattr(distributed_count, "count_batch", all_but_one)
-    assert (
-        distributed_count.count_on(Workers(), FIFTEEN, NO_LIMITS, lambda event: None).count
-        == 2279184
-    )
+    assert distributed_count.count_on(Workers(), FIFTEEN, lambda event: None).count == 2279184
     assert max(sizes) > 1
 
 
@@ -64,6 +61,7 @@ def test_a_malformed_address_is_refused(address):
         count(8, scheduler=address)
 
 
+@pytest.mark.slow
 def test_a_count_is_exact_when_a_worker_is_killed(cluster, tmp_path):
     cluster.have_workers(2)
     job, path = replace(FIFTEEN, fundamental=True), tmp_path / "saved"
@@ -82,6 +80,7 @@ def test_a_count_is_exact_when_a_worker_is_killed(cluster, tmp_path):
     assert count(6, model="backtrack", scheduler=cluster.address).count == 4
 
 
+@pytest.mark.slow
 def test_each_run_is_recorded_once_when_a_worker_is_killed(cluster, suite, tmp_path, start):
     cluster.have_workers(2)
     model_file(tmp_path, "held.py", HELD)
@@ -97,6 +96,7 @@ def test_each_run_is_recorded_once_when_a_worker_is_killed(cluster, suite, tmp_p
     assert records[0].concurrent and records[0].environment.host == socket.gethostname()
 
 
+@pytest.mark.slow
 def test_a_time_limit_on_a_cluster_is_no_answer(cluster):
     cluster.have_workers(1)
     job = replace(FIFTEEN, puzzle=Puzzle(20), limits=Limits(0.5))
@@ -105,6 +105,7 @@ def test_a_time_limit_on_a_cluster_is_no_answer(cluster):
 
 
 @pytest.mark.parametrize("name", ["SIGINT", "SIGKILL"])
+@pytest.mark.slow
 def test_a_run_on_a_worker_ends_with_its_client(cluster, suite, tmp_path, start, name):
     cluster.have_workers(1)
     model_file(tmp_path, "held.py", HELD)
@@ -116,6 +117,7 @@ def test_a_run_on_a_worker_ends_with_its_client(cluster, suite, tmp_path, start,
     assert count(12, model="bitmask", scheduler=cluster.address).count == 14200
 
 
+@pytest.mark.slow
 def test_no_bytecode_travels_and_another_python_is_named(cluster, monkeypatch):
     import cloudpickle
     from distributed import Client
@@ -139,6 +141,7 @@ def test_no_bytecode_travels_and_another_python_is_named(cluster, monkeypatch):
     assert sent and not any(b"cloudpickle" in call for call in sent)
 
 
+@pytest.mark.slow
 def test_no_workers_and_a_lost_scheduler_end_the_wait(cluster, tmp_path, monkeypatch):
     while cluster.workers:
         cluster.kill_worker()

@@ -1,12 +1,15 @@
+import pytest
+
 import queenslab
-from queenslab import Comparison, Outcome, Puzzle, Result, Run, Seconds, Status, Task, Verdict
+from queenslab import Comparison, Outcome, Puzzle, Run, Seconds, Status, Task, Verdict
 from queenslab.runners.comparing.tour import TourStop, tour, who_won_where
 
 
 def raced(verdict=Verdict.AGREE, **times):
     def run(model, took):
-        ending = (Outcome.FINISHED, Status.SOLVED) if took else (Outcome.ERROR, Status.UNKNOWN)
-        return Run(model, Result(Puzzle(8), Task.SOLVE, model, *ending, seconds=Seconds(0, took)))
+        ending = {"status": Status.SOLVED} if took else {"outcome": Outcome.ERROR}
+        asked = {"puzzle": Puzzle(8), "task": Task.SOLVE, "model": model}
+        return Run(**asked, **ending, seconds=Seconds(0, took))
 
     return Comparison(Puzzle(8), Task.SOLVE, verdict, tuple(map(run, times, times.values())), ())
 
@@ -31,6 +34,7 @@ def test_the_summary_comes_from_the_runs():
     ]
 
 
+@pytest.mark.slow
 def test_on_the_hard_stops_row_order_works_far_harder_than_clause_learning():
     for stop in tour()[-2:]:
         by_hand, by_sat = (queenslab.solve(stop.puzzle, model=m) for m in ("backtrack", "sat"))

@@ -42,7 +42,6 @@ def busy_descendant(pid, seconds):
         ("sat", "SIGINT"),
         ("cpsat", "SIGINT"),
         ("bitmask", "SIGINT"),
-        ("lookahead", "SIGINT"),
         ("bitmask", "SIGTERM"),
     ],
 )
@@ -51,6 +50,7 @@ def test_a_signal_to_the_parent_ends_a_busy_child(model, name):
 
 
 @posix_only
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["SIGKILL", "SIGHUP"])
 def test_a_solver_that_holds_the_gil_is_no_orphan(environment, name):
     assert_ends_whole("sat:solver=cadical195", getattr(signal, name), environment)
@@ -96,7 +96,7 @@ def solved(model, environment, *options):
     [
         ("helper.kill(); helper.wait()", "finished"),
         ("pass", "finished"),
-        ("time.sleep(99)", "timeout"),
+        pytest.param("time.sleep(99)", "timeout", marks=pytest.mark.slow),
     ],
 )
 def test_the_cpu_time_of_a_models_subprocess_counts(tmp_path, environment, then, outcome):

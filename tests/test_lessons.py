@@ -67,6 +67,7 @@ def parse_commands(text):
 
 
 @each_lesson
+@pytest.mark.slow
 def test_the_code_prints_what_the_lesson_shows(lesson, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     names = {}

@@ -84,6 +84,7 @@ MISTAKES = [
 
 
 @pytest.mark.parametrize(("mistake", "source"), MISTAKES, ids=[name for name, _ in MISTAKES])
+@pytest.mark.slow
 def test_the_mistake_is_named_and_no_other(graded, mistake, source):
     result = graded(source)
     assert (result.passed, result.mistakes) == (False, (mistake,))
@@ -164,6 +165,7 @@ def test_accidents_become_findings(graded, source, kind, words, line):
         "[c + 1 for c in b]",
     ],
 )
+@pytest.mark.slow
 def test_a_right_search_in_the_wrong_format_is_told_so(graded, board):
     result = graded(wrapped(f"return [{board} for b in right(n, queens)]"))
     assert (result.passed, result.correct) == (False, 70)
@@ -210,6 +212,7 @@ def solutions(n, queens):
         "sorted(given).index(s) > 2",
     ],
 )
+@pytest.mark.slow
 def test_no_clash_among_the_givens_may_go_unchecked(graded, unchecked):
     assert graded(TRUSTING.format("False")).passed
     assert graded(TRUSTING.format(unchecked)).mistakes == ("unchecked-givens",)
@@ -264,6 +267,7 @@ def test_chosen_sizes_have_right_answers_and_a_solution_where_only_one_is_asked_
     assert len(grading_puzzles(range(13, 201))) == 9 * 188
 
 
+@pytest.mark.slow
 def test_sizes_tell_a_model_that_scales_from_brute_force(graded, command, tmp_path):
     brute_force = """from itertools import permutations
 def solutions(n, queens):

@@ -111,6 +111,7 @@ def test_a_fault_is_placed_in_its_cell(tmp_path, text, kind, place):
     assert (finding.kind, (finding.cell, finding.line)) == (kind, place)
 
 
+@pytest.mark.slow
 def test_no_repr_is_longer_than_a_screen(tmp_path):
     big = queenslab.generate(60, kind="blocked")
     crowded = Puzzle(30, [(row, row) for row in range(30)])

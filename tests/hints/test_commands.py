@@ -70,6 +70,7 @@ def test_notebooks_get_pictures():
     assert generate(5000, kind="random", queens=5)._repr_svg_() is None
 
 
+@pytest.mark.slow
 def test_the_sheet_has_a_key_on_its_own_page_and_keeps_text_as_text(tmp_path):
     title = "</title><script>throw 1</script> & co"
     assert main(["generate", "8", "--count", "4", "--output", "s.html", "--title", title]) == 0

@@ -87,6 +87,7 @@ def test_empty_boards(model):
 
 
 @pytest.mark.parametrize("model", [*MODELS, *map(slow, VARIANTS)])
+@pytest.mark.slow
 def test_puzzles_aimed_at_known_faults(model):
     for case in CASES:
         puzzle = Puzzle.from_json(case["puzzle"])
@@ -106,6 +107,7 @@ def test_random_puzzles(model, puzzle):
 
 
 @pytest.mark.parametrize("model", [*ENUMERATING, "cpsat:formulation=dual", "sat:command=cadical"])
+@pytest.mark.slow
 def test_a_seed_changes_no_answer(model):
     for seed, puzzle in enumerate(
         [Puzzle(6), Puzzle(8, [(2, 5)], [(0, 3)], [9]), Puzzle(6, [(0, 0)])], 1

@@ -116,6 +116,7 @@ def test_one_solution_of_a_large_board(model, n):
 
 
 @pytest.mark.parametrize("model", MODELS)
+@pytest.mark.slow
 def test_nothing_is_imported_on_the_clock(model):
     require_model(model)
     script = f"""

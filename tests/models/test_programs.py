@@ -133,6 +133,7 @@ def test_cpu_time_memory_and_version_are_recorded(program):
 
 @pytest.mark.parametrize("ending", ["limit", "kill"])
 @pytest.mark.parametrize("family", ["sat", "minizinc"])
+@pytest.mark.slow
 def test_nothing_is_left_behind(program, tmp_path, family, ending):
     sleeper = program("sleep 200")
     model = f"sat:command={sleeper}" if family == "sat" else "minizinc"

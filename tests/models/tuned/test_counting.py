@@ -45,6 +45,7 @@ def test_border_classes_cover_every_arrangement_once(n):
 
 
 @pytest.mark.parametrize("seed", range(6))
+@pytest.mark.slow
 def test_puzzles_that_split_into_several_units(seed):
     random = Random(seed)
     blocks = [(r, c) for r in range(14) for c in range(14) if random.random() < 0.42]
@@ -56,6 +57,7 @@ def test_puzzles_that_split_into_several_units(seed):
 
 
 @pytest.mark.parametrize("n", range(2, 12))
+@pytest.mark.slow
 def test_join_with_givens_in_the_middle_rows_and_columns(n):
     random, boards = Random(n), plain_search(Puzzle(n))
     middle = [(line, other) for line in {n // 2, (n - 1) // 2} for other in range(n)]
@@ -65,6 +67,7 @@ def test_join_with_givens_in_the_middle_rows_and_columns(n):
         assert ask(Puzzle(n, [queen], [block]), "count", "join").count == expected
 
 
+@pytest.mark.slow
 def test_join_across_wide_gaps_and_up_to_the_last_bit_of_its_words():
     counts = []
     for seed in range(60):
@@ -146,6 +149,7 @@ def test_the_kernels_are_right_on_narrower_vectors(tmp_path, feature):
     assert f"{published.SOLUTIONS[16]} solutions" in done.stdout, done.stderr
 
 
+@pytest.mark.slow
 def test_each_processor_has_cache_files_of_its_own(tmp_path):
     command = [sys.executable, "-c", "import queenslab.models.tuned.bitmask.row_order"]
     for other in {}, {"NUMBA_CPU_NAME": "generic"}, {"NUMBA_CPU_FEATURES": ""}, {}:
@@ -155,6 +159,7 @@ def test_each_processor_has_cache_files_of_its_own(tmp_path):
 
 
 @pytest.mark.parametrize("pattern", ["*.nbi", "*.nbc"])
+@pytest.mark.slow
 def test_a_damaged_cache_is_compiled_again(tmp_path, pattern):
     command = [sys.executable, "-c", "import queenslab.models.tuned.bitmask.row_order"]
     environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}

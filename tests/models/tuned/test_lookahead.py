@@ -23,6 +23,7 @@ from support.small_puzzles import FAMILIES
 
 
 @pytest.mark.parametrize("family", FAMILIES)
+@pytest.mark.slow
 def test_lists_what_brute_force_lists(family):
     solutions = 0
     for seed in range(120 if family == "tight" else 20):
@@ -85,6 +86,7 @@ def test_threads_that_share_a_search_visit_each_solution_once(monkeypatch):
 
 
 @pytest.mark.parametrize("n", [*range(4, 42), 43, 44, 45, 47, 49])
+@pytest.mark.slow
 def test_published_first_solutions(n):
     answer, events = events_of(Puzzle(n), "first", "lookahead", threads=2)
     assert answer.solution == published.FIRST_SOLUTIONS[n]
@@ -124,6 +126,7 @@ def test_the_pearsons_unfinished_prefixes_are_impossible(n, prefix):
 
 
 @needs_csplib
+@pytest.mark.slow
 def test_every_recorded_verdict():
     for row in csplib_rows("quick", "hard", "record", "large"):
         puzzle = read_puzzle(CSPLIB / row["file"], diagonals=int(row["diagonals"] or 0) or None)
@@ -133,6 +136,7 @@ def test_every_recorded_verdict():
 
 
 @pytest.mark.parametrize("technique", ["tightest", "budget", "beliefs", "sets"])
+@pytest.mark.slow
 def test_an_ablation_changes_the_search_and_no_answer(monkeypatch, technique):
     monkeypatch.setattr(parallel_search, "_SLICE_NODES", 3)
     model, nodes = f"lookahead:{technique}=off", Counter()

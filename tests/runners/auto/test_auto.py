@@ -64,6 +64,7 @@ def test_a_starved_row_is_found_on_a_board_too_large_to_search():
 
 
 @pytest.mark.parametrize("conflicts", [1, 1000])
+@pytest.mark.slow
 def test_the_rivals_answers_are_right_and_a_spent_budget_is_no_answer(monkeypatch, conflicts):
     monkeypatch.setattr(parallel_search, "_SLICE_NODES", 2)
     monkeypatch.setattr(portfolio, "_OPENING_CONFLICTS", 1)

@@ -57,6 +57,7 @@ def test_an_edited_model_or_expectation_is_refused(suite, tmp_path):
 
 
 @pytest.mark.parametrize("jobs", [1, 3])
+@pytest.mark.slow
 def test_a_series_stops_growing_a_model_at_its_limit(suite, tmp_path, jobs):
     model_file(tmp_path, "slow.py", "time.sleep(99 * (n == 5))")
     text = 'models = ["slow.py", "backtrack"]\ntime_limit = 0.5\n[[puzzles]]\nsizes = "4..6"\n'
@@ -83,6 +84,7 @@ def test_the_exit_code(suite, tmp_path, capsys, before, code):
 
 @posix_only
 @pytest.mark.parametrize(("kill", "jobs"), [("SIGINT", 1), ("SIGINT", 2), ("SIGKILL", 2)])
+@pytest.mark.slow
 def test_a_stopped_campaign_resumes_and_has_one_writer(suite, tmp_path, start, kill, jobs):
     model_file(tmp_path, "held.py", HELD)
     path, runs = suite('models = "held.py"\n[[puzzles]]\nsizes = "4..7"'), tmp_path / "runs.jsonl"

@@ -75,6 +75,7 @@ def test_a_split_into_sets_of_diagonals_is_verified(no_plain_trees, monkeypatch)
     assert {"weights", "sum", "difference"} <= kinds
 
 
+@pytest.mark.slow
 def test_no_proof_survives_a_change_that_gives_the_puzzle_a_solution(no_plain_trees):
     changed = 0
     for puzzle in map(tight_puzzle, range(150)):
@@ -119,6 +120,7 @@ def test_a_missing_or_extra_branch_or_tree_is_noticed():
             assert verify(certificate | {"proof": proof}).fault
 
 
+@pytest.mark.slow
 def test_changed_weights_are_refused(thirty):
     assert verify(thirty).verified
     step = next(step for step in steps_of(thirty) if step[0] == "weights")

@@ -89,6 +89,7 @@ def test_models_that_agree_with_each_other_are_still_held_to_the_published_count
         ("b'x' * 200_000_000\nreturn [FIRST, SECOND]", "memory", "limit of 150 MB"),
     ],
 )
+@pytest.mark.slow
 def test_a_run_cut_short_is_no_answer_and_stops_no_other(model, body, outcome, words):
     comparison = queenslab.compare(
         NAUCK, "count", models=[model(body), "backtrack"], time_limit=1, memory_limit=150
@@ -131,6 +132,7 @@ def test_the_table_shows_each_measure():
 
 @needs_csplib
 @pytest.mark.parametrize("model", ["cpsat", "sat"])
+@pytest.mark.slow
 def test_recorded_verdicts_of_the_quick_and_large_sets(model):
     rows = csplib_rows("quick", "large")
     for row in rows[::4] if model == "cpsat" else rows:
@@ -167,6 +169,7 @@ def test_a_refused_request_makes_no_folder(tmp_path):
 
 
 @pytest.mark.parametrize("repeat", [1, 2])
+@pytest.mark.slow
 def test_a_narrow_terminal_cuts_no_word_in_two(monkeypatch, repeat):
     class Terminal(io.StringIO):
         def isatty(self):

@@ -45,6 +45,7 @@ def busy_descendant(pid, seconds):
         ("bitmask", "SIGTERM"),
     ],
 )
+@pytest.mark.slow
 def test_a_signal_to_the_parent_ends_a_busy_child(model, name):
     assert_ends_whole(model, getattr(signal, name))
 
@@ -72,6 +73,7 @@ def assert_ends_whole(model, number, environment=None):
 
 @pytest.mark.parametrize("options", ["", "process_group=0", "start_new_session=True"])
 @pytest.mark.parametrize("killed", [False, True])
+@pytest.mark.slow
 def test_a_models_own_children_end_with_it(tmp_path, options, killed):
     if options and sys.platform == "win32":
         pytest.skip("POSIX options")
@@ -99,6 +101,7 @@ def solved(model, environment, *options):
         pytest.param("time.sleep(99)", "timeout", marks=pytest.mark.slow),
     ],
 )
+@pytest.mark.slow
 def test_the_cpu_time_of_a_models_subprocess_counts(tmp_path, environment, then, outcome):
     burner = f"[sys.executable, '-c', {BURN + 'time.sleep(99)'!r}], stdout=subprocess.PIPE"
     start = f"import subprocess, sys; helper = subprocess.Popen({burner})"
@@ -121,6 +124,7 @@ def test_memory_is_that_of_the_interpreter_however_brief(tmp_path, environment, 
     assert result["outcome"] == "memory" and 100 < result["peak_memory_mb"] < 250
 
 
+@pytest.mark.slow
 def test_a_child_that_is_used_again_does_not_report_an_earlier_peak():
     big = queenslab.solve(20_000_000).peak_memory_mb
     assert queenslab.solve(8).peak_memory_mb < big - 50

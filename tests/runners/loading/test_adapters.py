@@ -35,6 +35,7 @@ def write(tmp_path):
 
 
 @pytest.mark.parametrize("name", ["cpsat", "csp", "sat", "backtrack", "exactcover", "asp"])
+@pytest.mark.slow
 def test_a_copy_passes_grade_and_runs_as_the_original(write, capsys, name):
     require_model(name)
     assert main(["models", name]) == 0

@@ -14,11 +14,9 @@ from multiprocessing import get_context
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from queenslab.checking.submitted import check
-from queenslab.core.puzzle import Puzzle
-from queenslab.notations import Format, read_puzzle, write_board, write_json
+from queenslab import Puzzle, check, check_all, format_board, read_puzzle
+from queenslab.notations import Format, write_board, write_json
 
-PUZZLE_ROWS = 1_000_000
 Step = Callable[[Path, int, str], None]
 
 
@@ -49,13 +47,24 @@ def write_givens(path: Path, n: int, form: str) -> None:
         path.write_text(json.dumps({"n": n, "queens": list(queens.items())}))
     elif form == "pairs":
         path.write_text(f"n={n}\n" + "".join(f"{pair}\n" for pair in queens.items()))
+    elif form == "grid":
+        path.write_text(format_board(Puzzle(n, queens.items())))
     else:
         path.write_text(" ".join(str(queens.get(row, "_")) for row in range(n)))
 
 
 def read_givens(path: Path, n: int, form: str) -> None:
-    if len(read_puzzle(path, base=0).queens) != n * 9 // 10:
+    if len(read_puzzle(path, base=0).queens) != n - len(range(0, n, 10)):
         raise SystemExit(f"the {form} lost some queens")
+
+
+def write_boards(path: Path, n: int, form: str) -> None:
+    path.write_text(f"{list(staircase(10))}\n" * n)
+
+
+def check_boards(path: Path, n: int, form: str) -> None:
+    if len(check_all(path).boards) != n:
+        raise SystemExit("some boards were lost")
 
 
 def measured(step: Step, path: Path, n: int, form: str) -> tuple[float, float]:
@@ -79,9 +88,14 @@ def main() -> None:
             for form in ("list", "JSON"):
                 print(row("build and write a solution", write_solution, path, n, form))
                 print(row("read and check it", check_solution, path, n, form))
-        for form in ("list", "JSON", "pairs"):
-            row("", write_givens, path, PUZZLE_ROWS, form)
-            print(row("read a puzzle with 90% given", read_givens, path, PUZZLE_ROWS, form))
+        # Each pair of sizes is a factor of ten apart in the length of the text.
+        rows = [(form, n) for form in ("list", "JSON", "pairs") for n in (100_000, 1_000_000)]
+        for form, n in *rows, ("grid", 316), ("grid", 1000):
+            row("", write_givens, path, n, form)
+            print(row("read a puzzle with 90% given", read_givens, path, n, form))
+        for n in 10_000, 100_000:
+            row("", write_boards, path, n, "lists")
+            print(row("check n boards of 10 rows", check_boards, path, n, "lists"))
 
 
 if __name__ == "__main__":

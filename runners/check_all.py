@@ -1,21 +1,18 @@
 """Checking many boards, with a count of their puzzle to tell how many are missing."""
 
+from typing import Unpack
+
 from queenslab.checking.many_boards import Checks, check_boards
 from queenslab.core.puzzle import Puzzle
 from queenslab.errors import UnsupportedError
-from queenslab.notations import PuzzleLike, as_answers, as_puzzle
+from queenslab.notations import Choices, PuzzleLike, as_answers, as_puzzle
 from queenslab.runners.solving import count
 
 _COUNTING_SECONDS = 3.0
 
 
 def check_all(
-    boards: PuzzleLike,
-    puzzle: PuzzleLike | None = None,
-    *,
-    n: int | None = None,
-    base: int | None = None,
-    by_column: bool = False,
+    boards: PuzzleLike, puzzle: PuzzleLike | None = None, **choices: Unpack[Choices]
 ) -> Checks:
     """As `check`, for a text, a file or a list that holds any number of boards.
 
@@ -23,10 +20,8 @@ def check_all(
     >>> found.valid, found.boards[1].repeats, found.missing
     (True, 0, 1)
     """
-    rules = None if puzzle is None else as_puzzle(puzzle, n=n, base=base, by_column=by_column)
-    return check_boards(
-        as_answers(boards, rules, n=n, base=base, by_column=by_column), rules, quick_count
-    )
+    rules = None if puzzle is None else as_puzzle(puzzle, **choices)
+    return check_boards(as_answers(boards, rules, **choices), rules, quick_count)
 
 
 def quick_count(puzzle: Puzzle) -> int | None:

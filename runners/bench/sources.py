@@ -68,15 +68,12 @@ def _empty_boards(table: SuiteTable) -> PuzzleSource:
 
 
 def _files(table: SuiteTable, home: Path) -> PuzzleSource:
-    keys = "files", "diagonals", "size", "base", "by_column", "published_halfway"
+    keys = "files", "diagonals", "size", "base", "by_column", "mark", "published_halfway"
     table.allow_only((*keys, *SHARED_KEYS))
     paths = [path for pattern in table.texts("files") for path in _matches(table, home, pattern)]
     prefixes: list[int | None] = [*table.numbers("diagonals")] if "diagonals" in table else [None]
-    group, size, by_column = (
-        table.get("group", str),
-        table.get("size", int),
-        table.get("by_column", bool),
-    )
+    group, size, mark = table.get("group", str), table.get("size", int), table.get("mark", str)
+    by_column = bool(table.get("by_column", bool))
     base = table.whole("base", 0, 0, 1) if "base" in table else None
 
     names = {path: Path(os.path.relpath(path, home)).as_posix() for path in paths}
@@ -88,7 +85,7 @@ def _files(table: SuiteTable, home: Path) -> PuzzleSource:
             label = path.name if namesakes[path.name] == 1 else names[path]
             with table.about("files"):
                 puzzle = read_puzzle(
-                    path, n=size, base=base, by_column=bool(by_column), diagonals=kept
+                    path, n=size, base=base, by_column=by_column, mark=mark, diagonals=kept
                 )
             sizes.add(puzzle.n)
             info = PuzzleInfo.of(

@@ -7,7 +7,6 @@ A file may have `build` and `search`, as a built-in model has. Or it has the sim
 import inspect
 import operator
 import reprlib
-import warnings
 from collections.abc import Iterable, Iterator, Mapping, Set
 from contextlib import suppress
 from typing import Any
@@ -161,8 +160,8 @@ def in_any_notation(board: Any, n: int) -> list[int] | None:
     if isinstance(board, Set) and not all(isinstance(each, tuple) for each in board):
         return None  # A set of numbers has no order.
     text = board if isinstance(board, str) else repr(getattr(board, "tolist", lambda: board)())
-    with suppress(InputError), warnings.catch_warnings(action="ignore"):
-        queens = parse_puzzle(text, n=n, base=0).queens
+    with suppress(InputError):
+        queens = parse_puzzle(text, n=n, mark="queen").queens
         if [row for row, _ in queens] == list(range(n)):
             return [column for _, column in queens]
     return None

@@ -21,7 +21,14 @@ from queenslab.hints.wording import Inference
 from queenslab.models.contract import Effort, GaveUp, Settings, Units, Visit
 from queenslab.models.reduced import Reduced
 from queenslab.models.registry import ModelInfo
-from queenslab.notations import Format, draw_svg, format_board, parse_puzzle, read_puzzle
+from queenslab.notations import (
+    Format,
+    draw_svg,
+    format_board,
+    parse_puzzle,
+    read_puzzle,
+    read_puzzles,
+)
 from queenslab.reporting.publishing import report, report_changes
 from queenslab.reporting.written import Report
 from queenslab.runners.bench.campaign import Campaign, bench
@@ -120,6 +127,7 @@ __all__ = [
     "prove",
     "puzzle_sheet",
     "read_puzzle",
+    "read_puzzles",
     "read_records",
     "report",
     "report_changes",

@@ -9,7 +9,6 @@ from queenslab.cli.app import main
 from queenslab.notations import Format, parse_puzzle
 
 # A list that starts with n-1 reads back, with a word about its other reading.
-pytestmark = pytest.mark.filterwarnings("ignore:read a list of")
 
 FORMATS = [["--format", style, "--base", base] for style in Format for base in "01"]
 STYLES = [[], ["--json"], *FORMATS]

@@ -13,9 +13,8 @@ import pytest
 
 from queenslab.core.puzzle import Puzzle
 from queenslab.errors import InputError
-from queenslab.notations import Format, read_puzzle, write_board, write_json
-from queenslab.notations.files import MAX_LIST_BYTES, load_boards
-from queenslab.notations.parsed import ReadOptions
+from queenslab.notations import Format, as_answers, read_puzzle, write_board, write_json
+from queenslab.notations.huge_lists import MAX_LIST_BYTES
 
 N = 250_000
 COLUMNS = array("i", [*range(1, N, 2), *range(0, N, 2)])
@@ -90,7 +89,7 @@ def test_huge_lists_read_back_as_arrays(tmp_path, form):
         write_board(stream, Puzzle(N), COLUMNS, Format.LIST, base=int(form != "base 0"))
     path = saved(tmp_path, stream.getvalue())
     tracemalloc.start()
-    [board] = load_boards(path, ReadOptions())
+    [board] = as_answers(path)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert (board.puzzle, board.columns) == (Puzzle(N), COLUMNS)

@@ -1,12 +1,10 @@
 """What looks like data is read or refused. Titles and statistics are skipped."""
 
-import random
 import re
-from string import ascii_lowercase
 
 import pytest
 
-from queenslab import Format, InputError, Puzzle, format_board, parse_puzzle
+from queenslab import InputError, Puzzle, parse_puzzle
 from queenslab.notations.page import MAX_PROSE
 
 GRID = ".Q..\n....\nQ...\n...."
@@ -21,7 +19,14 @@ REMARKS = [" # checked", " % from the sheet", " // see above", " (my guess)", " 
         ("blokced: z9", '"blocked: a1 h8"'),
         ("forbidden: a1", '"blocked: a1 h8"'),
         ("forbidden = [(0, 0)]", '"blocked: a1 h8"'),
-        ("blocked = [(0, 0),\n(1, 1)]", '"blocked: a1 h8"'),
+        ("column c is blocked", '"blocked: a1 h8"'),
+        ("unavailable: (0,0) (1,1)", '"blocked: a1 h8"'),
+        ("no queens on the edge", '"blocked: a1 h8"'),
+        ("the first column is off limits", "looks like data"),
+        ("rows by column: 2 4 1 3", "--by-column"),
+        ("Queens (column, row): (1,0)", "column,row above pairs"),
+        ("The board is a torus", "other rules"),
+        ("# played with superqueens", "other rules"),
         ("sum: 3", '"sums: 4 7"'),
         ("Excluded diagonals 3 and 4", '"sums: 4 7"'),
         ("bsae=1", '"base=1"'),
@@ -46,6 +51,11 @@ def test_data_in_prose_is_refused_with_its_line(line, nearest):
         "n=8\navoid: a1 a2 a3 a4",
         "n=8\nf8 g7 h6: e5 d4 c3 a2",
         "blokced: a1\nletting n = 8",
+        "n=8\npositions = [(0, 1), (2, 0)]",
+        '{"n": 7, "toroidal": true}',
+        '{"n": 7, "variant": "modular"}',
+        '{"n": 7, "title": "on a torus"}',
+        '{"n": 7, "first_column": 3}',
         '{"n": 4, "avoid": "a1"}',
         '{"n": 4, "extra": {"walls": [[0, 1]]}}',
         '{"n": 4, "start": {"row": 0, "column": 1}}',
@@ -57,14 +67,12 @@ def test_squares_under_an_unknown_name_are_refused(text):
         parse_puzzle(text)
 
 
-def test_bare_squares_right_below_blocked_ones_get_a_warning():
-    with pytest.warns(UserWarning, match="read line 3 as queens"):
-        assert parse_puzzle("n=4\nblocked: a1 b1\nb4 a2").queens == ((0, 1), (2, 0))
-
-
-def test_the_only_squares_of_a_text_are_queens_whatever_their_name():
-    with pytest.warns(UserWarning, match="read 'positions' as queens"):
-        assert parse_puzzle("positions = [(0, 1), (2, 0)]", n=4) == parse_puzzle(GRID)
+@pytest.mark.parametrize("header", ["Spalte,Zeile", "x,y", "colonne;ligne", "i j", "# c r"])
+def test_an_unknown_header_is_not_the_default(header):
+    with pytest.raises(InputError, match=r"line 1: .* could put either number first"):
+        parse_puzzle(f"{header}\n1,0\n0,2", n=4)
+    with pytest.raises(InputError, match="either number first"):
+        parse_puzzle("Spalte, Zeile\n(1,0) (0,2)", n=4)
 
 
 @pytest.mark.parametrize(
@@ -90,52 +98,3 @@ def test_titles_and_statistics_are_skipped(line):
 def test_endless_prose_is_refused_early():
     with pytest.raises(InputError, match=f"line {MAX_PROSE + 1}: .* lines of prose"):
         parse_puzzle("All work and no play\n" * 10 * MAX_PROSE)
-
-
-def spellings(rng):
-    """A random puzzle, in every notation that has keywords or several lines."""
-    n = rng.randint(5, 9)
-    queens = [(row, rng.randrange(n)) for row in [0, *rng.sample(range(1, n), 2)]]
-    blocks = [(rng.randrange(n), n - 1) for _ in range(2)]
-    puzzle = Puzzle(n, queens, blocks, [rng.randrange(n)], [rng.randrange(-3, 3)])
-    for style in Format:
-        yield format_board(puzzle, None, style, base=rng.randrange(2)), puzzle
-    given, blocked = Puzzle(n, queens), Puzzle(n, queens, blocks)
-    yield f"n={n}\nqueens: {queens}\nblocked: {blocks}", blocked
-    yield f"n={n}\n" + "\n".join(f"{row} {column}" for row, column in queens), given
-    yield "base=0\n" + "\n".join(str(dict(queens).get(row, -1)) for row in range(n)), given
-    yield f"letting n = {n}\nletting init = {[list(queen) for queen in queens]}", given
-    yield f'{{"n": {n},\n"queens": {queens},\n"blocks": {blocks}}}', blocked
-    facts = [f"queen{queen}." for queen in queens] + [f"block{block}." for block in blocks]
-    yield "\n".join([f"#const n={n}.", *facts]), blocked
-
-
-def with_a_typo(text, rng):
-    keywords = list(KEYWORD.finditer(text))
-    if not keywords:
-        return text
-    start, end = rng.choice(keywords).span()
-    at, letter = rng.randrange(start, end - 1), rng.choice(ascii_lowercase)
-    one, two = text[at : at + 2]
-    typos = [one, two, two + one, letter + two, one + letter, one + letter + two, f"{one} {two}"]
-    return text[:at] + rng.choice(typos) + text[at + 2 :]
-
-
-def with_a_remark(text, rng):
-    lines = text.split("\n")
-    lines[rng.choice([0, -1, rng.randrange(len(lines))])] += rng.choice(REMARKS)
-    return "\n".join(lines)
-
-
-@pytest.mark.filterwarnings("ignore:read ")
-@pytest.mark.parametrize("damage", [with_a_typo, with_a_remark])
-def test_damage_gives_the_same_puzzle_or_an_error(damage):
-    rng = random.Random(0)
-    for _ in range(150):
-        for text, puzzle in spellings(rng):
-            assert parse_puzzle(text) == puzzle
-            damaged = damage(text, rng)
-            try:
-                assert parse_puzzle(damaged) == puzzle, damaged
-            except InputError as error:
-                assert len(str(error).splitlines()) == 1

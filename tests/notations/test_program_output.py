@@ -3,8 +3,6 @@
 import json
 import re
 import subprocess
-import warnings
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -13,13 +11,8 @@ from queenslab import InputError, Puzzle, check, export, parse_puzzle
 from queenslab.cli.app import main
 from queenslab.notations import as_answers
 from support.oracle import all_solutions, completions
-from support.product import cli
 from support.programs import require_program
 
-CASES = Path(__file__).parents[1] / "cases" / "inputs"
-EXPECTED = [json.loads(line) for line in (CASES / "expected.jsonl").read_text().splitlines()]
-REFUSED = {"minizinc-data.dzn", "misspelt-key.txt", "unknown-key.json"}
-TWO_READINGS = {"size-first-list.txt": "6", "flat-matrix.txt": "5"}
 SOLVED = Puzzle(4, enumerate([1, 3, 0, 2]))
 GRID = ". Q . .\n. . . Q\nQ . . .\n. . Q ."
 
@@ -27,39 +20,6 @@ GRID = ". Q . .\n. . . Q\nQ . . .\n. . Q ."
 def answer(text, puzzle=None, **options):
     [board] = as_answers(text, puzzle, **options)
     return board.as_puzzle()
-
-
-@pytest.mark.filterwarnings("ignore:read ")
-@pytest.mark.parametrize("case", EXPECTED, ids=lambda case: case["file"])
-def test_cases(case, capsys):
-    name = case["file"]
-    size = ["--size", TWO_READINGS[name]] if name in TWO_READINGS else []
-    code = main([case["command"], str(CASES / name), "--json", *case["options"], *size])
-    printed = capsys.readouterr()
-    if name in REFUSED:
-        assert code == 2 and case["or_message_has"] in printed.err
-        return
-    found = json.loads(printed.out)
-    assert all(found[key] == case[key] for key in ("count", "valid") if key in case)
-    assert len(found.get("boards", [found])) == case.get("boards", 1)
-    if case["command"] == "check" and "puzzle" in case:
-        puzzle = Puzzle.from_json(case["puzzle"])
-        assert answer(CASES / name, n=puzzle.n) == puzzle
-
-
-@pytest.mark.parametrize(
-    ("command", "name", "words"),
-    [
-        ("count", "size-first-list.txt", "read a list of 7 rows; if its first number is the size"),
-        ("hint", "size-first-list.txt", "add --size 6"),
-        ("check", "flat-matrix.txt", "if it is a flat 0/1 matrix, add --size 5"),
-        ("check", "marker-queens.txt", "read '*' as a queen"),
-        ("check", "digit-string.txt", "read the digits as each row's column"),
-        ("check", "asp-instance.lp", "found no queen"),
-    ],
-)
-def test_how_a_text_was_read_reaches_standard_error(command, name, words):
-    assert words in cli(command, str(CASES / name), "--json").stderr
 
 
 @pytest.mark.filterwarnings("error")
@@ -145,8 +105,7 @@ def test_what_numpy_prints(n, kind, show):
 @pytest.mark.parametrize("space", ["", " "])
 def test_an_answer_in_two_other_symbols(symbols, space):
     text = GRID.translate(str.maketrans({"Q": symbols[0], ".": symbols[1], " ": space}))
-    with pytest.warns(UserWarning, match=re.escape(f"read '{symbols[0]}' as a queen")):
-        assert answer(text) == SOLVED
+    assert answer(text) == parse_puzzle(text, mark="queen") == SOLVED
 
 
 @pytest.mark.parametrize("text", ["#.\n..", "8", "1000", "_ _ _ _", '{"n": 4}'])
@@ -155,21 +114,12 @@ def test_no_queen_is_never_passed_in_silence(text):
         assert not check(text).complete
 
 
-@pytest.mark.parametrize("text", ["4 2 4 1 3", "4\n2\n4\n1\n3", "2413", "0100000110000010"])
-def test_the_size_chooses_a_reading(text):
-    with warnings.catch_warnings(action="error"):
-        assert parse_puzzle(text, n=4) == SOLVED
-
-
 @pytest.mark.parametrize(
     ("text", "puzzle"),
     [
         ("n=6\nqueens: (2,2)\nblocked: (6,1)", Puzzle(6, [(1, 1)], [(5, 0)])),
         ("2 _ _ _\nblocked: (0,1)", Puzzle(4, [(0, 2)], [(0, 1)])),
-        (
-            "#const n=6.\nnum(1..n).\nblock(2,2).\n:- queen(X,Y), block(X,Y).",
-            Puzzle(6, [], [(1, 1)]),
-        ),
+        ("#const n=6.\nnum(1..n).\nblock(2,2).", Puzzle(6, [], [(1, 1)])),
     ],
 )
 def test_one_base_holds_for_a_whole_text(text, puzzle):
@@ -180,11 +130,11 @@ def test_one_base_holds_for_a_whole_text(text, puzzle):
     ("text", "message"),
     [
         ("n=6\nqueens: (0,2)\nblocked: (6,1)", "line 2 counts from 0 and line 3 from 1"),
-        ("4 2 4 1 3", "if its first number is the size, add --size 4"),
+        ("#const n=6.\n:- queen(X,X).", "line 2: a rule could change the puzzle"),
         ("2 4 6 0 0 0\n0 0 0 0 0 11", "for one wrapped list, add --size"),
         ("{0: 1, 1: 3, 2: 0}", "off the 3x3 board"),
-        ("n=8\nb4\n\nn=8\nd5", "line 4: a second size starts another board"),
-        (",row,col\n0,0,\n1,1,", "line 2: '0' is not part of a pair"),
+        ("n=8\nb4\n\nn=8\nd5", "line 2: this is only a piece of a board"),
+        (",row,col\n0,0,\n1,1,", "line 2: '0' is not a chess square"),
         ("id,row,col\n1,0,1\nx,1,3", "line 2: beside the row and the column"),
         ("x0=1 x1=3 x1=0 x3=2", "a row has two values"),
         ("num(1). num(2). num(4).", "must number every row"),
@@ -204,8 +154,6 @@ def test_refusals(text, message):
 
 def test_a_size_and_a_count_above_pairs():
     assert parse_puzzle("8 2\n0 3\n4 1") == Puzzle(8, [(0, 3), (4, 1)])
-    with pytest.warns(UserWarning, match="leave out --size"):
-        assert parse_puzzle("8 2\n3 3\n4 1", n=8) == Puzzle(8, [(7, 1), (2, 2), (3, 0)])
 
 
 def test_a_fen_is_an_argument(capsys):
@@ -214,7 +162,6 @@ def test_a_fen_is_an_argument(capsys):
     assert json.loads(capsys.readouterr().out)["count"] == len(expected)
 
 
-@pytest.mark.filterwarnings("ignore:read the literals")
 @pytest.mark.parametrize(
     "puzzle", [Puzzle(7), Puzzle(8, [(4, 1), (3, 3)]), Puzzle(7, [(6, 1)], [(0, 0)], [3], [-2])]
 )
@@ -233,6 +180,5 @@ def test_what_cadical_prints(n):
     done = subprocess.run(
         [require_program("cadical")], input=export(n), capture_output=True, text=True
     )
-    with pytest.warns(UserWarning, match=f"a model of `export {n}`"):
-        found = answer(done.stdout)
+    found = answer(done.stdout)
     assert tuple(column for _, column in found.queens) in set(map(tuple, all_solutions(n)))

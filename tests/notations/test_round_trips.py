@@ -19,8 +19,6 @@ from queenslab.notations import (
 from support.oracle import all_solutions
 from support.strategies import puzzles
 
-# A list that starts with n-1 reads back, with a word about its other reading.
-pytestmark = pytest.mark.filterwarnings("ignore:read a list of")
 every_style = pytest.mark.parametrize("style", Format)
 every_base = pytest.mark.parametrize("base", [0, 1])
 

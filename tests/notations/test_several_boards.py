@@ -61,7 +61,6 @@ def assert_judged(source):
     assert found.missing == len(SOLUTIONS) - 2
 
 
-@pytest.mark.filterwarnings("ignore:read ")
 @pytest.mark.parametrize("show", ONE_LINE + BLOCKS + SPACED)
 def test_any_notation_in_any_layout(show):
     for layout in LAYOUTS + ["{}\n"] * (show not in SPACED):

@@ -143,7 +143,7 @@ def test_a_failed_run_leaves_the_old_output_file(tmp_path):
         (["solve", 10**9], "100,000,000"),
         (["solve", 8, "--queens", "i9"], "--queens"),
         (["solve", "missing.txt"], "missing.txt"),
-        (["solve", "4..6"], "one puzzle"),
+        (["list", "4..6"], "one puzzle"),
         (["solve", 8, "--output", "no/such/folder.txt"], "cannot write"),
         (["solve", 8, "--time-limit", "nan"], "positive number"),
         (["solve", 8, "--threads", 0], "threads"),

@@ -3,22 +3,16 @@
 import warnings
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Unpack
 
 from queenslab._util.text import some
 from queenslab.checking.board import MAX_NAMED, Check, check_givens, check_solution
 from queenslab.core.names import square_name
 from queenslab.core.puzzle import Puzzle
-from queenslab.notations import ParsedBoard, PuzzleLike, as_answers, as_puzzle, one_of
+from queenslab.notations import Choices, ParsedBoard, PuzzleLike, as_answers, as_puzzle, one_of
 
 
-def check(
-    board: PuzzleLike,
-    puzzle: PuzzleLike | None = None,
-    *,
-    n: int | None = None,
-    base: int | None = None,
-    by_column: bool = False,
-) -> Check:
+def check(board: PuzzleLike, puzzle: PuzzleLike | None = None, **choices: Unpack[Choices]) -> Check:
     """Whether a board breaks no rule (`valid`), and whether every row has a queen (`complete`).
 
     The board may be in any notation. With `puzzle`, it must also keep that puzzle's given queens
@@ -29,8 +23,8 @@ def check(
     >>> check("b4 d6", n=8).faults
     ('d6 and b4 attack each other along a diagonal',)
     """
-    rules = None if puzzle is None else as_puzzle(puzzle, n=n, base=base, by_column=by_column)
-    answer = one_of(as_answers(board, rules, n=n, base=base, by_column=by_column))
+    rules = None if puzzle is None else as_puzzle(puzzle, **choices)
+    answer = one_of(as_answers(board, rules, **choices))
     warn_if_bare([answer])
     return check_board(answer, rules)
 

@@ -52,16 +52,16 @@ class BoardOutput(Output):
 
     @contextmanager
     def writer(
-        self, n: int, *types: str, in_place: bool = False, in_range: bool = False
+        self, n: int, *types: str, in_place: bool = False, is_many: bool = False
     ) -> Iterator[BoardWriter]:
         """Enter it before the search, so that no answer is lost to what it refuses."""
         if self.is_picture and self.style not in (None, Format.BOARD):
             raise InputError(f"{self.output} would be a picture, which takes no --format")
-        if self.is_picture and in_range:
-            raise InputError(f"{self.output} can hold one board, not a range of sizes")
+        if self.is_picture and is_many:
+            raise InputError(f"{self.output} can hold one board, not several")
         self.refuse_if_too_large(n)
         with self.open(".svg", *types, in_place=in_place) as stream:
-            yield BoardWriter(stream, self, in_range)
+            yield BoardWriter(stream, self, is_many)
 
     def refuse_if_too_large(self, n: int) -> None:
         if self.is_picture and n > MAX_DRAWN:
@@ -74,17 +74,17 @@ class BoardOutput(Output):
 class BoardWriter:
     stream: TextIO
     to: BoardOutput
-    in_range: bool
-    """Over a range of sizes, each one-line answer starts with its n."""
+    is_many: bool
+    """Among several, each one-line answer starts with its n."""
 
-    def write(self, result: Result) -> None:
+    def write(self, result: Result, source: dict[str, str] | None = None) -> None:
         is_small = result.puzzle.n <= MAX_TERMINAL_ROWS
         to_file = self.stream is not sys.stdout
         if result.solution is None and role_of(self.to.output) == PUZZLE:
             note(f"{caption(result)}; {self.to.output} is left as it was")
             return
         if self.to.as_json:
-            write_json(self.stream, result_json(result))
+            write_json(self.stream, result_json(result) | (source or {}))
         elif result.status is Status.UNKNOWN:
             note(caption(result))
         elif self.to.is_picture:
@@ -113,14 +113,14 @@ class BoardWriter:
         return Exit.ANSWERED if advice.complete else Exit.NO_ANSWER
 
     def _write_line(self, result: Result) -> None:
-        if self.in_range:
+        if self.is_many:
             self.stream.write(f"{result.puzzle.n}: ")
         if result.solution is None:
             print("impossible", file=self.stream)
         else:
             style = self.to.style or Format.LIST
             write_board(self.stream, result.puzzle, result.solution, style, base=names_base.get())
-        if self.stream is sys.stdout and not self.in_range:
+        if self.stream is sys.stdout and not self.is_many:
             self.stream.flush()
             note(caption(result))
 

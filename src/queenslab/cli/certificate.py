@@ -1,7 +1,7 @@
 """The option of `solve` and `first` that writes a certificate."""
 
 import json
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Annotated, TextIO
@@ -13,7 +13,6 @@ from queenslab._util.text import counted
 from queenslab.cli.output import Exit, note, output_file
 from queenslab.cli.progress import Bar
 from queenslab.core.answers import Result
-from queenslab.errors import InputError
 from queenslab.runners.tasks.job import Job
 
 CertificateFile = Annotated[
@@ -27,7 +26,7 @@ CertificateFile = Annotated[
 
 
 @contextmanager
-def certifying(path: Path | None, jobs: Sequence[Job]) -> Iterator[Callable[[Result], Exit]]:
+def certifying(path: Path | None, job: Job) -> Iterator[Callable[[Result], Exit]]:
     """Enter it before the search, and hand its function the answer."""
     if path is None:
         yield lambda result: Exit.ANSWERED
@@ -38,9 +37,6 @@ def certifying(path: Path | None, jobs: Sequence[Job]) -> Iterator[Callable[[Res
         refuse_if_uncertifiable,
     )
 
-    if len(jobs) > 1:
-        raise InputError("--certificate goes with one puzzle, not a range of sizes")
-    job = jobs[0]
     refuse_if_uncertifiable(job.puzzle)
 
     def write(result: Result) -> Exit:

@@ -47,9 +47,7 @@ def command(
         rules = None if puzzle is None else reading.one(puzzle)
         if rules is None and reading.size is not None:
             rules = reading.one(str(reading.size))
-        boards = as_answers(
-            file, rules, base=reading.base, by_column=reading.by_column, is_path=True
-        )
+        boards = as_answers(file, rules, is_path=True, **reading.choices)
         if rules is None and (reading.queens or reading.blocked):
             rules = reading.one(str(boards[0].puzzle.n))
         found = check_boards(boards, rules, quick_count)

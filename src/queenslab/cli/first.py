@@ -1,16 +1,18 @@
 """The `first` command."""
 
+from functools import partial
+
 from queenslab.cli import options
-from queenslab.cli.answering import CheckpointFile, answers, write_boards
+from queenslab.cli.answering import Batch, CheckpointFile
 from queenslab.cli.boards import BoardOutput
 from queenslab.cli.certificate import CertificateFile
-from queenslab.cli.inputs import PuzzleOptions, SearchOptions, is_range
+from queenslab.cli.inputs import PuzzleOptions, SearchOptions
 from queenslab.core.answers import Task
 
 
 def command(
     to: BoardOutput,
-    puzzle: options.PuzzlesArgument,
+    puzzles: options.PuzzlesArgument,
     reading: PuzzleOptions,
     searching: SearchOptions,
     checkpoint: CheckpointFile = None,
@@ -20,5 +22,5 @@ def command(
 
     Example: queenslab first 4..20 --format list --base 1
     """
-    jobs = [searching.prepare(each, Task.FIRST) for each in reading.many(puzzle)]
-    return write_boards(jobs, answers(jobs, checkpoint), to, certificate, is_range(puzzle))
+    batch = Batch.of(puzzles, reading, partial(searching.prepare, task=Task.FIRST))
+    return batch.write_boards(batch.answers(checkpoint), to, certificate)

@@ -1,6 +1,7 @@
 """Turns arguments and options into puzzles and jobs."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,7 +9,7 @@ from queenslab.cli import options
 from queenslab.core.answers import Task
 from queenslab.core.puzzle import Puzzle, Square
 from queenslab.errors import InputError
-from queenslab.notations import parse_squares, read_puzzle
+from queenslab.notations import Choices, parse_squares, read_puzzle, read_puzzles
 from queenslab.runners.solving import Options, prepare
 from queenslab.runners.tasks.job import Job
 
@@ -26,6 +27,12 @@ class PuzzleOptions:
     size: options.Size = None
     base: options.Base = None
     by_column: options.ByColumn = False
+    mark: options.Mark = None
+
+    @property
+    def choices(self) -> Choices:
+        own = Choices(base=self.base, by_column=self.by_column, diagonals=self.diagonals)
+        return own | Choices(n=self.size, mark=self.mark)
 
     def one(self, argument: str) -> Puzzle:
         if is_range(argument):
@@ -34,20 +41,21 @@ class PuzzleOptions:
 
     def many(self, argument: str) -> list[Puzzle]:
         """One puzzle, or one for each size in a range."""
-        if (found := sizes(argument)) is None:
-            puzzle = read_puzzle(
-                argument,
-                n=self.size,
-                base=self.base,
-                by_column=self.by_column,
-                diagonals=self.diagonals,
-            )
-            return [self._with_additions(puzzle)]
-        if self.diagonals is not None:
+        puzzles = self._empty_boards(argument) or [read_puzzle(argument, **self.choices)]
+        return list(map(self.with_additions, puzzles))
+
+    def by_place(self, argument: str) -> Mapping[str, Puzzle | InputError]:
+        """As `read_puzzles`, for sizes too. Nothing is added to the puzzles."""
+        empty = self._empty_boards(argument)
+        return {f"n={each.n}": each for each in empty} or read_puzzles(argument, **self.choices)
+
+    def _empty_boards(self, argument: str) -> list[Puzzle]:
+        found = sizes(argument) or ()
+        if found and self.diagonals is not None:
             raise InputError("--diagonals goes with a CSPLib diagonals file, not a board size")
-        if self.size is not None and list(found) != [self.size]:
+        if found and self.size is not None and list(found) != [self.size]:
             raise InputError(f"the size is given as {argument}, and as --size {self.size}")
-        return [self._with_additions(Puzzle(n)) for n in found]
+        return list(map(Puzzle, found))
 
     def squares(self, option: str, text: str | None, n: int) -> tuple[Square, ...]:
         try:
@@ -58,7 +66,7 @@ class PuzzleOptions:
     def moves(self, text: str | None, puzzle: Puzzle) -> tuple[Square, ...] | None:
         return None if text is None else self.squares("--moves", text, puzzle.n)
 
-    def _with_additions(self, puzzle: Puzzle) -> Puzzle:
+    def with_additions(self, puzzle: Puzzle) -> Puzzle:
         if not (self.queens or self.blocked):
             return puzzle
         queens = self.squares("--queens", self.queens, puzzle.n)

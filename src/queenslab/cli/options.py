@@ -1,7 +1,7 @@
 """Arguments and options that several commands share."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 from typer import Argument, Option
 
@@ -13,9 +13,11 @@ PuzzleArgument = Annotated[
     str, Argument(metavar="PUZZLE", help="A board size, a FEN, a file, or - for standard input.")
 ]
 PuzzlesArgument = Annotated[
-    str,
+    list[str],
     Argument(
-        metavar="PUZZLE", help="A size, a range such as 4..12, a file, or - for standard input."
+        metavar="PUZZLE...",
+        help="Sizes, ranges such as 4..12, FENs, files, or - for standard input."
+        " A file may have a size or a puzzle object on each line.",
     ),
 ]
 GivenQueens = Annotated[
@@ -86,4 +88,8 @@ Moves = Annotated[
         metavar="SQUARES",
         help='Your own queens, as in "c3 e7". Only they are blamed, and the answer stays hidden.',
     ),
+]
+Mark = Annotated[
+    Literal["queen", "blocked"] | None,
+    Option(help="What X or * means in a grid with no other marker.", rich_help_panel=_PUZZLE),
 ]

@@ -1,6 +1,7 @@
 """The `solve` command."""
 
 from collections.abc import Generator
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -8,7 +9,7 @@ from typer import Option
 
 from queenslab._util.saving import destination
 from queenslab.cli import options
-from queenslab.cli.answering import answers, write_boards
+from queenslab.cli.answering import Batch
 from queenslab.cli.boards import BoardOutput
 from queenslab.cli.certificate import CertificateFile, none_written
 from queenslab.cli.inputs import PuzzleOptions, SearchOptions
@@ -30,7 +31,7 @@ ProofFile = Annotated[
 
 def command(
     to: BoardOutput,
-    puzzle: options.PuzzleArgument,
+    puzzles: options.PuzzlesArgument,
     reading: PuzzleOptions,
     searching: SearchOptions,
     proof: ProofFile = None,
@@ -40,11 +41,13 @@ def command(
 
     Example: queenslab solve 8 --queens "b4 d5" --output board.svg
     """
-    job = searching.prepare(reading.one(puzzle), Task.SOLVE)
+    batch = Batch.of(puzzles, reading, partial(searching.prepare, task=Task.SOLVE))
     if proof is None:
-        return write_boards([job], answers([job]), to, certificate)
+        return batch.write_boards(batch.answers(), to, certificate)
+    if batch.is_many:
+        raise InputError("--proof goes with one puzzle, not with several")
     codes: list[Exit] = []
-    return write_boards([job], _proved(job, proof, codes), to, certificate) or max(codes)
+    return batch.write_boards(_proved(batch.jobs[0], proof, codes), to, certificate) or max(codes)
 
 
 def _proved(job: Job, path: Path, codes: list[Exit]) -> Generator[Result]:

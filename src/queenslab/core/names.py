@@ -30,3 +30,14 @@ def row_name(row: int, n: int) -> str:
 
 def column_name(column: int, n: int) -> str:
     return f"column {column_label(column, n)}"
+
+
+def chess_name(square: Square, n: int) -> str:
+    """Files go on past z as a spreadsheet's columns do: aa, ab, ..."""
+    row, column = square
+    letters = ""
+    while column >= 0:
+        column, letter = divmod(column, 26)
+        letters = FILE_LETTERS[letter] + letters
+        column -= 1
+    return f"{letters}{n - row}"

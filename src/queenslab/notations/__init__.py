@@ -1,17 +1,17 @@
 """Reading and writing boards. docs/notations.md describes each notation.
 
-Reading follows five rules:
+A text is read in four steps:
 
-1. Wrappers say nothing. What a program prints around a board comes off first (wrappers, marks).
-2. Nothing that looks like data is dropped. A line is data, a statement, a comment or prose, and
-   prose that names squares or diagonals is refused (page, prose).
-3. Lines are one board if they can be (recognise). If not, they are cut where boards would part,
-   and the cut holds only if the parts are boards (several).
-4. One base holds for a whole text, and all of its numbers settle it (bases).
-5. A text with two good readings gets the plainer one and a warning, and `--size` chooses.
+1. `wrappers` takes off what programs print around a board, and `scanner` cuts the rest into tokens.
+2. `page` sorts the lines into data, statements such as `n=8`, and prose. `prose` refuses what is
+   skipped but may matter.
+3. Each parser in `parsers/` takes the whole of a board or nothing. `choice` requires that exactly
+   one does, and `several` cuts lines that are more than one board.
+4. `statements` settles the base, and adds the statements to the boards.
 """
 
-from queenslab.notations.parsed import ParsedBoard, one_of
+from queenslab.notations.many import read_puzzles
+from queenslab.notations.parsed import Choices, ParsedBoard, located, one_of
 from queenslab.notations.reader import (
     PuzzleLike,
     as_answers,
@@ -25,6 +25,7 @@ from queenslab.notations.writer import MAX_DRAWN, Format, format_board, write_bo
 
 __all__ = [
     "MAX_DRAWN",
+    "Choices",
     "Format",
     "ParsedBoard",
     "PuzzleLike",
@@ -32,10 +33,12 @@ __all__ = [
     "as_puzzle",
     "draw_svg",
     "format_board",
+    "located",
     "one_of",
     "parse_puzzle",
     "parse_squares",
     "read_puzzle",
+    "read_puzzles",
     "write_board",
     "write_json",
 ]

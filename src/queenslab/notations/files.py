@@ -1,153 +1,65 @@
-"""Files and standard input, within the size limits. A huge list by row never becomes text."""
+"""Files and standard input, within the size limits."""
 
-from __future__ import annotations
-
-import codecs
+import json
 import os
 import re
 import sys
-from array import array
 from contextlib import nullcontext
-from dataclasses import replace
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from queenslab._util.saving import PUZZLE, in_use
-from queenslab.core.puzzle import MAX_SIZE
 from queenslab.errors import InputError
-from queenslab.notations.parsed import MAX_BYTES, ParsedBoard, ReadOptions, located, one_of
-from queenslab.notations.statements import parse_boards
+from queenslab.notations.huge_lists import CHUNK, MAX_LIST_BYTES, list_start, stream_list, too_large
+from queenslab.notations.parsed import MAX_BYTES
+from queenslab.notations.scanner import LIFTED
+from queenslab.notations.wrappers import tidy
 
-MAX_LIST_BYTES = 12 * MAX_SIZE
-_CHUNK = 1 << 20
-_LIST_BYTES = b"0123456789-, \t\r\n"
-_TO_SPACES = bytes.maketrans(b",\t\r\n", b"    ")
-_SOLUTION = re.compile(rb'"solution"\s*+:\s*+\[')
-_LIST_START = re.compile(
-    rb"(?:\xef\xbb\xbf)?(?:\d++: )?(\[?)"
-    rb"(?=(?:-?\d++(?:, ?| )){20000}|\s*+(?:-?\d++,?\r?\n *+){20000})"
-)
-_FEN_ARGUMENT = re.compile(r"[\dpnbrqk]++(?:/[\dpnbrqk]++){2,}+(?: [wb]\b.*)?", re.I)
-_TITLE_LINES = 20
-_MAX_SPARSE_ROWS = 10_000_000
+_FEN_ARGUMENT = re.compile(r"[\dpnbrqk]++(?:/[\dpnbrqk]++){2,}+(?: [wb]\b.*)?", re.IGNORECASE)
 
 
-def load_boards(path: str | os.PathLike[str], reading: ReadOptions) -> list[ParsedBoard]:
-    """The boards in a file. Only answers may be several."""
+def name_of(path: str | os.PathLike[str]) -> str:
+    name = os.fspath(path)
+    return "standard input" if name == "-" else name if name.isprintable() else repr(name)
+
+
+def text_of(path: str | os.PathLike[str]) -> tuple[str, Any]:
+    """The text, and any huge list that was lifted out of it. A FEN may stand for a file's name."""
     name = os.fspath(path)
     if _FEN_ARGUMENT.fullmatch(name) and not os.path.exists(name):
-        return parse_boards(name, reading)
-    is_stdin = path == "-"
-    with located("standard input" if is_stdin else name if name.isprintable() else repr(name)):
-        if is_stdin and sys.stdin is None:
-            raise InputError("it is closed")
-        in_use(path, PUZZLE)
-        try:
-            with nullcontext(sys.stdin.buffer) if is_stdin else _open(name) as stream:
-                text, lifted = _read(stream)
-        except OSError as error:
-            raise InputError((error.strerror or "cannot be read").lower()) from None
-        boards = parse_boards(text, replace(reading, lifted=lifted))
-        return boards if reading.checking else [one_of(boards)]
+        return name, None
+    if "\0" in name or (name == "-" and sys.stdin is None):
+        raise InputError("it is closed" if name == "-" else "no such file")
+    in_use(name, PUZZLE)
+    try:
+        if name != "-" and os.path.getsize(name) > MAX_LIST_BYTES:
+            raise too_large()
+        with nullcontext(sys.stdin.buffer) if name == "-" else open(name, "rb") as stream:
+            return _read(stream)
+    except OSError as error:
+        raise InputError((error.strerror or "cannot be read").lower()) from None
 
 
-def _open(name: str) -> BinaryIO:
-    if "\0" in name:
-        raise InputError("no such file")
-    if os.path.getsize(name) > MAX_LIST_BYTES:
-        raise _too_large()
-    return open(name, "rb")
+def decode_text(data: bytes) -> str:
+    return data.decode(json.detect_encoding(data), errors="replace")
 
 
-def _too_large() -> InputError:
-    return InputError(
-        f"too large: the limit is {MAX_BYTES >> 20} MiB,"
-        f" or {MAX_SIZE:,} rows in {MAX_LIST_BYTES / 1e9} GB for a list by row"
-    )
-
-
-def _read(stream: BinaryIO) -> tuple[str, array[int] | None]:
-    data = stream.read(_CHUNK)
-    decode_text(data[:4096])
-    lifted = None
-    if len(data) == _CHUNK:
-        span = _list_start(data)
-        if span is None:
+def _read(stream: BinaryIO) -> tuple[str, Any]:
+    data, lifted = stream.read(CHUNK), None
+    tidy(decode_text(data[:4096]))  # What is not text is refused before the rest is read.
+    if len(data) == CHUNK:
+        if list_start(data) is None:
             data = _with_rest(data, stream)
-            span = _list_start(data)
-        if span is not None:
-            lifted, tail = _stream_list(data[span[1] :], stream, is_bracketed=span[0] < span[1])
-            data = _with_rest(data[: span[0]] + b"[]" + tail, stream)
+        if span := list_start(data):
+            lifted, tail = stream_list(data[span[1] :], stream, is_bracketed=span[0] < span[1])
+            data = _with_rest(data[: span[0]] + LIFTED.encode() + tail, stream)
     if len(data) > MAX_BYTES:
-        raise _too_large()
+        raise too_large()
     return decode_text(data), lifted
 
 
 def _with_rest(data: bytes, stream: BinaryIO) -> bytes:
     """`data` and what follows it, stopping just past the limit."""
     chunks = [data]
-    while sum(map(len, chunks)) <= MAX_BYTES and (chunk := stream.read(_CHUNK)):
+    while sum(map(len, chunks)) <= MAX_BYTES and (chunk := stream.read(CHUNK)):
         chunks.append(chunk)
     return b"".join(chunks)
-
-
-def decode_text(data: bytes) -> str:
-    is_utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    text = data.decode("utf-16" if is_utf16 else "utf-8-sig", errors="replace")
-    if re.search(r"[\x00-\x08\x0e-\x19]", text):
-        raise InputError("this is not a text file; save it as UTF-8 text or CSV")
-    return text
-
-
-def _list_start(data: bytes) -> tuple[int, int] | None:
-    """The span of the opening bracket, maybe empty, of a list of numbers that outlasts `data`."""
-    spans = [(match.end() - 1, match.end()) for match in [_SOLUTION.search(data)] if match]
-    start = 0
-    for _ in range(_TITLE_LINES):
-        if not spans and (match := _LIST_START.match(data, start)):
-            spans.append(match.span(1))
-        start = data.find(b"\n", start, _CHUNK) + 1
-    return spans[0] if spans and not data[spans[0][1] :].translate(None, _LIST_BYTES) else None
-
-
-def _stream_list(data: bytes, stream: BinaryIO, is_bracketed: bool) -> tuple[array[int], bytes]:
-    """The numbers with which `data` and then the stream begin, and the bytes read past the list."""
-    numbers = array("i")
-    commas = breaks = size = 0
-    is_last = False
-    while not is_last:
-        more = stream.read(_CHUNK)
-        foreign = data.translate(None, _LIST_BYTES)
-        is_last = bool(foreign) or not more
-        text = data[: data.index(foreign[:1])] if foreign else data
-        # The last number may go on in the next chunk, so it waits there with its separator.
-        text = (text if is_last else text.rstrip(b"-0123456789")).rstrip(b", \t\r\n")
-        data = data[len(text) :] + more
-        commas += text.count(b",")
-        breaks += text.count(b"\n")
-        size += len(text)
-        _append_numbers(numbers, text.translate(_TO_SPACES))
-        # A whole board of this many rows has long numbers. Short ones are an endless stream.
-        is_endless = len(numbers) > _MAX_SPARSE_ROWS and size < 5 * len(numbers)
-        if is_endless or len(numbers) > MAX_SIZE or size > MAX_LIST_BYTES or len(data) > 3 * _CHUNK:
-            raise _too_large()
-    tail = data.lstrip(b", \t\r") if not is_bracketed else data.lstrip(b", \t\r\n")
-    if tail[:1] not in ((b"]",) if is_bracketed else (b"", b"\n")):
-        raise InputError(f"the list is cut short or damaged after {len(numbers):,} entries")
-    if commas not in (0, len(numbers) - 1):
-        raise InputError("the list has a comma too many or too few; write a blank as -1")
-    if not is_bracketed and 0 < breaks < len(numbers) - 1:
-        raise InputError(f"here are {breaks + 1:,} lines of numbers; give one board at a time")
-    return numbers, tail.removeprefix(b"]")
-
-
-def _append_numbers(numbers: array[int], text: bytes) -> None:
-    import numpy as np
-
-    if not text.strip():
-        return
-    if b"-" in text and re.search(rb"-(?:(?<=[^ ]-)|(?!1(?: |$)))", text):
-        raise InputError(f"past entry {len(numbers):,} the list has a minus sign that is not -1")
-    chunk = np.fromstring(text, dtype=np.int64, sep=" ")
-    if chunk.max() > MAX_SIZE:
-        raise InputError(f"entry {len(numbers) + chunk.argmax() + 1} of the list is off the board")
-    numbers.frombytes(chunk.astype(np.intc).tobytes())

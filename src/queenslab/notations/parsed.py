@@ -1,89 +1,75 @@
-"""What every notation's reader shares: the options, the limits and the board that it returns."""
+"""What every parser shares: the options, the limits, a reading and the board that it gives."""
 
 from __future__ import annotations
 
 import reprlib
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
-from typing import Literal, NamedTuple
+from dataclasses import dataclass, replace
+from typing import Any, Literal, TypedDict
 
 from queenslab.core.puzzle import Puzzle
-from queenslab.errors import InputError
+from queenslab.errors import InputError, require_one_of
 
 MAX_BYTES = 64 << 20
 """The longest text, apart from one list by row, which is streamed."""
 MAX_SQUARES = 4_000_000
 """The most queens and blocked squares in a puzzle, and the most lines in a text."""
 MAX_BOARDS = 400_000
-GLANCE = 2000
-"""How many characters of a line are enough to tell its notation."""
 BLANK = -1
 """The column of a row that has no queen."""
 NUMPY_ROWS = 200_000
 """From this length on, NumPy repays its import."""
+EITHER = 2
+"""In place of a base: the numbers fit both."""
 
 
-class Line(NamedTuple):
-    number: int
-    text: str
-
-    def error(self, cause: str) -> InputError:
-        return InputError(f"line {self.number}: {cause}")
+class Ambiguous(InputError):
+    """The text has more than one reading."""
 
 
-class Header(NamedTuple):
-    """What a line such as `row,col` says about the pairs below it."""
+class Choices(TypedDict, total=False):
+    """The keywords that decide what a text leaves open."""
 
-    column_first: bool = False
-    from_bottom: bool = False
-    places: tuple[int, ...] = (0, 1)
-    """Which of a line's cells hold the pair."""
-    width: int = 2
+    n: int | None
+    """The size, for chess squares and pairs."""
+    base: int | None
+    """Whether numbers count from 0 or 1."""
+    by_column: bool
+    """Read a list as each column's row."""
+    mark: str | None
+    """What a grid's only marker, such as X, means: "queen" or "blocked"."""
+    diagonals: int | None
+    """Keep this many of a CSPLib file's diagonals."""
 
 
 @dataclass(frozen=True)
 class ReadOptions:
-    """How to read what the text itself leaves open."""
-
     n: int | None = None
     base: int | None = None
     by_column: bool = False
+    mark: str | None = None
     diagonals: int | None = None
-    base_is_firm: bool = False
-    is_value: bool = field(default=False, kw_only=True)
-    """Whether `base` overrules the numbers. `--base` may be meant for the output alone."""
     checking: bool = False
     """Whether an answer is expected, rather than a puzzle."""
-    lifted: Sequence[int] | None = None
-    """A huge list that was streamed out of the text, leaving `[]` in its place."""
-    header: Header | None = None
     puzzle: Puzzle | None = None
     """The puzzle that is answered, which gives a SAT solver's variables their squares."""
+    is_value: bool = False
+    """Whether the source is a Python value, whose numbers count from 0 unless they cannot."""
 
     def __post_init__(self) -> None:
         if self.n is not None:
             Puzzle(self.n)
         if self.base not in (None, 0, 1):
             raise InputError(f"the base must be 0 or 1, not {quoted(self.base)}")
+        if self.mark is not None:
+            require_one_of("mark", self.mark, ("queen", "blocked"))
 
     def sized(self, n: int) -> ReadOptions:
         """These options for a board that turns out to be n by n."""
-        if self.n == n:
-            return self
-        sized = replace(self, n=n)
-        if self.n is not None:
+        if self.n not in (None, n):
             raise InputError(f"this board is {n}x{n}, but the size given is {self.n}")
-        return sized
-
-
-class OpenBase(NamedTuple):
-    """Numbers that do not show their base."""
-
-    read: Callable[[int], ParsedBoard]
-    subject: str
-    """How a message starts, before "from 0 or from 1"."""
-    advice: str = ""
+        return self if self.n == n else replace(self, n=n)
 
 
 @dataclass(frozen=True, slots=True)
@@ -92,23 +78,11 @@ class ParsedBoard:
 
     puzzle: Puzzle
     columns: Sequence[int] | None = None
-    notation: Literal["size", "grid", "list", "squares", "FEN", "literals", "object"] = "object"
     line: int | None = None
-    base: int | OpenBase | None = None
-    """What its numbers show. None if it has none, or if the base was stated."""
-    named: int | None = None
-    """How many chess squares or pairs it was written with, repeats included."""
-    note: str | None = None
-    """How it was read, where the user may have meant something else."""
 
     @property
     def has_queen(self) -> bool:
         return bool(self.puzzle.queens or (self.columns and extremes(self.columns)[1] >= 0))
-
-    @property
-    def is_full(self) -> bool:
-        """Whether it has as many queens as a solution, and is larger than a stray symbol."""
-        return self.puzzle.n > 1 and (self.is_whole or len(self.puzzle.queens) >= self.puzzle.n)
 
     @property
     def is_whole(self) -> bool:
@@ -121,6 +95,34 @@ class ParsedBoard:
         if len(self.columns) > MAX_SQUARES:
             refuse_too_many(len(self.columns) - (0 if self.is_whole else self.columns.count(BLANK)))
         return self.puzzle.adding(square for square in enumerate(self.columns) if square[1] >= 0)
+
+
+@dataclass(slots=True)
+class Reading:
+    """One way to read some lines. Its board is made once the whole text has settled the base."""
+
+    notation: Literal["size", "grid", "list", "squares", "FEN", "literals", "object"]
+    n: int
+    queens: int
+    """How many it is written with, repeats included."""
+    in_base: Callable[[int], ParsedBoard]
+    base: int | None = None
+    """0, 1 or EITHER, as its numbers show. None if it has no numbers that could count from 1."""
+    is_certain: bool = False
+    """Whether blanks or a whole board show the base, and not one number that could be a slip."""
+    what: str = ""
+    """This reading in words, with what chooses it, for when there is another."""
+    line: int = 0
+
+    @classmethod
+    def of(cls, notation: Any, puzzle: Puzzle, what: str = "") -> Reading:
+        board = ParsedBoard(puzzle)
+        return cls(notation, puzzle.n, len(puzzle.queens), lambda base: board, what=what)
+
+    @property
+    def is_full(self) -> bool:
+        """Whether it has as many queens as a solution, and is larger than a stray symbol."""
+        return self.queens >= self.n > 1
 
 
 def one_of(boards: Sequence[ParsedBoard]) -> ParsedBoard:
@@ -158,4 +160,4 @@ def located(place: str) -> Iterator[None]:
         if place.startswith("line ") and str(error).startswith("line "):
             raise
         joint = ", " if str(error).startswith("line ") else ": "
-        raise InputError(f"{place}{joint}{error}") from None
+        raise type(error)(f"{place}{joint}{error}") from None

@@ -2,189 +2,232 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import groupby, pairwise
 
 from queenslab.errors import InputError
-from queenslab.notations.page import Page
-from queenslab.notations.parsed import MAX_BOARDS, Line, ParsedBoard, ReadOptions, located
-from queenslab.notations.recognise import is_one_line_board, read_lines
-from queenslab.notations.tables import header_in
+from queenslab.notations.choice import not_a_board, only_reading
+from queenslab.notations.parsed import MAX_BOARDS, Ambiguous, Reading, ReadOptions
+from queenslab.notations.parsers.grids import SYMBOLS, is_drawn
+from queenslab.notations.parsers.lists import is_a_column, is_wrapped
+from queenslab.notations.parsers.squares import is_squares
+from queenslab.notations.prose import statement_named
+from queenslab.notations.scanner import Line, line_of, whole
 
-_RULE = re.compile(r"\s*+([-=*_~#])\1{2,}+\s*+")
-_NUMBER = re.compile(r"\s*+(?:0|[1-9]\d{0,8})\s*+")
-_HEADING = re.compile(r"[-=*\s]*+(?:#\s?\d++:?|\d++[.:)]|[A-Za-z]{3,}\d++:?)[-=*\s]*+")
-_NUMBERING = re.compile(r"\s*+#?(\d{1,9})[.:)]\s")
-_PATIENCE = 4
-"""A cut is given up once this many more of its parts are not boards than are."""
-
+_HEADING = re.compile(
+    r"[-=*\s]*+(?:#\s?\d++:?|\d++(?: ?[-:]|[.)])|(?:[A-Za-z]{3,}|Q)\d++:?)[-=*\s]*+"
+)
 _Parts = list[list[Line]]
-_Cut = Callable[[list[Line]], _Parts]
 
 
-def read_boards(page: Page, reading: ReadOptions) -> list[ParsedBoard]:
-    return _Cutter(page, replace(reading, header=header_in(page.prose.values()))).boards()
+def read_boards(lines: list[Line], options: ReadOptions) -> list[Reading]:
+    lines, closing = _without_headings(lines, options)
+    readings = _read(lines, options, [_at_headings, _at_gaps, _at_notations, _into_items])
+    if len(readings) > MAX_BOARDS:
+        raise InputError(f"{len(readings):,} boards are past the limit of {MAX_BOARDS:,}")
+    _account_for_counts(lines, closing, readings)
+    return readings
 
 
-class _Cutter:
-    def __init__(self, page: Page, reading: ReadOptions) -> None:
-        self.page = page
-        self.reading = reading
-        self.counts: list[Line] = []
-        """Numbers alone on their lines, at which the text was cut."""
+def board_below(line: Line, readings: Sequence[Reading]) -> Reading | None:
+    index = bisect_right(readings, line.number - 1, key=lambda reading: reading.line)
+    return readings[index] if index < len(readings) else None
 
-    def boards(self) -> list[ParsedBoard]:
-        cuts = [self._at_headings, _at_gaps, _at_rules, _at_notations, _at_lines, self._stacked]
-        boards = self._read(self.page.body, cuts)
-        _account_for(self.counts, boards)
-        return boards
 
-    def _read(self, lines: list[Line], cuts: Sequence[_Cut]) -> list[ParsedBoard]:
-        """One board if the lines are one, or else the parts of the first cut that gives boards."""
+def _read(
+    lines: list[Line], options: ReadOptions, cuts: Sequence[Callable[[list[Line]], _Parts]]
+) -> list[Reading]:
+    """One board if the lines are one, or else the boards in the parts of the first cut."""
+    one, failure = None, None
+    if len(_at_headings(lines)) == 1 or all(statement_named(x.label) for x in lines):
         try:
-            with located(f"line {lines[0].number}"):
-                found = read_lines(lines, self.reading)
-        except InputError:
-            if boards := self._read_parts(lines, cuts):
-                return boards
+            one = only_reading(lines, options)
+        except Ambiguous:
             raise
-        is_crowded = (found[0].named or 0) > found[0].puzzle.n
-        return (is_crowded and self._read_parts(lines, cuts)) or found
-
-    def _read_parts(self, lines: list[Line], cuts: Sequence[_Cut]) -> list[ParsedBoard]:
-        for index, cut in enumerate(cuts if len(lines) > 1 else []):
-            counts = len(self.counts)
-            parts = _without_dividers(cut(lines))
-            if parts != [lines] and (boards := self._if_boards(parts, cuts[index + 1 :])):
-                return boards
-            del self.counts[counts:]
-        return []
-
-    def _if_boards(self, parts: _Parts, finer: Sequence[_Cut]) -> list[ParsedBoard]:
-        """The parts' boards, unless they look like the pieces of one damaged board."""
-        boards: list[ParsedBoard] = []
-        errors = []
-        lead = 0
-        for part in parts:
+        except InputError as error:
+            failure = error
+    if one and (one.queens <= one.n or one.notation != "squares"):
+        return [one]
+    for index, cut in enumerate(cuts):
+        parts = cut(lines)
+        parts = [part for part in parts if any(x.cells and x.shape != "-" for x in part)]
+        if len(parts) > 1 or (cut in (_at_headings, _into_items) and parts not in ([], [lines])):
             try:
-                found = self._read(part, finer)
-            except InputError as error:
-                errors.append(error)
-                found = []
-            if len(parts) > 1 and any(map(_is_piece, found)):
-                return []
-            boards += found
-            # Nothing marks the end of a stacked grid, so only a full one counts.
-            is_board = (x.is_full or (bool(finer) and _is_drawn(x)) for x in found)
-            lead += 1 if any(is_board) else -1
-            if lead <= -_PATIENCE:
-                return []
-            if lead >= _PATIENCE and len(parts) > MAX_BOARDS:
-                raise InputError(f"{len(parts):,} boards are past the limit of {MAX_BOARDS:,}")
-        if lead < 0 and (errors or len(parts) > 1):
-            return []
-        if errors:
-            raise errors[0]
-        return boards
-
-    def _at_headings(self, lines: list[Line]) -> _Parts:
-        """At prose, at headings such as #2, and at a contest's counts."""
-
-        def is_heading(line: Line) -> bool:
-            return line.number in self.page.prose or bool(_HEADING.fullmatch(line.text))
-
-        data = [x for x in lines if not (is_heading(x) or _RULE.fullmatch(x.text))]
-        # Among strings of digits, a long number is a board or a row.
-        longest = 3 if all(line.text.strip().isdecimal() for line in data) else 9
-        counts = {x for x in data if _NUMBER.fullmatch(x.text) and len(x.text.strip()) <= longest}
-        self.counts += sorted(counts)
-        return _between(lines, lambda line: line in counts or is_heading(line))
-
-    def _stacked(self, lines: list[Line]) -> _Parts:
-        """Into boards of n lines each."""
-        cells = re.findall(r"[^\s,;|]+", lines[0].text)
-        n = self.reading.n or (len(cells[0]) if len(cells) == 1 else len(cells))
-        if n < 2 or len(lines) % n:
-            return [lines]
-        return [lines[start : start + n] for start in range(0, len(lines), n)]
+                return _read_parts(
+                    parts, options, cuts[index + 1 :] if cut is not _into_items else cuts, failure
+                )
+            except InputError:
+                if one is None:
+                    raise
+                break
+    if one is None:
+        raise failure or not_a_board(lines[0])
+    return [one]
 
 
-def _without_dividers(parts: _Parts) -> _Parts:
-    """Without rules, and without a spreadsheet's empty rows if they lie between other parts."""
-    parts = [part for part in parts if not all(_RULE.fullmatch(line.text) for line in part)]
-    filled = [part for part in parts if any(line.text.strip(" \t,;") for line in part)]
-    return filled if len(filled) > 1 else parts
+def _read_parts(
+    parts: _Parts,
+    options: ReadOptions,
+    finer: Sequence[Callable[[list[Line]], _Parts]],
+    failure: InputError | None,
+) -> list[Reading]:
+    """Each part must be a board: checked apart, the pieces of one would hide an attack."""
+    readings: list[Reading] = []
+    errors: list[InputError] = []
+    for part in parts:
+        try:
+            found = _read(part, options, finer)
+            is_closed = part[0].bracket is list and len(part) == 1
+            for each in found if len(parts) > 1 else ():
+                is_whole = each.is_full or (each.notation == "list" and is_closed and each.n > 2)
+                if not is_whole and (each.notation not in ("grid", "FEN", "object") or each.n == 1):
+                    raise part[0].error("this is only a piece of a board, parted from the rest")
+            readings += found
+        except InputError as error:
+            errors.append(error)
+        if errors and (readings or len(errors) > 1):
+            break
+    if errors:  # Unless some part is a board, it is the whole that is faulty.
+        raise (
+            errors[0]
+            if readings or failure is None or isinstance(errors[0], Ambiguous)
+            else failure
+        )
+    return readings
 
 
-def _between(lines: list[Line], is_divider: Callable[[Line], object]) -> _Parts:
-    runs = groupby(lines, lambda line: bool(is_divider(line)))
-    return [list(run) for divides, run in runs if not divides]
+def is_heading(line: Line) -> bool:
+    return bool(_HEADING.fullmatch(line.text.strip()))
 
 
-def _at_gaps(lines: list[Line]) -> _Parts:
-    """At blank lines, beyond those of a text that is double-spaced throughout."""
-    spacing = min(below.number - above.number for above, below in pairwise(lines))
+def _without_headings(lines: list[Line], options: ReadOptions) -> tuple[list[Line], list[Line]]:
+    """Headings such as #2, and numbers alone on their lines, go to the line below. Or are last."""
+    data = [line for line in lines if line.shape != "-"]
+    if (
+        len(data) < 2
+        or is_a_column([x for x in data if x.cells] or data)
+        or is_wrapped(data, options)
+    ):
+        return lines, []
+    kept, waiting = [], list[Line]()
+    for before, line, after in zip([None, *lines], lines, [*lines[1:], None], strict=False):
+        text = line.text.strip()
+        is_row = len(text) > 1 and any(
+            x
+            and len(x.text.strip()) == len(text)
+            and (x.shape == line.shape or set(text) <= {*SYMBOLS, " "})
+            for x in (before, after)
+        )
+        is_count = (
+            line.shape == "n" and text.isdecimal() and str(whole(text)) == text and not is_row
+        )
+        is_count = is_count and (
+            len(text) < 4 or (after is not None and len(after.text) >= int(text) // 2)
+        )
+        is_square = line.shape == "s" and any(map(is_squares, filter(None, (before, after))))
+        if is_count or (is_heading(line) and not is_row and not is_square):
+            waiting.append(line)
+            continue
+        counts = [int(each.text) for each in waiting if each.text.strip().isdecimal()]
+        above = [x for each in waiting for x in (*each.above, Line(each.number, "", label="n"))]
+        kept.append(
+            replace(line, counts=(*counts, *line.counts), above=(*above, *line.above))
+            if waiting
+            else line
+        )
+        waiting = []
+    return (kept, [x for x in waiting if x.text.strip().isdecimal()]) if kept else (lines, [])
+
+
+def _account_for_counts(lines: list[Line], closing: list[Line], readings: list[Reading]) -> None:
+    """Each is a board's size or squares, the number of boards, a closing 0, or a line's place."""
+    last = None
+    for line in closing:
+        is_total = int(line.text) == len(readings) and (readings[1:] or readings[0].is_full)
+        if closing[1:] or not (is_total or int(line.text) == 0):
+            raise line.error(f"{line.text.strip()} is not 0, nor the number of boards above it")
+    for line in (line for line in lines if line.counts):
+        below = board_below(line, readings) or readings[-1]
+        meanings = {below.n, below.queens, len(readings)}
+        for count in line.counts:
+            is_place = line.label[:1].isdecimal() and (
+                last is None or count in (0, 1, last - 1, last + 1)
+            )
+            if count not in meanings and not (is_place and len(lines) > 1):
+                raise next((x for x in line.above if not x.text), line).error(
+                    f"{count} is neither the size of a board below it,"
+                    f" nor the number of boards, {len(readings):,}"
+                )
+            last = count
+
+
+def _cut_before(lines: list[Line], starts: Callable[[Line, Line], bool]) -> _Parts:
     parts = [[lines[0]]]
     for above, below in pairwise(lines):
-        if below.number - above.number > spacing:
+        if starts(above, below):
             parts.append([])
         parts[-1].append(below)
     return parts
 
 
-def _at_rules(lines: list[Line]) -> _Parts:
-    return _between(lines, lambda line: _RULE.fullmatch(line.text))
+def _at_headings(lines: list[Line]) -> _Parts:
+    def starts(above: Line, below: Line) -> bool:
+        is_underlined = above.shape == "-" and above.above == below.above
+        return not is_underlined and any(
+            x.shape != "#" and x.label in ("", "n") for x in below.above
+        )
+
+    return _cut_before(lines, starts)
+
+
+def _at_gaps(lines: list[Line]) -> _Parts:
+    """At blank lines, beyond those of a text that is double-spaced throughout."""
+
+    def gap(above: Line, below: Line) -> int:
+        return below.number - above.number - above.text.count("\n") - len(below.above)
+
+    spacing = min((gap(*pair) for pair in pairwise(lines)), default=0)
+    return _cut_before(lines, lambda above, below: gap(above, below) > max(spacing, 1))
 
 
 def _at_notations(lines: list[Line]) -> _Parts:
-    """Between a grid and a list that is printed with it."""
-    return [list(run) for _, run in groupby(lines, is_one_line_board)]
+    """Into grids of n rows, runs of single squares, and boards of a line each."""
+
+    def kind(line: Line) -> str:
+        if line.shape == "-" or not line.cells:
+            return "rule" if not is_framed else "row"
+        is_piece = (
+            len(line.cells) < 3
+            and (is_squares(line) or line.shape == "k")
+            and line.text.count(",") < 3
+        )
+        is_piece = is_piece and line.text.count("=") < 2
+        return "piece" if is_piece else "row" if line.shape != "k" and is_drawn(line) else "board"
+
+    is_framed = any("|" in line.shape for line in lines[:3])
+    parts: _Parts = []
+    for name, group in groupby(lines, kind):
+        run = list(group)
+        rows = [index for index, line in enumerate(run) if line.shape != "-"]
+        cells = run[rows[0]].items if rows else ()
+        n = len(str(cells[0])) if len(cells) == 1 else len(cells) - 2 * is_framed
+        if name == "row" and n > 2 and len(rows) % n == 0:
+            parts += [run[start:end] for start, end in pairwise([*rows[::n], len(run)])]
+        else:
+            parts += [[line] for line in run] if name == "board" else [run]
+    return parts
 
 
-def _at_lines(lines: list[Line]) -> _Parts:
-    labels = [label for line in lines if (label := _NUMBERING.match(line.text))]
-    numbers = [int(label[1]) for label in labels]
-    if numbers in ([*range(len(lines))], [*range(1, len(lines) + 1)]):
-        lines = [Line(x.number, x.text[y.end() :]) for x, y in zip(lines, labels, strict=True)]
-    return [[line] for line in lines]
-
-
-def _is_piece(board: ParsedBoard) -> bool:
-    """A size, or a few squares: checked apart from the rest, they would hide an attack."""
-    is_few = board.notation == "squares" and not board.is_full
-    return is_few or board.notation == "size"
-
-
-def _is_drawn(board: ParsedBoard) -> bool:
-    return board.puzzle.n > 1 and board.notation != "list"
-
-
-def board_below(line: Line, boards: Sequence[ParsedBoard]) -> ParsedBoard | None:
-    index = bisect_right(boards, line.number - 1, key=lambda board: board.line or 0)
-    return boards[index] if index < len(boards) else None
-
-
-def _account_for(counts: Sequence[Line], boards: Sequence[ParsedBoard]) -> None:
-    """A lone number is the next board's size or squares, the number of boards, or a closing 0."""
-    for line in counts:
-        below = board_below(line, boards)
-        meanings = {below.puzzle.n, below.named} if below else {0}
-        if below is boards[0] or (below is None and len(boards) > 1):
-            meanings.add(len(boards))
-        if int(line.text) not in meanings:
-            raise line.error(
-                f"{line.text.strip()} is neither the size of a board below it,"
-                f" nor the number of boards, {len(boards):,}"
-            )
-
-
-def without_echoes(boards: Sequence[ParsedBoard]) -> Iterator[ParsedBoard]:
-    """A board that is printed in two notations, such as a list and its grid, is one board."""
-    kept, notations = boards[0], {boards[0].notation}
-    for board in boards[1:]:
-        if board.notation in notations or board.as_puzzle() != kept.as_puzzle():
-            yield kept
-            kept, notations = board, set()
-        notations.add(board.notation)
-    yield kept
+def _into_items(lines: list[Line]) -> _Parts:
+    """A list of boards, or the result of `list --json`."""
+    line, items = lines[0], lines[0].cells
+    if (
+        len(lines) == 1
+        and line.shape == "d"
+        and isinstance(listed := items[0].get("solutions"), list)
+    ):
+        items = [items[0] | {"solution": each, "solutions": None} for each in listed]
+    elif len(lines) > 1 or not line.bracket or line.shape.strip("ld") or is_squares(line):
+        items = []
+    return [[line_of(line.number, "", [item])] for item in items] or [lines]

@@ -2,141 +2,223 @@
 
 import re
 from collections import Counter
-from contextlib import suppress
+from collections.abc import Iterator
 from dataclasses import replace
+from typing import Any
 
 from queenslab.core.names import FILE_LETTERS
-from queenslab.core.puzzle import Puzzle
+from queenslab.core.puzzle import Puzzle, Square
 from queenslab.errors import InputError
-from queenslab.notations.bases import in_one_base
-from queenslab.notations.csplib import CSPLIB, read_csplib
-from queenslab.notations.labels import refuse_rows_and_columns, with_words_heeded
-from queenslab.notations.marks import without_marks
-from queenslab.notations.objects import OBJECT, load_json
-from queenslab.notations.page import Page, sort_lines
-from queenslab.notations.parsed import Line, ParsedBoard, ReadOptions, located, one_of, quoted
-from queenslab.notations.prose import refuse_data_in
-from queenslab.notations.recognise import SIZE, read_lines
-from queenslab.notations.regions import refuse_coloured_regions
-from queenslab.notations.several import board_below, read_boards, without_echoes
-from queenslab.notations.values import boards_of_value
-from queenslab.notations.wrappers import tidy, unwrapped
+from queenslab.notations.choice import not_a_board, only_reading
+from queenslab.notations.facts import statements_of_numbers
+from queenslab.notations.page import Page, lay_out
+from queenslab.notations.parsed import (
+    EITHER,
+    Ambiguous,
+    ParsedBoard,
+    Reading,
+    ReadOptions,
+    located,
+    quoted,
+)
+from queenslab.notations.prose import refuse_what_matters, statement_named
+from queenslab.notations.scanner import Line, kind_of, whole
+from queenslab.notations.several import board_below, is_heading, read_boards
 
-_RULES = ("queens", "blocked", "blocks", "sums", "differences")
-
-
-def parse_boards(text: str, reading: ReadOptions) -> list[ParsedBoard]:
-    text = tidy(text)
-    if not OBJECT.match(text) and CSPLIB.search(text):
-        return [ParsedBoard(read_csplib(text, reading))]
-    if reading.diagonals is not None:
-        raise InputError("--diagonals is for CSPLib diagonals files, and this is not one")
-    if (value := _object_in(text)) is not None:
-        return in_one_base(boards_of_value(value, reading), reading)
-    refuse_coloured_regions(text)
-    page = sort_lines(unwrapped(without_marks(text)))
-    reading = _with_size_and_base(page, reading)
-    refuse_rows_and_columns(page)
-    boards = read_boards(page, reading) if page.body else _boards_without_body(page, reading)
-    refuse_data_in(page.prose.values(), max(board.puzzle.n for board in boards))
-    _require_stated_sizes(page, boards)
-    if len(boards) == 1 and page.body:
-        boards = [with_words_heeded(boards[0], page, reading)]
-    return _with_statements(boards, page, reading)
+_SQUARES = "queens", "init", "blocked"
+_DIAGONALS = "sums", "differences", "diags", "numdiags"
 
 
-def _object_in(text: str) -> object:
-    """The value of a text that is one JSON object. Several, or a broken one, go line by line."""
-    if OBJECT.match(text) and text.rstrip().endswith("}"):
-        with suppress(InputError):
-            return load_json(text)
-    return None
+def parse_boards(text: str, options: ReadOptions, lifted: Any = None) -> list[ParsedBoard]:
+    return boards_on(lay_out(text, lifted), options)
 
 
-def _with_size_and_base(page: Page, reading: ReadOptions) -> ReadOptions:
-    sizes = page.stated("n")
-    # Sizes that differ are the captions of several boards.
-    if len({int(line.text) for line in sizes}) == 1:
-        with located(f"line {sizes[0].number}"):
-            reading = reading.sized(int(sizes[0].text))
-    bases = page.stated("base")
-    for line in bases:
-        if line.text.strip() not in ("0", "1"):
-            raise line.error(f"the base must be 0 or 1, not {quoted(line.text.strip())}")
-        if int(line.text) != int(bases[0].text):
-            raise line.error(f"line {bases[0].number} has another base; use one throughout")
-        reading = replace(reading, base=int(line.text), base_is_firm=True)
-    return reading
-
-
-def _require_stated_sizes(page: Page, boards: list[ParsedBoard]) -> None:
-    """Each size is that of the board below it. Amid squares, a second one starts another board."""
-    for index, line in enumerate(page.stated("n")):
-        below = board_below(line, boards)
-        if index and not below and page.body and line.number <= page.body[-1].number:
-            raise line.error("a second size starts another board here; give one at a time")
-        with located(f"line {line.number}"):
-            ReadOptions(int(line.text)).sized((below or boards[-1]).puzzle.n)
-
-
-def _boards_without_body(page: Page, reading: ReadOptions) -> list[ParsedBoard]:
-    if page.prose and not page.stated(*_RULES):
-        refuse_data_in(page.prose.values(), reading.n or len(FILE_LETTERS))
-        line = next(iter(page.prose.values()))
-        raise line.error(
-            f"{quoted(line.text.strip())} is not a board: expected a size, a grid of Q . and #,"
-            " a list, chess squares, pairs, FEN, JSON or a CSPLib file"
+def boards_on(page: Page, options: ReadOptions) -> list[ParsedBoard]:
+    if numbers := page.stated("numbers"):
+        page.statements += statements_of_numbers(numbers)
+    sizes = {line.number: _number(line) for line in page.stated("n")}
+    if len(set(sizes.values())) == 1:  # Sizes that differ are the captions of several boards.
+        with located(f"line {min(sizes)}"):
+            options = options.sized(sizes[min(sizes)])
+    for line in page.stated("mark"):
+        options = replace(options, mark=line.text)
+    # Lines that start with "queens:" are the board, unless there is another for them to add to.
+    body = [line for line in page.body if statement_named(line.label) != "queens"]
+    if any(x.cells and x.shape != "-" and not is_heading(x) for x in body) or len(body) == len(
+        page.body
+    ):
+        page.statements += (
+            ("queens", x) for x in page.body if statement_named(x.label) == "queens"
         )
+    else:
+        body = page.body
+    if not body and page.skipped:  # A grid in letters looks like words.
+        width = len(page.skipped[-1].text)
+        rows = [line for line in page.skipped if line.shape == "w" and len(line.text) == width]
+        body = rows if len(rows) == width > 3 else []
+    is_list = len(body) == 1 and re.fullmatch("nnn+", body[0].shape)
+    if is_list and not options.n and page.stated(*_SQUARES, *_DIAGONALS, "base"):
+        # No contest has such lines: this list is as `writer` makes it, with no size before it.
+        options = options.sized(len(body[0].cells))
+    has_data = any(line.shape != "-" for line in body) or (body and not page.statements)
+    try:
+        readings = read_boards(body, options) if has_data else [_empty_board(page, options)]
+    except InputError:  # What is wrong may be that a line of the board was taken for prose.
+        refuse_what_matters(page.skipped, options.n or len(FILE_LETTERS) * (not has_data))
+        raise
+    refuse_what_matters(page.skipped, max(reading.n for reading in readings))
+    _refuse_lost_entry(page, readings[-1])
+    for line in page.skipped if len(readings) == 1 else ():
+        if line.shape != "#" and (said := re.search(r"\b[nN] ?= ?(\d{1,9})\b", line.text)):
+            sizes[line.number] = int(said[1])
+    for number, size in sizes.items():
+        with located(f"line {number}"):
+            ReadOptions(size).sized((board_below(Line(number, ""), readings) or readings[-1]).n)
+    return _with_statements(readings, page, options)
+
+
+def _number(line: Line) -> int:
+    number = whole(line.cells[0]) if len(line.cells) == 1 else None
+    if number is None:
+        raise line.error(f"{quoted(line.text.strip())} needs one whole number")
+    return number
+
+
+def _empty_board(page: Page, options: ReadOptions) -> Reading:
+    prose = [line for line in page.skipped if line.shape != "#"]
+    if prose and not page.stated(*_SQUARES, *_DIAGONALS):
+        raise not_a_board(prose[0])
     if not page.statements:
         raise InputError("there is no puzzle: the input is empty")
-    if queens := page.stated("queens"):
-        try:
-            boards = read_boards(Page(queens), reading)
-        except InputError:
-            # Each line may still be in a notation of its own.
-            if reading.n is None:
-                return read_boards(Page(queens[:1]), reading)
-        else:
-            page.statements = [each for each in page.statements if each[0] != "queens"]
-            return boards
-    if reading.n is None:
+    if options.n is None:
         raise InputError("the board's size is missing: add --size 8, or a line n=8")
-    return [ParsedBoard(Puzzle(reading.n), notation="size")]
+    return Reading.of("size", Puzzle(options.n))
+
+
+def _refuse_lost_entry(page: Page, last: Reading) -> None:
+    """Nothing marks the ends of a column of numbers or squares, so a word there may be a slip."""
+    body = page.body
+    if not body or len(body[-1].cells) > 2 or last.notation not in ("list", "squares"):
+        return
+    for line in page.skipped if body[-1].shape == "n" or not last.is_full else ():
+        is_half = line.shape == "w,n" or line.shape.startswith(("n,w", "nw"))
+        is_half = is_half and max(whole(x) or 0 for x in line.cells) <= last.n
+        is_next = body[0].number - 1 <= line.number <= body[-1].number + 1
+        if is_next and (
+            is_half or (line.shape == "w" and line.number > body[-1].number > body[0].number)
+        ):
+            raise line.error(f"{quoted(line.text.strip())} is not a square or a column number")
 
 
 def _with_statements(
-    boards: list[ParsedBoard], page: Page, reading: ReadOptions
+    readings: list[Reading], page: Page, options: ReadOptions
 ) -> list[ParsedBoard]:
-    n = boards[0].puzzle.n
-    queens, blocked = page.stated("queens"), page.stated("blocked", "blocks")
-    stated = [_squares(line, replace(reading, n=n, lifted=None)) for line in (*queens, *blocked)]
-    settled = in_one_base([*boards, *stated], reading)
-    boards, stated = list(without_echoes(settled[: len(boards)])), settled[len(boards) :]
-    if not page.stated(*_RULES):
+    n = readings[0].n
+    stated = [(name, line) for name, line in page.statements if name in _SQUARES and line.cells]
+    added = [_squares(name, line, replace(options, n=n, checking=False)) for name, line in stated]
+    base = _base(readings + added, page, options)
+    boards = list(_without_echoes(readings, base))
+    sums, differences = _diagonals(page, n, options.diagonals)
+    if not (stated or sums or differences):
         return boards
-    if len(boards) > 1:
-        _require_shared_rules(boards, page, reading)
-    squares = [part.as_puzzle().queens for part in stated]
-    rules = Puzzle(
-        n,
-        [square for part in squares[: len(queens)] for square in part],
-        [square for part in squares[len(queens) :] for square in part],
-        _diagonals(page, "sums", n),
-        _diagonals(page, "differences", n),
-    )
+    lines = page.stated(*_SQUARES, *_DIAGONALS)
+    times = Counter(line.text for line in lines)
+    for line in lines if len(boards) > 1 else ():
+        is_between = readings[0].line < line.number < readings[-1].line
+        if (is_between and times[line.text] < len(boards)) or readings[-1].n != n:
+            raise line.error("which of the boards is this about? Give them one at a time")
+    queens: list[Square] = []
+    blocks: list[Square] = []
+    for (name, _), reading in zip(stated, added, strict=True):
+        (blocks if name == "blocked" else queens).extend(_board(reading, base).as_puzzle().queens)
+    rules = Puzzle(n, queens, blocks, sums, differences)
     return [replace(board, puzzle=_joined(board.puzzle, rules)) for board in boards]
 
 
-def _require_shared_rules(boards: list[ParsedBoard], page: Page, reading: ReadOptions) -> None:
-    if not reading.checking:
-        one_of(boards)
-    lines = page.stated(*_RULES)
-    times = Counter(line.text for line in lines)
-    sizes = {board.puzzle.n for board in boards}
-    for line in lines:
-        is_between = (boards[0].line or 0) < line.number < (boards[-1].line or 0)
-        if len(sizes) > 1 or (is_between and times[line.text] < len(boards)):
-            raise line.error("which of the boards is this about? Check them one at a time")
+def _squares(name: str, line: Line, options: ReadOptions) -> Reading:
+    if line.shape == "n" and not line.bracket:
+        raise line.error(f"{line.items[0]} is not a square; write b4, or a pair like (3,3)")
+    reading = only_reading([line], options)
+    if name == "init" or "letting" in line.label.lower():  # CSPLib's files have their own bases.
+        return Reading.of("squares", _board(reading, int(name == "blocked")).as_puzzle())
+    return reading
+
+
+def _base(readings: list[Reading], page: Page, options: ReadOptions) -> int:
+    """One base holds for a whole text, and all of its numbers settle it."""
+    if lines := page.stated("base"):
+        if len(stated := set(map(_number, lines))) > 1 or not stated <= {0, 1}:
+            raise lines[-1].error("the base must be 0 or 1, and the same throughout")
+        return stated.pop()
+    if options.base is not None and (options.checking or options.is_value):
+        return options.base
+    shown = {reading.base: reading for reading in reversed(readings)}
+    if 0 in shown and 1 in shown:
+        zero, one = shown[0].line, shown[1].line
+        raise InputError(
+            f"line {zero} counts from 0 and line {one} from 1; use one base throughout"
+        )
+    for base in shown.keys() & {0, 1}:
+        # `--base` is also that of the output, so it gives way where the numbers leave no doubt.
+        if options.base in (None, base) or any(x.is_certain for x in readings if x.base == base):
+            return int(base or 0)
+        _board(shown[base], 1 - int(base or 0))  # This names any number that is off the board.
+        raise InputError(f"the numbers count from {base}, but --base is {options.base}")
+    if EITHER in shown and options.base is None and not options.is_value:
+        raise Ambiguous(
+            f"line {shown[EITHER].line}: the numbers could count from 0 or from 1:"
+            " add --base 0 or --base 1"
+        )
+    return options.base or 0
+
+
+def _board(reading: Reading, base: int) -> ParsedBoard:
+    with located(f"line {reading.line}"):
+        return replace(reading.in_base(base), line=reading.line or None)
+
+
+def _without_echoes(readings: list[Reading], base: int) -> Iterator[ParsedBoard]:
+    """A board that is printed in two notations, such as a list and its grid, is one board."""
+    kept, notations = _board(readings[0], base), {readings[0].notation}
+    for reading in readings[1:]:
+        board = _board(reading, base)
+        if reading.notation in notations or board.as_puzzle() != kept.as_puzzle():
+            yield kept
+            kept, notations = board, set()
+        notations.add(reading.notation)
+    yield kept
+
+
+def _diagonals(page: Page, n: int, keep: int | None) -> tuple[list[int], list[int]]:
+    """CSPLib writes [d,1] for the sum d, and [d,0] for the difference d - n + 1."""
+    listed = []
+    for line in page.stated("diags"):
+        for item in line.cells:
+            index, kind = (
+                map(whole, item) if kind_of(item) == "l" and len(item) == 2 else (None, None)
+            )
+            if index is None or kind not in (0, 1) or not 0 <= index <= 2 * n - 2:
+                raise line.error(
+                    f"diags has {quoted(item)}; each is [d,0] or [d,1], d from 0 to {2 * n - 2}"
+                )
+            listed.append((index, kind))
+    for line in page.stated("numdiags"):
+        if _number(line) != len(listed):
+            raise line.error(f"numdiags is {_number(line)}, but diags lists {len(listed)}")
+    if keep is not None and not page.stated("diags"):
+        raise InputError("--diagonals is for CSPLib diagonals files, and this is not one")
+    if keep is not None and not 0 <= keep <= len(listed):
+        raise InputError(f"--diagonals must be from 0 to {len(listed)} for this file, not {keep}")
+    found: dict[str, list[Any]] = {
+        "sums": [index for index, kind in listed[:keep] if kind],
+        "differences": [index - n + 1 for index, kind in listed[:keep] if not kind],
+    }
+    for name, line in ((name, line) for name, line in page.statements if name in found):
+        numbers = [item if whole(item) is None else whole(item) for item in line.cells]
+        with located(f"line {line.number}"):
+            Puzzle.from_json({"n": n, name: numbers})
+        found[name] += numbers
+    return found["sums"], found["differences"]
 
 
 def _joined(puzzle: Puzzle, rules: Puzzle) -> Puzzle:
@@ -145,23 +227,3 @@ def _joined(puzzle: Puzzle, rules: Puzzle) -> Puzzle:
     blocks = [(r, c) for r, c in puzzle.blocks if r + c not in sums and r - c not in differences]
     queens = puzzle.queens + rules.queens
     return Puzzle(puzzle.n, queens, [*blocks, *rules.blocks], sums, differences)
-
-
-def _squares(line: Line, reading: ReadOptions) -> ParsedBoard:
-    if SIZE.fullmatch(line.text):
-        raise line.error(f"{line.text.strip()} is not a square; write b4, or a pair like (3,3)")
-    with located(f"line {line.number}"):
-        return one_of(read_lines([line], reading))
-
-
-def _diagonals(page: Page, name: str, n: int) -> set[int]:
-    found = set()
-    for line in page.stated(name):
-        words = re.findall(r"[^\s,;\[\]]+", line.text)
-        if not all(map(SIZE.fullmatch, words)):
-            raise line.error(f"{name} must be whole numbers, not {quoted(line.text.strip())}")
-        numbers = [int(word) for word in words]
-        with located(f"line {line.number}"):
-            Puzzle.from_json({"n": n, name: numbers})
-        found.update(numbers)
-    return found

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable
-from typing import NamedTuple
+from functools import partial
 
 from queenslab.errors import InputError
 from queenslab.notations.parsed import MAX_BYTES, refuse_too_many
@@ -11,6 +11,7 @@ from queenslab.notations.parsed import MAX_BYTES, refuse_too_many
 _SPELLINGS = (
     dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2212", "-")
     | dict.fromkeys("\u201c\u201d\u201e", '"')
+    | dict.fromkeys("│┃║¦", "|")
     | dict.fromkeys("\u2018\u2019", "'")
     | dict.fromkeys("\u0085\u2028\u2029", "\n")
     | dict.fromkeys("\ufeff\u200b\u200c\u200d\u200e\u200f\u2060\ufe0e\ufe0f", "")
@@ -28,21 +29,9 @@ def tidy(text: str) -> str:
         plain = {character: unicodedata.normalize("NFKC", character) for character in set(text)}
         text = text.translate(str.maketrans(plain | _SPELLINGS))
     text = _TERMINAL_CODES.sub("", text.replace("\r\n", "\n").replace("\r", "\n"))
+    if re.search(r"[\x00-\x08\x0e-\x19]", text):
+        raise InputError("this is not a text file; save it as UTF-8 text or CSV")
     return text.replace("\f", "\n").replace("\v", "\n")
-
-
-def _whole_number(match: re.Match[str]) -> str:
-    value = float(match[0])
-    return str(int(value)) if value.is_integer() else match[0]
-
-
-def _numpy_row(match: re.Match[str]) -> str:
-    return re.sub(r"(?<![\d.])(\d++)\.(?=[ \]])", r"\1", " ".join(match[0].split()))
-
-
-def _matrix_rows(match: re.Match[str]) -> str:
-    cells = re.sub(r"(?<=\d) ++(?=\d)", ",", match[1])
-    return "[[" + re.sub("[|;]", "],[", cells) + "]]"
 
 
 def _xcsp3_values(match: re.Match[str]) -> str:
@@ -59,73 +48,48 @@ def _side_by_side(match: re.Match[str]) -> str:
     return "\n".join(map(" ".join, zip(*blocks, strict=True)))
 
 
-class _Wrapper(NamedTuple):
-    signs: list[str]
-    """One of these is in any text that has the wrapper. They spare a long text the search."""
-    pattern: str
-    left: str | Callable[[re.Match[str]], str]
-
-    def taken_off(self, match: re.Match[str]) -> str:
-        left = match.expand(self.left) if isinstance(self.left, str) else self.left(match)
-        return left + "\n" * (match[0].count("\n") - left.count("\n"))
-
-
-_COLUMN = ["col", "Col", "COL"]
-_WRAPPERS = [
+# Each has signs, one of which is in any text that has it; a pattern; and what is left of it.
+_WRAPPERS: list[tuple[list[str], str, str | Callable[[re.Match[str]], str]]] = [
     # SAT and XCSP3 solvers' comments and statistics, and XCSP3's solution.
-    _Wrapper(["s SATISFIABLE", "s UNSATISFIABLE", "s UNKNOWN", "v <"], r"^[cdo](?: .*+)?$", ""),
-    _Wrapper(
+    (["s SATISFIABLE", "s UNSATISFIABLE", "s UNKNOWN", "v <"], r"^[cdo](?: .*+)?$", ""),
+    (
         ["<instantiation"],
         r"(?:^v )?<instantiation[^<]*+<list>([^<]*+)</list>[^<]*+<values>([^<]*+)</values>"
         r"[^<]*+</instantiation>",
         _xcsp3_values,
     ),
-    # A PGN's other tags, and the result of its game.
-    _Wrapper(['[FEN "'], r'^ *+(?:\[(?!FEN )\w++ ".*"\]|\*|1-0|0-1|1/2-1/2) *+$', ""),
-    # NumPy's scalars, and whole numbers written as 3.0, 3.00e+00 or, in a list, 3.
-    _Wrapper(["np."], r"\bnp\.(?:u?int|float)\d++\(([-\d.]++)\)", r"\1"),
-    _Wrapper(
-        [".0", "+0", ".]"],
-        r"(?<![\w.])(?:\d(?:\.\d{1,20})?[eE]\+0\d|\d{1,9}\.(?:0++|(?=[,\]])))(?![\w.])",
-        _whole_number,
-    ),
-    # A row that NumPy wrapped over lines, or printed as floats.
-    _Wrapper(["["], r"\[(?=[^\[\].\n]*+[.\n])(?:[-\d.\s]++|True|False)++\]", _numpy_row),
-    # Arrays in NumPy, PyTorch and MiniZinc, whose array2d is flat and so needs its size.
-    _Wrapper(
-        ["array2d("], r"^.{0,40}?\barray2d\(1\.\.(\d++), ?1\.\.\1, *+(\[[^()]*\])\)", r"n=\1 \2"
-    ),
-    _Wrapper(
-        ["array", "tensor(", "matrix("],
-        r"\b(?:np\.|numpy\.)?(?:array(?:1d)?|tensor|matrix)\((?:[\w.']++, *+)?"
-        r"(\[[^()]*\])(?:,\s*+\w++=(?:[^(),]++|\([\d, ]++\)))*+\)",
-        r"\1",
-    ),
-    # Matrices as MiniZinc and MATLAB write them: [| 0, 1 | 1, 0 |] and [0 1 0; 1 0 0; ...].
-    _Wrapper(["[|"], r"\[\|([^\[\]]*)\|\]", _matrix_rows),
-    _Wrapper([";"], r"\[([01](?:[ ,]++[01]){2,}+(?:; *+[01][01 ,]++)++)\]", _matrix_rows),
+    # Any other tag is a label.
+    (["</"], r"<(\w++)>|</\w++>", lambda tag: f"{tag[1]}: " if tag[1] else ""),
+    # A PGN's tags and result, and a FEN's fields after the first.
+    (['[FEN "'], r'^ *+(?:\[(?:FEN "(.*)|\w++ ".*)"\]|\*|1-0|0-1|1/2-1/2) *+$', r"\1"),
+    ([" w", " b"], r"(/\w*+) [wb](?: (?:-|[KQkq]++)(?: -(?: \d++ \d++)?)?)?(?=\"? *+$)", r"\1"),
+    # What NumPy and PyTorch say of an array.
+    (["dtype=", "device="], r",\s*+(?:dtype|device|shape)=(?:\([\d, ]*+\)|[^(),]++)", ""),
     # MATLAB and Octave wrap a wide array in blocks of columns.
-    _Wrapper(
+    (
         ["Columns 1 "],
         rf"^(?:{_MATLAB_HEADING}\s*+(?:[-\d ]++(?:\n|\Z))++(?: *+\n)*+){{2,}}+",
         _side_by_side,
     ),
     # SMT-LIB's model.
-    _Wrapper(["(define-fun"], r"\(define-fun (\w++) \(\) Int\s++(\d++)\)", r"\1 = \2"),
+    (["(define-fun"], r"\(define-fun (\w++) \(\) Int\s++(\d++)\)", r"\1 = \2"),
+    (["sat\n("], r"^(?:\((?:model)?|\)) *+$", ""),
+    # What `list --fundamental` says of a board.
+    (["(class of "], r"\(class of \d\)", ""),
     # A square in words.
-    _Wrapper(_COLUMN, r"(?i)\brow[ :=]*+(\d++)[-> ,:]++col(?:umn)?[ :=]*+(\d++)\b", r"(\1,\2)"),
-    _Wrapper(_COLUMN, r"(?i)\bcol(?:umn)?[ :=]*+(\d++)[-> ,:]++row[ :=]*+(\d++)\b", r"(\2,\1)"),
-    # The mark that closes a statement, and Prolog's last word.
-    _Wrapper([";", "].", ").", "}."], r"(?<=[\])}])(?:\.| *+;) *+$|^(?:true|false)\.$", ""),
-    _Wrapper([";"], r"^((?:\d++ ++){3,}+\d++);$", r"\1"),
-    # What `list --fundamental` adds.
-    _Wrapper(["(class of"], r"\(class of \d\)", ""),
+    (["ol", "OL"], r"(?i)\brow[ :=]*+(\d++)[-> ,:]++col(?:umn)?[ :=]*+(\d++)\b", r"(\1,\2)"),
+    (["ol", "OL"], r"(?i)\bcol(?:umn)?[ :=]*+(\d++)[-> ,:]++row[ :=]*+(\d++)\b", r"(\2,\1)"),
 ]
 
 
 def unwrapped(text: str) -> str:
     refuse_too_many(text.count("\n"), "lines")
-    for wrapper in _WRAPPERS:
-        if any(sign in text for sign in wrapper.signs):
-            text = re.sub(wrapper.pattern, wrapper.taken_off, text, flags=re.M)
+    for signs, pattern, left in _WRAPPERS:
+        if any(sign in text for sign in signs):
+            text = re.sub(pattern, partial(_what_is_left, left), text, flags=re.MULTILINE)
     return text
+
+
+def _what_is_left(left: str | Callable[[re.Match[str]], str], match: re.Match[str]) -> str:
+    kept = match.expand(left) if isinstance(left, str) else left(match)
+    return kept + "\n" * (match[0].count("\n") - kept.count("\n"))

@@ -8,12 +8,11 @@ from itertools import groupby, islice
 from operator import itemgetter
 from typing import Any, TextIO
 
-from queenslab.core.names import column_label, row_label
+from queenslab.core.names import chess_name, column_label, row_label
 from queenslab.core.puzzle import Puzzle, Solution, Square
 from queenslab.errors import InputError, require_one_of
-from queenslab.notations.parsed import BLANK, quoted
-from queenslab.notations.rows import revealed_base
-from queenslab.notations.squares import chess_name
+from queenslab.notations.parsed import BLANK, ReadOptions, quoted
+from queenslab.notations.parsers.lists import list_reading, read_entries
 
 MAX_DRAWN = 1000
 """The largest n for the styles that spell out every square."""
@@ -142,7 +141,9 @@ def _puzzle_as_list(puzzle: Puzzle, base: int) -> Iterator[str]:
     for row, column in puzzle.queens:
         columns[row] = column
     numbers = array("i", (column + 1 for column in columns)) if base else columns
-    if revealed_base(numbers) != base:
+    if len(list(read_entries(numbers, ReadOptions(), is_bare=True))) > 1:
+        yield f"n={puzzle.n}\n"  # Or its first number could be a size, or all of them a matrix.
+    if list_reading(numbers, ReadOptions()).base != base:
         yield f"base={base}\n"
     # A lone number would be a size, and two could be a pair.
     yield from [str(numbers.tolist())] if puzzle.n < 3 else _numbers(numbers, 0, " ")

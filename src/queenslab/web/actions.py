@@ -1,9 +1,7 @@
 """What the page may ask for. Each action is a call or two of the public API, within limits."""
 
-import warnings
 from collections.abc import Callable, Iterable
 from functools import cache, partial
-from threading import Lock
 from typing import Any, Literal, TypeVar
 
 import msgspec
@@ -26,7 +24,6 @@ MAX_SIZE = 32
 SECONDS = 60
 RACE_SECONDS = 10
 TRACE_STEPS = 20_000
-_reading = Lock()  # Warnings are caught for the whole process.
 
 
 class Pasted(msgspec.Struct):
@@ -80,18 +77,12 @@ def racers() -> list[str]:
 
 
 def read(pasted: Pasted) -> Json:
-    with _reading, warnings.catch_warnings(record=True, action="always") as caught:
-        try:
-            puzzle = playable(queenslab.parse_puzzle(pasted.text, n=pasted.size, base=pasted.base))
-        except InputError as error:
-            raise InputError(_for_the_page(error)) from None
-    notes = [_for_the_page(each.message) for each in caught or ()]
-    return {"puzzle": puzzle.to_json(), "warnings": notes}
-
-
-def _for_the_page(message: object) -> str:
-    """It has fields where the command line has flags."""
-    return str(message).replace("--size", "Size").replace("--base", "Base")
+    try:
+        puzzle = queenslab.parse_puzzle(pasted.text, n=pasted.size, base=pasted.base)
+    except InputError as error:  # The page has fields and lines where the command line has flags.
+        words = str(error).replace("--size", "Size").replace("--base", "Base")
+        raise InputError(words.replace("--mark ", "a line mark=")) from None
+    return {"puzzle": playable(puzzle).to_json()}
 
 
 def new(wanted: Wanted) -> Json:

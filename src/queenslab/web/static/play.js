@@ -212,7 +212,7 @@ const forms = {
       begin(game.opening(read.puzzle));
       askAbout("Counting completions", "completions", ({ status, unique }) => {
         const words = status === "impossible" ? "no completion" : unique ? "exactly one completion" : "several completions";
-        advise([{ words: [...read.warnings.map(sentence), unique === null ? "" : `This puzzle has ${words}.`].join(" ") }]);
+        advise([{ words: unique === null ? "" : `This puzzle has ${words}.` }]);
       });
     }),
   "set-up": () => begin({ ...game.opening(game.emptyPuzzle(byId("empty-size").valueAsNumber)), isSettingUp: true }),

@@ -11,38 +11,38 @@ _KEY = re.compile(
     r")(?:, )?)++ *+$",
     re.M,
 )
-_VERDICT = re.compile(r"^ *+n=[^:\n]{1,200}+: [a-z, ]{0,30}completion", re.M)
+_CAPTION = re.compile(
+    r"^( *+n=\d++)(?:, [\d,]++ \w++ (?:given|blocked|excluded|made))*+: (?:solved by|impossible"
+    r"|unknown|(?:exactly|at least) one completion|several completions|(?:not )?valid"
+    r"|(?:easy|medium|hard|expert|kind \w++), seed).*+",
+    re.M,
+)
 _COMPLETION = re.compile(
     r"^ *+(?:One completion|A second completion|A completion of the rest):\s*?\n\s*+"
     r".*+(?:\n\s*+\d++(?: ++[Q.#/\\](?!\S))++ *+$)*+",
     re.M,
 )
 """A title, a line in any format, and the rows that follow if that line is a drawing's labels."""
-_WORDS = re.compile(
-    r"^ *+(?:Why:(?:.*; *+\n\s*+)*+|Next:|Forced queens|Dead squares"
-    r"|Conflict:|Fewest to|Take back).*+",
-    re.M,
-)
 _SQUARE = r"(?:[a-z]\d++|\(\d++,\d++\))"
-_FAULT = re.compile(
-    rf"{_SQUARE} and {_SQUARE} attack each other along|queen on {_SQUARE} is (?:on an?|missing)"
+_WORDS = re.compile(
+    r"^ *+(?:Why:(?:.*; *+\n\s*+)*+|Next:|No next step:|Forced queens|Dead squares|Conflict:"
+    r"|Fewest to|Take back|No (?:given queen|move) is to blame"
+    rf"|{_SQUARE} and {_SQUARE} attack each"
+    rf"|the (?:given )?queen on {_SQUARE} is (?:on|missing)).*+",
+    re.M,
 )
 _ROW = re.compile(r"^( *+\d++)((?: ++(?:[Qq.#/\\!ox?mM-]|\d++\+?)(?!\S))++) *+$", re.M)
 _MARK = re.compile(r"[!ox?mM-]|\d++\+?")
 
 
-def without_marks(text: str) -> str:
+def without_advice(text: str) -> str:
     """Only a key says that `x` is no blocked square, and `1` no queen. Lines keep their numbers."""
-    if "attack each other" in text or "queen on" in text:
-        text = _FAULT.sub("fault", text)
-    key = _KEY.search(text)
-    start = key or _VERDICT.search(text)
-    if start is None:
-        return text
-    board, rest = text[: start.start()], text[start.start() :]
-    if key:
-        board = _ROW.sub(_unmarked, board)
-    return board + _WORDS.sub(_blank_lines, _COMPLETION.sub(_blank_lines, rest))
+    if key := _KEY.search(text):
+        text = _ROW.sub(_unmarked, text[: key.start()]) + _KEY.sub("", text[key.start() :])
+    text, captions = _CAPTION.subn(r"\1 as printed", text)
+    return (
+        _WORDS.sub(_blank_lines, _COMPLETION.sub(_blank_lines, text)) if key or captions else text
+    )
 
 
 def _blank_lines(passage: re.Match[str]) -> str:

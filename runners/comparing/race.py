@@ -4,21 +4,25 @@ import json
 import os
 import shlex
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import closing
+from contextlib import ExitStack, closing
 from dataclasses import replace
 from functools import partial
+from itertools import count
+from math import inf
 
 from queenslab.core.answers import Answer, Dispute, Run, Task, answer_fields
 from queenslab.core.puzzle import Columns, Puzzle
 from queenslab.errors import InputError, require_between, require_one_of
 from queenslab.models.registry import TEACHING_MODELS
 from queenslab.notations import PuzzleLike, as_puzzle
+from queenslab.runners.comparing.shrinking import shrunk
 from queenslab.runners.comparing.table import Comparison
 from queenslab.runners.isolation.events import Emit, Progress, ignore
 from queenslab.runners.isolation.limits import Limits
-from queenslab.runners.judge import judge
+from queenslab.runners.judge import Verdict, judge
 from queenslab.runners.loading.functions import Function, Solutions, pack
 from queenslab.runners.loading.spec import expanded, parse_spec
+from queenslab.runners.solving import FilePath
 from queenslab.runners.store.context import PuzzleInfo, command_options
 from queenslab.runners.store.digests import model_digests
 from queenslab.runners.store.folder import Folder
@@ -45,12 +49,14 @@ def compare(
     threads: int = 1,
     seed: int = 0,
     fundamental: bool = False,
+    shrink: bool = False,
     out: str | os.PathLike[str] | None = None,
     on_run: Callable[[Run], None] | None = None,
 ) -> Comparison:
     """Run each model in a process of its own, `repeat` times, and check the answers.
 
     A model is a name, the path of a model file, or a function `solutions(n, queens)`.
+    With `shrink`, a disagreement is cut down to a small puzzle, which is the result's `shrunk`.
     With `out`, each run is saved in that folder, and those already there are not made again.
     `on_run` is handed each new run as it ends.
     """
@@ -58,14 +64,45 @@ def compare(
     names, limits = solvers_named(models), Limits(time_limit, memory_limit)
     job = Job(as_puzzle(puzzle), Task(task), "", threads, seed, fundamental, limits)
     check_request(job, repeat)
-    if out is None:
-        return compare_job(job, names, repeat, on_run=on_run)
-    words = ["--task", job.task, *option_words(job, names, repeat, out)]
-    with closing(Folder(out, "compare", _command_for(job.puzzle, words))) as folder:
-        return compare_job(job, names, repeat, folder=folder, on_run=on_run)
+    with ExitStack() as stack:
+        folder = None
+        if out is not None:
+            line = _command_for(job, names, repeat, out, _MAX_QUOTED_PUZZLE)
+            folder = stack.enter_context(closing(Folder(out, "compare", line)))
+        found = compare_job(job, names, repeat, folder=folder, on_run=on_run)
+    return with_shrunk(found, job, names, repeat) if shrink else found
 
 
-def option_words(job: Job, models: Solvers, repeat: int, out: str | os.PathLike[str]) -> list[str]:
+def with_shrunk(
+    found: Comparison, job: Job, models: Solvers, repeat: int, emit: Emit = ignore
+) -> Comparison:
+    """Only the models in the dispute try each smaller puzzle, and then all run on the smallest."""
+    if found.verdict is not Verdict.DISAGREE:
+        return found
+    disputing = {name: models[name] for each in found.disputes for name in each.models}
+    if len(disputing) == 1:  # On a smaller puzzle, it may take a second model to show the fault.
+        sound = [run.model for run in found.runs if run.answered and run.model not in disputing]
+        disputing |= {name: models[name] for name in sound[:1]}
+    smallest, tries = found, count(1)
+    # Many tries are harder than the puzzle, and would each use up the whole limit.
+    enough = 2 + 5 * max(run.seconds.total for run in found.runs if run.model in disputing)
+    limits = replace(job.limits, seconds=min(enough, job.limits.seconds or inf))
+
+    def shows_fault(puzzle: Puzzle) -> bool:
+        nonlocal smallest
+        emit(Progress(f"shrinking {smallest.puzzle.describe()}", next(tries), None))
+        trial = compare_job(replace(job, puzzle=puzzle, limits=limits), disputing, repeat)
+        smallest = trial if trial.verdict is Verdict.DISAGREE else smallest
+        return smallest is trial
+
+    small = replace(job, puzzle=shrunk(job.puzzle, shows_fault))
+    if smallest is not found and len(disputing) < len(models):
+        by_all = compare_job(small, models, repeat)
+        smallest = by_all if by_all.verdict is Verdict.DISAGREE else smallest
+    return replace(found, shrunk=replace(smallest, command=_command_for(small, models, repeat)))
+
+
+def option_words(job: Job, models: Solvers, repeat: int, out: FilePath | None) -> list[str]:
     """The options of `queenslab compare` that make these runs, but for the puzzle and the task."""
     return command_options(
         models=",".join(models),
@@ -79,9 +116,12 @@ def option_words(job: Job, models: Solvers, repeat: int, out: str | os.PathLike[
     )
 
 
-def _command_for(puzzle: Puzzle, words: Sequence[str]) -> str:
+def _command_for(
+    job: Job, models: Solvers, repeat: int, out: FilePath | None = None, longest: float = inf
+) -> str:
+    puzzle, words = job.puzzle, ["--task", job.task, *option_words(job, models, repeat, out)]
     text = json.dumps({key: value for key, value in puzzle.to_json().items() if value})
-    if puzzle.is_empty or len(text) > _MAX_QUOTED_PUZZLE:
+    if puzzle.is_empty or len(text) > longest:
         source = str(puzzle.n) if puzzle.is_empty else "PUZZLE"
         return shlex.join(["queenslab", "compare", source, *words])
     return f"echo {shlex.quote(text)} | {shlex.join(['queenslab', 'compare', '-', *words])}"

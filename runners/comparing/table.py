@@ -34,6 +34,10 @@ class Comparison(Plain):
     runs: tuple[Run, ...]
     """Every run, repeats included, in the order that they ran."""
     disputes: tuple[Dispute, ...]
+    shrunk: "Comparison | None" = None
+    """If asked for: the comparison on the smallest puzzle found that shows a disagreement."""
+    command: str | None = None
+    """Of a shrunk comparison: the command line that repeats it."""
 
     def _repr_html_(self) -> str:
         title = f"{self.task} {self.puzzle.describe()}: {conclusion(self)}"

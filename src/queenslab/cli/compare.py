@@ -21,7 +21,13 @@ from queenslab.core.answers import Task
 from queenslab.errors import InputError
 from queenslab.models.registry import TEACHING_MODELS
 from queenslab.notations import write_json
-from queenslab.runners.comparing.race import check_request, compare_job, option_words, solvers_named
+from queenslab.runners.comparing.race import (
+    check_request,
+    compare_job,
+    option_words,
+    solvers_named,
+    with_shrunk,
+)
 from queenslab.runners.comparing.tour import TourStop, tour, who_won_where
 from queenslab.runners.isolation.events import Progress
 from queenslab.runners.isolation.limits import Limits
@@ -47,6 +53,9 @@ def command(
     ] = ",".join(TEACHING_MODELS),
     repeat: Annotated[int, Option(metavar="K", help="Runs of each model.")] = 1,
     fundamental: options.Fundamental = False,
+    shrink: Annotated[
+        bool, Option("--shrink", help="Cut a disagreement down to a small puzzle that shows it.")
+    ] = False,
     time_limit: options.TimeLimit = DEFAULT_SECONDS,
     memory_limit: options.MemoryLimit = DEFAULT_MEMORY_MB,
     threads: Annotated[int, Option(help="Threads for each run.", rich_help_panel="Search")] = 1,
@@ -82,6 +91,12 @@ def command(
             if not to.as_json:
                 print_comparison(stream, stop.title, comparisons[-1])
                 keep_so_far(stream)
+            if shrink:
+                with Bar(estimate=False) as bar:
+                    comparisons[-1] = with_shrunk(comparisons[-1], job, names, repeat, bar)
+            if (small := comparisons[-1].shrunk) and not to.as_json:
+                print_comparison(stream, "Shrunk", small)
+                print(f"To repeat it: {printable(small.command or '')}", file=stream)
         if to.as_json:
             named = zip(stops, comparisons, strict=True)
             write_json(stream, {"comparisons": [{"name": s.title} | c.to_json() for s, c in named]})
@@ -95,6 +110,8 @@ def command(
         note(f"saved {counted(len(folder.added), 'run')} in {out}{reused}")
     verdicts = {comparison.verdict for comparison in comparisons}
     if Verdict.DISAGREE in verdicts:
+        if not shrink:
+            note("Add --shrink to find a small puzzle that shows the disagreement.")
         return Exit.WRONG
     is_confirmed = len(comparisons) == len(stops) and Verdict.UNCONFIRMED not in verdicts
     return Exit.ANSWERED if is_confirmed else Exit.NO_ANSWER

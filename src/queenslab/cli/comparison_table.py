@@ -37,7 +37,8 @@ def print_comparison(stream: TextIO, title: str, comparison: Comparison) -> None
     console = plain_console(stream)
     heading = f"{comparison.task} {comparison.puzzle.describe()}"
     console.print(f"{title}: {heading}" if title else heading, style="bold")
-    if comparison.puzzle.n <= 12 and not comparison.puzzle.is_empty:
+    largest = _MAX_DRAWN_ROWS if comparison.command else 12
+    if comparison.puzzle.n <= largest and not comparison.puzzle.is_empty:
         console.print(format_board(comparison.puzzle))
     _print_table(console, comparison)
     for line in reasons(comparison):

@@ -48,6 +48,7 @@ def test_data_in_prose_is_refused_with_its_line(line, nearest):
         "n=8\nBlocked squares:\nd5 e8",
         "n=8\nb4\ngesperrt: (0,0)",
         "n=8\nqueens: b4\ngesperrt: (0,0)",
+        "n=8\nb4\nqueens: dee five",
         "n=8\navoid: a1 a2 a3 a4",
         "n=8\nf8 g7 h6: e5 d4 c3 a2",
         "blokced: a1\nletting n = 8",

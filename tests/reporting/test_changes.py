@@ -5,7 +5,7 @@ import pytest
 
 from queenslab import InputError, report_changes
 from queenslab.cli.app import main
-from queenslab.core.answers import Status, Task
+from queenslab.core.answers import Seconds, Status, Task
 from support.made_up_runs import MACHINE, run, save, series
 from support.product import cli_json
 
@@ -19,19 +19,31 @@ def changed(tmp_path):
     return compared
 
 
-def test_the_ratio_is_a_geometric_mean_with_an_interval(changed):
-    before = series({"a": [1] * 40, "b": [1, 1, 1], "c": [2]})
-    after = series({"a": [0.125, 0.5] * 20, "b": [0.5, 1, 2], "c": [6]})
-    a, b, c = changed(before, after).changes
+def test_the_ratio_is_a_geometric_mean_and_the_verdict_follows_its_interval(changed):
+    before = series({"a": [1] * 40, "b": [1, 1, 1], "c": [2], "d": [1, 1], "e": [1, 1]})
+    after = series({"a": [0.125, 0.5] * 20, "b": [0.5, 1, 2], "c": [6], "d": [3, 3], "e": [1, 1]})
+    a, b, c, d, _ = changed(before, after).changes
     assert (a.ratio, b.ratio, c.ratio) == pytest.approx((0.25, 1, 3))
-    assert 0.19 < a.interval[0] < 0.22 and 0.28 < a.interval[1] < 0.33  # 0.25 * exp(±0.215)
-    assert (b.interval, c.interval) == ((0.5, 2), None)
-    assert (a.verdict, b.verdict, c.verdict) == ("better", "level", "worse")
+    assert b.interval[0] < 1 < b.interval[1] and c.interval is None
+    assert d.interval == pytest.approx((3 / 1.21, 3 * 1.21))
+    assert [each.verdict for each in (a, b, c, d)] == ["better", "level", "level", "worse"]
 
 
-def test_a_change_below_the_clocks_noise_is_level(changed):
-    (each,) = changed(series({"a": [0.0002] * 20}), series({"a": [0.0001] * 20})).changes
-    assert (each.ratio, each.verdict) == (pytest.approx(0.5), "level")
+@pytest.mark.parametrize(
+    ("models", "wall", "cpu"), [("a", 1.3, 1), ("a", 2.5, 1), ("a", 1.3, 1.3), ("abc", 2, 2)]
+)
+def test_a_slower_machine_is_no_change(changed, models, wall, cpu):
+    before = series(dict.fromkeys(models, [1] * 30))
+    after = [replace(each, seconds=Seconds(0, wall, cpu)) for each in before]
+    assert {each.verdict for each in changed(before, after).changes} == {"level"}
+
+
+@pytest.mark.parametrize(("needed", "cpu"), [(0.5, 2), (8, 10)])
+def test_a_time_out_without_a_core_or_near_the_limit_is_no_loss(changed, needed, cpu):
+    after = [run("a", 8, "timeout", seconds=Seconds(0, 10, cpu)), run("a", 9, "skipped")]
+    made = changed(series({"a": [needed, 9]}), after)
+    assert made.changes[0].lost == ()
+    assert any("the machine's drift: 2" in warning for warning in made.warnings)
 
 
 def test_won_and_lost_puzzles_are_listed_and_kept_out_of_the_ratio(changed):

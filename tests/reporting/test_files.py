@@ -3,6 +3,7 @@ import re
 import subprocess
 import sys
 from dataclasses import replace
+from itertools import combinations
 from xml.etree import ElementTree
 
 import matplotlib
@@ -14,12 +15,13 @@ from queenslab.cli.app import main
 from queenslab.core.answers import Status, Task
 from queenslab.errors import InputError
 from queenslab.reporting.figures.styles import FAINT, spotlights, styles_for
-from queenslab.reporting.publishing import report
+from queenslab.reporting.publishing import report, report_changes
+from queenslab.reporting.scores.groups import grouped
 from queenslab.runners.isolation.limits import Limits
 from queenslab.runners.store.records import RUNS_FILE
 from support.browser import open_page
 from support.made_up_runs import MACHINE, board, run, save, series, sweep
-from support.product import cli_json
+from support.product import ROOT, cli_json
 from support.programs import require_program
 
 HOSTILE = [
@@ -68,16 +70,16 @@ def test_the_report_leads_with_agreement_and_winners(full):
     lead = full.markdown.read_text("utf-8").split("\n## Phase")[0]
     assert "cheat is disqualified" in lead
     assert "solve n=10: cheat calls it impossible" in lead
-    assert (
-        "| solve: empty boards | textbook | level: csp; sat | 3 of 4 | 7.75 s | sat | 1.39" in lead
-    )
+    assert "| solve: empty boards | csp (3 of 4, 7.75 s) | not separated from sat |" in lead
+    assert "| 2 | sat | textbook \\#2 | 2 | 10.8 s |" in lead
     assert (full.verdict, full.disqualified, full.runs) == ("disagree", ("cheat",), 61)
 
 
 def test_the_report_has_its_tables_and_how_to_reproduce_it(full):
     text = full.markdown.read_text("utf-8")
-    assert "| virtual best solver |  | 3 | 7.00 s | too few puzzles | 1.00 s | 3.50 s | un" in text
+    assert "| virtual best solver | 3 | 7.00 s | too few puzzles | 1.00 s | 3.50 s | un" in text
     assert "| cheat **disqualified** |  |" in text
+    assert "the best of all the models." in text
     assert "| n=10 | 6.00 s | time-out |" in text
     assert re.search(r"\| completions \| 20 \| 49 \| 7 \| 9\.0 \| .* \| 10 \|", text)
     assert "queenslab bench demo --out here" in text
@@ -122,6 +124,50 @@ def test_a_crowd_is_drawn_a_few_at_a_time(models, shown):
     assert set(approaches) <= set(lit[0])
 
 
+@pytest.mark.slow
+def test_the_first_screen_is_true_to_the_scores(tmp_path):
+    made = report(ROOT / "reports" / "approaches", out=tmp_path)
+    with made.scores_csv.open(encoding="utf-8") as file:
+        jobs = grouped(csv.DictReader(file), lambda row: f"{row['task']}: {row['group']}")
+    lines = made.markdown.read_text("utf-8").split("## Rankings")[0].splitlines()
+    for job, rows in jobs.items():
+        (said,) = [line for line in lines if line.startswith(f"| {job} |")]
+        best = min(rows, key=lambda row: (-int(row["solved"]), float(row["par2"])))
+        assert f"| {job} | {best['label']} ({best['solved']} of {best['puzzles']}," in said
+        assert ("clear of" in said.split("|")[3]) == (best["ahead_of_next"] == "true")
+        for above, below in combinations(rows, 2):
+            solved = int(below["solved"]) >= int(above["solved"])
+            assert not (solved and float(below["par2"]) < float(above["par2"]))
+
+
+def test_no_host_or_folder_is_published(tmp_path):
+    details = {
+        "environment": replace(MACHINE, host="secret"),
+        "command": "queenslab bench '/home/secret name/a.toml' --scheduler tcp://secret:8786",
+        "reason": 'File "C:\\Users\\secret\\m.py", line 3',
+    }
+    models = ["/home/secret/m.py", "/home/secret/old/m.py", "sat:command=/opt/secret/kissat"]
+    records = series(dict.fromkeys(models, (1, "error")), **details)
+    folder = save(tmp_path / "runs", records)
+    assert {row["model"] for row in rows_of(report(folder, out=tmp_path / "out"))} == {
+        *("m.py", "m.py (2)", "sat:command=kissat")
+    }
+    changes = report_changes(folder, folder, tmp_path / "out" / "changes").changes
+    assert sorted(each.model for each in changes) == models
+    for path in (tmp_path / "out").rglob("*.*"):
+        assert "secret" not in path.read_text("utf-8"), path
+
+
+def test_seeds_and_sizes_get_their_figures(tmp_path):
+    records = [run("sat", 8, 0.01 * seed, seed=seed) for seed in range(1, 9)] + sweep([7, 8])
+    records += [
+        replace(x, puzzle=replace(x.puzzle, n=40, id=f"40-{x.puzzle.id}")) for x in sweep([7, 8])
+    ]
+    figures = {x.stem.split("-")[0]: texts(x) for x in report(save(tmp_path, records)).figures}
+    assert "share of seeds (log scale)" in figures["seeds"]
+    assert {"n=20", "n=40", "given queens over n"} <= set(figures["transitions"])
+
+
 def test_the_csv_has_every_run(full):
     rows = rows_of(full)
     assert len(rows) == full.runs
@@ -163,13 +209,13 @@ def test_names_stay_text_in_markdown(hostile):
 
 def test_names_stay_text_in_figures_and_make_no_paths(hostile):
     assert {figure.parent for figure in hostile.figures} == {hostile.html.parent / "figures"}
-    assert set(SHOWN) <= set(texts(hostile.figures[0]))
+    assert set(SHOWN) <= set(texts(hostile.figures[1]))
 
 
 def test_names_are_not_formulas_in_the_csv(hostile):
     rows = rows_of(hostile)
     assert [row["model"] for row in rows[::2]] == [SHOWN[0], f"'{SHOWN[1]}", SHOWN[2]]
-    assert (rows[0]["puzzle"], rows[0]["host"]) == ("'-1+1", "'@<img src=x>")
+    assert rows[0]["puzzle"] == "'-1+1"
 
 
 def test_the_same_runs_give_the_same_bytes_in_any_order_and_process(tmp_path):
@@ -177,7 +223,7 @@ def test_the_same_runs_give_the_same_bytes_in_any_order_and_process(tmp_path):
     with matplotlib.rc_context({"lines.linewidth": 9, "text.usetex": True}):
         ours = report(save(tmp_path / "ours", records))
     theirs = cli_json("report", save(tmp_path / "theirs", records[::-1]))
-    assert (theirs["verdict"], theirs["runs"], len(theirs["figures"])) == ("agree", 10, 4)
+    assert (theirs["verdict"], theirs["runs"], len(theirs["figures"])) == ("agree", 10, 5)
     for path in ours.html, ours.markdown, *ours.figures:
         twin = tmp_path / "theirs" / path.relative_to(tmp_path / "ours")
         assert path.read_bytes() == twin.read_bytes()
@@ -193,7 +239,7 @@ def test_figures_stay_small_however_many_the_runs(tmp_path):
     ("records", "figures"),
     [
         (series({"a": [1]}), []),
-        (series({"a": [0], "b": [0]}, limits=Limits()), []),
+        (series({"a": [0], "b": [0]}, limits=Limits()), ["par2"]),
         (series({"a": ["timeout"] * 2, "b": ["error"] * 2}), ["time"]),
         (series({"a": ["error"] * 2}, limits=Limits()), ["time"]),
         (series({"a": ["unsupported"] * 2}), []),
@@ -222,7 +268,7 @@ def test_warnings_reach_the_terminal_and_both_pages(tmp_path, capsys):
 
 @pytest.mark.parametrize("kind", ["svg", "pdf", "png"])
 def test_old_figures_go_and_the_users_copies_stay(tmp_path, kind):
-    (old,) = report(save(tmp_path, series({"a": [1], "b": [2]})), figures=kind).figures
+    (old,) = report(save(tmp_path, series({"a": [1], "b": [2]})), figures=kind).figures[:1]
     mine = old.with_stem(f"{old.stem}-final")
     mine.write_bytes(old.read_bytes())
     report(save(tmp_path, series({"a": ["error"]})), figures=kind)
@@ -231,7 +277,7 @@ def test_old_figures_go_and_the_users_copies_stay(tmp_path, kind):
 
 def test_figures_for_a_paper_are_a_column_wide_with_no_title(tmp_path):
     folder = save(tmp_path, series({"sat:solver=glucose4": [1], "b": [2]}))
-    (png,), (pdf,) = (report(folder, figures=kind).figures for kind in ("png", "pdf"))
+    (png,), (pdf,) = (report(folder, figures=kind).figures[:1] for kind in ("png", "pdf"))
     assert imread(png).shape[1] == 3.3 * 300
     assert b"/MediaBox [ 0 0 237.6 " in pdf.read_bytes() and b"Type3" not in pdf.read_bytes()
     words = subprocess.check_output([require_program("pdftotext"), pdf, "-"], text=True)
@@ -313,7 +359,7 @@ def test_a_report_of_real_runs(tmp_path):
     assert main(["bench", str(suite), "--out", str(tmp_path / "out")]) == 0
     made = report(tmp_path / "out")
     assert (made.runs, made.verdict, made.warnings) == (4, "agree", ())
-    assert kinds(made) == ["build", "cactus", "profile", "time"]
+    assert kinds(made) == ["build", "cactus", "par2", "profile", "time"]
 
 
 def test_the_command_loads_no_heavy_library_until_it_runs():

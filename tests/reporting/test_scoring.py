@@ -16,8 +16,8 @@ RACE = {"a": [1, 2, "timeout", "skipped"], "b": [4, 1, 6, "memory"]}
 
 
 def contest_of(records):
-    (section,) = Results(records).sections
-    return section.whole
+    (group,) = Results(records).groups
+    return group
 
 
 def table_of(records):
@@ -96,57 +96,55 @@ def test_thread_counts_and_edited_files_are_separate_solvers():
     assert names == ["a (2 threads)", "a (1 thread)", "m.py (file x)", "m.py (file y)"]
 
 
-def test_only_groups_with_the_same_task_and_models_are_pooled():
+def test_each_task_on_each_group_is_a_job():
     records = [
         *(run(m, board(n, group=group), 1) for m in "ab" for n, group in [(8, "x"), (9, "y")]),
         run("a", board(10, group="z"), 1),
         run("a", board(10, group="z"), 1, task=Task.COUNT, count=724),
         run("a", board(10, group="z"), 1, task=Task.COUNT, count=92, fundamental=True),
     ]
-    assert [(each.whole.task, each.whole.name) for each in Results(records).sections] == [
-        ("solve", "x; y"),
+    assert [(each.task, each.name) for each in Results(records).groups] == [
+        ("solve", "x"),
+        ("solve", "y"),
         ("solve", "z"),
         ("count", "z"),
         ("count (fundamental)", "z"),
     ]
 
 
-def test_leaders_by_size():
-    group = contest_of(series(RACE))
-    assert scoring.leaders_by_size(group, "ab") == [(("a",), 8, 8), (("b",), 9, 10), ((), 11, 11)]
+def test_more_puzzles_solved_outrank_a_lower_par2():
+    records = [run("a", 8, took, repeat=k) for k, took in enumerate([9, 9, "timeout"])]
+    records += [run("b", 8, took, repeat=k) for k, took in enumerate([0.1, "timeout"])]
+    assert [solver for solver, _, _ in scores(records)] == ["a", "b"]
 
 
 @pytest.mark.parametrize(
-    ("a", "b", "best"),
+    ("a", "b", "is_clear"),
     [
-        ([1, 1, 1, 1, 1, 1], [9, 0.5, 0.5, 0.5, 0.5, 0.5], "ab"),  # Ahead on one of six.
-        ([1, 1, 1, 1, 1, 1], [9, 1, 1, 1, 1, 1], "ab"),
-        ([0.0001] * 20, [0.0009] * 20, "ab"),  # Below the clock's noise.
-        ([1] * 20, [1.05] * 20, "ab"),
-        ([1], [3], "a"),
-        ([1] * 12, [2] * 11 + [0.5], "a"),
-        ([1, "timeout", "skipped", "skipped"], [3, "timeout", "skipped", "skipped"], "a"),
-        (["timeout"], ["error"], ""),
+        ([1, 1, 1, 1, 1, 1], [9, 0.5, 0.5, 0.5, 0.5, 0.5], False),  # Ahead on one of six.
+        ([1, 1, 1, 1, 1, 1], [9, 1, 1, 1, 1, 1], False),
+        ([1] * 20, [1.05] * 20, False),
+        ([1], [3], False),
+        ([1] * 12, [2] * 11 + [0.5], True),
+        ([1, 1, "timeout", "skipped"], [3, 3, "timeout", "skipped"], True),
+        (["timeout"] * 3, ["error"] * 3, False),
     ],
 )
-def test_a_winner_is_named_only_where_the_data_separate_it(a, b, best):
+def test_a_lead_is_clear_only_where_the_data_separate_it(a, b, is_clear):
     records = series({"a": a, "b": b})
-    assert scoring.leaders(table_of(records), contest_of(records).scored) == tuple(best)
+    assert scoring.leads(table_of(records), contest_of(records).scored) == [is_clear]
 
 
-def test_a_difference_within_the_spread_of_the_repeats_decides_nothing():
-    times = {"a": [1, 2, 3], "b": [2.5, 2.6, 2.7]}
-    records = [run(m, 8, took, repeat=k) for m in times for k, took in enumerate(times[m])]
-    assert scoring.leaders(table_of(records), contest_of(records).scored) == ("a", "b")
+def test_quartiles_show_the_spread_over_seeds():
+    (score,) = table_of([run("a", 8, took, seed=took) for took in range(1, 6)])
+    assert score.quartiles == scoring.virtual_best([score]).quartiles == [2, 3, 4]
 
 
-def test_textbook_and_tuned_models_are_ranked_apart_and_auto_against_neither():
-    names = ["auto", "bitmask", "csp", "lookahead:sets=off", "mine.py", "sat"]
-    assert Results(series(dict.fromkeys(names, (1,)))).solver_names.categories(names) == {
-        "textbook": ["csp", "mine.py", "sat"],
-        "tuned": ["bitmask", "lookahead:sets=off", "mine.py"],
-        "chooser": ["auto", "mine.py"],
-    }
+def test_counters_of_one_library_get_no_warning():
+    records = [
+        run(model, 8, 1, effort={"conflicts": 4}) for model in ("sat", "sat:encoding=ladder")
+    ]
+    assert Results(records, Measure("conflicts")).warnings == ()
 
 
 def test_a_counter_ranks_the_models_that_keep_it():
@@ -160,8 +158,8 @@ def test_a_counter_ranks_the_models_that_keep_it():
     (group,) = results.groups
     table = scoring.ranking(group.ranked, group.scored)
     assert [(each.solver, each.par2) for each in table] == [("b", 4), ("a", 45), ("c", 91)]
-    (warning,) = results.warnings
-    assert "do not compare across libraries" in warning and warning.endswith("none: d.")
+    mixed, left_out = results.warnings
+    assert "do not compare across libraries" in mixed and left_out.endswith("no conflicts: d.")
 
 
 def test_cpu_time_ranks_apart_from_wall_time():
@@ -183,7 +181,7 @@ def test_puzzles_of_one_seed_are_one_piece_of_evidence():
     puzzles = [sample(level, seed) for level in range(10) for seed in range(3)]
     records = [run(model, each, took) for each in puzzles for model, took in [("a", 1), ("b", 2)]]
     instances, table = contest_of(records).scored, table_of(records)
-    assert scoring.sign_test_of(*table, instances) == scoring.SignTest(wins=3, losses=0, units=3)
+    assert scoring.log_ratios([(1, 2)] * 30, instances) == pytest.approx([math.log(2)] * 3)
     assert scoring.par2_intervals(table, instances) == [None, None]
 
 

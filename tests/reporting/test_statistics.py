@@ -1,5 +1,4 @@
 import math
-from itertools import product
 
 import numpy as np
 import pytest
@@ -34,16 +33,15 @@ def test_wilson_intervals(hits, trials, interval):
     assert statistics.wilson_interval(hits, trials) == pytest.approx(interval, abs=1e-4)
 
 
-@pytest.mark.parametrize(("wins", "losses"), [(0, 0), (1, 0), (5, 5), (9, 1), (2, 7), (12, 0)])
-def test_the_sign_test_matches_tossing_every_coin(wins, losses):
-    tosses = list(product((1, -1), repeat=wins + losses))
-    as_lopsided = sum(abs(sum(toss)) >= abs(wins - losses) for toss in tosses)
-    assert statistics.sign_test(wins, losses) == pytest.approx(as_lopsided / len(tosses))
-
-
-def test_the_sign_test_takes_large_samples():
-    two_sigma = math.erfc(math.sqrt(2))
-    assert statistics.sign_test(20_200, 19_800) == pytest.approx(two_sigma, abs=0.001)
+# Student's table, two-sided at 95%.
+@pytest.mark.parametrize(
+    ("free", "t"), [(1, 12.706), (2, 4.303), (3, 3.182), (5, 2.571), (10, 2.228), (120, 1.980)]
+)
+def test_the_paired_interval_is_students(free, t):
+    logs = np.arange(free + 1) / 100
+    margin = t * logs.std(ddof=1) / math.sqrt(free + 1)
+    low, high = np.log(statistics.paired_ratio(logs.tolist())) - logs.mean()
+    assert (low, high) == pytest.approx((-margin, margin), rel=0.002)
 
 
 def test_the_bootstrap_matches_the_normal_interval_of_a_large_sample():

@@ -125,7 +125,7 @@ def test_setting_up_pasting_copying_and_the_answer(address):
         assert parse_puzzle(page.input_value("#copied")) == Puzzle(4, [(0, 1)], [(3, 0)])
 
         press(page, "Get a puzzle")
-        page.fill("#pasted", "n=8\nqueens: <img src=x onerror=alert(1)>")
+        page.fill("#pasted", "<img src=x onerror=f>")
         press(page, "Read it")
         expect(page.locator("#error")).to_contain_text("<img")
         assert (page.locator("img").count(), board(page)) == (0, (1,))

@@ -123,13 +123,20 @@ def refuse_what_matters(skipped: Iterable[Line], n: int) -> None:
         is_slip = is_slip or bool(SQUARE.match(value.strip()))
         is_slip = is_slip and nearest_statement(label) not in (None, "queens")
         is_slip = is_slip or (not value and statement_named(label) not in (None, "queens"))
+        is_named = line.is_inside and line.text.startswith("queens:") and number is None
         words = words_of(line.text)
         is_rule = (
             len(words) > 3
             and "www" in line.shape.replace("g", "w")
             and not _PARTS.isdisjoint(words)
         )
-        if is_slip or is_rule or _CLOSED.search(line.text) or holds_squares(line.text, n):
+        if (
+            is_slip
+            or is_named
+            or is_rule
+            or _CLOSED.search(line.text)
+            or holds_squares(line.text, n)
+        ):
             raise not_understood(line, label)
 
 

@@ -1,10 +1,12 @@
 """Reports on one folder of records, or two. Importing this loads no plotting library."""
 
 import os
+from dataclasses import replace
 from pathlib import Path
 from typing import Literal, get_args
 
 from queenslab.errors import InputError, require_one_of
+from queenslab.reporting.scores.anonymous import Anonymiser
 from queenslab.reporting.scores.measures import measure_named
 from queenslab.reporting.written import Report
 from queenslab.runners.store.labels import read_labels
@@ -36,18 +38,18 @@ def report(
     from queenslab.reporting.pages.spreadsheet import run_rows
     from queenslab.reporting.pages.summary import summary, title_of
 
-    results = Results(records, chosen, read_labels(Path(directory)))
-    parts, scored = (
-        [*summary(results), *Sections(results), *appendix(results)],
-        list(scores(results)),
-    )
+    hide = Anonymiser(records)
+    records[:] = map(hide, records)
+    results = Results(records, chosen, hide.labels(read_labels(Path(directory))))
+    parts = [*summary(results), *Sections(results), *appendix(results)]
+    scored = list(scores(results))
     rows, tables = [row for own, _ in scored for row in own], [table for _, table in scored]
     return Report(
         **write_pages(folder, title_of(results), parts, results.styles, figures),
         **write_numbers(folder, run_rows(results), rows, tables),
         runs=len(records),
         verdict=results.verdict,
-        disqualified=tuple(sorted(results.judgement.wrong)),
+        disqualified=tuple(sorted(hide.real[model] for model in results.judgement.wrong)),
         warnings=results.warnings,
     )
 
@@ -68,8 +70,9 @@ def report_changes(
     from queenslab.reporting.pages.changes import Changes
     from queenslab.reporting.pages.files import write_numbers, write_pages
 
-    labels = read_labels(Path(before)) | read_labels(Path(after))
-    changes = Changes(old, new, chosen, labels)
+    hide = Anonymiser([*old, *new])
+    labels = hide.labels(read_labels(Path(before)) | read_labels(Path(after)))
+    changes = Changes(list(map(hide, old)), list(map(hide, new)), chosen, labels)
     if not changes.found:
         raise InputError(f"{before} and {after} have no model, puzzle and task in common")
     title = (
@@ -82,9 +85,9 @@ def report_changes(
         ),
         runs=len(old) + len(new),
         verdict=changes.verdict,
-        disqualified=changes.disqualified,
+        disqualified=tuple(hide.real[model] for model in changes.disqualified),
         warnings=changes.warnings,
-        changes=changes.found,
+        changes=tuple(replace(each, model=hide.real[each.model]) for each in changes.found),
         differences=changes.differences,
     )
 

@@ -12,9 +12,10 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from queenslab.core.answers import Status
 from queenslab.reporting.figures import canvas
-from queenslab.reporting.figures.styles import FAINT, Style
+from queenslab.reporting.figures.styles import FAINT, Style, styles_for
 from queenslab.reporting.scores.groups import Group, InstanceRuns, ending, limits_in_sight, runs_of
 from queenslab.reporting.scores.measures import Measure, main_counter
+from queenslab.reporting.scores.ranking import ranking
 from queenslab.reporting.scores.statistics import quantile, wilson_interval
 from queenslab.reporting.scores.transitions import ConstraintSweep
 
@@ -92,11 +93,39 @@ def phase_transition(sweep: ConstraintSweep, styles: Mapping[str, Style]) -> Fig
         rest[-1].set_ylabel(textwrap.fill(rest[-1].get_ylabel(), 22))
     for (_, level, look), axes in product(marks, [top, *rest[bool(failures) :]]):
         axes.axvline(level, **look)
+    shown = [*sweep.levels, *(level for _, level, _ in marks)]
+    _whole_number_axis(rest[-1], _constraints(sweep), shown)
+    return figure
+
+
+def transitions_by_size(sweeps: Sequence[ConstraintSweep]) -> Figure:
+    """Against constraints over n. The cost is that of the best model that met every size."""
+    styles, group = styles_for(f"n={sweep.n:09}" for sweep in sweeps), sweeps[0].group
+    looks = {sweep.n: styles[f"n={sweep.n:09}"] for sweep in sweeps}
+    best = [x.solver for x in ranking(group.ranked, group.scored)]
+    shared = [name for name in best if all(name in sweep.group.ranked for sweep in sweeps)][:1]
+    keys = canvas.model_keys({f"n={n:,}": style for n, style in looks.items()})
+    figure, axes = canvas.panels([2.0] * (1 + len(shared)), keys)
+    for sweep in sweeps:
+        levels = {level / sweep.n: instances for level, instances in sweep.levels.items()}
+        decided = ((x[Status.SOLVED], x.total() - x[Status.UNKNOWN]) for x in sweep.tallies)
+        shares = [solved / total if total else math.nan for solved, total in decided]
+        axes[0].plot(list(levels), shares, **canvas.pen(looks[sweep.n]))
+        for solver in shared:
+            _draw_curve(axes[1], solver, levels, looks[sweep.n], group.measure)
+    axes[0].set(ylim=(-0.05, 1.05), yticks=[0, 0.5, 1], ylabel="share solvable")
+    axes[0].yaxis.set_major_formatter(PercentFormatter(1))
+    for solver in shared:
+        title = f"{group.measure.noun} of {canvas.label(solver, 20)}"
+        canvas.measure_axis(axes[1], "y", group.measure, title)
+    axes[-1].set_xlabel(f"{_constraints(sweeps[0])} over n")
+    return figure
+
+
+def _constraints(sweep: ConstraintSweep) -> str:
     puzzle = sweep.instances[0].puzzle
     family = "diagonals" if "diagonals" in puzzle.parameters else puzzle.family
-    title = _CONSTRAINTS.get(family, "constraints")
-    _whole_number_axis(rest[-1], title, [*sweep.levels, *(level for _, level, _ in marks)])
-    return figure
+    return _CONSTRAINTS.get(family, "constraints")
 
 
 def _counters(group: Group) -> dict[str, Measure]:
@@ -138,7 +167,13 @@ def _draw_measure(
         _draw_failures(axes[0], failures, styles)
 
 
-def _draw_curve(axes: Axes, solver: str, levels: Levels, style: Style, measure: Measure) -> None:
+def _draw_curve(
+    axes: Axes,
+    solver: str,
+    levels: Mapping[Any, Sequence[InstanceRuns]],
+    style: Style,
+    measure: Measure,
+) -> None:
     points, bar_levels, bar_ends = [], [], []
     for level, instances in canvas.thinned(list(levels.items()), 60):
         if values := [measure.of(run) for run in runs_of(solver, instances)]:

@@ -1,4 +1,4 @@
-"""Figures that rank the solvers: cactus plot, performance profile, PAR-2, and build time."""
+"""Figures that set solvers side by side: cactus, profile, PAR-2, seeds and build time."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -11,8 +11,7 @@ from queenslab.reporting.figures import canvas
 from queenslab.reporting.figures.styles import Style
 from queenslab.reporting.scores.costs import Cost
 from queenslab.reporting.scores.groups import Group, limits_in_sight
-from queenslab.reporting.scores.ranking import Score, profile
-from queenslab.reporting.scores.statistics import Interval
+from queenslab.reporting.scores.ranking import Score, par2_intervals, profile
 
 _ROW_HEIGHT = 0.38
 _MARKERS_ON_A_LINE = 8
@@ -56,17 +55,39 @@ def performance_profile(
 def par2_scores(
     group: Group,
     table: Sequence[Score],
-    intervals: Sequence[Interval | None],
+    ahead: Sequence[bool],
     styles: Mapping[str, Style],
 ) -> Figure:
     figure, (axes,) = canvas.panels([_ROW_HEIGHT * len(table)], {})
+    intervals = par2_intervals(table, group.scored)
     for row, (score, interval) in enumerate(zip(table, intervals, strict=True)):
         style = styles[score.solver]
+        if any(ahead[row : row + 1]):
+            axes.axhline(row + 0.3, color="black", linewidth=0.8)
         if interval:
             axes.plot(interval, [row, row], color=style.colour, linewidth=2)
         axes.plot(score.par2, row, color=style.colour, marker=style.marker or "|", markersize=8)
     canvas.measure_axis(axes, "x", group.measure, f"mean PAR-2, in {group.measure.noun}")
-    _name_rows(axes, [(each.solver, group.measure.text(each.par2)) for each in table])
+    total, text = len(group.scored), group.measure.text
+    _name_rows(axes, [(x.solver, f"{x.solved:,} of {total:,}, {text(x.par2)}") for x in table])
+    return figure
+
+
+def survival(group: Group, table: Sequence[Score], styles: Mapping[str, Style]) -> Figure:
+    """On log-log axes, as in Gomes, Selman, Crato and Kautz's study of heavy tails (2000)."""
+    keys = canvas.model_keys({each.solver: styles[each.solver] for each in table})
+    figure, (axes,) = canvas.panels([3.0], keys)
+    for score in table:
+        costs, total = sorted(score.samples), len(score.samples)
+        points = [(cost, 1 - done / total) for done, cost in enumerate(costs) if cost < math.inf]
+        if points := [*canvas.thinned(points[:-50], 100), *points[-50:]]:
+            look = canvas.pen(styles[score.solver])
+            look["markevery"] = _marked(len(points))
+            axes.plot(*zip(*points, strict=True), drawstyle="steps-pre", **look)
+    canvas.measure_axis(axes, "x", group.measure, group.measure.noun)
+    lowest = 0.7 / max(len(score.samples) for score in table)
+    axes.set(yscale="log", ylim=(lowest, 1.2), ylabel="share of seeds (log scale)")
+    canvas.log_ticks(axes.yaxis)
     return figure
 
 
@@ -90,7 +111,7 @@ def _name_rows(axes: Axes, rows: Sequence[tuple[str, str]]) -> None:
     """Names go above their rows, since beside them long ones would leave no room to draw."""
     across = axes.get_yaxis_transform()
     for row, (name, value) in enumerate(rows):
-        axes.text(0, row - 0.25, canvas.label(name, 50), transform=across, fontsize=canvas.SMALL)
+        axes.text(0, row - 0.25, canvas.label(name, 44), transform=across, fontsize=canvas.SMALL)
         axes.text(1, row - 0.25, value, transform=across, fontsize=canvas.SMALL, ha="right")
     for row in range(0, len(rows), 2):
         axes.axhspan(row - 0.7, row + 0.3, color="#f4f4f4", linewidth=0, zorder=0)

@@ -8,7 +8,7 @@ from queenslab._util.text import some, span
 from queenslab.reporting.pages.document import Cell, Commands, Heading, Paragraph, Part, Table
 from queenslab.reporting.pages.results import Results
 from queenslab.reporting.scores.groups import grouped
-from queenslab.reporting.scores.measures import NOISE_SECONDS, NOISE_SHARE, TIME
+from queenslab.reporting.scores.measures import DRIFT_WITHIN, TIME
 from queenslab.reporting.scores.statistics import RESAMPLES
 from queenslab.reporting.scores.transitions import sweeps_of
 
@@ -22,16 +22,14 @@ _METHOD = (
     " sum: over repeats, then over puzzles. Every run without an answer scores twice the time"
     " limit, whether it timed out, ran out of memory, failed, gave up, was skipped or was"
     " unsupported. A model that supports none of a group's puzzles is not ranked in that group.",
+    "A lead is clear if the 95% paired t interval for the geometric mean of two models' PAR-2"
+    " ratios, on the puzzles that either solved, lies wholly on the leader's side of 1. For times"
+    f" it is first widened by a factor of {DRIFT_WITHIN}, for drift of the machine. It is not"
+    " corrected for testing several pairs.",
     f"Intervals for PAR-2 are percentile bootstrap intervals from {RESAMPLES:,} resamples of the"
     " puzzles. Those of one family, size and seed, or from one file, may extend one another, and"
-    " are resampled and tested as one set. The sign test leaves out ties, and is not corrected for"
-    " picking the two best models or for testing several groups. Both treat the puzzles as a"
-    " sample: for a chosen list, such as a series of sizes, they describe that list only.",
-    f"Times tie if they differ by less than {NOISE_SECONDS * 1000:g} ms, {NOISE_SHARE:.0%}, or the"
-    " range of either model's repeats. One model is ahead of another if the sign test gives p of"
-    " 0.05 or less, or if it wins on most of the puzzles that either solved and loses on none."
-    " Textbook approaches are ranked apart from tuned models, one's own models with both, and auto"
-    " with neither, since it runs one of them.",
+    " count as one. For a chosen list of puzzles, such as a series of sizes, intervals describe"
+    " that list only.",
 )
 _COUNTER = (
     "These scores are by a counter, not by time. A run without an answer scores twice the largest"
@@ -98,5 +96,5 @@ def _environments(results: Results) -> Table:
     ]
     days = sorted({record.finished_at[:10] for record in results.records if record.finished_at})
     when = f" Dates (UTC): {span(days[0], days[-1])}." if days else ""
-    columns = ("Host", "Runs", "Hardware", "System", "Libraries")
+    columns = ("Machine", "Runs", "Hardware", "System", "Libraries")
     return Table(f"Where the runs were made.{when}", columns, sorted(rows), numeric=(1,))

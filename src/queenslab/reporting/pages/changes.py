@@ -23,7 +23,7 @@ from queenslab.reporting.pages.document import (
 )
 from queenslab.reporting.pages.results import Results
 from queenslab.reporting.pages.score_tables import figures
-from queenslab.reporting.pages.summary import agreement, evidence
+from queenslab.reporting.pages.summary import agreement
 from queenslab.reporting.scores.groups import InstanceRuns, ending
 from queenslab.reporting.scores.measures import Measure
 from queenslab.reporting.scores.pairing import (
@@ -35,12 +35,12 @@ from queenslab.reporting.scores.pairing import (
     paired_models,
     question,
 )
-from queenslab.reporting.scores.ranking import MIN_UNITS_FOR_INTERVAL
 from queenslab.reporting.scores.solvers import labelled, short_name
 from queenslab.runners.judge import Verdict
 from queenslab.runners.store.records import Record
 
 _MAX_ROWS = 100
+_LISTS = "changed_answers", "newly_solved", "lost"
 
 
 class Changes:
@@ -56,18 +56,14 @@ class Changes:
         self._named = {names[each.model]: each for each in models}
         self._studies = {BEFORE: Results(before, measure), AFTER: Results(after, measure)}
         self.styles, self.differences = styles_for(self._named), tuple(differences(models))
-        self.found = tuple(each.change() for each in models)
+        self.found = tuple(each.change(models) for each in models)
         self.disqualified = tuple(sorted(self._studies[AFTER].judgement.wrong))
 
     @property
     def verdict(self) -> Verdict:
         """A wrong answer that both sides share is no change, but must not pass."""
-        if (
-            any(x.changed_answers for x in self.found)
-            or self._studies[AFTER].verdict is Verdict.DISAGREE
-        ):
-            return Verdict.DISAGREE
-        return self._studies[AFTER].verdict
+        is_changed = any(each.changed_answers for each in self.found)
+        return Verdict.DISAGREE if is_changed else self._studies[AFTER].verdict
 
     @property
     def warnings(self) -> tuple[str, ...]:
@@ -76,6 +72,10 @@ class Changes:
             paired = sum(len(pair.runs[side]) for x in self._named.values() for pair in x.pairs)
             if alone := len(results.records) - paired:
                 found[f"Runs with no partner are left out: {alone:,}."].append(side)
+            models = self._named.values()
+            if lucky := sum(len(x.solved_only(side)) - len(x.gained(side)) for x in models):
+                text = f"Solved on this side alone, perhaps by the machine's drift: {lucky:,}."
+                found[text].append(side)
             for warning in results.warnings:
                 found[warning].append(side)
         return tuple(
@@ -88,9 +88,7 @@ class Changes:
             yield Notice("warning", "Compare these runs with care.", self.warnings)
         for side, title in (AFTER, "Newly solved"), (BEFORE, "No longer solved"):
             yield Heading(title)
-            pairs = [
-                (name, x) for name, each in self._named.items() for x in each.solved_only(side)
-            ]
+            pairs = [(name, x) for name, each in self._named.items() for x in each.gained(side)]
             rows: list[list[Cell]] = [
                 [SolverCell(name), question(x), *map(partial(_cost, x), SIDES)] for name, x in pairs
             ]
@@ -101,9 +99,7 @@ class Changes:
             caption = "Any of these may explain a change."
             yield Table(caption, ("", "Before", "After"), self.differences)
         else:
-            yield Paragraph(
-                "Nothing that is recorded: the machines, software and limits are the same."
-            )
+            yield Paragraph("Nothing that is recorded.")
 
     def _answers(self) -> Iterator[Part]:
         yield Heading("Changed answers")
@@ -129,17 +125,16 @@ class Changes:
                 each.verdict,
                 "" if each.ratio is None else times(each.ratio),
                 span(*map(times, each.interval)) if each.interval else "",
-                f"{len(each.timed):,}",
-                evidence(each.ranking[0], each.ranking[1], each.timed) if each.timed else "",
+                f"{each.puzzles:,}",
             ]
-            for name, each in self._named.items()
+            for name, each in zip(self._named, self.found, strict=True)
         ]
         yield Table(
             f"The ratio of {self._measure.noun} is a geometric mean, over the puzzles that got"
-            " the same answer both times. Under 1 is better. Its interval is the 95% bootstrap"
-            f" interval, or the whole range for fewer than {MIN_UNITS_FOR_INTERVAL} puzzles or"
-            " sets. A model is level unless the puzzles, one by one, change beyond the noise.",
-            ("Model", "Verdict", "Ratio", "Interval", "Puzzles", "Better on"),
+            " the same answer both times. Under 1 is better. Its 95% interval also allows for drift"
+            " of the whole machine. Level means that the data show no change: the interval has 1 in"
+            " it, or one puzzle gives none.",
+            ("Model", "Verdict", "Ratio", "Interval", "Puzzles"),
             rows,
             numeric=(2, 3, 4),
         )
@@ -201,10 +196,7 @@ class Changes:
                 "ratio": each.ratio,
                 "ratio_low": low,
                 "ratio_high": high,
-                **{
-                    key: len(getattr(each, key))
-                    for key in ("changed_answers", "newly_solved", "lost")
-                },
+                **{key: len(getattr(each, key)) for key in _LISTS},
             }
 
     def paper_table(self) -> Table:
@@ -213,9 +205,9 @@ class Changes:
                 short_name(name),
                 figures(each.ratio),
                 span(*map(figures, each.interval or (None, None))),
-                f"{len(each.timed):,}",
+                f"{each.puzzles:,}",
             ]
-            for name, each in self._named.items()
+            for name, each in zip(self._named, self.found, strict=True)
         ]
         caption = f"{self._measure.noun}, after over before"
         return Table(caption, ("Model", "Ratio", "Interval", "Puzzles"), rows, numeric=(1, 2, 3))
@@ -228,9 +220,5 @@ def _cost(pair: InstanceRuns, side: str) -> str:
 
 
 def _listing(rows: Sequence[Sequence[Cell]]) -> Table:
-    caption = (
-        f"The first {_MAX_ROWS} of {len(rows):,}; report.csv has all."
-        if len(rows) > _MAX_ROWS
-        else f"{len(rows):,} in all."
-    )
+    caption = f"{len(rows):,} in all." + " report.csv has the rest." * (len(rows) > _MAX_ROWS)
     return Table(caption, ("Model", "Question", "Before", "After"), rows[:_MAX_ROWS])

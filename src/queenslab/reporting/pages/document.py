@@ -44,6 +44,7 @@ class SolverCell:
 
     name: str
     remark: str = ""
+    detail: str = ""
 
 
 Cell = str | SolverCell
@@ -81,16 +82,13 @@ Part = Heading | Paragraph | Notice | Table | Picture | Commands
 def to_html(
     title: str, parts: Sequence[Part], styles: Mapping[str, Style], svgs: Mapping[str, bytes]
 ) -> str:
-    return (
-        _templates()
-        .get_template("report.html")
-        .render(
-            title=title,
-            runs=[(kind.__name__, list(alike)) for kind, alike in groupby(parts, key=type)],
-            sections=[part for part in parts if isinstance(part, Heading) and part.level == 2],
-            styles=styles,
-            svgs={name: base64.b64encode(svg).decode() for name, svg in svgs.items()},
-        )
+    template = _templates().get_template("report.html")
+    return template.render(
+        title=title,
+        runs=[(kind.__name__, list(alike)) for kind, alike in groupby(parts, key=type)],
+        sections=[part for part in parts if isinstance(part, Heading) and part.level == 2],
+        styles=styles,
+        svgs={name: base64.b64encode(svg).decode() for name, svg in svgs.items()},
     )
 
 
@@ -114,7 +112,8 @@ def _templates() -> jinja2.Environment:
 
 def _markdown_text(cell: Cell) -> str:
     if isinstance(cell, SolverCell):
-        return _markdown_text(cell.name) + (f" **{cell.remark}**" if cell.remark else "")
+        remark = f" **{cell.remark}**" if cell.remark else ""
+        return _markdown_text(cell.name) + remark + (f" ({cell.detail})" if cell.detail else "")
     text = _MARKDOWN_SYNTAX.sub(r"\\\g<0>", printable(cell).strip())
     return re.sub(r"^(\d+)(?=[.)] )", r"\1\\", text)  # Or it would open a numbered list.
 

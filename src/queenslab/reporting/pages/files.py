@@ -28,10 +28,9 @@ def write_pages(
         paths = {each: save_figures(folder / FIGURES_FOLDER, each, drawn[each]) for each in drawn}
     except OSError as error:
         raise InputError(f"cannot write {error.filename}: {error.strerror}") from None
+    page = document.to_html(title, parts, styles, drawn["svg"])
     return {
-        "html": _write(
-            folder / "report.html", document.to_html(title, parts, styles, drawn["svg"])
-        ),
+        "html": _write(folder / "report.html", page),
         "markdown": _write(folder / "report.md", document.to_markdown(title, parts)),
         "figures": tuple(paths[kind]),
     }

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from queenslab.reporting.figures.styles import NEUTRAL, styles_for
 from queenslab.reporting.pages.document import SolverCell
-from queenslab.reporting.scores.groups import sections_of
+from queenslab.reporting.scores.groups import groups_of
 from queenslab.reporting.scores.measures import TIME, Measure
 from queenslab.reporting.scores.ranking import VIRTUAL_BEST
 from queenslab.reporting.scores.solvers import SolverNames
@@ -25,10 +25,9 @@ class Results:
         self.records, self.measure = records, measure
         self.judgement = judge_records(records)
         self.solver_names = SolverNames(records, self.judgement.wrong, labels or {})
-        self.sections = sections_of(records, self.solver_names, measure)
-        self.groups = [group for section in self.sections for group in section.groups]
+        self.groups = groups_of(records, self.solver_names, measure)
         self.styles = styles_for(self.solver_names.models) | {VIRTUAL_BEST: NEUTRAL}
-        self.warnings = warnings_about(records, self.sections, measure)
+        self.warnings = warnings_about(records, self.groups, measure)
         self.verdicts = Counter(ruling.verdict for ruling in self.judgement.rulings)
         self.open_disputes = [
             (ruling, dispute)

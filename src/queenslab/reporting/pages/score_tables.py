@@ -6,12 +6,13 @@ from collections.abc import Iterator
 from queenslab._util.text import three_figures
 from queenslab.reporting.pages.document import Table
 from queenslab.reporting.pages.results import Results
-from queenslab.reporting.scores.ranking import par2_intervals, ranking
-from queenslab.reporting.scores.solvers import KINDS, short_name
+from queenslab.reporting.scores.ranking import leads, par2_intervals, ranking
+from queenslab.reporting.scores.solvers import short_name
 
 COLUMNS = (
     *("task", "group", "model", "label", "kind", "measure", "puzzles", "solved"),
     *("par2", "par2_low", "par2_high", "lower_quartile", "median", "upper_quartile"),
+    *("rank", "ahead_of_next"),
 )
 
 
@@ -21,31 +22,20 @@ def scores(results: Results) -> Iterator[tuple[list[dict[str, object]], Table]]:
     unit = f" ({'s' if measure.name == 'time' else 'CPU s' if measure.is_time else measure.name})"
     for group in results.groups:
         table = ranking(group.ranked, group.scored)
-        table.sort(key=lambda each: KINDS.index(solver_names.kind(each.solver)))
-        rows, cells = [], []
+        ahead = [*leads(table, group.scored), None]
+        rows: list[dict[str, object]] = []
+        cells = []
         for each, interval in zip(table, par2_intervals(table, group.scored), strict=True):
             name, quartiles = each.solver, [x if x < math.inf else None for x in each.quartiles]
-            names = (
-                group.task,
-                group.name,
-                solver_names.models[name],
-                name,
-                solver_names.kind(name),
-                measure.name,
-            )
-            numbers = (
-                len(group.scored),
-                each.solved,
-                each.par2,
-                *(interval or [None] * 2),
-                *quartiles,
-            )
-            rows.append(dict[str, object](zip(COLUMNS, (*names, *numbers), strict=True)))
+            names = group.task, group.name, solver_names.models[name], name, solver_names.kind(name)
+            counts = measure.name, len(group.scored), each.solved, each.par2
+            values = *names, *counts, *(interval or [None] * 2), *quartiles, len(rows) + 1
+            rows.append(dict[str, object](zip(COLUMNS, (*values, ahead[len(rows)]), strict=True)))
             shown = (figures(x) for x in (each.par2, quartiles[1]))
             cells.append([short_name(name), f"{each.solved:,}/{len(group.scored):,}", *shown])
         if table:
             columns = "Model", "Solved", f"PAR-2{unit}", f"Median{unit}"
-            yield rows, Table(f"{group.task}: {group.name}", columns, cells, numeric=(1, 2, 3))
+            yield rows, Table(group.title, columns, cells, numeric=(1, 2, 3))
 
 
 def figures(number: float | None) -> str:

@@ -1,7 +1,8 @@
-"""A section for each section: the figures and tables that apply to it."""
+"""The body of a report: each job's ranking, and then the figures and tables that apply."""
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 
 from matplotlib.figure import Figure
@@ -14,14 +15,15 @@ from queenslab.reporting.pages import tables
 from queenslab.reporting.pages.document import Heading, Paragraph, Part, Picture
 from queenslab.reporting.pages.results import Results
 from queenslab.reporting.scores.costs import cost_of
-from queenslab.reporting.scores.groups import Group, Section, grouped
-from queenslab.reporting.scores.ranking import Score, par2_intervals, ranking, virtual_best
+from queenslab.reporting.scores.groups import Group, grouped
+from queenslab.reporting.scores.ranking import Score, leads, ranking, virtual_best
 from queenslab.reporting.scores.solvers import CHOOSER
 from queenslab.reporting.scores.transitions import ConstraintSweep, is_size_series, sweeps_of
 from queenslab.runners.isolation.limits import Limits
 
 _MAX_TABLE_SIZES = 60
 _NOTABLE_SHARE = 0.05
+_MIN_SEEDS, _MAX_TAILS = 3, 6
 _TIMES = (
     "Points are medians over all runs, and bars span their quartiles. A strip above them"
     " marks any run that gave no answer, and a line stops where half or more gave none."
@@ -35,8 +37,11 @@ _CAPTIONS = {
     " lower is better. A line that ends early left the rest unsolved.",
     "profile": "The share of puzzles that each model solves within a factor of the best model on"
     " that puzzle. The left edge shows how often it is the best, the right how much it solves.",
-    "par2": "Mean PAR-2, with 95% bootstrap intervals. They show how"
-    " much a score depends on the choice of puzzles; overlap does not mean a tie.",
+    "par2": "A rule marks a clear lead. Bars, where the puzzles are enough, are 95% bootstrap"
+    " intervals.",
+    "seeds": "The share of seeds that cost at least this much. A light tail falls ever more"
+    " steeply, and a heavy one goes on as a straight line. Unsolved seeds end a line early.",
+    "transitions": "At each size, the share of decided puzzles that are solvable, and their cost.",
     "build": "The share of each model's time that goes into building it, before any search.",
 }
 
@@ -47,41 +52,43 @@ class Sections:
         self._names: set[str] = set()
 
     def __iter__(self) -> Iterator[Part]:
+        yield Heading("Rankings")
+        for group in self._results.groups:
+            yield from self._ranking(group)
         sweeps = [sweep for group in self._results.groups for sweep in sweeps_of(group)]
         for task, own in grouped(sweeps, lambda sweep: sweep.group.task).items():
             yield from self._transitions(task, sorted(own, key=lambda each: (each.name, each.n)))
-        for section in self._results.sections:
-            yield from self._section(section)
+        for group in self._results.groups:
+            yield from self._section(group)
 
-    def _section(self, section: Section) -> Iterator[Part]:
-        results, whole = self._results, section.whole
-        table = ranking(whole.ranked, whole.scored)
-        order = [score.solver for score in table] or list(whole.ranked)
-        yield Heading(f"{whole.task.capitalize()}: {whole.name}")
-        yield Paragraph(_setting(whole))
-        series = [group for group in section.groups if is_size_series(group)]
-        for group in series:
-            for styles in spotlights(results.styles, group.ranked):
-                title = f"{results.measure.noun[0].upper()}{results.measure.noun[1:]} against n"
-                yield self._picture(
-                    "time", title, group, partial(curves.against_size, group, styles)
-                )
+    def _section(self, group: Group) -> Iterator[Part]:
+        results, is_series = self._results, is_size_series(group)
+        table = ranking(group.ranked, group.scored)
+        order = [score.solver for score in table] or list(group.ranked)
+        yield Heading(f"{group.task.capitalize()}: {group.name}")
+        yield Paragraph(_setting(group))
+        title = f"{results.measure.noun[0].upper()}{results.measure.noun[1:]} against n"
+        for lit in spotlights(results.styles, group.ranked) if is_series else ():
+            yield self._picture("time", title, group, partial(curves.against_size, group, lit))
         if table:
-            yield from self._ranking(whole, table)
-        if table and len(section.groups) > 1:
-            yield tables.scores_by_group(results, section, order)
-        for group in series:
-            if len(group.by_size) <= _MAX_TABLE_SIZES:
-                yield tables.medians_by_size(results, group, order)
+            yield from self._tails(group)
+            yield from self._scores(group, table)
+        if is_series and len(group.by_size) <= _MAX_TABLE_SIZES:
+            yield tables.medians_by_size(results, group, order)
         yield Heading("Runs and their costs", 3)
-        yield tables.endings(results, whole, list(dict.fromkeys([*order, *whole.solvers])))
+        yield tables.endings(results, group, list(dict.fromkeys([*order, *group.solvers])))
         if order:
-            yield from self._costs(whole, order)
+            yield from self._costs(group, order)
 
     def _transitions(self, task: str, sweeps: Sequence[ConstraintSweep]) -> Iterator[Part]:
         yield Heading(f"Phase transition: {task}")
         yield tables.halfway_points(sweeps)
         yield Paragraph(_CAPTIONS["transition"])
+        for name, sizes in grouped(sweeps, lambda sweep: sweep.name).items():
+            if len({sweep.n for sweep in sizes}) > 1:
+                draw = partial(curves.transitions_by_size, sizes)
+                file, caption = self._name("transitions", name), _CAPTIONS["transitions"]
+                yield Picture(file, f"Phase transitions: {name}", caption, draw)
         for sweep in sweeps:
             title = f"Phase transition: {sweep.name}, n={sweep.n:,}"
             sampled = [len(instances) for instances in sweep.levels.values()]
@@ -90,15 +97,31 @@ class Sections:
                 name = self._name("transition", sweep.name, str(sweep.n))
                 yield Picture(name, title, caption, partial(curves.phase_transition, sweep, styles))
 
-    def _ranking(self, group: Group, table: Sequence[Score]) -> Iterator[Part]:
+    def _ranking(self, group: Group) -> Iterator[Part]:
+        table = ranking(group.ranked, group.scored)
+        ahead = leads(table, group.scored)
+        if table:
+            yield Heading(group.title, 3)
+            yield tables.ranks(self._results, group, table, ahead)
+        if len(table) > 1 and table[0].solved:
+            draw = partial(rankings.par2_scores, group, table, ahead, self._results.styles)
+            yield self._picture("par2", "Ranking", group, draw)
+
+    def _tails(self, group: Group) -> Iterator[Part]:
+        """A figure for each puzzle that was run with several seeds, or one for all of many."""
+        seeded = [x for x in group.scored if len(x.by_seed(group.ranked[0])) >= _MIN_SEEDS]
+        parts = [(x.puzzle.label, [x]) for x in seeded]
+        for name, own in parts if len(parts) <= _MAX_TAILS else [("all puzzles together", seeded)]:
+            for lit in spotlights(self._results.styles, group.ranked):
+                draw = partial(rankings.survival, group, ranking(group.ranked, own), lit)
+                yield self._picture("seeds", "Spread over seeds", replace(group, name=name), draw)
+
+    def _scores(self, group: Group, table: Sequence[Score]) -> Iterator[Part]:
         styles, kind = self._results.styles, self._results.solver_names.kind
         # `auto` would only repeat the line of what it chose.
         rivals = [each for each in table if kind(each.solver) != CHOOSER] or table
         best = [virtual_best(rivals)] if len(rivals) > 1 else []
-        with_best = [*best, *table]
-        intervals = par2_intervals(with_best, group.scored)
-        is_solved = any(score.solved for score in table)
-        if is_solved and len(group.scored) > 1:
+        if table[0].solved and len(group.scored) > 1:
             copies = spotlights(styles, [name for name in group.ranked if kind(name) != CHOOSER])
             for lit in copies:
                 draw = partial(rankings.cactus, group, [*best, *rivals], lit)
@@ -106,11 +129,9 @@ class Sections:
             for lit in copies if best else ():
                 draw = partial(rankings.performance_profile, group, rivals, lit)
                 yield self._picture("profile", "Performance profile", group, draw)
-        if is_solved and best and intervals[0]:
-            draw = partial(rankings.par2_scores, group, with_best, intervals, styles)
-            yield self._picture("par2", "PAR-2", group, draw)
         yield Heading("Scores", 3)
-        yield tables.scores(self._results, group, with_best, intervals)
+        whom = "all the models" + (" but auto, which runs one of them" * (len(rivals) < len(table)))
+        yield tables.scores(self._results, group, table, best, whom)
 
     def _costs(self, group: Group, order: Sequence[str]) -> Iterator[Part]:
         costs = {solver: cost_of(solver, group.instances) for solver in order}

@@ -15,45 +15,33 @@ def run_rows(results: Results) -> Iterator[dict[str, object]]:
 
 
 def _row(record: Record, ruling: Ruling, disqualified: bool) -> dict[str, object]:
-    puzzle = record.puzzle
+    puzzle, seconds = record.puzzle, _same(record.seconds, "build", "solve", "cpu")
     return {
         "suite": record.suite,
         "group": puzzle.group,
         "puzzle": puzzle.label,
         "puzzle_id": puzzle.id,
-        "family": puzzle.family,
-        "n": puzzle.n,
-        "constraints": puzzle.constraints,
+        **_same(puzzle, "family", "n", "constraints"),
         "puzzle_seed": puzzle.seed,
-        "task": record.task,
-        "fundamental": record.fundamental,
-        "model": record.model,
-        "answered_by": record.answered_by,
-        "repeat": record.repeat,
-        "seed": record.seed,
-        "threads": record.threads,
+        **_same(record, "task", "fundamental", "model", "answered_by", "repeat", "seed", "threads"),
         "time_limit": record.limits.seconds,
         "memory_limit_mb": record.limits.memory_mb,
-        "outcome": record.outcome,
-        "status": record.status,
-        "count": record.count,
-        "at_least": record.at_least,
+        **_same(record, "outcome", "status", "count", "at_least"),
         "verdict": ruling.verdict,
         "wrong": record.model in ruling.wrong,
         "disqualified": disqualified,
-        "build_seconds": None if record.skipped else record.seconds.build,
-        "solve_seconds": None if record.skipped else record.seconds.solve,
-        "cpu_seconds": None if record.skipped else record.seconds.cpu,
+        **{f"{part}_seconds": None if record.skipped else x for part, x in seconds.items()},
         "peak_memory_mb": record.peak_memory_mb,
         "size": _counters(record.size),
         "effort": _counters(record.effort),
         "reason": record.reason,
         "host": record.environment.host,
-        "concurrent": record.concurrent,
-        "finished_at": record.finished_at,
-        "reduced": record.reduced,
-        "model_version": record.model_version,
+        **_same(record, "concurrent", "finished_at", "reduced", "model_version"),
     }
+
+
+def _same(thing: object, *names: str) -> dict[str, object]:
+    return {name: getattr(thing, name) for name in names}
 
 
 def _counters(counters: Mapping[str, int]) -> str:

@@ -1,25 +1,17 @@
-"""The head of a report: whether everyone agreed, and who wins where."""
+"""The head of a report: whether everyone agreed, and who is first in each job."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
-from queenslab._util.text import counted, some, span, times
+from queenslab._util.text import counted, some
 from queenslab.reporting.pages.document import Cell, Heading, Notice, Paragraph, Part, Table
 from queenslab.reporting.pages.results import Results
-from queenslab.reporting.scores.groups import Group, InstanceRuns, identity, task_name
-from queenslab.reporting.scores.ranking import (
-    Score,
-    leaders,
-    leaders_by_size,
-    ranking,
-    sign_test_of,
-    units_of,
-)
-from queenslab.reporting.scores.solvers import CHOOSER, short_name
-from queenslab.reporting.scores.transitions import is_size_series
+from queenslab.reporting.scores.groups import Group, identity, task_name
+from queenslab.reporting.scores.ranking import Score, is_ahead, ranking
+from queenslab.reporting.scores.solvers import TEXTBOOK, short_name
 from queenslab.runners.judge import Verdict
 
 _MAX_DETAILS = 10
-_MAX_STRETCHES = 12
 
 
 def title_of(results: Results) -> str:
@@ -37,39 +29,36 @@ def summary(results: Results) -> Iterator[Part]:
     yield from agreement(results)
     if results.warnings:
         yield Notice("warning", "Compare these runs with care.", results.warnings)
-    yield Heading("Who wins where")
-    categories = [
-        (group, *each) for group in results.groups for each in _categories(results, group)
-    ]
+    yield from _first_places(results)
+
+
+def _first_places(results: Results) -> Iterator[Part]:
+    rows = []
+    for group in results.groups:
+        table = ranking(group.ranked, group.scored)
+        textbook = [x for x in table if results.solver_names.kind(x.solver) == TEXTBOOK]
+        apart = _first(results, group, textbook) if 1 < len(textbook) < len(table) else ["", ""]
+        rows.append([group.title, *_first(results, group, table), *apart])
+    columns = ["Job", "First", "Its lead", "First textbook approach", "Its lead"]
+    width = 5 if any(row[3] for row in rows) else 3
+    yield Heading("Who is first")
     yield Table(
-        f"PAR-2 is the mean {results.measure.noun}, with a penalty for each unsolved run. A winner"
-        " has the lowest, and is also ahead of every rival puzzle by puzzle. Otherwise the best are"
-        " level, and the figures are for the first named. The ratio is the runner-up's PAR-2 over"
-        " the winner's. The last column has a two-sided sign test.",
-        (
-            "Puzzles",
-            "Among",
-            "Winner",
-            "Solved",
-            "PAR-2",
-            "Runner-up",
-            "Ratio of PAR-2",
-            "Ahead of it on",
-        ),
-        [_winner_row(results, *each) for each in categories],
-        numeric=(3, 4, 6),
+        f"By puzzles solved, and then by PAR-2: the mean {results.measure.noun}, with a penalty for"
+        " each unsolved run. A lead is clear if a paired test separates the first from the second.",
+        columns[:width],
+        [row[:width] for row in rows],
     )
-    if rows := [row for each in categories for row in _size_rows(results, *each)]:
-        caption = "The same at each size that was run."
-        yield Table(caption, ("Puzzles", "Among", "n", "Winner"), rows, numeric=(2,))
 
 
-def _categories(results: Results, group: Group) -> Iterable[tuple[str, list[str]]]:
-    """`auto` alone has nothing to win."""
-    categories = results.solver_names.categories(group.ranked)
-    if len(categories) > 1 and len(categories.get(CHOOSER, ())) == 1:
-        del categories[CHOOSER]
-    return categories.items()
+def _first(results: Results, group: Group, table: Sequence[Score]) -> list[Cell]:
+    if not (table and table[0].solved):
+        return ["none solved" if table else "nothing to score", ""]
+    first, lead = table[0], "no other model is ranked"
+    for second in table[1:2]:
+        words = "clear of" if is_ahead(first, second, group.scored) else "not separated from"
+        lead = f"{words} {short_name(second.solver)}"
+    solved = f"{first.solved:,} of {len(group.scored):,}, {results.measure.text(first.par2)}"
+    return [replace(results.cell(first.solver), detail=solved), lead]
 
 
 def _agreement_line(results: Results) -> str:
@@ -108,46 +97,3 @@ def agreement(results: Results) -> Iterator[Notice]:
 def _first_few(lines: Sequence[str]) -> list[str]:
     rest = len(lines) - _MAX_DETAILS
     return [*lines[:_MAX_DETAILS], *([f"and {rest:,} more"] if rest > 0 else [])]
-
-
-def _winner_row(results: Results, group: Group, kind: str, category: list[str]) -> list[Cell]:
-    table = ranking(category, group.scored)
-    best = leaders(table, group.scored)
-    row: list[Cell] = [f"{group.task}: {group.name}", kind]
-    if not best:
-        return [*row, "none solved" if table else "nothing to score", *[""] * 5]
-    first, *rivals = sorted(table, key=lambda score: score.solver != best[0])
-    row += [_winner(results, best), f"{first.solved:,} of {len(first.medians):,}"]
-    row.append(results.measure.text(first.par2))
-    if not rivals:
-        return [*row, "no rival", "", ""]
-    second, least = rivals[0], results.measure.least
-    ratio = times(max(second.par2, least) / max(first.par2, least))
-    return [*row, results.cell(second.solver), ratio, evidence(first, second, group.scored)]
-
-
-def _winner(results: Results, best: Sequence[str]) -> Cell:
-    if len(best) > 1:
-        return f"level: {some(map(short_name, best), 4)}"
-    return results.cell(best[0]) if best else "none solved"
-
-
-def evidence(one: Score, other: Score, instances: Sequence[InstanceRuns]) -> str:
-    result = sign_test_of(one, other, instances)
-    units = counted(result.units, "puzzle" if len(units_of(instances)) == len(instances) else "set")
-    p_value = "p < 0.001" if result.p_value < 0.001 else f"p = {result.p_value:.3f}"
-    return f"{result.wins:,} of {units}, behind on {result.losses:,}; {p_value}"
-
-
-def _size_rows(
-    results: Results, group: Group, kind: str, category: list[str]
-) -> Iterator[list[Cell]]:
-    if len(category) < 2 or not is_size_series(group):
-        return
-    stretches, puzzles = leaders_by_size(group, category), f"{group.task}: {group.name}"
-    if len(stretches) > _MAX_STRETCHES:
-        sizes = span(f"{stretches[0][1]:,}", f"{stretches[-1][2]:,}")
-        yield [puzzles, kind, sizes, f"the lead changes {len(stretches) - 1:,} times"]
-        return
-    for best, low, high in stretches:
-        yield [puzzles, kind, span(f"{low:,}", f"{high:,}"), _winner(results, best)]

@@ -9,10 +9,10 @@ from queenslab.core.answers import Status
 from queenslab.reporting.pages.document import Cell, Table
 from queenslab.reporting.pages.results import Results
 from queenslab.reporting.scores.costs import Cost
-from queenslab.reporting.scores.groups import Group, InstanceRuns, Section, ending, runs_of
-from queenslab.reporting.scores.ranking import Score, ranking
-from queenslab.reporting.scores.solvers import KINDS
-from queenslab.reporting.scores.statistics import Interval, quantile
+from queenslab.reporting.scores.groups import Group, InstanceRuns, ending, runs_of
+from queenslab.reporting.scores.ranking import Score, par2_intervals
+from queenslab.reporting.scores.solvers import TEXTBOOK
+from queenslab.reporting.scores.statistics import quantile
 from queenslab.reporting.scores.transitions import ConstraintSweep
 
 Row = list[Cell]
@@ -28,58 +28,56 @@ _ENDINGS = {
 }
 
 
-def scores(
-    results: Results, group: Group, table: Sequence[Score], intervals: Sequence[Interval | None]
-) -> Table:
-    text, kinds = (
-        results.measure.text,
-        {name: results.solver_names.kind(name) for name in group.solvers},
+def ranks(results: Results, group: Group, table: Sequence[Score], ahead: Sequence[bool]) -> Table:
+    kinds = [results.solver_names.kind(score.solver) for score in table]
+    verdicts = [*("clear" if each else "not separated" for each in ahead), ""]
+    rows: list[Row] = [
+        [
+            str(place),
+            results.cell(score.solver),
+            f"{kind} #{kinds[:place].count(kind)}" if kind == TEXTBOOK else kind,
+            f"{score.solved:,}",
+            results.measure.text(score.par2),
+            verdict,
+        ]
+        for place, (score, kind, verdict) in enumerate(zip(table, kinds, verdicts, strict=True), 1)
+    ]
+    wrong = sorted(results.solver_names.disqualified.intersection(group.solvers))
+    rows += [["", results.cell(name), *[""] * 4] for name in wrong]
+    solved = f"Solved, of {len(group.scored):,}"
+    columns = "Rank", "Model", "Kind", solved, "PAR-2", "Lead on the next"
+    return Table(
+        "Not separated does not mean equal: these puzzles do not settle the order.",
+        columns,
+        rows,
+        numeric=(0, 3, 4),
     )
-    order = ["", *KINDS]
+
+
+def scores(
+    results: Results, group: Group, table: Sequence[Score], best: Sequence[Score], rivals: str
+) -> Table:
+    text, table = results.measure.text, [*best, *table]
     rows: list[Row] = [
         [
             results.cell(score.solver),
-            kinds.get(score.solver, ""),
             f"{score.solved:,}",
             text(score.par2),
             span(*map(text, interval)) if interval else "too few puzzles",
             *map(text, score.quartiles),
         ]
-        for score, interval in zip(table, intervals, strict=True)
+        for score, interval in zip(table, par2_intervals(table, group.scored), strict=True)
     ]
-    rows.sort(key=lambda row: order.index(str(row[1])))
-    rows += [
-        [results.cell(name), *[""] * 7]
-        for name in kinds
-        if name in results.solver_names.disqualified
-    ]
-    solved, quartiles = (
-        f"Solved, of {len(group.scored):,}",
-        ("Lower quartile", "Median", "Upper quartile"),
-    )
+    solved = f"Solved, of {len(group.scored):,}"
     return Table(
-        f"Scores, in {results.measure.noun}. The median and quartiles are over all puzzles, with"
-        " the unsolved as the worst. The virtual best solver takes the best model on each puzzle.",
-        ("Model", "Kind", solved, "Mean PAR-2", "95% interval", *quartiles),
+        f"Scores, in {results.measure.noun}. The median and quartiles are over all puzzles and"
+        " seeds, with the unsolved as the worst."
+        + (
+            f" The virtual best solver takes, on each puzzle, the best of {rivals}." if best else ""
+        ),
+        ("Model", solved, "PAR-2", "95% interval", "Lower quartile", "Median", "Upper quartile"),
         rows,
-        numeric=range(2, 8),
-    )
-
-
-def scores_by_group(results: Results, section: Section, order: Sequence[str]) -> Table:
-    text = results.measure.text
-    columns = [
-        {
-            each.solver: f"{text(each.par2)} ({each.solved:,} of {len(each.medians):,})"
-            for each in ranking(group.ranked, group.scored)
-        }
-        for group in section.groups
-    ]
-    return Table(
-        "Mean PAR-2 in each group, and the puzzles solved.",
-        ("Model", *(group.name for group in section.groups)),
-        [[results.cell(name), *(column.get(name, "") for column in columns)] for name in order],
-        numeric=range(1, len(columns) + 1),
+        numeric=range(1, 7),
     )
 
 
@@ -125,9 +123,8 @@ def _cost_cells(cost: Cost) -> list[str]:
     ]
 
 
-def medians_by_size(results: Results, group: Group, order: Sequence[str]) -> Table:
+def medians_by_size(results: Results, group: Group, names: Sequence[str]) -> Table:
     """Whichever are fewer, sizes or models, go across."""
-    names = [name for name in order if name in group.ranked]
     grid = [[_median(name, instances) for instances in group.by_size.values()] for name in names]
     sizes = [f"n={n:,}" for n in group.by_size]
     rows: list[Row]

@@ -1,7 +1,6 @@
 """Sorts records into fair comparisons.
 
 An instance is one task on one puzzle. A group is the instances that a suite puts under one heading.
-A section is the groups of one task that had the same models, and so may be pooled.
 """
 
 from collections import defaultdict
@@ -59,11 +58,10 @@ class InstanceRuns:
     def par2(self, solver: str) -> float:
         return fmean(self.measure.of(x) if x.answered else self.penalty for x in self.runs[solver])
 
-    def noise(self, solver: str) -> float:
-        """The clock's, or the range of the repeats if that is more."""
-        repeats = grouped((run for run in self.runs[solver] if run.answered), lambda run: run.seed)
-        values = [[*map(self.measure.of, own)] for own in repeats.values()]
-        return max([self.measure.noise(self.par2(solver)), *(max(x) - min(x) for x in values)])
+    def by_seed(self, solver: str) -> list[float]:
+        """The median of each seed's repeats."""
+        seeds = grouped(self.runs[solver], lambda run: run.seed).values()
+        return [quantile(map(self.measure.of, runs), 0.5) for runs in seeds]
 
     @property
     def unit(self) -> Hashable:
@@ -87,6 +85,10 @@ class Group:
     def measure(self) -> Measure:
         return self.instances[0].measure
 
+    @property
+    def title(self) -> str:
+        return f"{self.task}: {self.name}"
+
     @cached_property
     def scored(self) -> list[InstanceRuns]:
         """Only the puzzles that every ranked solver has met can be scored fairly."""
@@ -103,12 +105,6 @@ class Group:
         return (
             run for instance in self.instances for runs in instance.runs.values() for run in runs
         )
-
-
-@dataclass(frozen=True)
-class Section:
-    whole: Group
-    groups: Sequence[Group]
 
 
 def runs_of(solver: str, instances: Iterable[InstanceRuns]) -> list[Record]:
@@ -128,9 +124,9 @@ def task_name(task: Task, fundamental: bool) -> str:
     return f"{task} (fundamental)" if fundamental else task.value
 
 
-def sections_of(
+def groups_of(
     records: Sequence[Record], solver_names: SolverNames, measure: Measure
-) -> list[Section]:
+) -> list[Group]:
     """In an order that does not depend on the order in which runs finished."""
     penalty = penalty_rule(records, measure)
     asked = grouped(records, lambda r: (list(Task).index(r.task), r.fundamental, r.puzzle.group))
@@ -144,8 +140,7 @@ def sections_of(
         task = task_name(own[0].task, own[0].fundamental)
         for name, part in _parts(own[0].puzzle.group, instances):
             groups.append(_group(task, name, part, solver_names))
-    alike = grouped(groups, lambda group: (group.task, *group.solvers))
-    return [Section(_pooled(groups, solver_names), groups) for groups in alike.values()]
+    return groups
 
 
 def swept_levels(instances: Iterable[InstanceRuns]) -> Iterator[dict[int, list[InstanceRuns]]]:
@@ -204,14 +199,3 @@ def _group(
         and instances[0].measure.is_kept_by(runs_of(solver, instances))
     ]
     return Group(task, name, instances, solvers, ranked)
-
-
-def _pooled(groups: Sequence[Group], solver_names: SolverNames) -> Group:
-    if len(groups) == 1:
-        return groups[0]
-    instances = {
-        identity(instance.puzzle): instance for group in groups for instance in group.instances
-    }
-    names = [group.name for group in groups]
-    title = "; ".join(names) if len(names) <= 3 else f"{names[0]} and {len(names) - 1} more groups"
-    return _group(groups[0].task, title, list(instances.values()), solver_names)

@@ -10,7 +10,8 @@ from queenslab.runners.store.records import Record
 
 _CLOCKS = {"time": "time", "cpu": "CPU time"}
 _SHORTEST_SECONDS = 1e-6
-NOISE_SECONDS, NOISE_SHARE = 0.001, 0.1
+DRIFT_WITHIN, DRIFT_BETWEEN = 1.1, 1.4
+"""How far a machine's speed may differ between two models of one campaign, and two campaigns."""
 _MAIN_COUNTERS = "conflicts", "nodes", "placements"
 
 
@@ -41,10 +42,6 @@ class Measure:
 
     def is_kept_by(self, runs: Iterable[Record]) -> bool:
         return self.is_time or any(self.name in run.effort for run in runs)
-
-    def noise(self, value: float) -> float:
-        """A difference from this value that decides nothing."""
-        return max(NOISE_SECONDS, NOISE_SHARE * value) if self.is_time else 0
 
     def text(self, value: float) -> str:
         if self.is_time or math.isinf(value):

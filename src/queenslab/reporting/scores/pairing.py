@@ -4,9 +4,10 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from statistics import fmean
+from statistics import fmean, geometric_mean, median
 
 from queenslab._util.text import counted, some
+from queenslab.core.answers import Outcome
 from queenslab.reporting.scores.groups import (
     InstanceRuns,
     grouped,
@@ -14,15 +15,15 @@ from queenslab.reporting.scores.groups import (
     penalty_rule,
     task_name,
 )
-from queenslab.reporting.scores.measures import Measure
+from queenslab.reporting.scores.measures import DRIFT_BETWEEN, DRIFT_WITHIN, TIME, Measure
 from queenslab.reporting.scores.ranking import (
-    MIN_UNITS_FOR_INTERVAL,
-    Score,
-    ranking,
-    sign_test_of,
-    units_of,
+    log_ratios,
 )
-from queenslab.reporting.scores.statistics import Interval, middle_95, resampled_totals
+from queenslab.reporting.scores.statistics import (
+    Interval,
+    paired_ratio,
+)
+from queenslab.reporting.scores.warnings import is_starved
 from queenslab.reporting.written import Change
 from queenslab.runners.store.records import Record
 from queenslab.runners.tasks import TASKS
@@ -65,6 +66,23 @@ class PairedModel:
     def solved_only(self, side: str) -> list[InstanceRuns]:
         return [x for x in self.pairs if [s for s in SIDES if x.median(s) < math.inf] == [side]]
 
+    def gained(self, side: str) -> list[InstanceRuns]:
+        """Those that only this side solved, unless the machine may be why."""
+        once, other = self.solved_only(side), BEFORE if side == AFTER else AFTER
+
+        def is_unlucky(run: Record, pair: InstanceRuns) -> bool:
+            own = max(pair.runs[side], key=lambda each: each.answered)
+            is_near = (
+                run.limits == own.limits and run.seconds.cpu < DRIFT_BETWEEN**2 * own.seconds.cpu
+            )
+            return is_starved(run) or (is_near and run.outcome is Outcome.TIMEOUT)
+
+        unlucky = {id(x) for x in once if any(is_unlucky(run, x) for run in x.runs[other])}
+        # After a time-out, the rest of its series is skipped.
+        return [
+            x for x in once if id(x) not in unlucky and not (unlucky and x.runs[other][0].skipped)
+        ]
+
     @cached_property
     def timed(self) -> list[InstanceRuns]:
         """Solved both times, with the same answer, by a model that has the measure."""
@@ -77,45 +95,37 @@ class PairedModel:
 
     @cached_property
     def _logs(self) -> list[float]:
-        least = self.pairs[0].measure.least
-        return [
-            math.log(max(x.median(AFTER), least) / max(x.median(BEFORE), least)) for x in self.timed
-        ]
+        return log_ratios([(x.median(BEFORE), x.median(AFTER)) for x in self.timed], self.timed)
 
     @property
     def ratio(self) -> float | None:
         """The geometric mean of after over before."""
         return math.exp(fmean(self._logs)) if self.timed else None
 
-    @cached_property
-    def interval(self) -> Interval | None:
-        """From the bootstrap, or the whole range where the units are too few for that."""
-        rows = [[len(unit), sum(self._logs[i] for i in unit)] for unit in units_of(self.timed)]
-        if len(rows) >= MIN_UNITS_FOR_INTERVAL:
-            return middle_95([math.exp(total / size) for size, total in resampled_totals(rows)])
-        ratios = [math.exp(total / size) for size, total in rows]
-        return (min(ratios), max(ratios)) if len(ratios) > 1 else None
+    def _waiting(self, side: str) -> float:
+        """The factor by which waiting for a core stretched the runs."""
+        times = [run.seconds for x in self.timed for run in x.runs[side] if run.answered]
+        return geometric_mean([max(x.total / x.cpu, 1) for x in times if x.cpu] or [1])
 
-    @cached_property
-    def ranking(self) -> list[Score]:
-        """After, and then before."""
-        return sorted(ranking(SIDES, self.timed), key=lambda each: each.solver)
+    def _drift(self, models: Sequence["PairedModel"]) -> Interval:
+        """What the machine may explain: waiting, what the other models share, and some more."""
+        measure = self.pairs[0].measure
+        others = [each.ratio for each in models if each is not self and each.ratio]
+        waiting = self._waiting(AFTER) / self._waiting(BEFORE) if measure == TIME else 1
+        factors = 1, waiting, median(others or [1])
+        # Two other models show the machine's drift. Without them, it has to be assumed.
+        more = DRIFT_WITHIN**2 if len(others) > 1 else DRIFT_BETWEEN
+        return (min(factors) / more, max(factors) * more) if measure.is_time else (1, 1)
 
-    @property
-    def verdict(self) -> str:
-        if (ratio := self.ratio) is None:
-            return "not compared"
-        after, before = self.ranking
-        ahead, behind = (after, before) if ratio < 1 else (before, after)
-        if not sign_test_of(ahead, behind, self.timed).separates:
-            return "level"
-        return "better" if ratio < 1 else "worse"
-
-    def change(self) -> Change:
-        lists = self.changed, self.solved_only(AFTER), self.solved_only(BEFORE)
+    def change(self, models: Sequence["PairedModel"]) -> Change:
+        interval = paired_ratio(self._logs, self._drift(models))
+        low, high = interval or (1, 1)
+        verdict = "better" if high < 1 else "worse" if low > 1 else "level"
+        lists = self.changed, self.gained(AFTER), self.gained(BEFORE)
         changed, won, lost = (tuple(map(question, pairs)) for pairs in lists)
+        verdict = verdict if self.timed else "not compared"
         return Change(
-            self.model, self.ratio, self.interval, self.verdict, len(self.timed), changed, won, lost
+            self.model, self.ratio, interval, verdict, len(self.timed), changed, won, lost
         )
 
 

@@ -3,31 +3,36 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import pairwise
 from statistics import fmean
 
-from queenslab.reporting.scores.groups import Group, InstanceRuns, grouped
+from queenslab.reporting.scores.groups import InstanceRuns, grouped
+from queenslab.reporting.scores.measures import DRIFT_WITHIN
 from queenslab.reporting.scores.statistics import (
     Interval,
     middle_95,
+    paired_ratio,
     quantile,
     resampled_totals,
-    sign_test,
 )
 
 VIRTUAL_BEST = "virtual best solver"
 MIN_UNITS_FOR_INTERVAL = 10
-_SIGNIFICANT = 0.05
 
 
 @dataclass(frozen=True)
 class Score:
-    """A solver's median, PAR-2 score and noise on each scored puzzle."""
+    """A solver's median and PAR-2 score on each scored puzzle."""
 
     solver: str
     medians: Sequence[float]
     scores: Sequence[float]
-    noises: Sequence[float] = ()
+    by_seed: Sequence[Sequence[float]]
+
+    @property
+    def samples(self) -> list[float]:
+        """A median for each puzzle and seed."""
+        return [value for seeds in self.by_seed for value in seeds]
 
     @property
     def solved(self) -> int:
@@ -39,48 +44,29 @@ class Score:
 
     @property
     def quartiles(self) -> list[float]:
-        return [quantile(self.medians, share) for share in (0.25, 0.5, 0.75)]
-
-
-@dataclass(frozen=True)
-class SignTest:
-    """How often the leader beat a rival, over the independent units that either solved."""
-
-    wins: int
-    losses: int
-    units: int
-
-    @property
-    def p_value(self) -> float:
-        return sign_test(self.wins, self.losses)
-
-    @property
-    def separates(self) -> bool:
-        """A few units cannot reach significance, so it is enough to win most and lose none."""
-        if self.losses == 0 and self.wins > self.units / 2:
-            return True
-        return self.wins > self.losses and self.p_value <= _SIGNIFICANT
+        return [quantile(self.samples, share) for share in (0.25, 0.5, 0.75)]
 
 
 def ranking(solvers: Sequence[str], instances: Sequence[InstanceRuns]) -> list[Score]:
-    """Lowest PAR-2 first."""
+    """Most puzzles solved first, and among equals the lowest PAR-2."""
     table = [
         Score(
             name,
             [instance.median(name) for instance in instances],
             [instance.par2(name) for instance in instances],
-            [instance.noise(name) for instance in instances],
+            [instance.by_seed(name) for instance in instances],
         )
         for name in (solvers if instances else ())
     ]
-    return sorted(table, key=lambda score: score.par2)
+    return sorted(table, key=lambda score: (-score.solved, score.par2))
 
 
 def virtual_best(table: Sequence[Score]) -> Score:
     """The best solver on each puzzle, as if chosen beforehand."""
-    medians = map(min, zip(*(score.medians for score in table), strict=True))
+    medians = list(map(min, zip(*(score.medians for score in table), strict=True)))
     scores = map(min, zip(*(score.scores for score in table), strict=True))
-    return Score(VIRTUAL_BEST, list(medians), list(scores))
+    seeds = [next(x.by_seed[i] for x in table if x.medians[i] == m) for i, m in enumerate(medians)]
+    return Score(VIRTUAL_BEST, medians, list(scores), seeds)
 
 
 def profile(table: Sequence[Score], floor: float) -> list[list[tuple[float, float]]]:
@@ -108,36 +94,28 @@ def par2_intervals(
     return [middle_95(column) for column in zip(*means, strict=True)]
 
 
-def sign_test_of(leader: Score, other: Score, instances: Sequence[InstanceRuns]) -> SignTest:
-    """A difference within the noise is a tie."""
-    wins = losses = units = 0
-    for unit in units_of(instances):
-        solved = [i for i in unit if min(leader.medians[i], other.medians[i]) < math.inf]
-        lead = _total(other, solved) - _total(leader, solved)
-        noise = math.fsum(max(leader.noises[i], other.noises[i]) for i in solved)
-        wins, losses, units = wins + (lead > noise), losses + (lead < -noise), units + bool(solved)
-    return SignTest(wins, losses, units)
+def is_ahead(one: Score, other: Score, instances: Sequence[InstanceRuns]) -> bool:
+    """Whether the data separate them: `other` costs more, by all of the ratio's interval."""
+    solved = [i for i in range(len(instances)) if min(one.medians[i], other.medians[i]) < math.inf]
+    measure = instances[0].measure
+    pairs = [(one.scores[i], other.scores[i]) for i in solved]
+    drift = DRIFT_WITHIN if measure.is_time else 1
+    interval = paired_ratio(log_ratios(pairs, [instances[i] for i in solved]), (1 / drift, drift))
+    return interval is not None and interval[0] > 1
 
 
-def leaders(table: Sequence[Score], instances: Sequence[InstanceRuns]) -> tuple[str, ...]:
-    """The lowest PAR-2, and all whom the data do not separate from it. Empty if none solved."""
-    table = [score for score in table if score.solved]
-    return tuple(x.solver for x in table if not sign_test_of(table[0], x, instances).separates)
+def leads(table: Sequence[Score], instances: Sequence[InstanceRuns]) -> list[bool]:
+    """For each solver but the last, whether it is ahead of the next."""
+    return [is_ahead(one, other, instances) for one, other in pairwise(table)]
 
 
-def leaders_by_size(
-    group: Group, category: Sequence[str]
-) -> list[tuple[tuple[str, ...], int, int]]:
-    """Stretches of sizes with the same leaders: who, from, to."""
-    found = [(_leaders_of(category, instances), n) for n, instances in group.by_size.items()]
-    stretches = [list(stretch) for _, stretch in groupby(found, key=lambda pair: pair[0])]
-    return [(stretch[0][0], stretch[0][1], stretch[-1][1]) for stretch in stretches]
-
-
-def _leaders_of(category: Sequence[str], instances: Sequence[InstanceRuns]) -> tuple[str, ...]:
-    present = [name for name in category if any(name in instance.runs for instance in instances)]
-    shared = [instance for instance in instances if all(name in instance.runs for name in present)]
-    return tuple(sorted(leaders(ranking(present, shared), shared)))
+def log_ratios(
+    pairs: Sequence[tuple[float, float]], instances: Sequence[InstanceRuns]
+) -> list[float]:
+    """Of second over first, as one mean for each independent unit."""
+    least = instances[0].measure.least if instances else 1
+    logs = [math.log(max(second, least) / max(first, least)) for first, second in pairs]
+    return [fmean(logs[i] for i in unit) for unit in units_of(instances)]
 
 
 def units_of(instances: Sequence[InstanceRuns]) -> list[list[int]]:

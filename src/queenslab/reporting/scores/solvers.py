@@ -1,4 +1,4 @@
-"""Names the solvers of a report, and says which of them are rivals."""
+"""Names the solvers of a report, and says what kind each is."""
 
 import re
 from collections import Counter, defaultdict
@@ -8,7 +8,7 @@ from queenslab._util.text import counted
 from queenslab.runners.loading.spec import AUTO, MODELS
 from queenslab.runners.store.records import Record
 
-TEXTBOOK, TUNED, CHOOSER, OWN = KINDS = "textbook", "tuned", "chooser", "own"
+TEXTBOOK, TUNED, CHOOSER, OWN = "textbook", "tuned", "chooser", "own"
 
 
 class SolverNames:
@@ -39,15 +39,6 @@ class SolverNames:
         if (model := MODELS.get(self.models[solver].partition(":")[0])) is None:
             return OWN
         return CHOOSER if model is AUTO else TUNED if ".tuned." in model.module else TEXTBOOK
-
-    def categories(self, solvers: Sequence[str]) -> dict[str, list[str]]:
-        """Those that are ranked together. One's own models meet all, and `auto` meets only them."""
-        kinds = {solver: self.kind(solver) for solver in solvers}
-        present = [kind for kind in (TEXTBOOK, TUNED, CHOOSER) if kind in kinds.values()]
-        return {
-            category: [solver for solver, kind in kinds.items() if kind in (category, OWN)]
-            for category in present or [OWN]
-        }
 
 
 def labelled(models: Collection[str], labels: Mapping[str, str]) -> dict[str, str]:

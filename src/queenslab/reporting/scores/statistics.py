@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
+from statistics import fmean, stdev
 
 import numpy as np
 from numpy.typing import NDArray
@@ -30,15 +31,17 @@ def wilson_interval(hits: int, trials: int) -> Interval:
     return max(0.0, (centre - margin) / scale), min(1.0, (centre + margin) / scale)
 
 
-def sign_test(wins: int, losses: int) -> float:
-    """The exact two-sided p-value."""
-    trials = wins + losses
-    log_scale = math.lgamma(trials + 1) - trials * math.log(2)
-    tail = sum(
-        math.exp(log_scale - math.lgamma(k + 1) - math.lgamma(trials - k + 1))
-        for k in range(min(wins, losses) + 1)
-    )
-    return min(1.0, 2 * tail)
+def paired_ratio(logs: Sequence[float], drift: Interval = (1, 1)) -> Interval | None:
+    """Student's 95% interval for a geometric mean, from independent log ratios.
+
+    It is widened by the `drift`, the range of factors that the machine may have put on them all.
+    """
+    if (free := len(logs) - 1) < 1:
+        return None
+    # Fisher's expansion of the quantile, with a last term that fits it to one degree of freedom.
+    terms = _Z_95, 2.372, 2.823, 2.556, 1.590, 0.73, 0.675
+    margin = stdev(logs) / math.sqrt(len(logs)) * sum(x / free**k for k, x in enumerate(terms))
+    return math.exp(fmean(logs) - margin) / drift[1], math.exp(fmean(logs) + margin) / drift[0]
 
 
 def resampled_totals(rows: Sequence[Sequence[float]]) -> Iterator[NDArray[np.float64]]:

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from statistics import median
 
 from queenslab._util.text import counted, printable, some
-from queenslab.reporting.scores.groups import Group, Section, grouped
+from queenslab.core.answers import Outcome
+from queenslab.reporting.scores.groups import Group, grouped
 from queenslab.reporting.scores.measures import Measure
 from queenslab.runners.isolation.limits import Limits
 from queenslab.runners.store.records import Record, failures
@@ -14,14 +15,12 @@ _BUSY_SHARE = 0.7
 
 
 def warnings_about(
-    records: Sequence[Record], sections: Sequence[Section], measure: Measure
+    records: Sequence[Record], groups: Sequence[Group], measure: Measure
 ) -> tuple[str, ...]:
     timed = [record for record in records if not record.skipped]
     found = [*_errors(timed), *_counter(timed, measure), *_machines(timed), *_software(timed)]
     found += [*_concurrency(timed), *_busy_machine(timed)]
-    for section in sections:
-        found += _unfairness(section.whole)
-    return tuple(found)
+    return *found, *(warning for group in groups for warning in _unfairness(group))
 
 
 def _errors(records: Sequence[Record]) -> Iterator[str]:
@@ -34,10 +33,16 @@ def _counter(records: Sequence[Record], measure: Measure) -> Iterator[str]:
     if not measure.is_time:
         by_model = grouped(records, lambda record: record.model)
         lacking = sorted(model for model, runs in by_model.items() if not measure.is_kept_by(runs))
-        yield (
-            f"Counters do not compare across libraries: each has its own idea of {measure.name}."
-            + (f" Left out, since they count none: {some(lacking)}." if lacking else "")
-        )
+        if len({model.partition(":")[0] for model in by_model.keys() - lacking}) > 1:
+            yield "Counters do not compare across libraries: each counts in its own way."
+        if lacking:
+            yield f"Left out, since they count no {measure.name}: {'; '.join(lacking)}."
+
+
+def is_starved(record: Record) -> bool:
+    """Whether it timed out with so little of a core that the limit was not really given."""
+    seconds = record.seconds
+    return record.outcome is Outcome.TIMEOUT and seconds.cpu < _BUSY_SHARE * seconds.total
 
 
 def _busy_machine(records: Sequence[Record]) -> Iterator[str]:
@@ -105,7 +110,7 @@ def _unfairness(group: Group) -> Iterator[str]:
         )
     unreduced = sorted({each.model for each in group.records() if not each.reduced})
     if unreduced and any(each.reduced and each.puzzle.constraints for each in group.records()):
-        yield f"In {place}, the puzzles were reduced for every model but {some(unreduced)}."
+        yield f"In {place}, the puzzles were reduced for every model but {'; '.join(unreduced)}."
     if len({record.threads for record in group.records()}) > 1:
         yield f"Different numbers of threads are mixed in {place}. Times are wall-clock times."
     if group.ranked and (partial := len(group.instances) - len(group.scored)):

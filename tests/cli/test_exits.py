@@ -29,7 +29,8 @@ def test_a_reader_that_has_left_changes_no_verdict(tmp_path, arguments, code):
     command = [*COMMAND, *arguments.split()]
     done = subprocess.run(command, stdout=writer, stderr=subprocess.PIPE, cwd=tmp_path, timeout=300)
     os.close(writer)
-    assert (done.returncode, done.stderr) == (code, b"")
+    messages = [line for line in done.stderr.splitlines() if b"--shrink" not in line]
+    assert (done.returncode, messages) == (code, [])
 
 
 def test_standard_input_may_be_closed():

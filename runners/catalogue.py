@@ -84,7 +84,7 @@ def _size_in_words(shown: ModelSource) -> str:
 
 def read_source(path: Path) -> str:
     """A Python file's text, in the encoding that it declares. A notebook's code."""
-    if path.suffix == ".ipynb":
+    if path.suffix.lower() == ".ipynb":
         return read_program(path).source.decode()
     if path.stat().st_size > MAX_SOURCE_BYTES:
         raise InputError(f"{path} is larger than {MAX_SOURCE_BYTES:,} bytes")

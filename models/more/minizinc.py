@@ -47,6 +47,8 @@ class Queens(NamedTuple):
     solver: str
     flags: Sequence[str]
     variables: int
+    name: str = "queen"
+    arguments: Sequence[str] = ()
 
 
 @cache
@@ -84,19 +86,19 @@ def search(queens: Queens, visit: Visit, settings: Settings) -> Effort:
     text, effort = queens.text, Counter[str]()
     while True:  # A solver that cannot enumerate is asked again for each board.
         status, boards = "UNKNOWN", []
-        for message in run(text, ["--solver", queens.solver, *flags]):
+        for message in run(text, ["--solver", queens.solver, *flags, *queens.arguments]):
             counters = message.get("statistics", {})
             effort.update({key: counters[key] for key in ("nodes", "failures") if key in counters})
             status = message.get("status", status)
             if message["type"] == "solution":
-                boards.append(message["output"]["json"]["queen"])
+                boards.append(message["output"]["json"][queens.name])
                 if settings.wants_all and not visit(boards[-1]):
                     return dict(effort)
         if boards and not settings.wants_all:  # Only now, so that its counters have come.
             visit(boards[0])
             return dict(effort)
         if boards and "-a" not in flags:
-            text += "".join(f"constraint queen != {board};\n" for board in boards)
+            text += "".join(f"constraint {queens.name} != {board};\n" for board in boards)
         elif status == ("ALL_SOLUTIONS" if boards else "UNSATISFIABLE"):
             return dict(effort)
         else:

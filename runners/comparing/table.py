@@ -99,13 +99,14 @@ def table(comparison: Comparison, gap: str = " ") -> list[list[str]]:
 
 
 def reasons(comparison: Comparison) -> Sequence[str]:
-    """Why runs gave no answer, or needed no search."""
+    """Why runs gave no answer, or needed no search, and what was noted of their files."""
     lines = (
         run.reason if run.answered else f"{run.model}: {run.reason}"
         for run in comparison.runs
         if run.reason
     )
-    return list(dict.fromkeys(lines))
+    notes = (f"{run.model}: {run.note}" for run in comparison.runs if run.note)
+    return list(dict.fromkeys([*lines, *notes]))
 
 
 def conclusion(comparison: Comparison) -> str:

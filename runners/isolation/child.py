@@ -7,6 +7,7 @@ import queue
 import signal
 import subprocess
 import threading
+from collections.abc import Callable, Mapping
 from typing import IO, Any
 
 from queenslab.runners.isolation.process_tree import ProcessTree
@@ -20,9 +21,16 @@ class Child:
     A `foreign` one runs code that is not ours, which may start other processes or never load.
     """
 
-    def __init__(self, *, foreign: bool = False) -> None:
-        self.foreign = foreign
-        self.tree = ProcessTree("queenslab.runners.isolation.worker", may_spawn=foreign)
+    def __init__(
+        self,
+        *,
+        foreign: bool = False,
+        main: str = "queenslab.runners.isolation.worker",
+        variables: Mapping[str, str] = os.environ,
+        load: Callable[[IO[bytes]], Any] = pickle.load,
+    ) -> None:
+        self.foreign, self._load = foreign, load
+        self.tree = ProcessTree(main, variables, may_spawn=foreign)
         self._process = self.tree.root
         self._owner = os.getpid()
         self._output = b""
@@ -89,7 +97,7 @@ class Child:
         with pipe:
             while message is not EOFError and not self._killed:
                 try:
-                    message = pickle.load(pipe)
+                    message = self._load(pipe)
                 except Exception:  # A message cut off at any byte.
                     message = EOFError
                 while not self._killed:

@@ -35,9 +35,12 @@ def superseding(event: type[T]) -> type[T]:
 
 
 class Phase(NamedTuple):
-    """Work of this kind starts now. Loading (imports and compiling) is off the clock."""
+    """Work of this kind starts now. Only building and solving are on the clock.
 
-    name: Literal["load", "build", "solve"]
+    "load" is imports, and "aside" is what is not the model's doing, such as Numba's compiling.
+    """
+
+    name: Literal["load", "aside", "build", "solve"]
 
 
 class Progress(NamedTuple):

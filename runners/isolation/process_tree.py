@@ -9,7 +9,7 @@ import contextlib
 import os
 import signal
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from subprocess import DEVNULL, PIPE, Popen
 from typing import Any
 
@@ -29,14 +29,17 @@ def _python_arguments(module: str, call: str) -> list[str]:
 class ProcessTree:
     """Runs `module.main()`. Finding descendants is slow, so it is done only if `may_spawn`."""
 
-    def __init__(self, module: str, *, may_spawn: bool) -> None:
-        arguments, environment = _python_arguments(module, "main()"), _QUIET_LIBRARIES | os.environ
-        self._scratch = None
+    def __init__(self, module: str, variables: Mapping[str, str], *, may_spawn: bool) -> None:
+        arguments, environment = (
+            _python_arguments(module, "main()"),
+            _QUIET_LIBRARIES | {**variables},
+        )
+        self.scratch = None
         if may_spawn:  # Programs that are killed cannot remove their own temporary files.
             from tempfile import mkdtemp
 
-            self._scratch = mkdtemp(prefix="queenslab-")
-            environment |= dict.fromkeys(("TMPDIR", "TMP", "TEMP", _MARK), self._scratch)
+            self.scratch = mkdtemp(prefix="queenslab-")
+            environment |= dict.fromkeys(("TMPDIR", "TMP", "TEMP", _MARK), self.scratch)
         pipes: Any = {"stdin": PIPE, "stdout": PIPE, "stderr": PIPE}
         # In a group of its own, so that Ctrl-C reaches only this process, which then ends it.
         if sys.platform == "win32":
@@ -55,7 +58,7 @@ class ProcessTree:
         else:
             command = [sys.executable, *arguments]
             self.root = Popen(command, env=environment, start_new_session=True, **pipes)
-            end = f"end({self.root.pid}, {self._scratch!a})"
+            end = f"end({self.root.pid}, {self.scratch!a})"
             clean_up = [sys.executable, *_python_arguments(__name__, end)]
             self._guard = Popen(
                 ["/bin/sh", "-c", 'read line || exec "$@"', "guard", *clean_up],
@@ -76,7 +79,7 @@ class ProcessTree:
             sum(sum(times[:4]) for times in _call_each(pids, "cpu_times"))
             for pids in ([self.root.pid], self._descendants())
         )
-        if sys.platform == "win32" and self._scratch:  # Only the job counts those that ended.
+        if sys.platform == "win32" and self.scratch:  # Only the job counts those that ended.
             others = max(others, self._job.cpu_seconds() - own)
         return own, others
 
@@ -85,15 +88,15 @@ class ProcessTree:
             self._job.close()
             self.root.kill()
             self.root.wait()
-            _remove(self._scratch)
+            _remove(self.scratch)
         else:
-            end(self.root.pid, self._scratch)
+            end(self.root.pid, self.scratch)
             self._guard.kill()
             self._guard.communicate()
         self.root.wait()
 
     def _descendants(self) -> set[int]:
-        return _descendants(self.root.pid) if self._scratch else set()
+        return _descendants(self.root.pid) if self.scratch else set()
 
 
 def adopt_orphans() -> None:

@@ -5,18 +5,20 @@ import time
 
 from queenslab.core.answers import Seconds
 
+TIMED = "build", "solve"
+
 
 class Stopwatch:
     def __init__(self) -> None:
         self.phase = "load"
-        self._wall = {"load": 0.0, "build": 0.0, "solve": 0.0}
+        self._wall = {"load": 0.0, "aside": 0.0, "build": 0.0, "solve": 0.0}
         self._cpu = 0.0
         self._since = time.perf_counter(), _cpu_seconds()
 
     def switch(self, phase: str) -> None:
         now = time.perf_counter(), _cpu_seconds()
         self._wall[self.phase] += now[0] - self._since[0]
-        if self.phase != "load":
+        if self.phase in TIMED:
             self._cpu += now[1] - self._since[1]
         self.phase, self._since = phase, now
 
@@ -24,9 +26,9 @@ class Stopwatch:
         self.switch(self.phase)
         return Seconds(self._wall["build"], self._wall["solve"], self._cpu)
 
-    def loading(self) -> float:
+    def spent(self, phase: str) -> float:
         self.switch(self.phase)
-        return self._wall["load"]
+        return self._wall[phase]
 
 
 def _cpu_seconds() -> float:

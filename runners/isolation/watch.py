@@ -15,7 +15,7 @@ from queenslab.errors import IncompleteError
 from queenslab.runners.isolation.child import Child
 from queenslab.runners.isolation.events import Call, Ending, Phase
 from queenslab.runners.isolation.limits import Limits
-from queenslab.runners.isolation.stopwatch import Stopwatch
+from queenslab.runners.isolation.stopwatch import TIMED, Stopwatch
 
 _POLL_SECONDS = 0.02
 _DESCENDANT_POLL_SECONDS = 0.2
@@ -77,9 +77,9 @@ class _Meter:
         self._descendants_due = time.monotonic() + _DESCENDANT_POLL_SECONDS
 
     def switch(self, phase: str) -> None:
-        if (phase == "load") != (self._stopwatch.phase == "load"):
+        if (phase in TIMED) != (self._stopwatch.phase in TIMED):
             own, others = self._tree.cpu_seconds()
-            sign = 1 if phase == "load" else -1
+            sign = -1 if phase in TIMED else 1
             self._own_cpu += sign * own
             self._others_cpu += sign * others
         self._stopwatch.switch(phase)
@@ -96,7 +96,9 @@ class _Meter:
             return Outcome.MEMORY, f"passed the memory limit of {limits.memory_mb:g} MB"
         if limits.seconds and seconds > limits.seconds:
             return Outcome.TIMEOUT, f"passed the time limit of {limits.seconds:g} s"
-        if limits.seconds and self._stopwatch.loading() > limits.seconds + self._load_seconds:
+        spent = self._stopwatch.spent
+        late = max(spent("load") - self._load_seconds, spent("aside") - _LOAD_SECONDS)
+        if limits.seconds and late > limits.seconds:
             return Outcome.TIMEOUT, f"passed the time limit of {limits.seconds:g} s while loading"
         return None
 

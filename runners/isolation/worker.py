@@ -6,7 +6,8 @@ import pickle
 import sys
 import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from importlib import import_module
 from typing import Any, BinaryIO
 
@@ -19,13 +20,15 @@ from queenslab.runners.isolation.stopwatch import Stopwatch
 
 _BATCH_EVENTS = 1024
 _BATCH_SECONDS = 0.05
+Dump = Callable[[list[Any], BinaryIO], object]
+_PICKLE = partial(pickle.dump, protocol=pickle.HIGHEST_PROTOCOL)
 
 
 class _Outbox:
     """Batches the frequent events, so that reporting does not slow the search."""
 
-    def __init__(self, pipe: BinaryIO) -> None:
-        self._pipe = pipe
+    def __init__(self, pipe: BinaryIO, dump: Dump) -> None:
+        self._pipe, self._dump = pipe, dump
         self._waiting: list[Any] = []
         self._latest: Any = None
         self._lock = threading.RLock()
@@ -45,7 +48,7 @@ class _Outbox:
             latest, self._latest = self._latest, None
             batch, self._waiting = [*([latest] if latest else []), *self._waiting], []
             if batch:
-                pickle.dump(batch, self._pipe, pickle.HIGHEST_PROTOCOL)
+                self._dump(batch, self._pipe)
                 self._pipe.flush()
 
     def _flush_regularly(self) -> None:
@@ -54,11 +57,11 @@ class _Outbox:
             self._flush()
 
 
-def main() -> None:
+def main(dump: Dump = _PICKLE) -> None:
     """Make each call that the parent sends, until it hangs up."""
     # A model may print or read, so the pipes move out of its reach. No other thread may read
     # them: on Windows that would block an import of NumPy (numpy/numpy#24290).
-    inbox, outbox = os.fdopen(os.dup(0), "rb"), _Outbox(os.fdopen(os.dup(1), "wb"))
+    inbox, outbox = os.fdopen(os.dup(0), "rb"), _Outbox(os.fdopen(os.dup(1), "wb"), dump)
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     adopt_orphans()

@@ -9,7 +9,9 @@ from functools import cached_property
 from math import inf
 from typing import Any, NamedTuple
 
-from queenslab.core.puzzle import Puzzle, Solution
+from queenslab._util.text import printable
+from queenslab.core.puzzle import Columns, Puzzle, Solution
+from queenslab.errors import UnsupportedError
 from queenslab.models.contract import Effort, Settings, Units, Visit
 from queenslab.models.reduced import Reduced
 from queenslab.runners.isolation.events import Emit, Phase, batched, import_off_the_clock
@@ -17,7 +19,7 @@ from queenslab.runners.loading.spec import Spec
 
 
 class Chosen(NamedTuple):
-    """This model is the one at work. Like the next two events, it sets fields of the answer."""
+    """This model is the one at work. Like the next three events, it sets fields of the answer."""
 
     model: str
 
@@ -25,6 +27,18 @@ class Chosen(NamedTuple):
 class Loaded(NamedTuple):
     reduced: bool
     model_version: str | None
+
+
+class Noted(NamedTuple):
+    """A part of the user's file failed, and the model was used without it."""
+
+    note: str
+
+    @classmethod
+    def of(cls, error: BaseException, cell: int | None, line: int | None) -> "Noted":
+        place = f"cell {cell}, line {line}" if cell else f"line {line}"
+        cause = printable(f"{type(error).__name__}: {getattr(error, 'msg', error)}", 200)
+        return cls(f"{place} failed, and the model was used without it ({cause})")
 
 
 class Sized(NamedTuple):
@@ -39,12 +53,16 @@ class Found(NamedTuple):
     class_size: int | None = None
 
 
+class NoEntry(UnsupportedError):
+    """The user's file has nothing to call, or does not show which to call."""
+
+
 class Undecided(Exception):
     """The slices or conflicts that a question was allowed have run out."""
 
 
 class Driver:
-    """For a module that keeps models/contract.py. adapters.py has the drivers of users' code."""
+    """For a module that keeps models/contract.py."""
 
     gets_reduced = True
 
@@ -130,6 +148,30 @@ class Driver:
 
     def _search(self, model: Any, visit: Visit, settings: Settings) -> Effort:
         return as_counters(self.module.search(model, visit, settings))
+
+
+class AsGivenDriver(Driver):
+    """For a user's model that gets the puzzle as it was given, so that nothing hides a mistake."""
+
+    gets_reduced = False
+    gives_first = True
+
+    def reduce(self, puzzle: Puzzle) -> Reduced:
+        """Nothing is settled for the model, so to the tasks it looks like an empty board."""
+        self.given = puzzle
+        return Reduced(Puzzle(puzzle.n))
+
+    def find_first(self, puzzle: Reduced) -> Solution | None:
+        """It cannot be asked narrower questions, so it has to list every solution."""
+        smallest: list[Columns] = []
+
+        def keep(board: Solution) -> bool:
+            self.emit(Found(tuple(board)))
+            smallest[:] = [min([*smallest, tuple(board)])]
+            return True
+
+        self.search(puzzle, keep)
+        return smallest[0] if smallest else None
 
 
 def as_counters(values: Any) -> Effort:

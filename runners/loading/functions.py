@@ -1,10 +1,11 @@
-"""A `solutions` function as a model, packed for a child process that has never seen it."""
+"""A user's function: packed for a child process that has never seen it, and given its options."""
 
 import inspect
 import io
 import pickle
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -12,6 +13,9 @@ from queenslab.errors import InputError
 
 Solutions = Callable[..., Any]
 _CACHED = type(lru_cache(print))
+_TRUTH = dict.fromkeys(("true", "on", "yes", "1"), True)
+_TRUTH |= dict.fromkeys(("false", "off", "no", "0"), False)
+_KINDS = {bool: "true or false", int: "a whole number", float: "a number"}
 
 
 class Function(NamedTuple):
@@ -56,3 +60,24 @@ def pack(function: Solutions) -> Function:
 def _cached(function: Solutions, parameters: dict[str, Any]) -> Any:
     """With an empty cache, so that no timing gains from an earlier call."""
     return lru_cache(**parameters)(function)
+
+
+def typed_options(function: Solutions, skipped: int, options: Mapping[str, str]) -> dict[str, Any]:
+    """Each value as the type of its parameter's default, or without one as it looks."""
+    parameters = list(inspect.signature(function).parameters.values())[skipped:]
+    takes_any = any(each.kind is each.VAR_KEYWORD for each in parameters)
+    known = {each.name: each.default for each in parameters if each.name != "blocked"}
+    values: dict[str, Any] = {}
+    for name, text in options.items():
+        if name not in known and not takes_any:
+            choices = f"choose from {', '.join(known)}" if known else "it takes none"
+            raise InputError(f"the file has no option {name!r}; {choices}")
+        wanted = type(known.get(name))
+        kinds = [wanted] if wanted in (bool, int, float, str) else [int, float, bool, str]
+        for kind in kinds:
+            with suppress(ValueError, KeyError):
+                values[name] = _TRUTH[text.lower()] if kind is bool else kind(text)
+                break
+        else:
+            raise InputError(f"the option {name} takes {_KINDS[wanted]}, not {text!r}")
+    return values

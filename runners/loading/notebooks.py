@@ -1,19 +1,21 @@
-"""A Jupyter notebook as one Python program."""
+"""A Python file or a Jupyter notebook as one program."""
 
 import ast
 import json
 import re
+import textwrap
 import warnings
 from collections.abc import Iterator
+from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
 from queenslab.errors import InputError
 
-MODEL_SUFFIXES = (".py", ".ipynb")
 _HAS_PYTHON_BODY = re.compile(r"%%(time|capture|prun)\b|%%writefile\b.*?(?P<module>\w+)\.py$")
 _TIMED = re.compile(r"([\w, ]+=\s*)?%time (.*)")
 _MAGIC = re.compile(r"([\w, ]+=\s*)?[%!?].*|.*\?|(pip|conda|cd|ls)\b.*")
+_PROMPT = re.compile(r"(?m)^(?:>>>|\.\.\.|In \[\d+\]:| +\.\.\.:)(?: |$)")
 
 
 class Program(NamedTuple):
@@ -26,10 +28,21 @@ class Program(NamedTuple):
             return None, line
         return self.places[min(line, len(self.places)) - 1]
 
+    def parsed(self) -> tuple[list[ast.stmt], list[SyntaxError]]:
+        """The statements, and the errors. One spoils a whole file, but only its own cell."""
+        lines, start, cells = self.source.split(b"\n"), 0, []
+        for _, places in groupby(self.places, key=lambda place: place[0]):
+            end = start + len(list(places))
+            cells.append(b"\n" * start + b"\n".join(lines[start:end]))
+            start = end
+        found = list(map(_parsed, cells or [self.source]))
+        statements = [each for cell in found if isinstance(cell, list) for each in cell]
+        return statements, [cell for cell in found if isinstance(cell, SyntaxError)]
+
 
 def read_program(path: Path) -> Program:
-    """A Python file as it is, or a notebook's code cells in order, without their magics."""
-    if path.suffix != ".ipynb":
+    """A file as it is, or a notebook's code cells in order, without their magics."""
+    if path.suffix.lower() != ".ipynb":
         return Program(path.read_bytes())
     try:
         cells = [
@@ -41,13 +54,17 @@ def read_program(path: Path) -> Program:
     lines = {
         (cell, number): line
         for cell, text in enumerate(cells, start=1)
-        for number, line in enumerate(_without_magics(re.split(r"\r\n?|\n", text)), start=1)
+        for number, line in enumerate(_as_python(re.sub(r"\r\n?", "\n", text)), start=1)
     }
     return Program("\n".join(lines.values()).encode(errors="replace"), tuple(lines))
 
 
-def _without_magics(lines: list[str]) -> Iterator[str]:
+def _as_python(text: str) -> Iterator[str]:
     """A line is a magic only if Python refuses it: elsewhere `%` goes on a formula or a string."""
+    if isinstance(_parsed(text), SyntaxError):
+        text = textwrap.dedent(text)
+        text = _PROMPT.sub("", text) if _PROMPT.match(text.lstrip()) else text
+    lines = text.split("\n")
     first = next((line for line in lines if line.strip()), "")
     magic = _HAS_PYTHON_BODY.match(first.strip())
     if first.strip().startswith("%%") and not magic:
@@ -55,22 +72,22 @@ def _without_magics(lines: list[str]) -> Iterator[str]:
     if magic and magic["module"]:  # No file is written, yet a later cell may import it.
         modules = "__import__('sys').modules"
         lines[lines.index(first)] = f"{modules}['{magic['module']}'] = {modules}[__name__]"
-    while number := _refused_line("\n".join(lines)):
+    while number := getattr(_parsed("\n".join(lines)), "lineno", None):
         line = lines[min(number, len(lines)) - 1]
         code = line.lstrip()
         if number > len(lines) or not _MAGIC.fullmatch(code.rstrip()):
             break
         indent = line.removesuffix(code)
         timed = _TIMED.match(code)
-        kept = timed.expand(r"\1\2") if timed else indent and "pass"
-        lines[number - 1] = indent + kept
+        lines[number - 1] = indent + (timed.expand(r"\1\2") if timed else indent and "pass")
+        while line.endswith("\\") and not timed and number < len(lines):
+            line, lines[number], number = lines[number], "", number + 1
     yield from lines
 
 
-def _refused_line(text: str) -> int | None:
+def _parsed(source: str | bytes) -> list[ast.stmt] | SyntaxError:
     try:
         with warnings.catch_warnings(action="ignore"):
-            ast.parse(text)
+            return ast.parse(source).body
     except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
-        return getattr(error, "lineno", None)
-    return None
+        return error if isinstance(error, SyntaxError) else SyntaxError(str(error))

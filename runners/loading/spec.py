@@ -4,7 +4,7 @@ import os
 import re
 import shlex
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 from shutil import which
@@ -22,7 +22,6 @@ from queenslab.models.registry import (
     command_words,
 )
 from queenslab.runners.loading.functions import Function
-from queenslab.runners.loading.notebooks import MODEL_SUFFIXES
 
 AUTO = Registration(
     ModelInfo("auto", "Picks a suitable model for the puzzle and the task, and says which"),
@@ -30,11 +29,25 @@ AUTO = Registration(
 )
 MODELS = {each.info.name: each for each in (*REGISTERED, AUTO, *MORE_FAMILIES)}
 _MODEL_FILE = Registration(
-    ModelInfo("userfile", "A Python file of the user's own", max_size=10**6),
+    ModelInfo("userfile", "A file of the user's own", max_size=10**6),
     "queenslab.runners.loading.adapters",
     open_option=OpenOption("KEY", "any keyword that its function takes"),
     foreign=True,
 )
+
+
+def _in_language(of: str, *options: str) -> Registration:
+    check = OpenOption("KEY", "", lambda name, _: require_one_of("option", name, options))
+    return replace(_MODEL_FILE, open_option=check, needs=MODELS[of].needs)
+
+
+MODEL_FILES = {
+    ".py": _MODEL_FILE,
+    ".ipynb": _MODEL_FILE,
+    ".mzn": _in_language("minizinc", "parameter", "variable", "solver"),
+    ".lp": _in_language("asp", "parameter", "variable"),
+}
+_FILE = re.compile(rf"(?is)(.+({'|'.join(map(re.escape, MODEL_FILES))}))(?:::([\w.]+))?")
 # A colon starts an option only before "name=", so that a value may be a Windows path.
 _NEXT_OPTION = re.compile(r":(?=\w+=)")
 
@@ -47,6 +60,8 @@ class Spec:
     """Those that the user set."""
     own: Path | Function | None = None
     """The user's file or function, if the model is one."""
+    entry: str | None = None
+    """The function of that file, where the user named it."""
 
     @property
     def info(self) -> ModelInfo:
@@ -85,18 +100,24 @@ def spec_of(model: str, own: Path | Function | None) -> Spec:
     return Spec(model, _MODEL_FILE, {}, own) if own else parse_spec(model)
 
 
+def is_model_file(text: str) -> bool:
+    return bool(_FILE.fullmatch(_NEXT_OPTION.split(text.strip())[0]))
+
+
 def parse_spec(text: str, home: Path | None = None) -> Spec:
     """Read `name:option=value:...`, where the name may be the path of a model file.
 
     With `home`, paths start from that folder, and the spec's text has them in full.
     """
     name, *settings = _NEXT_OPTION.split(text := str(text).strip())
-    file = None
-    if name.endswith(MODEL_SUFFIXES):
+    file = entry = None
+    if named := _FILE.fullmatch(name):
         name = name if home is None else os.path.abspath(home / name)
-        model, file = _MODEL_FILE, Path(name)
-        if not file.is_file():
-            raise InputError(f"model file {name!r} does not exist")
+        model, entry = MODEL_FILES[named[2].lower()], named[3]
+        if not (file := Path(name.removesuffix(f"::{entry}"))).is_file():
+            raise InputError(f"model file {str(file)!r} does not exist")
+        if entry and model is not _MODEL_FILE:
+            raise InputError(f"::{entry} names a Python function; here write :variable={entry}")
         in_use(file, "the model file")
     else:
         name, *malformed = name.split(":")
@@ -113,7 +134,7 @@ def parse_spec(text: str, home: Path | None = None) -> Spec:
         options["command"] = _located(options["command"], home)
     if home is not None:
         text = ":".join([name, *map("=".join, options.items())])
-    return Spec(text, model, options, file)
+    return Spec(text, model, options, file, entry)
 
 
 def _located(command: str, home: Path | None) -> str:
@@ -139,7 +160,7 @@ def canonical_name(text: str) -> str:
     name, *settings = _NEXT_OPTION.split(text)
     defaults = MODELS[name].info.options if name in MODELS else {}
     needless = {f"{option}={values[0]}" for option, values in defaults.items()}
-    name = os.path.abspath(name) if name.endswith(MODEL_SUFFIXES) else name
+    name = os.path.abspath(name) if _FILE.fullmatch(name) else name
     return ":".join([name, *sorted(set(settings) - needless)])
 
 

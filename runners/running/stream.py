@@ -13,7 +13,7 @@ from queenslab.core.answers import Outcome, Result
 from queenslab.core.puzzle import Puzzle
 from queenslab.runners.isolation.calls import drain, stream
 from queenslab.runners.isolation.events import Emit, Ending, ignore
-from queenslab.runners.loading.driver import Chosen, Found, Loaded, Sized
+from queenslab.runners.loading.driver import Chosen, Found, Loaded, Noted, Sized
 from queenslab.runners.loading.spec import spec_of
 from queenslab.runners.tasks import TASKS
 from queenslab.runners.tasks.job import Job, Tally
@@ -56,7 +56,7 @@ def with_result(job: Job, events: Generator[Any]) -> Generator[Any]:
                 found += lists_boards
             elif type(event) is Tally:
                 found = event.at_least
-            elif type(event) in (Chosen, Loaded, Sized):
+            elif type(event) in (Chosen, Loaded, Noted, Sized):
                 known |= event._asdict()
             elif type(event) is Ending:
                 break

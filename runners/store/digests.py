@@ -1,19 +1,13 @@
 """Tells one version of a model file from another, so that their work is not mixed."""
 
-import ast
-import os
-from collections.abc import Iterator
-from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from queenslab._util.codec import digest_of
+from queenslab.runners.loading.files_used import files_used
 from queenslab.runners.loading.functions import Function
 from queenslab.runners.loading.notebooks import read_program
 from queenslab.runners.loading.spec import parse_spec
-
-# Some file systems mark every file as executable.
-_PROGRAM_SUFFIXES = "", ".exe", ".out", ".sh", ".py"
 
 
 class Digests(NamedTuple):
@@ -36,35 +30,6 @@ def model_digests(model: str, function: Function | None = None) -> Digests:
         return Digests(digest_of(function.pickled))
     if not isinstance(file := parse_spec(model).own, Path):
         return NO_DIGESTS
-    files = [file.resolve()]
-    for each in files:
-        files += sorted(set(_imported(each, files[0].parent)).difference(files))
+    files = files_used(file)
     own, *imports = (digest_of(read_program(each).source) for each in files)
     return Digests(own, digest_of("".join(imports).encode()) if imports else None)
-
-
-def _imported(file: Path, folder: Path) -> Iterator[Path]:
-    with suppress(SyntaxError, ValueError, RecursionError, IndexError):  # Running it will say so.
-        for node in ast.walk(ast.parse(read_program(file).source)):
-            if isinstance(node, ast.Import):
-                for alias in node.names:
-                    yield from _modules(folder, alias.name)
-            elif isinstance(node, ast.ImportFrom):
-                start = file.parents[node.level - 1] if node.level else folder
-                for alias in node.names:
-                    yield from _modules(start, f"{node.module or ''}.{alias.name}")
-            elif isinstance(node, ast.Constant) and isinstance(node.value, str):
-                yield from _programs(node.value.partition(" ")[0], folder)
-
-
-def _programs(name: str, folder: Path) -> Iterator[Path]:
-    """A model that runs `./my-queens` is another model once that is rebuilt."""
-    for path in Path.cwd() / name, folder / name:
-        if os.path.isfile(path) and os.access(path, os.X_OK) and path.suffix in _PROGRAM_SUFFIXES:
-            yield path.resolve()
-
-
-def _modules(path: Path, dotted: str) -> Iterator[Path]:
-    for name in filter(None, dotted.split(".")):
-        path /= name
-        yield from filter(Path.is_file, (path.with_suffix(".py"), path / "__init__.py"))

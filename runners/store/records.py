@@ -91,7 +91,7 @@ class Record(Answer):
         return from_json(cls, _in_older_lines(data) | data | {"environment": environment})
 
 
-_ADDED_LATER = {"reduced", "model_version", "imports_digest", "retry", "not_installed"}
+_ADDED_LATER = {"reduced", "model_version", "imports_digest", "retry", "not_installed", "note"}
 _KEYS = {each.name for each in fields(Record)} - _ADDED_LATER
 
 

@@ -72,8 +72,8 @@ def found(answer: Answer) -> str:
 def _count(job: Job, puzzle: Reduced, driver: Driver) -> Result:
     # On one square every symmetry is the identity.
     symmetries = kept_symmetries(job.puzzle) if job.fundamental and puzzle.n > 1 else ()
-    # The search for rotation-symmetric solutions needs a row to fit in a word.
-    can_use_units = HALF_TURN not in symmetries or puzzle.n <= 64
+    # The search for rotation-symmetric solutions needs the reduced puzzle, and a row in a word.
+    can_use_units = HALF_TURN not in symmetries or (puzzle.n <= 64 and driver.gets_reduced)
     units = driver.units(puzzle) if can_use_units else None
     if units is None:
         return _answer(job, _visit_all(puzzle, driver, symmetries))

@@ -1,23 +1,33 @@
 """Model files with one mistake each, made by editing correct ones."""
 
+import ast
 import csv
 import json
 import re
 
 import pytest
 
-from queenslab import InputError, Puzzle, compare, model_source, solve
-from queenslab.grading.exam import expected, grading_puzzles, is_listed
+from queenslab import InputError, Puzzle, Task, compare, model_source
+from queenslab.grading.exam import exam_of_sizes, expected
 from queenslab.grading.examiner import grade, starter
 from queenslab.grading.findings import ADVICE
 from queenslab.grading.static_checks import static_checks
+from queenslab.runners.isolation.limits import Limits
 from support.oracle import completions, plain_search
 from support.product import ROOT
 from support.student_models import FILLINGS, GRID, SETS, edited, filled, wrapped
 
 
+def exam(sizes):
+    return list(exam_of_sizes(sizes, False, Task.LIST, Limits(), None))
+
+
+def checks(source):
+    return static_checks(ast.parse(source).body)
+
+
 def test_the_exam_is_varied_and_its_answers_are_right():
-    puzzles = grading_puzzles()
+    puzzles = [each.puzzle for each in exam(range(1, 9))]
     assert [each.n for each in puzzles if each.is_empty] == list(range(1, 9))
     assert {len(each.queens) for each in puzzles if each.n == 8} == {0, 1, 2, 7, 8}
     assert all(expected(each) == completions(each) for each in puzzles)
@@ -61,25 +71,17 @@ MISTAKES = [
     ("forgotten-undo", edited(SETS, "columns.discard(column)", "pass")),
     ("forgotten-undo", edited(SETS, "sums.discard(row + column)", "pass")),
     ("forgotten-undo", edited(SETS, "differences.discard(row - column)", "pass")),
-    ("forgotten-undo", edited(GRID, "[column] = 0", "[column] = 1")),
     ("forgotten-undo", edited(GRID, "grid[row][column] = 0", "pass")),
     ("forgotten-undo", edited(filled("backtrack"), "board.pop()", "pass")),
     ("late-binding-lambda", edited(filled("csp"), ", d=i - j", "", "!= d", "!= i - j")),
     ("late-binding-lambda", edited(filled("csp"), ", d=i - j", "", "!= d", "!= i - j - 1")),
     ("late-binding-lambda", edited(filled("csp"), "a, c=c", "a")),
-    ("counts-from-one", edited(SETS, "board.copy()", "[c + 1 for c in board]")),
     ("shared-list", edited(SETS, "board.copy()", "board")),
     (
         "shared-list",
         edited(SETS, "board.copy()", "board", "yield from extend(0)", "return [*extend(0)]"),
     ),
     ("kept-state", "found = []\n" + wrapped("found.extend(right(n, queens)); return found")),
-    ("prints-instead", wrapped("print(*right(n, queens))")),
-    ("wrong-format", wrapped("return (dict(enumerate(b)) for b in right(n, queens))")),
-    ("none-for-no-solution", wrapped("return list(right(n, queens)) or None")),
-    ("class-not-function", "class Solution:\n    def solveNQueens(self, n): return []"),
-    ("reads-input", SETS + "n = int(input('Size? '))"),
-    ("reads-input", "import sys\nn = int(sys.stdin.readline())\n" + SETS),
 ]
 
 
@@ -129,59 +131,29 @@ def test_thin_evidence_names_no_mistake_but_shows_the_smallest_board(graded, bod
         ("\ndef solutions(n, queens)\n", "syntax", "expected ':'", 2),
         (b"\xff\xfe\x00\x01", "syntax", "", None),
         ("def solve(n): pass", "no-function", "defines no function", None),
-        ("\nimport no_such_library", "exception", "No module named", 2),
-        ("def solutions(n): pass", "exception", "positional argument", None),
+        ("\nfrom no_such_library import solutions", "exception", "No module named", 2),
+        ("def solutions(n, q, more): pass", "exception", "positional argument", None),
         ("def solutions(n, q):\n    yield from []\n    1 / 0", "exception", "ZeroDivisionError", 3),
         ("def solutions(n, q):\n    raise SystemExit('\\x1b[2J')", "exception", "\\x1b[2J", 2),
-        ("n = input()", "exception", "EOFError", 1),
-        ("def solutions(n, q): return 92", "type", "returned 92", None),
+        ("def solutions(n, q): return 92", "unsupported", "gives a count", None),
         ("def solutions(n, q): yield ['.QQ.']", "type", "['.QQ.']", None),
         ("def solutions(n, q): yield {'a': 0}", "type", "{'a': 0}", None),
         ("def solutions(n, q): yield [0.5]", "type", "[0.5]", None),
-        ("def solutions(n, q): pass", "type", "returned None", None),
         ("def solutions(n, q): yield [10**5000]", "type", "too large", None),
         ("import os\ndef solutions(n, q): os._exit(7)", "crash", "code 7", None),
     ],
 )
 def test_accidents_become_findings(graded, source, kind, words, line):
-    result = graded(source)
+    result = graded(source, sizes=[5], empty=True)
     (finding,) = result.findings
     assert (result.passed, finding.kind, finding.line) == (False, kind, line)
     assert words in finding.message
 
 
-@pytest.mark.parametrize(
-    "board",
-    [
-        "['.' * c + 'Q' + '.' * (n - 1 - c) for c in b]",
-        "'\\n'.join(' '.join('.Q'[c == k] for k in range(n)) for c in b)",
-        "[[int(c == k) for k in range(n)] for c in b]",
-        "dict(reversed([*enumerate(b)]))",
-        "{f'q{r}': c for r, c in reversed([*enumerate(b)])}",
-        "''.join(map(str, b))",
-        "[float(c) for c in b]",
-        "[*enumerate(b)]",
-        "{(r + 1, c + 1) for r, c in enumerate(b)}",
-        "[c + 1 for c in b]",
-    ],
-)
-@pytest.mark.slow
-def test_a_right_search_in_the_wrong_format_is_told_so(graded, board):
-    result = graded(wrapped(f"return [{board} for b in right(n, queens)]"))
-    assert (result.passed, result.correct) == (False, 70)
-    assert result.findings[0].message.startswith("the search is right apart from its format")
-
-
-def test_boards_with_their_count_are_not_called_right(graded):
-    result = graded(wrapped("return (found := list(right(n, queens))), len(found)"))
-    assert not result.passed and "search is right" not in result.to_text()
-
-
-def test_counting_from_one_is_seen_though_givens_are_copied_in(graded):
-    body = (
-        "return [[dict(queens).get(r, c + 1) for r, c in enumerate(b)] for b in right(n, queens)]"
-    )
-    assert "counts-from-one" in graded(wrapped(body)).mistakes
+def test_a_rule_of_its_own_is_not_taken_for_a_mistake(graded):
+    wrapping = "all(len({(c + s * r) % n for r, c in enumerate(b)}) == n for s in (1, -1))"
+    result = graded(wrapped(f"return (b for b in right(n, queens) if {wrapping})"))
+    assert (result.passed, result.mistakes) == (False, ())
 
 
 TRUSTING = """
@@ -218,53 +190,13 @@ def test_no_clash_among_the_givens_may_go_unchecked(graded, unchecked):
     assert graded(TRUSTING.format(unchecked)).mistakes == ("unchecked-givens",)
 
 
-def test_a_wrong_format_hides_no_wrong_search(graded):
-    source = edited(SETS, "board.copy()", "dict(enumerate(board))", "column in columns or ", "")
-    result = graded(source)
-    assert result.mistakes == ("wrong-format", "missing-columns")
-    assert "right apart" not in result.to_text()
-
-
-ANY_ORDER = "from math import factorial\n" + wrapped(
-    "return [tuple(b) for b in right(n, queens)] * factorial(n - len(queens))"
-)
-
-
-@pytest.mark.parametrize(
-    ("source", "words"),
-    [
-        (edited(SETS, "yield from extend(row + 1)", "extend(row + 1)"), "no board for any puzzle."),
-        (wrapped("return right(n, queens) if n < 6 else []"), "any puzzle past n=5"),
-        (wrapped("return list(right(n, queens))[:3]"), "stops after 3 boards"),
-        (
-            wrapped("return (b for b in right(n, queens) if b[-1] or n == 1)"),
-            "with a queen in the first column of the last row",
-        ),
-        (
-            edited(filled("backtrack"), "== row - r ", "== row - r > 1 "),
-            "only between neighbouring rows",
-        ),
-        (
-            edited(filled("backtrack"), "== row - r ", "== row - r and r "),
-            "The first row's queen is in every attack",
-        ),
-        (ANY_ORDER, "Each board comes k! times"),
-        (wrapped("return [tuple(b) for b in right(n, queens)] * 2"), "Each board comes 2 times"),
-    ],
-    ids=lambda value: "" if "\n" in value else value,
-)
-def test_findings_say_what_the_failures_have_in_common(graded, source, words):
-    assert words in graded(source).findings[0].message
-
-
 def test_chosen_sizes_have_right_answers_and_a_solution_where_only_one_is_asked_for():
     assert [len(expected(Puzzle(n))) for n in (9, 10)] == [352, 724]  # OEIS A000170
-    for puzzle in grading_puzzles([15, 20, 21]):
-        if len(puzzle.queens) > puzzle.n - 11:
-            assert expected(puzzle) == sorted(plain_search(puzzle))
-        elif not is_listed(puzzle):
-            assert solve(puzzle, model="sat").status == "solved"
-    assert len(grading_puzzles(range(13, 201))) == 9 * 188
+    for each in exam([15, 20]):
+        if len(each.puzzle.queens) > each.puzzle.n - 11:
+            assert each.boards == sorted(plain_search(each.puzzle))
+        elif each.boards is None:
+            assert each.task == "solve" and each.first
 
 
 @pytest.mark.slow
@@ -282,13 +214,14 @@ def solutions(n, queens):
     (tmp_path / "copy.py").write_text(model_source("cpsat").source)
     assert command("grade", tmp_path / "copy.py", "--sizes", "4..5,30")[0] == 0
     (none,) = graded("def solutions(n, queens): return []", sizes=[20]).findings
-    assert (none.kind, none.board, none.puzzle) == ("missing", None, Puzzle(20))
+    assert (none.kind, len(none.board), none.puzzle) == ("missing", 20, Puzzle(20))
     wrong = graded("def solutions(n, queens): yield range(n)", sizes=[20])
     assert (wrong.correct, wrong.findings[0].kind) == (0, "invalid")
 
 
 def test_an_endless_loop_is_stopped_and_located(graded):
-    result = graded("def solutions(n, q):\n    while n == 2: pass\n    return [[0]]", time_limit=1)
+    source = "def solutions(n, q):\n    while n == 2: pass\n    return [[0]]"
+    result = graded(source, time_limit=1, sizes=[1, 2])
     (finding,) = result.findings
     assert (finding.kind, finding.line, finding.puzzle) == ("timeout", 2, Puzzle(2))
     assert (result.passed, result.correct, result.tried) == (False, 2, 3)
@@ -296,24 +229,26 @@ def test_an_endless_loop_is_stopped_and_located(graded):
 
 def test_a_memory_hog_is_stopped(graded):
     source = "import time\ndef solutions(n, q):\n    big = b'x' * 150_000_000\n    time.sleep(9)"
-    assert [each.kind for each in graded(source, memory_limit=100).findings] == ["memory"]
+    assert [each.kind for each in graded(source, memory_limit=100, sizes=[1]).findings] == [
+        "memory"
+    ]
 
 
-def test_prints_are_noted_and_do_not_fail(graded):
-    result = graded("print('hello')\n" + SETS + "if __name__ == '__main__':\n    1 / 0\n")
+def test_failing_driver_code_is_noted_and_does_not_fail(graded):
+    result = graded("print('hello')\n" + SETS + "n = int(input())\n", sizes=[4])
     (finding,) = result.findings
-    assert (result.passed, finding.kind, finding.line) == (True, "print", 1)
+    assert (result.passed, finding.kind) == (True, "note") and "EOFError" in finding.message
 
 
 def test_sound_code_is_not_suspected():
     for source in SETS, GRID, *map(filled, FILLINGS), "for i in x: min(x, key=lambda a: a - i)":
-        suspects = static_checks(source.encode())
+        suspects = checks(source)
         assert (suspects.late_binding, suspects.not_undone) == (None, None)
 
 
 def test_the_line_that_is_not_undone_is_found():
-    assert static_checks(edited(GRID, "grid[row][column] = 0", "pass").encode()).not_undone == 10
-    assert static_checks(edited(SETS, "sums.discard", "print").encode()).not_undone == 14
+    assert checks(edited(GRID, "grid[row][column] = 0", "pass")).not_undone == 10
+    assert checks(edited(SETS, "sums.discard", "print")).not_undone == 14
 
 
 def test_a_report_and_a_class_table(command, tmp_path, monkeypatch):

@@ -39,7 +39,7 @@ def test_a_function_is_compared_and_checked_like_any_model(tmp_path):
 def test_a_function_runs_under_the_limits():
     endless = defined_in_a_cell("def solutions(n, queens):\n    while n: pass")
     assert compare(4, models=endless, time_limit=0.2).runs[0].result.outcome == "timeout"
-    (finding,) = grade(endless, time_limit=0.5).findings
+    (finding,) = grade(endless, time_limit=0.5, sizes=[1]).findings
     assert (finding.kind, finding.line) == ("timeout", 2)
     assert grade(defined_in_a_cell(SETS)).passed
 
@@ -95,11 +95,25 @@ def test_a_notebook_runs_without_its_magics(tmp_path):
     assert compare(6, "list", models=["backtrack", str(path)]).verdict == "agree"
 
 
+def test_what_runs_in_jupyter_is_graded(tmp_path):
+    prompted = "".join(f"{'...' if k else '>>>'} {x}\n" for k, x in enumerate(SETS.splitlines()))
+    (path := tmp_path / "model.ipynb").write_text(
+        notebook(
+            "import os",
+            "from __future__ import annotations\ndef typed(x: Unknown): pass",
+            *("ls", "!pip install \\\n  nothing at all", "get_ipython().system('ls')", "x = = 1"),
+            "    indented = typed\n    n = 1",
+            prompted.replace("given = ", "indented(n); given = "),
+        )
+    )
+    assert grade(path, sizes=[4]).passed
+
+
 @pytest.mark.parametrize(
     ("text", "kind", "place"),
     [
         (notebook("%time x = 1", "\ndef solutions(n, q):\n    1 / 0"), "exception", (3, 3)),
-        (notebook(SETS, "!ls\nx = = 1"), "syntax", (3, 2)),
+        (notebook("", "!ls\ndef solutions(n, q)"), "syntax", (3, 2)),
         ("{", "syntax", (None, None)),
         ('{"cells": [7]}', "syntax", (None, None)),
     ],
@@ -152,7 +166,7 @@ def test_the_example_has_no_output_and_runs(tmp_path):
     for part in (
         "<iframe",
         "agree: 3 of 3",
-        "passed, 71 of 71",
+        "passed, 75 of 75",
         "One diagonal direction",
         "getSolutionIter",
     ):

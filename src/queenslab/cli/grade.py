@@ -1,5 +1,6 @@
 """The `grade` command."""
 
+import os
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, TextIO
@@ -8,33 +9,66 @@ from rich import box
 from rich.table import Table
 from typer import Argument, Option
 
+from queenslab._util.saving import keep_so_far
 from queenslab._util.text import write_csv_row
 from queenslab.cli import options
 from queenslab.cli.comparison_table import plain_console
 from queenslab.cli.inputs import sizes
 from queenslab.cli.output import Exit, Output, has_suffix, note, output_file
 from queenslab.cli.progress import Bar
+from queenslab.core.answers import Task
 from queenslab.errors import InputError
 from queenslab.grading import marks as grades
-from queenslab.grading.examiner import GRADING_MEMORY_MB, grade_all, starter
+from queenslab.grading.examiner import Assignment, grade_all, starter
 from queenslab.notations import write_json
 from queenslab.runners.isolation.events import Progress
-from queenslab.runners.timed_runs import DEFAULT_SECONDS
+from queenslab.runners.isolation.sandbox import shortfall
+
+_ASSIGNMENT = "Assignment"
 
 
 def command(
     to: Output,
     files: Annotated[
-        list[Path] | None,
-        Argument(metavar="FILE", help="Python files, notebooks, or folders of them."),
+        list[str] | None,
+        Argument(metavar="FILE", help="Model files, named as for `compare`, or folders of them."),
     ] = None,
     starter_name: Annotated[
         str | None,
         Option("--starter", metavar="NAME", help="Write a skeleton: cpsat, csp, sat or backtrack."),
     ] = None,
     size_list: Annotated[
-        str, Option("--sizes", metavar="SIZES", help="Board sizes, such as 1..12 or 4..8,20,50.")
-    ] = "1..8",
+        str | None,
+        Option(
+            "--sizes",
+            metavar="SIZES",
+            help="Board sizes, such as 1..12 or 4..8,20,50.",
+            show_default="1..8",
+            rich_help_panel=_ASSIGNMENT,
+        ),
+    ] = None,
+    empty: Annotated[
+        bool, Option("--empty", help="Set no givens.", rich_help_panel=_ASSIGNMENT)
+    ] = False,
+    task: Annotated[
+        Task | None, Option(help="What is asked.", show_default="list", rich_help_panel=_ASSIGNMENT)
+    ] = None,
+    suite: Annotated[
+        str | None,
+        Option(
+            metavar="FILE",
+            help="Take the puzzles, tasks and limits from a suite.",
+            rich_help_panel=_ASSIGNMENT,
+        ),
+    ] = None,
+    reference: Annotated[
+        str | None,
+        Option(
+            metavar="FILE",
+            help="Take the right answers from your own model, which may add any constraint.",
+            rich_help_panel=_ASSIGNMENT,
+        ),
+    ] = None,
     feedback: Annotated[
         Path | None,
         Option(metavar="DIR", help="Write a text file for each student.", rich_help_panel="Output"),
@@ -42,45 +76,61 @@ def command(
     as_csv: Annotated[
         bool, Option("--csv", help="Print the class table as CSV.", rich_help_panel="Output")
     ] = False,
-    time_limit: options.TimeLimit = DEFAULT_SECONDS,
-    memory_limit: options.MemoryLimit = GRADING_MEMORY_MB,
+    time_limit: options.TimeLimit = None,
+    memory_limit: options.MemoryLimit = None,
 ) -> int:
-    """Check your own model, or a whole class's, and name the likely mistakes.
+    """Check your own model, or a whole class's, and show the smallest puzzle that it gets wrong.
 
-    A file defines `solutions(n, queens)`, which yields lists of columns, or `build` and `search`.
-    It runs in a child process under limits. That contains accidents, but it is not a sandbox.
+    A model is a function or a script that takes the size, or a MiniZinc or ASP model. Each runs
+    in a scratch folder, with only its own files, and by default with 10 s a puzzle and 1,024 MB.
 
     Example: queenslab grade --starter csp mine.py && queenslab grade mine.py
     """
     files = files or []
     if starter_name is not None:
-        return _write_starter(starter_name, [*files, *([to.output] if to.output else [])])
+        return _write_starter(starter_name, [*map(Path, files), *filter(None, [to.output])])
     as_csv |= has_suffix(to.output, ".csv")
     if as_csv and to.as_json:
         raise InputError("choose one of --csv and --json")
+    sizes = None if size_list is None else _sizes(size_list)
+    asked = Assignment(sizes=sizes, empty=empty, task=task, suite=suite, reference=reference)
+    if time_limit is not None:
+        asked["time_limit"] = time_limit
+    if memory_limit is not None:
+        asked["memory_limit"] = memory_limit
+    is_class = len(files) > 1 or any(map(os.path.isdir, files))
+    if is_class and (lack := shortfall()):
+        note(f"This system's kernel cannot bar {lack}, so there only plain Python is stopped.")
+    so_far: list[grades.Grades] = []
     with to.open(".csv") as stream:
-        with Bar() as bar:
-            found = grade_all(
-                files,
-                time_limit=time_limit,
-                memory_limit=memory_limit,
-                sizes=_sizes(size_list),
-                feedback=feedback,
-                progress=lambda done, total: bar(Progress("Grading", done, total)),
-            )
-        is_class = len(files) > 1 or files[0].is_dir()
-        if to.as_json:
-            write_json(stream, (found if is_class else found.grades[0]).to_json())
-        elif as_csv:
-            for row in grades.HEADINGS, *map(grades.row, found.grades):
-                write_csv_row(stream, row)
-            for skipped in found.skipped:
-                note(grades.note(skipped))
-        elif is_class:
-            _print_class(stream, found, feedback)
-        else:
-            print(found.grades[0].to_text(), file=stream)
-    return Exit.ANSWERED if found.passed else Exit.WRONG
+        try:
+            with Bar() as bar:
+                grade_all(
+                    files,
+                    feedback=feedback,
+                    progress=lambda done, total: bar(Progress("Grading", done, total)),
+                    on_grades=so_far.append,
+                    **asked,
+                )
+        finally:  # After Ctrl-C too, what was graded is kept.
+            for found in so_far[-1:]:
+                if to.as_json:
+                    write_json(stream, (found if is_class else found.grades[0]).to_json())
+                elif as_csv:
+                    _print_csv(stream, found)
+                elif is_class:
+                    _print_class(stream, found, feedback)
+                else:
+                    print(found.grades[0].to_text(), file=stream)
+                keep_so_far(stream)
+    return Exit.ANSWERED if so_far[-1].passed else Exit.WRONG
+
+
+def _print_csv(stream: TextIO, found: grades.Grades) -> None:
+    for row in grades.HEADINGS, *map(grades.row, found.students):
+        write_csv_row(stream, row)
+    for skipped in found.skipped:
+        note(grades.note(skipped))
 
 
 def _sizes(text: str) -> Iterator[int]:
@@ -106,12 +156,12 @@ def _write_starter(name: str, targets: list[Path]) -> int:
 
 def _print_class(stream: TextIO, found: grades.Grades, feedback: Path | None) -> None:
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
-    for heading in "file", "passed", "correct", "findings", "likely mistakes":
+    for heading in "file", "passed", "mark", "correct", "findings", "likely mistakes":
         table.add_column(
-            heading, overflow="fold", justify="right" if heading == "correct" else "left"
+            heading, overflow="fold", justify="right" if heading in ("mark", "correct") else "left"
         )
-    for name, passed, correct, puzzles, *rest in map(grades.row, found.grades):
-        table.add_row(name, passed, f"{correct}/{puzzles}", *rest)
+    for name, passed, correct, puzzles, *rest, _, mark in map(grades.row, found.students):
+        table.add_row(name, passed, mark, f"{correct}/{puzzles}", *rest)
     plain_console(stream).print(table)
     advice = "Grade one file alone, or add --feedback DIR, to see counterexamples."
     summary = f"{grades.total(found)}. {f'The feedback is in {feedback}' if feedback else advice}"

@@ -10,7 +10,7 @@ from queenslab._util.text import counted, printable
 from queenslab.cli.output import note
 from queenslab.core.names import names_base
 from queenslab.runners.isolation.events import Phase, Progress
-from queenslab.runners.loading.driver import Chosen
+from queenslab.runners.loading.driver import Chosen, Noted
 from queenslab.runners.tasks.job import Job, Planned, Prefix, Resumed, Tally, UnitDone
 
 if TYPE_CHECKING:
@@ -89,6 +89,8 @@ class JobProgress(Bar):
             saved = f"{counted(event.rows, 'row')} filled"
             saved = f"{counted(event.units, 'unit')} counted" if event.units else saved
             note(f"n={puzzle.n}: resuming with {saved}")
+        elif isinstance(event, Noted):
+            note(f"{self._model}: {event.note}")
         elif isinstance(event, Chosen):
             self._model = event.model
         elif isinstance(event, Phase) and (self._is_loading or event.name == "load"):

@@ -98,9 +98,11 @@ class Answer(Plain):
     size: Mapping[str, int] = field(default_factory=dict)
     """The size of the built model, such as variables and clauses."""
     reduced: bool = True
-    """Whether the model got the reduced puzzle. A `solutions` function gets it as it was given."""
+    """Whether the model got the reduced puzzle. An ordinary program gets it as it was given."""
     model_version: str | None = None
     """As the model states it, such as that of the program that it runs."""
+    note: str | None = None
+    """What failed in the user's file, if the model was used without it."""
     fundamental: bool = False
     not_installed: bool = False
     """Whether the run was unsupported only because the machine lacks the model."""
@@ -148,7 +150,7 @@ class Result(Answer):
     def to_json(self) -> dict[str, Any]:
         """Everything but the puzzle, as plain lists and numbers."""
         known = {"n": self.puzzle.n, **json_object(self)}
-        unasked = {"solution", "count", "at_least", "classes"} - {self.task.answer_field}
+        unasked = {"solution", "count", "at_least", "classes", "note"} - {self.task.answer_field}
         return {k: value for k, value in known.items() if value is not None or k not in unasked}
 
 

@@ -1,128 +1,217 @@
-"""What a model did with each puzzle."""
+"""Puts the questions to a model in a child process, and keeps what it did with each."""
 
+import json
+import os
+import shutil
+import site
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable, Sequence
+from contextlib import closing
+from dataclasses import dataclass, field
 from functools import cached_property, partial
+from pathlib import Path
+from typing import IO, Any
 
+from queenslab._util.codec import from_json
 from queenslab._util.text import printable
 from queenslab.checking.board import is_solution
-from queenslab.core.answers import Outcome
+from queenslab.core.answers import Outcome, Task
 from queenslab.core.puzzle import Columns, Puzzle
-from queenslab.grading.exam import MAX_LISTED_ROWS, expected, is_listed
+from queenslab.grading import worker
+from queenslab.grading.exam import Question
 from queenslab.grading.findings import MAX_QUOTED, Finding
-from queenslab.grading.worker import Misformatted, Model, Reused, Running, call_solutions
+from queenslab.grading.worker import Counted, Fault, Model, Ready, Reused, Running
 from queenslab.runners.isolation.child import Child
 from queenslab.runners.isolation.events import Ending, Phase
-from queenslab.runners.isolation.limits import Limits
 from queenslab.runners.isolation.watch import watch
 from queenslab.runners.loading.driver import Found
+
+_EVENTS = {x.__name__: x for x in (Found, Counted, Fault, Ready, Reused, Running, Phase, Ending)}
+_MAX_MESSAGE_BYTES = 64 << 20
+_KEPT_VARIABLES = "PATH", "LANG", "LC_ALL", "SYSTEMROOT", "LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH"
 
 
 @dataclass
 class Attempt:
-    """One call of `solutions`."""
-
-    puzzle: Puzzle
+    question: Question
     boards: list[Columns] = field(default_factory=list)
+    count: int | None = None
     incidents: list[Finding] = field(default_factory=list)
-    """Exceptions, prints and broken limits."""
+    """Exceptions, refusals and broken limits."""
     reused: Reused | None = None
-    misformatted: Misformatted | None = None
-    is_last: bool = False
+
+    @property
+    def puzzle(self) -> Puzzle:
+        return self.question.puzzle
 
     @property
     def limit(self) -> int:
-        """How many boards are taken. For a listed puzzle, far more than it has."""
-        if not is_listed(self.puzzle):
-            return 1
-        return max(500 if self.puzzle.n <= MAX_LISTED_ROWS else 20, 2 * len(expected(self.puzzle)))
+        """How many boards are taken: far more than there are."""
+        return max(500, 2 * (self.question.count or 0))
 
     @property
     def overflowed(self) -> bool:
-        return len(self.boards) >= self.limit > 1
+        return len(self.boards) >= self.limit
 
     @property
     def finished(self) -> bool:
         return not self.overflowed and not any(each.fails for each in self.incidents)
 
+    @property
+    def lists_all(self) -> bool:
+        """Whether the boards that it gave stand for every solution, and those are known."""
+        is_asked = self.question.task is Task.LIST or len(self.boards) == self.count
+        return is_asked and self.question.boards is not None
+
     @cached_property
     def invalid(self) -> list[Columns]:
-        return [each for each in dict.fromkeys(self.boards) if not is_solution(self.puzzle, each)]
+        boards = self.question.boards
+        is_valid = partial(is_solution, self.puzzle) if boards is None else set(boards).__contains__
+        return [each for each in dict.fromkeys(self.boards) if not is_valid(each)]
 
     @cached_property
     def missing(self) -> list[Columns]:
         """A call that was cut short might yet have found them all."""
-        if not (self.finished and is_listed(self.puzzle)):
-            return []
-        return sorted(set(expected(self.puzzle)) - set(self.boards))
-
-    @property
-    def found_none(self) -> bool:
-        """Where one solution was asked for."""
-        return self.finished and not self.boards and not is_listed(self.puzzle)
+        question, wanted = self.question, list[Columns]()
+        if self.lists_all:
+            wanted = list(question.boards or ())
+        elif question.task is Task.FIRST or (question.task is Task.SOLVE and not self.boards):
+            wanted = [question.first] if question.first else []
+        return sorted(set(wanted) - set(self.boards)) if self.finished else []
 
     @cached_property
     def repeated(self) -> list[Columns]:
-        counts = Counter(self.boards)
-        return [each for each in counts if counts[each] > 1 and is_solution(self.puzzle, each)]
+        invalid = set(self.invalid)
+        return [x for x, times in Counter(self.boards).items() if times > 1 and x not in invalid]
+
+    @property
+    def miscounts(self) -> bool:
+        is_asked = self.question.task is Task.COUNT and self.finished
+        return is_asked and self.count != self.question.count
+
+    @property
+    def is_wrong(self) -> bool:
+        changed = self.reused and self.reused.changed
+        return bool(self.invalid or self.missing or self.repeated or self.miscounts or changed)
 
     @property
     def is_right(self) -> bool:
-        changed = self.reused and self.reused.changed
-        wrong = self.invalid or self.missing or self.found_none or self.repeated
-        return self.finished and not (wrong or changed)
+        return self.finished and not self.is_wrong
 
 
 Attempts = Sequence[Attempt]
 
 
-def attempt_all(model: Model, puzzles: Sequence[Puzzle], limits: Limits) -> list[Attempt]:
-    """Try the puzzles in one child process, until they end or there is no point in more."""
-    child = Child(foreign=True)
-    attempts: list[Attempt] = []
-    try:
-        for puzzle in puzzles:
-            attempts.append(_attempt(child, model, puzzle, limits))
-            if attempts[-1].is_last:
+class Sitting:
+    """One model at its exam. After a broken limit or a crash it goes on in a new process.
+
+    With `files`, each process is confined to a copy of them, which holds the model's own file.
+    """
+
+    def __init__(self, model: Model, files: Sequence[Path] = ()) -> None:
+        self._model, self._files = model, files
+        self._child: Child | None = None
+        self.has_loaded = False
+
+    def ask(self, question: Question, limit: int | None = None) -> Attempt:
+        attempt, line, is_ready = Attempt(question), None, self._child is not None
+        self._child = self._child or self._start()
+        job = question.puzzle, question.task, limit or attempt.limit
+        for event in watch(
+            self._child, partial(worker.answer, self._inside, *job), question.limits
+        ):
+            puzzle = question.puzzle if is_ready else None
+            match event:
+                case Found(board):
+                    attempt.boards.append(tuple(board))
+                case Counted(count):
+                    attempt.count = count
+                case Reused():
+                    attempt.reused = event
+                case Running():
+                    line = event.line
+                case Ready():
+                    is_ready = self.has_loaded = True
+                case Fault(kind, message, at):
+                    message = printable(message, MAX_QUOTED)
+                    attempt.incidents.append(Finding(kind, message, puzzle, line=at))
+                case Ending() if event.outcome is not Outcome.FINISHED:
+                    attempt.incidents.append(_cut_short(event, question, puzzle, line))
+                    self.close()
+        return attempt
+
+    @property
+    def is_running(self) -> bool:
+        return self._child is not None
+
+    def close(self) -> None:
+        if self._child:
+            self._child.kill()
+        self._child = None
+
+    def _start(self) -> Child:
+        own, self._inside = self._model.own, self._model
+        if not (self._files and isinstance(own, Path)):
+            return Child(foreign=True)
+        variables = {name: os.environ[name] for name in _KEPT_VARIABLES if name in os.environ}
+        variables |= {"PYTHONUSERBASE": site.getuserbase(), worker.LANGUAGE: own.suffix.lower()}
+        child = self._child = Child(
+            foreign=True, main=worker.__name__, variables=variables, load=_read_events
+        )
+        home, common = (
+            Path(str(child.tree.scratch), "work"),
+            os.path.commonpath([each.parent for each in self._files]),
+        )
+        for file in self._files:
+            (copy := home / file.relative_to(common)).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(file, copy)
+        self._inside = self._model._replace(own=home / own.relative_to(common))
+        return child
+
+
+def _read_events(pipe: IO[bytes]) -> list[Any]:
+    """Unpickling what a submission sends would run its code here."""
+    sent = json.loads(pipe.readline(_MAX_MESSAGE_BYTES))
+    return [from_json(_EVENTS[name], fields) for name, fields in sent]
+
+
+def sit(sitting: Sitting, exam: Iterable[Question]) -> tuple[list[Attempt], list[Question]]:
+    """The attempts, and the questions that count for this model, tried or not."""
+    attempts, counted = list[Attempt](), list[Question]()
+    lost = set()  # After a broken limit, the rest of a part cannot change the mark.
+    with closing(sitting):
+        for question in exam:
+            is_over = attempts and not sitting.has_loaded
+            if question.extra == "larger" and not all(each.is_right for each in attempts):
                 break
-    finally:
-        child.kill()
-    return attempts
+            if is_over or question.part in lost:
+                counted += [] if question.extra else [question]
+                continue
+            attempt = sitting.ask(question)
+            kinds = {each.kind for each in attempt.incidents if each.fails}
+            if question.extra and kinds == {"unsupported"} and not attempt.is_wrong:
+                continue
+            if (
+                question.extra == "larger"
+                and kinds & {"timeout", "memory"}
+                and not attempt.is_wrong
+            ):
+                break
+            lost |= set() if sitting.is_running else {question.part}
+            attempts.append(attempt)
+            counted.append(question)
+    return attempts, counted
 
 
-def _attempt(child: Child, model: Model, puzzle: Puzzle, limits: Limits) -> Attempt:
-    attempt = Attempt(puzzle)
-    called_on, line = None, None
-    for event in watch(child, partial(call_solutions, model, puzzle, attempt.limit), limits):
-        if isinstance(event, Found):
-            attempt.boards.append(tuple(event.board))
-        elif isinstance(event, Reused):
-            attempt.reused = event
-        elif isinstance(event, Misformatted):
-            attempt.misformatted = event
-        elif isinstance(event, Running):
-            line = event.line
-        elif isinstance(event, Finding):
-            attempt.incidents.append(replace(event, puzzle=called_on))
-        elif event == Phase("solve"):  # The file has loaded.
-            called_on, line = puzzle, None
-        elif isinstance(event, Ending) and event.outcome is not Outcome.FINISHED:
-            attempt.incidents.append(_cut_short(event, called_on, line))
-            attempt.is_last = True
-    attempt.is_last |= called_on is None or attempt.overflowed
-    return attempt
-
-
-def _cut_short(ending: Ending, puzzle: Puzzle | None, line: int | None) -> Finding:
-    reason = printable(ending.reason or "", MAX_QUOTED)
-    if ending.outcome is Outcome.TIMEOUT:
+def _cut_short(end: Ending, question: Question, puzzle: Puzzle | None, line: int | None) -> Finding:
+    reason = printable(end.reason or "", MAX_QUOTED)
+    if end.outcome is Outcome.TIMEOUT:
         words = f"it {reason}: an endless loop, or a very slow search"
-        if puzzle and not is_listed(puzzle):
+        if puzzle and question.task is Task.SOLVE:
             words += ". Only the first board is taken here, so hand over each as it is found"
-        elif puzzle:
-            words += f". Every solution is asked for here ({len(expected(puzzle)):,})"
+        elif puzzle and question.task is Task.LIST:
+            words += f". Every solution is asked for here ({question.count:,})"
         return Finding("timeout", words, puzzle, line=line)
-    if ending.outcome is Outcome.MEMORY:
+    if end.outcome is Outcome.MEMORY:
         return Finding("memory", f"it {reason}", puzzle, line=line)
     return Finding("crash", reason, puzzle)

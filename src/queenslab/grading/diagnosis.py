@@ -1,14 +1,14 @@
-"""Turns a model's attempts into findings."""
+"""Turns a model's attempts into findings, each on the smallest puzzle that shows it."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from operator import attrgetter
 
-from queenslab.checking.board import check_solution
+from queenslab._util.text import counted
+from queenslab.checking.board import check_solution, is_solution
+from queenslab.core.answers import Task
 from queenslab.core.puzzle import Columns
-from queenslab.grading import evidence, mistakes
+from queenslab.grading import mistakes
 from queenslab.grading.attempts import Attempt, Attempts
-from queenslab.grading.exam import expected, is_listed
 from queenslab.grading.findings import Finding, Kind
 from queenslab.grading.mistakes import Diagnosis, fits
 from queenslab.grading.static_checks import StaticChecks
@@ -22,115 +22,68 @@ _EXPLAINS_THE_REST = {
 Pick = Callable[[Attempt], list[Columns]]
 Words = Callable[[Attempt, Columns], str]
 Explain = Callable[[Attempts, StaticChecks], Diagnosis]
-InCommon = Callable[[Attempts, Attempts], Iterator[str]]
 
 
-def diagnose(attempts: Attempts, code: StaticChecks) -> tuple[list[Finding], int]:
-    """The findings, and how many puzzles were right. A wrong format costs one of them."""
-    formats = list(_forgive_formats(attempts))
-    others = [*_wrong_answers(attempts, code), *_incidents(attempts, code)]
-    correct = sum(attempt.is_right for attempt in attempts)
-    if formats and correct == len(attempts):
-        words = f"the search is right apart from its format: {formats[0].message}"
-        formats[0] = replace(formats[0], message=words)
-    return formats + others, max(0, correct - bool(formats))
-
-
-def _forgive_formats(attempts: Attempts) -> Iterator[Finding]:
-    """Put each consistent difference of format right, so that what lies behind it is judged."""
-    telling = sorted(attempts, key=lambda each: each.puzzle.n < 4)  # n=1 is a poor example.
-    if shown := next((each for each in telling if each.misformatted), None):
-        assert shown.misformatted
-        words = f"its boards are not lists of columns, but like {shown.misformatted.example}"
-        yield Finding("type", words, shown.puzzle, mistake="wrong-format")
-    answered = [each for each in telling if each.boards]
-    empty = [each for each in answered if each.puzzle.is_empty]  # A given may put a 0 in a board.
-    if empty and all(map(_counts_from_one, empty)):
-        puzzle, board = empty[0].puzzle, empty[0].boards[0]
-        yield Finding(
-            "invalid", "its columns run from 1 to n", puzzle, board, None, "counts-from-one"
-        )
-        for each in answered:
-            each.boards = [tuple(column - 1 for column in board) for board in each.boards]
-    nones = [each for each in attempts if any(map(_is_none, each.incidents))]
-    if answered and nones:
-        words = "it returns None in place of no boards"
-        yield Finding("type", words, nones[0].puzzle, mistake="none-for-no-solution")
-        for each in nones:
-            each.incidents = [finding for finding in each.incidents if not _is_none(finding)]
-
-
-def _counts_from_one(attempt: Attempt) -> bool:
-    n = attempt.puzzle.n
-    return all(len(board) == n == max(board) and min(board) == 1 for board in attempt.boards)
-
-
-def _is_none(finding: Finding) -> bool:
-    return finding.kind == "type" and finding.message.endswith("returned None")
-
-
-def _incidents(attempts: Attempts, code: StaticChecks) -> Iterator[Finding]:
-    """The first of each kind."""
+def diagnose(attempts: Attempts, code: StaticChecks) -> list[Finding]:
     first: dict[Kind, Finding] = {}
     for attempt in attempts:
         for finding in attempt.incidents:
-            first.setdefault(finding.kind, finding)
-    for finding in sorted(first.values(), key=lambda finding: not finding.fails):
-        mistake = None
-        if _is_none(finding) and "print" in first and first["print"].puzzle:
-            mistake = "prints-instead"
-        elif finding.kind == "no-function" and code.has_class:
-            mistake = "class-not-function"
-        elif finding.kind == "exception" and finding.line in code.reads_input:
-            mistake = "reads-input"
-        yield replace(finding, mistake=mistake)
+            if not (finding.kind == "unsupported" and attempt.invalid):
+                first.setdefault(finding.kind, finding)
+    incidents = sorted(first.values(), key=lambda finding: not finding.fails)
+    return [*_wrong_answers(attempts, code), *incidents]
 
 
 def _wrong_answers(attempts: Attempts, code: StaticChecks) -> Iterator[Finding]:
-    checks: list[tuple[Kind, Pick, Words, Explain, InCommon | None]] = [
-        ("invalid", _misshapen, _fault, mistakes.why_misshapen, None),
-        ("invalid", _attacking, _fault, mistakes.why_attacking, evidence.of_attacks),
-        ("invalid", _lacking_givens, _lost_given, mistakes.why_givens_are_lost, None),
-        ("missing", _missing, _shortfall, mistakes.why_missing, evidence.of_missing),
-        ("duplicate", attrgetter("repeated"), _repeats, mistakes.why_repeated, evidence.of_repeats),
-        ("invalid", _changed, lambda *_: "this list changed after it was yielded", _shared, None),
+    checks: list[tuple[Kind, Pick, Words, Explain]] = [
+        ("invalid", _invalid(_is_misshapen), _fault, mistakes.why_misshapen),
+        ("invalid", _invalid(_has_attacks), _fault, mistakes.why_attacking),
+        ("invalid", _invalid(_lacks_givens), _lost_given, mistakes.why_givens_are_lost),
+        ("invalid", _invalid(_breaks_another_rule), _fault, lambda *_: Diagnosis()),
+        ("missing", lambda attempt: attempt.missing, _shortfall, mistakes.why_missing),
+        ("duplicate", lambda attempt: attempt.repeated, _repeats, mistakes.why_repeated),
+        ("invalid", _changed, lambda *_: "this list changed after it was yielded", _shared),
+        ("count", _miscounted, _wrong_total, lambda *_: Diagnosis()),
     ]
-    for kind, pick, words, explain, in_common in checks:
+    for kind, pick, words, explain in checks:
         if not (failed := [attempt for attempt in attempts if pick(attempt)]):
             continue
         mistake, line = explain(attempts, code)
         board = pick(failed[0])[0]
-        sentences = [words(failed[0], board)]
-        if in_common:
-            sentences += in_common(failed, attempts)
-        if mistake is None:
-            sentences.append(evidence.extent(failed, attempts))
-        shown = None if failed[0].found_none else board
-        yield Finding(kind, ". ".join(sentences), failed[0].puzzle, shown, line, mistake)
+        message = words(failed[0], board) + ("" if mistake else f". {_extent(failed, attempts)}")
+        finding = Finding(kind, message, failed[0].puzzle, board, line, mistake)
+        yield replace(finding, board=None) if kind == "count" else finding
         if mistake in _EXPLAINS_THE_REST:
             return
 
 
-def _missing(attempt: Attempt) -> list[Columns]:
-    return [()] if attempt.found_none else attempt.missing
+def _invalid(has_fault: Callable[[Attempt, Columns], bool]) -> Pick:
+    return lambda attempt: [board for board in attempt.invalid if has_fault(attempt, board)]
 
 
-def _misshapen(attempt: Attempt) -> list[Columns]:
-    return [board for board in attempt.invalid if not fits(board, attempt.puzzle.n)]
+def _is_misshapen(attempt: Attempt, board: Columns) -> bool:
+    return not fits(board, attempt.puzzle.n)
 
 
-def _attacking(attempt: Attempt) -> list[Columns]:
-    n = attempt.puzzle.n
-    return [board for board in attempt.invalid if fits(board, n) and any(mistakes.attacks(board))]
+def _has_attacks(attempt: Attempt, board: Columns) -> bool:
+    return fits(board, attempt.puzzle.n) and any(mistakes.attacks(board))
 
 
-def _lacking_givens(attempt: Attempt) -> list[Columns]:
-    n, givens = attempt.puzzle.n, set(attempt.puzzle.queens)
-    return [each for each in attempt.invalid if fits(each, n) and givens - set(enumerate(each))]
+def _lacks_givens(attempt: Attempt, board: Columns) -> bool:
+    return fits(board, attempt.puzzle.n) and any(board[r] != c for r, c in attempt.puzzle.queens)
+
+
+def _breaks_another_rule(attempt: Attempt, board: Columns) -> bool:
+    return not any(each(attempt, board) for each in (_is_misshapen, _has_attacks, _lacks_givens))
 
 
 def _changed(attempt: Attempt) -> list[Columns]:
     return attempt.boards if attempt.reused and attempt.reused.changed else []
+
+
+def _miscounted(attempt: Attempt) -> list[Columns]:
+    """Where the boards behind a count are known, one of those is the better evidence."""
+    return [()] if attempt.miscounts and not attempt.lists_all else []
 
 
 def _shared(attempts: Attempts, code: StaticChecks) -> Diagnosis:
@@ -138,21 +91,33 @@ def _shared(attempts: Attempts, code: StaticChecks) -> Diagnosis:
 
 
 def _fault(attempt: Attempt, board: Columns) -> str:
+    if is_solution(attempt.puzzle, board):
+        return "no queen attacks another, but this board breaks the assignment's own rule"
     return check_solution(attempt.puzzle, board).faults[0]
 
 
 def _lost_given(attempt: Attempt, board: Columns) -> str:
-    return check_solution(attempt.puzzle, board).faults[-1]
+    return next(each for each in check_solution(attempt.puzzle, board).faults if "given" in each)
 
 
 def _shortfall(attempt: Attempt, board: Columns) -> str:
-    if not is_listed(attempt.puzzle):
-        return "there is a solution, and it finds none"
-    total = len(expected(attempt.puzzle))
-    found = total - len(attempt.missing)
-    return f"this solution is missing: it finds {found} of {total}"
+    if not attempt.lists_all:
+        is_later = attempt.boards and attempt.question.task is Task.FIRST
+        return f"it misses this solution, {'the first' if is_later else 'and finds none'}"
+    total = attempt.question.count or 0
+    return f"this solution is missing: it finds {total - len(attempt.missing)} of {total}"
 
 
 def _repeats(attempt: Attempt, board: Columns) -> str:
     at_least = "at least " if attempt.overflowed else ""
     return f"this solution comes {at_least}{attempt.boards.count(board)} times"
+
+
+def _wrong_total(attempt: Attempt, board: Columns) -> str:
+    return f"it counts {attempt.count}, where there are {attempt.question.count:,}"
+
+
+def _extent(failed: Attempts, attempts: Attempts) -> str:
+    sizes = ", ".join(str(n) for n in dict.fromkeys(each.puzzle.n for each in failed))
+    words = f"Seen on {len(failed)} of {counted(len(attempts), 'puzzle')}, at n={sizes}"
+    return words + (", and only with givens" if all(each.puzzle.queens for each in failed) else "")

@@ -2,85 +2,105 @@
 
 import inspect
 import textwrap
-from collections.abc import Callable, Iterable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack, closing, suppress
 from dataclasses import replace
 from importlib.resources import files
 from os import PathLike
 from pathlib import Path
+from typing import TypedDict, Unpack
 
-from queenslab.core.puzzle import Puzzle
+from queenslab._util.text import some
+from queenslab.core.answers import Task
 from queenslab.errors import InputError, require_one_of
-from queenslab.grading.attempts import attempt_all
+from queenslab.grading.attempts import Sitting, sit
 from queenslab.grading.diagnosis import diagnose
-from queenslab.grading.exam import DEFAULT_SIZES, grading_puzzles
-from queenslab.grading.findings import Finding
+from queenslab.grading.exam import Question, exam_of_sizes, question
+from queenslab.grading.feedback import prepare_folder, write_feedback
+from queenslab.grading.findings import Finding, Kind
 from queenslab.grading.marks import Grade, Grades
+from queenslab.grading.reference import checked_reference
 from queenslab.grading.static_checks import static_checks
-from queenslab.grading.submissions import find_models, model_path, write_feedback
+from queenslab.grading.submissions import Student, Submission, find_students, named_model
 from queenslab.grading.worker import Model
 from queenslab.models.registry import TEACHING_MODELS
-from queenslab.runners.catalogue import MAX_SOURCE_BYTES
+from queenslab.runners.bench.suite import load_suite
 from queenslab.runners.isolation.limits import Limits
+from queenslab.runners.loading.files_used import files_used
 from queenslab.runners.loading.functions import Solutions, pack
-from queenslab.runners.loading.notebooks import read_program
+from queenslab.runners.loading.notebooks import Program, read_program
 from queenslab.runners.timed_runs import DEFAULT_SECONDS
 
 GRADING_MEMORY_MB = 1024.0
+_MAX_COPIED_MB = 200
+FilePath = str | PathLike[str]
 
 
-def grade(
-    file: str | PathLike[str] | Solutions,
-    *,
-    time_limit: float | None = DEFAULT_SECONDS,
-    memory_limit: float | None = GRADING_MEMORY_MB,
-    sizes: Iterable[int] = DEFAULT_SIZES,
-) -> Grade:
+class Assignment(TypedDict, total=False):
+    """The keywords that say what is asked."""
+
+    sizes: Iterable[int] | None
+    """Default: 1 to 8, and a few larger puzzles that only a wrong answer can fail."""
+    empty: bool
+    """Set no givens."""
+    task: Task | str | None
+    """Default: list."""
+    suite: FilePath | None
+    """Take the puzzles, tasks and limits from this suite."""
+    reference: FilePath | Solutions | None
+    """Take the right answers from this model."""
+    time_limit: float | None
+    """Seconds for each puzzle. Default: 10."""
+    memory_limit: float | None
+    """Megabytes. Default: 1,024."""
+
+
+def grade(file: FilePath | Solutions, **assignment: Unpack[Assignment]) -> Grade:
     """Try a model file, a notebook or a function on puzzles, each within the time limit.
 
-    It runs in a child process with all your rights. That contains accidents, but it is no sandbox.
+    A file runs in a scratch folder, confined to its own files. A function is not confined.
     """
-    limits, puzzles = Limits(time_limit, memory_limit), grading_puzzles(sizes)
-    if callable(file):
-        function = pack(file)
-        return _grade(function.name, function, _source_of(file), puzzles, limits)
-    path = model_path(file)
-    try:
-        program = read_program(path)
-    except (InputError, OSError) as error:  # One student's broken file must not stop a class.
-        return Grade(str(file), (Finding("syntax", str(error)),), 0, 0, len(puzzles))
-    graded = _grade(str(file), path.resolve(), program.source, puzzles, limits)
-    places = ((each, *program.place(each.line)) for each in graded.findings)
-    return replace(graded, findings=tuple(replace(f, cell=c, line=line) for f, c, line in places))
+    if not callable(file):
+        named_model(file)
+        return grade_all([file], **assignment).grades[0]
+    function = pack(file)
+    return _grade(Submission(function.name, Model(function), ()), _exam(assignment), _code_of(file))
 
 
 def grade_all(
-    paths: Iterable[str | PathLike[str]] | str | PathLike[str],
+    paths: Iterable[FilePath] | FilePath,
     *,
-    time_limit: float | None = DEFAULT_SECONDS,
-    memory_limit: float | None = GRADING_MEMORY_MB,
-    sizes: Iterable[int] = DEFAULT_SIZES,
-    feedback: str | PathLike[str] | None = None,
+    feedback: FilePath | None = None,
     progress: Callable[[int, int], None] | None = None,
+    on_grades: Callable[[Grades], None] | None = None,
+    **assignment: Unpack[Assignment],
 ) -> Grades:
     """`grade` these files, and the models in these folders at any depth.
 
-    `feedback` is a folder for one text file a student. `progress` is told files done, and of all.
+    `feedback` is a folder for one text file a student. `progress` is told students done, and of
+    all. After each student, `on_grades` is handed the grades so far.
     """
-    named = [Path(paths)] if isinstance(paths, str | PathLike) else list(map(Path, paths))
-    folder = None if feedback is None else Path(feedback)
-    sizes = sorted({puzzle.n for puzzle in grading_puzzles(sizes)})
-    models, skipped = find_models(named, folder)
+    named = [paths] if isinstance(paths, str | PathLike) else list(paths)
+    folder, reference = None if feedback is None else Path(feedback), assignment.get("reference")
+    withheld = [folder.resolve()] if folder else []
+    if reference and not callable(reference):
+        withheld += files_used(Path(str(named_model(reference).own)))
+    students, skipped, base = find_students(named, withheld)
+    if not students:
+        only = f", only {some(each.file for each in skipped)}" if skipped else ""
+        raise InputError(f"the folder {named[0]} has no model file{only}")
+    exam, found = _exam(assignment), Grades((), tuple(skipped))
     if folder:
-        folder.mkdir(parents=True, exist_ok=True)
-    grades: list[Grade] = []
-    for model in models:
+        prepare_folder(folder, students, base)
+    for done, student in enumerate(students):
         if progress:
-            progress(len(grades), len(models))
-        grades.append(grade(model, time_limit=time_limit, memory_limit=memory_limit, sizes=sizes))
-    found = Grades(tuple(grades), tuple(skipped))
-    if folder:
-        write_feedback(found, named, folder)
+            progress(done, len(students))
+        grades = [replace(each, student=student.name) for each in _grades_of(student, exam)]
+        found = Grades((*found.grades, *grades), (*found.skipped, *student.skipped))
+        if folder:
+            write_feedback(folder, student, grades, base)
+        if on_grades:
+            on_grades(found)
     return found
 
 
@@ -92,17 +112,69 @@ def starter(name: str) -> str:
     return "\n".join((folder / part).read_text("utf-8") for part in parts)
 
 
-def _grade(
-    name: str, model: Model, source: bytes, puzzles: Sequence[Puzzle], limits: Limits
-) -> Grade:
-    attempts = attempt_all(model, puzzles, limits)
-    findings, correct = diagnose(attempts, static_checks(source[:MAX_SOURCE_BYTES]))
-    return Grade(name, tuple(findings), correct, len(attempts), len(puzzles))
+def _exam(asked: Assignment) -> list[Question]:
+    if unknown := asked.keys() - Assignment.__annotations__.keys():
+        raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
+    suite, own, task = asked.get("suite"), asked.get("reference"), asked.get("task")
+    require_one_of("task", task or Task.LIST, Task)
+    with ExitStack() as stack:
+        reference = None
+        if own:
+            model = Model(pack(own)) if callable(own) else named_model(own)
+            sitting = stack.enter_context(closing(Sitting(model)))
+            reference = checked_reference(sitting, model.own.name)
+        if suite is None:
+            seconds = asked.get("time_limit", DEFAULT_SECONDS)
+            limits = Limits(seconds, asked.get("memory_limit", GRADING_MEMORY_MB))
+            sizes, only_empty = asked.get("sizes"), bool(asked.get("empty"))
+            exam = [*exam_of_sizes(sizes, only_empty, Task(task or Task.LIST), limits, reference)]
+        elif task or asked.get("empty") or asked.get("sizes") is not None:
+            raise InputError("a suite sets the puzzles and tasks: leave out sizes, empty and task")
+        else:
+            runs = load_suite(suite, ["auto"], asked.get("time_limit"), asked.get("memory_limit"))
+            jobs = {(x.job.puzzle, x.job.task): x.job for x in runs.planned_runs}
+            if any(job.fundamental for job in jobs.values()):
+                raise InputError(f"{suite}: fundamental solutions cannot be graded")
+            exam = [question(*key, job.limits, key, reference) for key, job in jobs.items()]
+            exam.sort(key=lambda each: each.puzzle.n)
+    if reference and not any(each.count for each in exam):
+        raise InputError("the reference has no solution for any puzzle; choose larger sizes")
+    return exam
 
 
-def _source_of(function: Solutions) -> bytes:
+def _grades_of(student: Student, exam: Sequence[Question]) -> Iterator[Grade]:
+    def ungraded(name: str, kind: Kind, cause: object) -> Grade:
+        return Grade(name, (Finding(kind, str(cause)),), 0, 0, sum(not x.extra for x in exam))
+
+    if not student.submissions:
+        found = some(f"{Path(each.file).name} ({each.reason})" for each in student.skipped)
+        yield ungraded(student.place, "no-function", f"there is no model file, only {found}")
+    for submission in student.submissions:
+        try:
+            if sum(each.stat().st_size for each in submission.files) > _MAX_COPIED_MB << 20:
+                raise InputError(f"its files are past the limit of {_MAX_COPIED_MB} MB")
+            yield _grade(submission, exam, read_program(Path(str(submission.model.own))))
+        except (InputError, OSError) as error:  # One student's broken file must not stop a class.
+            cause = getattr(error, "strerror", None) or error
+            yield ungraded(submission.name, "syntax", cause)
+
+
+def _grade(submission: Submission, exam: Sequence[Question], program: Program) -> Grade:
+    attempts, questions = sit(Sitting(submission.model, submission.files), exam)
+    findings = []
+    for finding in diagnose(attempts, static_checks(program.parsed()[0])):
+        cell, line = program.place(finding.line)
+        findings.append(replace(finding, cell=cell, line=line))
+    right = {id(each.question) for each in attempts if each.is_right}
+    parts = {each.part for each in questions}
+    earned = parts - {each.part for each in questions if id(each) not in right}
+    mark = 100 * len(earned) // len(parts)
+    return Grade(submission.name, tuple(findings), len(right), len(attempts), len(questions), mark)
+
+
+def _code_of(function: Solutions) -> Program:
     """On the lines that it has in its file or cell."""
     with suppress(OSError, TypeError):
         lines, first = inspect.getsourcelines(function)
-        return ("\n" * (first - 1) + textwrap.dedent("".join(lines))).encode()
-    return b""
+        return Program(("\n" * (first - 1) + textwrap.dedent("".join(lines))).encode())
+    return Program(b"")

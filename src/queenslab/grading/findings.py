@@ -10,6 +10,7 @@ Kind = Literal[
     "invalid",
     "missing",
     "duplicate",
+    "count",
     "syntax",
     "no-function",
     "exception",
@@ -17,7 +18,9 @@ Kind = Literal[
     "timeout",
     "memory",
     "crash",
-    "print",
+    "unsupported",
+    "borrowed",
+    "note",
 ]
 
 MAX_QUOTED = 300
@@ -44,17 +47,9 @@ ADVICE = {
     " unmarked after it.",
     "late-binding-lambda": "A late-binding lambda: a function made in a loop reads the loop's"
     " variables when it is called, and sees their last values. Bind them as default arguments.",
-    "counts-from-one": "The columns are counted from 1. They run from 0 to n - 1.",
     "shared-list": "One list is handed over again and again, and then changed. Yield a copy.",
     "kept-state": "Boards from an earlier call come back. Make the lists inside the function.",
     "endless-repeat": "An endless loop: the same board keeps coming. Rule it out before going on.",
-    "prints-instead": "The boards seem to be printed. Yield them instead.",
-    "wrong-format": "Turn each board into a list of each row's column, such as [1, 3, 0, 2].",
-    "none-for-no-solution": "Where there is no solution, return an empty list or yield nothing.",
-    "class-not-function": "A class is not called. Add a function solutions(n, queens) at the top"
-    " level, which may make an object and call its method.",
-    "reads-input": "Nothing is typed in: the size and the givens come as arguments. Move this line"
-    ' under if __name__ == "__main__".',
 }
 
 
@@ -75,8 +70,7 @@ class Finding(Plain):
 
     @property
     def fails(self) -> bool:
-        """Printing is worth a remark, but no more."""
-        return self.kind != "print"
+        return self.kind != "note"
 
     @property
     def advice(self) -> str | None:

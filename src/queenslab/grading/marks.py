@@ -13,8 +13,9 @@ from queenslab.grading.findings import Finding
 from queenslab.grading.mistakes import fits
 from queenslab.notations import format_board
 
-HEADINGS = ("file", "passed", "correct", "puzzles", "findings", "likely mistakes")
+HEADINGS = "file", "passed", "correct", "puzzles", "findings", "likely mistakes", "student", "mark"
 _MAX_DRAWN_SIZE = 26
+_MAX_CALL = 2000
 
 
 @dataclass(frozen=True)
@@ -22,10 +23,12 @@ class Grade(Plain):
     file: str
     findings: tuple[Finding, ...]
     correct: int
-    """How many puzzles it answered rightly, less one if its format is wrong."""
     tried: int
-    """Fewer than `puzzles` if it did not load, broke a limit, or poured out boards."""
+    """Fewer than `puzzles` if it did not load, crashed or broke a limit."""
     puzzles: int
+    mark: int = 0
+    """From 0 to 100: the share of the exam's parts that are wholly right."""
+    student: str = ""
 
     def _repr_html_(self) -> str:
         rows = (
@@ -36,7 +39,7 @@ class Grade(Plain):
 
     @property
     def passed(self) -> bool:
-        return self.correct == self.puzzles
+        return self.mark == 100
 
     @property
     def mistakes(self) -> tuple[str, ...]:
@@ -61,11 +64,19 @@ class Grades(Plain):
     skipped: tuple[Skipped, ...]
 
     def _repr_html_(self) -> str:
-        return html_table(total(self), HEADINGS, map(row, self.grades), map(note, self.skipped))
+        return html_table(total(self), HEADINGS, map(row, self.students), map(note, self.skipped))
+
+    @property
+    def students(self) -> tuple[Grade, ...]:
+        """Each student's grade, which among several files is the best."""
+        best: dict[str, Grade] = {}
+        for each in self.grades:
+            best[each.student] = max(best.get(each.student, each), each, key=lambda x: x.mark)
+        return tuple(best.values())
 
     @property
     def passed(self) -> bool:
-        return all(each.passed for each in self.grades)
+        return all(each.passed for each in self.students)
 
     def to_json(self) -> dict[str, Any]:
         findings = [{"file": g.file} | each.to_json() for g in self.grades for each in g.findings]
@@ -80,13 +91,15 @@ def row(graded: Grade) -> list[str]:
         str(graded.puzzles),
         " ".join(dict.fromkeys(each.kind for each in graded.findings)),
         " ".join(graded.mistakes),
+        printable(graded.student),
+        str(graded.mark),
     ]
 
 
 def total(grades: Grades) -> str:
-    passed = sum(each.passed for each in grades.grades)
-    skipped = f", and {len(grades.skipped):,} skipped" if grades.skipped else ""
-    return f"{passed} of {counted(len(grades.grades), 'file')} passed{skipped}"
+    passed = sum(each.passed for each in grades.students)
+    skipped = f", and {counted(len(grades.skipped), 'file')} skipped" if grades.skipped else ""
+    return f"{passed} of {counted(len(grades.students), 'student')} passed{skipped}"
 
 
 def note(skipped: Skipped) -> str:
@@ -99,7 +112,8 @@ def _score(graded: Grade) -> str:
     score = (
         f"{printable(graded.file)}: {verdict}, {graded.correct} of {graded.puzzles} puzzles right"
     )
-    return score + (f", {untried} not tried" if untried else "")
+    score += f", {untried} not tried" if untried else ""
+    return score + ("" if graded.passed else f"; mark {graded.mark} of 100")
 
 
 def _lines(finding: Finding) -> Iterator[str]:
@@ -117,7 +131,9 @@ def _lines(finding: Finding) -> Iterator[str]:
 def _place(finding: Finding) -> str:
     parts = []
     if puzzle := finding.puzzle:
-        parts.append(f"solutions({puzzle.n}, {list(puzzle.queens)})")
+        blocks = f", blocked={list(puzzle.blocks)}" if puzzle.blocks else ""
+        call = f"solutions({puzzle.n}, {list(puzzle.queens)}{blocks})"
+        parts.append(call if len(call) < _MAX_CALL else puzzle.describe())
         if puzzle.queens and puzzle.n <= _MAX_DRAWN_SIZE:
             parts.append(f"given {' '.join(square_name(each, puzzle.n) for each in puzzle.queens)}")
     parts += [f"cell {finding.cell}"] if finding.cell else []

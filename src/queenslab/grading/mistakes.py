@@ -7,7 +7,7 @@ from typing import NamedTuple
 from queenslab.core.puzzle import Columns, Puzzle, Square
 from queenslab.core.symmetry import SYMMETRIES
 from queenslab.grading.attempts import Attempt, Attempts
-from queenslab.grading.exam import MAX_LISTED_ROWS, expected, is_listed
+from queenslab.grading.exam import expected
 from queenslab.grading.static_checks import StaticChecks
 
 _CORNER_SQUARES = 3
@@ -90,13 +90,13 @@ def why_attacking(attempts: Attempts, code: StaticChecks) -> Diagnosis:
         and any(each.puzzle.n > 5 and each.boards for each in attempts)
     ):
         return Diagnosis("missing-corner-diagonal")
-    return _from_code(code)
+    return Diagnosis("late-binding-lambda", code.late_binding) if code.late_binding else Diagnosis()
 
 
 def why_givens_are_lost(attempts: Attempts, code: StaticChecks) -> Diagnosis:
     on_empty = {each.puzzle.n: set(each.boards) for each in _empty(attempts)}
-    given = [each for each in attempts if each.puzzle.queens and each.finished]
-    given = [each for each in given if each.puzzle.n in on_empty]
+    given = [each for each in attempts if each.puzzle.queens and each.finished and each.lists_all]
+    given = [each for each in given if each.puzzle.n in on_empty and not each.puzzle.blocks]
     if not any(each.invalid for each in given):
         return Diagnosis()
     if all(set(each.boards) == on_empty[each.puzzle.n] for each in given):
@@ -112,20 +112,15 @@ def why_givens_are_lost(attempts: Attempts, code: StaticChecks) -> Diagnosis:
 
 
 def why_missing(attempts: Attempts, code: StaticChecks) -> Diagnosis:
-    solvable = [each for each in attempts if each.finished and is_listed(each.puzzle)]
-    solvable = [each for each in solvable if expected(each.puzzle)]
+    solvable = [x for x in attempts if x.finished and x.lists_all and x.question.count]
     empty = {each.puzzle.n: each for each in _empty(solvable) if each.puzzle.n > 1}
-    if any(each.invalid for each in _empty(attempts)) or max(empty, default=0) < 7:
-        return _from_code(code)
-    if all(len(set(each.boards)) == 1 for each in solvable):
-        return Diagnosis("first-only")
-    largest = empty[max(empty)]
-    if len(largest.missing) >= len(largest.boards) and all(map(_has_every_class, empty.values())):
-        return Diagnosis("symmetry-breaking")
-    # Size 5 has a solution that needs no backtracking, and sizes 4, 6 and 8 have none.
-    solved = {n for n, each in empty.items() if each.boards and n <= 8}
-    if code.is_recursive and solved - {7} == {5}:
-        return Diagnosis("forgotten-undo", code.not_undone)
+    if max(empty, default=0) >= 7 and not any(each.invalid for each in _empty(attempts)):
+        if all(len(set(each.boards)) == 1 for each in solvable):
+            return Diagnosis("first-only")
+        largest = empty[max(empty)]
+        is_half = len(largest.missing) >= len(largest.boards)
+        if is_half and all(map(_has_every_class, empty.values())):
+            return Diagnosis("symmetry-breaking")
     return _from_code(code)
 
 
@@ -164,8 +159,7 @@ def _from_code(code: StaticChecks) -> Diagnosis:
 
 def _empty(attempts: Attempts) -> list[Attempt]:
     """Those that ended, of the empty boards on which every solution is asked for."""
-    small = (each for each in attempts if each.puzzle.n <= MAX_LISTED_ROWS)
-    return [each for each in small if each.puzzle.is_empty and each.finished]
+    return [x for x in attempts if x.puzzle.is_empty and x.finished and x.lists_all]
 
 
 def _swapped(puzzle: Puzzle) -> list[Square]:

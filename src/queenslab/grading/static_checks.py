@@ -1,15 +1,14 @@
 """Patterns in a model's code that may explain its wrong answers. Alone they prove nothing."""
 
 import ast
-import warnings
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import TypeGuard
 
-_SOLVER_LIBRARIES = {
-    *("ortools", "pysat", "constraint", "cpmpy", "z3", "pycosat", "pycryptosat"),
-    *("pycsp3", "minizinc", "pulp", "mip", "clingo"),
-}
+from queenslab.runners.loading.outline import name_of
+
+_SOLVER_LIBRARIES = re.compile(r"\b(?:ortools|py\w*sat|constraint|cpmpy|z3|pycsp3|pulp|clingo)\b")
 _CALLS_AT_ONCE = {"all", "any", "filter", "map", "max", "min", "sort", "sorted", "reduce"}
 _UNMARKS = {"pop", "remove", "discard", "clear", "difference_update"}
 
@@ -17,51 +16,21 @@ _UNMARKS = {"pop", "remove", "discard", "clear", "difference_update"}
 @dataclass(frozen=True)
 class StaticChecks:
     uses_solver: bool = False
-    is_recursive: bool = False
     late_binding: int | None = None
     """The line of a function that is made in a loop and reads the loop's variables."""
     not_undone: int | None = None
     """The line of a change before a recursive call that nothing takes back."""
-    has_class: bool = False
-    reads_input: frozenset[int] = frozenset()
-    """The lines that read the keyboard or the command line."""
-    defines_model: bool = True
-    """As far as can be told: code that does not parse may."""
-    imports: frozenset[str] = frozenset()
 
 
-def static_checks(source: bytes) -> StaticChecks:
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            tree = ast.parse(source)
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return StaticChecks()
-    recursive = [
-        node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef) and _calls(node, node)
-    ]
-    defined = {node.name for node in tree.body if isinstance(node, ast.FunctionDef)}
-    defined |= _names([node for node in tree.body if isinstance(node, ast.Assign)], ast.Store)
-    defined |= {node.asname or "" for node in ast.walk(tree) if isinstance(node, ast.alias)}
-    named = (node for node in ast.walk(tree) if isinstance(node, ast.Name | ast.Attribute))
-    imports = frozenset(_imported(tree))
+def static_checks(statements: list[ast.stmt]) -> StaticChecks:
+    tree = ast.Module(statements, [])
+    functions = (node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef))
+    imports = (node for node in ast.walk(tree) if isinstance(node, ast.Import | ast.ImportFrom))
     return StaticChecks(
-        not _SOLVER_LIBRARIES.isdisjoint(imports),
-        bool(recursive),
+        any(_SOLVER_LIBRARIES.search(ast.unparse(each)) for each in imports),
         min(_late_bindings(tree), default=None),
-        min((line for function in recursive for line in _not_undone(function)), default=None),
-        any(isinstance(node, ast.ClassDef) for node in tree.body),
-        frozenset(node.lineno for node in named if _name_of(node) in ("input", "stdin", "argv")),
-        "solutions" in defined or {"build", "search"} <= defined,
-        imports,
+        min((line for function in functions for line in _not_undone(function)), default=None),
     )
-
-
-def _imported(tree: ast.AST) -> Iterator[str]:
-    for node in ast.walk(tree):
-        if isinstance(node, ast.Import):
-            yield from (part for alias in node.names for part in alias.name.split("."))
-        elif isinstance(node, ast.ImportFrom):
-            yield from (node.module or "").split(".")
 
 
 def _names(nodes: Sequence[ast.AST], context: type[ast.expr_context]) -> set[str]:
@@ -69,15 +38,11 @@ def _names(nodes: Sequence[ast.AST], context: type[ast.expr_context]) -> set[str
     return {n.id for n in inside if isinstance(n, ast.Name) and isinstance(n.ctx, context)}
 
 
-def _name_of(node: ast.AST) -> str:
-    return str(getattr(node, "id", getattr(node, "attr", "")))
-
-
 def _late_bindings(tree: ast.AST) -> Iterator[int]:
     harmless = {
         argument
         for call in ast.walk(tree)
-        if isinstance(call, ast.Call) and _name_of(call.func) in _CALLS_AT_ONCE
+        if isinstance(call, ast.Call) and name_of(call.func) in _CALLS_AT_ONCE
         for argument in [*call.args, *(keyword.value for keyword in call.keywords)]
     }
     for loop in ast.walk(tree):
@@ -97,9 +62,7 @@ def _late_bindings(tree: ast.AST) -> Iterator[int]:
 def _calls(code: ast.AST, function: ast.FunctionDef) -> int | None:
     """The first line at which this code calls the function."""
     calls = (node for node in ast.walk(code) if isinstance(node, ast.Call))
-    return min(
-        (call.lineno for call in calls if _name_of(call.func) == function.name), default=None
-    )
+    return min((call.lineno for call in calls if name_of(call.func) == function.name), default=None)
 
 
 def _not_undone(function: ast.FunctionDef) -> Iterator[int]:

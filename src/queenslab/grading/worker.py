@@ -1,45 +1,50 @@
 """The child process of grading: loads one model, and tells all that it does."""
 
-from __future__ import annotations
-
-import io
+import json
 import os
-import reprlib
+import shutil
 import sys
 import threading
 import traceback
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager, redirect_stdout, suppress
-from functools import cache, cached_property
-from itertools import islice
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from importlib import import_module
 from pathlib import Path
 from types import FrameType
-from typing import Any, NamedTuple
+from typing import Any, BinaryIO, NamedTuple
 
-from queenslab._util.text import printable
+import queenslab
 from queenslab.core.answers import Task
 from queenslab.core.puzzle import Puzzle
-from queenslab.grading.findings import MAX_QUOTED, Finding, Kind
+from queenslab.errors import InputError, WrongAnswerError
+from queenslab.grading.findings import Kind
 from queenslab.models.contract import GaveUp, Settings
-from queenslab.runners.isolation.events import Emit, Phase, batched
-from queenslab.runners.loading.adapters import (
-    NoSolutionsFunction,
-    NotBoards,
-    SimpleFormDriver,
-    as_columns,
-    driver_for,
-    in_any_notation,
-)
-from queenslab.runners.loading.driver import Driver, Found
+from queenslab.runners.isolation import sandbox, worker
+from queenslab.runners.isolation.events import Emit, Phase
+from queenslab.runners.loading.adapters import driver_for
+from queenslab.runners.loading.driver import Driver, Found, NoEntry, Noted
 from queenslab.runners.loading.functions import Function
-from queenslab.runners.loading.spec import spec_of
+from queenslab.runners.loading.programs import ProgramDriver
+from queenslab.runners.loading.replies import NotBoards, columns_of
+from queenslab.runners.loading.spec import MODEL_FILES, Spec
 from queenslab.runners.running.perform import perform_with
 from queenslab.runners.tasks.job import Job
 
+LANGUAGE = "QUEENSLAB_LANGUAGE"
+"""The variable that tells a confined process the suffix of its model's file."""
 _SAMPLE_SECONDS = 0.1
 _MOST_EXTRA_ROWS = 100
+_NO_SOLVERS = "errors", "core.puzzle", "models.contract", "models.reduced", "notations"
 
-Model = Path | Function
+
+class Model(NamedTuple):
+    own: Path | Function
+    entry: str | None = None
+    options: Mapping[str, str] = {}
+
+
+class Ready(NamedTuple):
+    """The model has loaded."""
 
 
 class Running(NamedTuple):
@@ -48,11 +53,8 @@ class Running(NamedTuple):
     line: int | None
 
 
-@batched
-class Misformatted(NamedTuple):
-    """A board was not a list of columns."""
-
-    example: str
+class Counted(NamedTuple):
+    total: int | None
 
 
 class Reused(NamedTuple):
@@ -61,90 +63,141 @@ class Reused(NamedTuple):
     changed: bool
 
 
-def call_solutions(model: Model, puzzle: Puzzle, limit: int, emit: Emit) -> None:
+class Fault(NamedTuple):
+    kind: Kind
+    message: str
+    line: int | None = None
+
+
+class _Borrowed(BaseException):
+    """Not an Exception, so that the submission does not catch it by accident."""
+
+
+class _Enough(BaseException):
+    pass
+
+
+class _NoMoreOfOurs:
+    """Refuses queenslab's modules that are not yet loaded, which all of its solvers are."""
+
+    def find_spec(self, name: str, *more: Any) -> None:
+        if name.startswith("queenslab."):
+            raise _Borrowed(f"it imports {name}; a submission must do its own search")
+
+
+def main() -> None:
+    """Confine this process, and then serve calls as any child does."""
+    harmless = [import_module(f"queenslab.{name}") for name in (*_NO_SOLVERS, "checking.submitted")]
+    programs = []
+    if os.environ.pop(LANGUAGE) == ".mzn":
+        import_module("queenslab.models.more.minizinc")
+        programs.append(str(shutil.which("minizinc")))
+
+    def attribute(name: str) -> Any:
+        def refuse(*arguments: Any, **keywords: Any) -> None:
+            raise _Borrowed(f"it calls queenslab.{name}; a submission must do its own search")
+
+        if name.startswith("_"):
+            raise AttributeError(name)
+        return next((vars(each)[name] for each in harmless if name in vars(each)), refuse)
+
+    vars(queenslab)["__getattr__"] = attribute
+    sys.meta_path.insert(0, _NoMoreOfOurs())
+    scratch = os.environ["HOME"] = os.environ["USERPROFILE"] = os.environ["TMPDIR"]
+    os.chdir(scratch)
+    packages = (sys.modules[f"queenslab{part}"] for part in ("", ".models", ".runners"))
+    ours = [Path(str(each.__file__)).resolve().parent for each in packages]
+    sandbox.confine(Path(scratch), ours, programs)
+    _Examinee.is_confined = True
+    worker.main(_write_events)
+
+
+def _write_events(events: list[Any], pipe: BinaryIO) -> None:
+    named = [(type(each).__name__, each) for each in events]
+    pipe.write(json.dumps(named, default=vars).encode() + b"\n")
+
+
+def answer(model: Model, puzzle: Puzzle, task: Task, limit: int, emit: Emit) -> None:
     """Only the first call in a process loads the model."""
-    _worker_for(model).call(puzzle, limit, emit)
+    _EXAMINEE.answer(model, Job(puzzle, task, max_boards=limit), emit)
 
 
-class _GradingWorker:
-    def __init__(self, model: Model) -> None:
-        self._model, self._file = model, str(model) if isinstance(model, Path) else ""
+class _Examinee:
+    is_confined = False
+    _driver: Driver | None = None
+    _file = ""
 
-    def call(self, puzzle: Puzzle, limit: int, emit: Emit) -> None:
-        self._send, self._n = emit, puzzle.n
-        with self._sampling(), redirect_stdout(self._tap):
+    def answer(self, model: Model, job: Job, emit: Emit) -> None:
+        self._send, self._job, self._found = emit, job, 0
+        with self._sampling():
             try:
-                emit(Phase("load"))
-                spec = spec_of(self._file, self._model)
-                driver = driver_for(spec, Settings(), self._hear)
-                code = getattr(getattr(driver.module, "solutions", None), "__code__", None)
-                self._file = self._file or (code.co_filename if code else "")
-                emit(Phase("solve"))
-                if isinstance(driver, SimpleFormDriver):
-                    self._list(driver.boards(puzzle), limit)
-                else:
-                    task = Task.SOLVE if limit == 1 else Task.LIST
-                    self._perform(driver, Job(puzzle, task, max_boards=limit))
+                self._driver = self._driver or self._load(model)
+                self._perform(self._driver, job)
             except MemoryError:
                 raise
+            except _Enough:
+                pass
             except BaseException as error:  # Even sys.exit.
-                emit(self._finding(error))
+                emit(self._fault(error))
 
-    @cached_property
-    def _tap(self) -> _Tap:
-        return _Tap(self._printed)
-
-    def _found(self, columns: Sequence[int]) -> None:
-        if len(columns) > self._n + _MOST_EXTRA_ROWS or any(abs(each) >= 2**63 for each in columns):
-            raise NotBoards("a solution is far too long, or its numbers too large")
-        self._send(Found(tuple(columns)))
+    def _load(self, model: Model) -> Driver:
+        own, entry, options = model
+        if isinstance(own, Path):
+            self._file = str(own.resolve())
+            os.chdir(own.parent if self.is_confined else ".")
+        kind = MODEL_FILES[own.suffix.lower() if isinstance(own, Path) else ".py"]
+        driver = driver_for(Spec(own.name, kind, options, own, entry), Settings(), self._hear)
+        code = getattr(getattr(driver.module, "solutions", None), "__code__", None)
+        self._file = self._file or (code.co_filename if code else "")
+        self._send(Ready())
+        return driver
 
     def _hear(self, event: object) -> None:
-        if type(event) is Found:
-            self._found(event.board)
+        if type(event) is Found and self._job.task is not Task.FIRST:
+            self._report(event.board)
+        elif type(event) is Noted:
+            self._send(Fault("note", event.note))
+        elif type(event) is Phase:
+            self._send(event)
+
+    def _report(self, board: Sequence[int]) -> None:
+        if len(board) > self._job.puzzle.n + _MOST_EXTRA_ROWS or any(
+            abs(x) >= 2**63 for x in board
+        ):
+            raise NotBoards("a solution is far too long, or its numbers too large")
+        self._send(Found(tuple(board)))
+        self._found += 1
+        if self._found == self._job.max_boards and self._job.task is Task.COUNT:
+            raise _Enough
 
     def _perform(self, driver: Driver, job: Job) -> None:
-        """A file with `build` and `search` is driven as it would be in a comparison."""
+        kept: list[tuple[Any, list[int]]] = []
+        if isinstance(driver, ProgramDriver):
+            driver.kept = kept
+            driver.trusts_silence = True  # The other questions show whether it ever speaks.
         result = perform_with(driver, job)
         if not result.answered:
             raise GaveUp(result.reason)
         if result.solution is not None:
-            self._found(result.solution)
-
-    def _list(self, boards: Iterator[Any], limit: int) -> None:
-        kept = []
-        for board in islice(boards, limit):
-            if (columns := self._read(board)) is None:
-                as_columns(board)  # This says what is wrong with it.
-            self._found(columns or [])
-            kept.append((board, columns))
-        lists = [(board, columns) for board, columns in kept if isinstance(board, list)]
-        changed = any(self._read(board) != columns for board, columns in lists)
+            self._report(result.solution)
+        self._send(Counted(result.count))
+        lists = [(x, columns) for x, columns in kept if type(x) is list and x and type(x[0]) is int]
+        changed = any(columns_of(board, job.puzzle.n) != columns for board, columns in lists)
         if changed or len({id(board) for board, _ in lists}) < len(lists):
             self._send(Reused(changed))
 
-    def _read(self, board: Any) -> list[int] | None:
-        """A board in another notation is read too, so that the search behind it can be judged."""
-        with suppress(NotBoards):
-            return as_columns(board)
-        if columns := in_any_notation(board, self._n):
-            self._send(Misformatted(reprlib.repr(board)))
-        return columns
-
-    def _finding(self, error: BaseException) -> Finding:
-        if isinstance(error, SyntaxError) and error.filename in (self._file, None):
-            return Finding("syntax", printable(error.msg, MAX_QUOTED), line=error.lineno)
+    def _fault(self, error: BaseException) -> Fault:
+        if isinstance(error, SyntaxError) and error.filename in (self._file, "<unknown>", None):
+            return Fault("syntax", error.msg, error.lineno)
         line = self._line(reversed(list(traceback.walk_tb(error.__traceback__))))
-        if isinstance(error, NotBoards | NoSolutionsFunction):
-            kind: Kind = "type" if isinstance(error, NotBoards) else "no-function"
-            return Finding(kind, printable(str(error), MAX_QUOTED))
+        kinds: dict[type, Kind] = {NotBoards: "type", NoEntry: "no-function"}
+        kinds |= {InputError: "unsupported", WrongAnswerError: "invalid", _Borrowed: "borrowed"}
+        if kind := next((kinds[each] for each in kinds if isinstance(error, each)), None):
+            return Fault(kind, str(error), line)
         words = traceback.format_exception_only(error)[-1].strip()
-        return Finding("exception", printable(words, MAX_QUOTED), line=line)
-
-    def _printed(self, text: str) -> None:
-        line = self._line(traceback.walk_stack(sys._getframe()))
-        words = f'it prints "{printable(text, 60)}"; only what it yields counts'
-        self._send(Finding("print", words, line=line))
+        if self.is_confined and isinstance(error, ModuleNotFoundError | FileNotFoundError):
+            words += ". A submission has only its own files, and the installed libraries"
+        return Fault("exception", words, line)
 
     def _line(self, frames: Iterable[tuple[FrameType, int]]) -> int | None:
         """The first of these frames that is in the file."""
@@ -152,11 +205,11 @@ class _GradingWorker:
 
     @contextmanager
     def _sampling(self) -> Iterator[None]:
-        done, worker = threading.Event(), threading.get_ident()
+        done, searcher = threading.Event(), threading.get_ident()
 
         def sample() -> None:
             while not done.wait(_SAMPLE_SECONDS):
-                frames = traceback.walk_stack(sys._current_frames()[worker])
+                frames = traceback.walk_stack(sys._current_frames()[searcher])
                 self._send(Running(self._line(frames)))
 
         sampler = threading.Thread(target=sample, daemon=True)
@@ -168,18 +221,4 @@ class _GradingWorker:
             sampler.join()
 
 
-_worker_for = cache(_GradingWorker)
-
-
-class _Tap(io.TextIOWrapper):
-    """A standard output that reports the first thing printed, and drops it all."""
-
-    def __init__(self, report: Callable[[str], None]) -> None:
-        super().__init__(io.FileIO(os.devnull, "w"), encoding="utf-8")
-        self._report: Callable[[str], None] | None = report
-
-    def write(self, text: str) -> int:
-        if self._report and text.strip():
-            report, self._report = self._report, None
-            report(text.strip())
-        return len(text)
+_EXAMINEE = _Examinee()

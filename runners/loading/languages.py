@@ -1,0 +1,154 @@
+"""A user's own MiniZinc or ASP model. It gets the size, and constraints for the puzzle's rest."""
+
+import json
+import os
+import re
+import subprocess
+from collections.abc import Collection
+from pathlib import Path
+from types import SimpleNamespace
+from typing import Any
+
+from queenslab._util.text import printable
+from queenslab.core.rules import Rules
+from queenslab.errors import UnsupportedError, require_one_of
+from queenslab.models.contract import Effort, GaveUp, Settings, Visit
+from queenslab.models.reduced import Reduced
+from queenslab.runners.isolation.events import Emit
+from queenslab.runners.loading.driver import AsGivenDriver, NoEntry
+from queenslab.runners.loading.replies import one_in_each_row
+from queenslab.runners.loading.spec import Spec
+
+_BOARD = "queenslab_board"
+_SAMPLE_SIZE = 5
+
+
+class _Language(AsGivenDriver):
+    def __init__(self, spec: Spec, settings: Settings, emit: Emit, module: Any) -> None:
+        super().__init__(spec, settings, emit, module)
+        assert isinstance(spec.own, Path)
+        self._path = spec.own.resolve()
+        self._source = self._path.read_text("utf-8-sig", "replace")
+        self._code = re.sub(r'(?s)"[^"\n]*"|/\*.*?\*/|%\*.*?\*%|%[^\n]*', "", self._source)
+
+    def _choose(self, option: str, names: Collection[str], what: str) -> str:
+        if chosen := self.spec.options.get(option):
+            require_one_of(option, chosen, names)
+            return chosen
+        if len(names) != 1:
+            choices = " or ".join(f"{self._path.name}:{option}={name}" for name in sorted(names))
+            advice = f"has several that could be; choose {choices}" if names else "has none"
+            raise NoEntry(f"which is {what}? {self._path.name} {advice}")
+        return next(iter(names))
+
+
+class MiniZincDriver(_Language):
+    def __init__(self, spec: Spec, settings: Settings, emit: Emit) -> None:
+        from queenslab.models.more import minizinc
+
+        self._solver = spec.options.get("solver", "gecode")
+        module = SimpleNamespace(version=lambda: minizinc.version(self._solver))
+        super().__init__(spec, settings, emit, module)
+        self._includes = "-I", str(self._path.parent)
+        command = ["minizinc", "--solver", self._solver, "--model-interface-only", *self._includes]
+        asked = subprocess.run([*command, "-"], input=self._source.encode(), capture_output=True)
+        if asked.returncode:
+            error = re.sub(r"(?m)^Warning: .*", "", asked.stderr.decode(errors="replace"))
+            raise SyntaxError(f"MiniZinc: {printable(' '.join(error.split())[-250:])}")
+        interface = json.loads(asked.stdout)
+        if interface["method"] != "sat":
+            raise UnsupportedError("the model has an objective; end it with solve satisfy")
+        names = interface["input"] or re.findall(r"\bint\s*:\s*(\w+)\s*=\s*\d+\s*;", self._code)
+        self._parameter = self._choose("parameter", names, "the parameter for the size")
+        arrays = {name: each for name, each in interface["output"].items() if each.get("dim")}
+        self._variable = self._choose("variable", arrays, "the array of the queens")
+        self._has_squares = arrays[self._variable]["dim"] > 1
+
+    def _build(self, puzzle: Reduced) -> Any:
+        from queenslab.models.more import minizinc
+
+        n, name, array = puzzle.n, self._parameter, f"array1d({self._variable})"
+        text, fixed = re.subn(rf"(\bint\s*:\s*{name}\s*=)\s*\d+", rf"\1 {n}", self._source)
+        text += "" if self._code.rstrip().endswith(";") else "\n;"  # The last one is optional.
+        text += "\n" if fixed else f"\n{name} = {n};\n"
+        # It has each square as 0 or 1, or each row's column counted from 0.
+        entry = "x" if self._has_squares else f"x - lb_array({array})"
+        text += f"array[int] of var int: {_BOARD} :: add_to_output = [{entry} | x in {array}];\n"
+        closed = Rules(self.given).closed_squares()
+        for relation, squares in ("=", self.given.queens), ("!=", closed):
+            for row, column in squares:
+                at, value = (row * n + column, 1) if self._has_squares else (row, column)
+                text += f"constraint {_BOARD}[{at + 1}] {relation} {value};\n"
+        flags = minizinc.configuration(self._solver).get("stdFlags", ())
+        return minizinc.Queens(text, self._solver, flags, n, _BOARD, self._includes)
+
+    def _search(self, model: Any, visit: Visit, settings: Settings) -> Effort:
+        from queenslab.models.more import minizinc
+
+        def visit_squares(squares: Any) -> bool:
+            queens = (divmod(at, self.given.n) for at, value in enumerate(squares) if value)
+            return visit(one_in_each_row(queens, self.given.n))
+
+        return minizinc.search(model, visit_squares if self._has_squares else visit, settings)
+
+
+class AspDriver(_Language):
+    def __init__(self, spec: Spec, settings: Settings, emit: Emit) -> None:
+        import clingo
+
+        super().__init__(spec, settings, emit, SimpleNamespace(version=clingo.__version__))
+        names = set(re.findall(r"(?:#const\s+|\.\.\s*\(?)([a-z]\w*)\b(?!\()", self._code))
+        self._parameter = self._choose("parameter", names, "the constant for the size")
+        # A small board shows the predicates, and what their numbers count from.
+        pairs: dict[str, list[int]] = {}
+        sample = self._grounded(_SAMPLE_SIZE)  # Its atoms do not keep it alive.
+        for atom in sample.symbolic_atoms:
+            values = atom.symbol.arguments
+            is_pair = [each.type for each in values] == [clingo.SymbolType.Number] * 2
+            if is_pair and atom.symbol.positive and not atom.is_fact:
+                pairs.setdefault(atom.symbol.name, []).extend(each.number for each in values)
+        shown = pairs.keys() & re.findall(r"#show\s+(\w+)\s*[/(]", self._code)
+        choices = shown if shown and "variable" not in spec.options else pairs
+        self._variable = self._choose("variable", choices, "the predicate of a row and a column")
+        self._base = min(pairs[self._variable])
+
+    def _grounded(self, n: int, added: str = "") -> Any:
+        import clingo
+
+        said: list[str] = []
+        flags = ["--models=0", "--opt-mode=ignore", "--project", "-c", f"{self._parameter}={n}"]
+        control = clingo.Control(flags, lambda code, message: said.append(message))
+        try:
+            control.load(str(self._path))
+            control.add("base", [], added)
+            control.ground([("base", [])])
+        except RuntimeError as error:
+            errors = [each for each in said if ": error: " in each] or [str(error)]
+            cause = " ".join(errors[0].replace(f"{self._path.parent}{os.sep}", "").split())
+            raise SyntaxError(f"clingo: {printable(cause, 250)}") from None
+        return control
+
+    def _build(self, puzzle: Reduced) -> Any:
+        name, base = self._variable, self._base
+        rules = [f"#project {name}/2."]  # Answer sets that differ only in helpers are one board.
+        for sign, squares in ("not", self.given.queens), ("", Rules(self.given).closed_squares()):
+            rules += [f":- {sign} {name}({r + base},{c + base})." for r, c in squares]
+        return self._grounded(puzzle.n, "\n".join(rules))
+
+    def _search(self, model: Any, visit: Visit, settings: Settings) -> Effort:
+        atoms = [
+            (atom.literal, tuple(each.number - self._base for each in atom.symbol.arguments))
+            for atom in model.symbolic_atoms.by_signature(self._variable, 2)
+            if atom.literal
+        ]
+        with model.solve(yield_=True) as answers:
+            for answer in answers:
+                queens = (square for literal, square in atoms if answer.is_true(literal))
+                if not visit(one_in_each_row(queens, self.given.n)):
+                    return {}
+            if not answers.get().exhausted:
+                raise GaveUp("clingo did not finish its search")
+        return {}
+
+
+LANGUAGES = {".mzn": MiniZincDriver, ".lp": AspDriver}

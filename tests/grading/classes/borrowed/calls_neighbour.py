@@ -1,0 +1,5 @@
+import right
+
+
+def solutions(n, queens):
+    return right.solutions(n, queens)

@@ -132,7 +132,12 @@ def _queens_in(board: Any, n: int) -> tuple[tuple[int, int], ...]:
     if isinstance(board, Set) and not all(isinstance(each, tuple) for each in board):
         raise InputError("a set of numbers has no order")
     text = board if isinstance(board, str) else repr(getattr(board, "tolist", lambda: board)())
-    return parse_puzzle(text, n=n, mark="queen").queens
+    return parse_puzzle(_plain(text, n), n=n, mark="queen").queens
+
+
+def _plain(text: str, n: int) -> str:
+    """The reader finds two readings of [[0, 0]], but a board of one square has only one pair."""
+    return "Q\n" if n == 1 and re.fullmatch(r"\W*([01])\W+\1\W*", text) else text
 
 
 def _reply_in_text(text: str, n: int) -> Reply:
@@ -172,7 +177,7 @@ def _boards_in(lines: list[str], n: int) -> list[Puzzle]:
     from queenslab.notations import as_answers
 
     try:
-        found = as_answers("\n".join([*lines, ""]), n=n, mark="queen")
+        found = as_answers(_plain("\n".join([*lines, ""]), n), n=n, mark="queen")
     except InputError as error:
         cause = printable(re.sub(r"^line \d+: ", "", str(error)), 200)
         raise NotBoards(f"what it prints cannot be read: {cause}") from None

@@ -124,6 +124,7 @@ def test_a_returned_number_is_a_count_and_an_empty_board_is_no_solution():
     assert meaning(1, grid(SIX[0])) == (SIX[:1], False, None)
     assert meaning([[0] * 3] * 3, n=3) == meaning([-1] * 3, n=3) == meaning(0) == ([], True, None)
     assert meaning([0], n=1) == meaning(None, "Q", n=1) == ([(0,)], True, None)
+    assert meaning(None, "[[0, 0]]", n=1) == meaning([[(0, 0)]], n=1) == ([(0,)], True, None)
 
 
 @pytest.mark.parametrize(

@@ -5,15 +5,16 @@ queenslab models backtrack > mine.py && queenslab compare 8 --models backtrack,m
 """
 
 import sys
+from collections import defaultdict
 
-from queenslab import Effort, Reduced, Settings, Visit
+from queenslab import Effort, Reduced, Settings, Square, Visit
 
 # Each empty row with its open columns. A given queen takes its own row out, and the squares that it
 # attacks. With n=4 and a queen given on (0, 1), that leaves (1, [3]), (2, [0, 2]), (3, [0, 2, 3]).
 Rows = list[tuple[int, list[int]]]
 
 
-def search(rows: Rows, visit: Visit, settings: Settings) -> Effort:
+def place_queens(rows: Rows, visit: Visit) -> Effort:
     columns: set[int] = set()
     sums: set[int] = set()  # Squares on a rising diagonal share row + column,
     differences: set[int] = set()  # and those on a falling one share row - column.
@@ -46,15 +47,50 @@ def search(rows: Rows, visit: Visit, settings: Settings) -> Effort:
     return {"placements": placements}
 
 
-# That is the whole search. The rest prepares it.
+# That is the whole search. The rest runs it, and then does the same for any other rules.
 
 LEXICOGRAPHIC = True  # Solutions come in dictionary order.
+SUPPORTED_RULES = "any"
+Built = tuple[Rows, Reduced]
 
 
-def build(puzzle: Reduced) -> Rows:
+def build(puzzle: Reduced) -> Built:
     sys.setrecursionlimit(max(sys.getrecursionlimit(), len(puzzle.rows) + 1000))  # A call a row.
-    return list(puzzle.candidates.items())
+    return list(puzzle.candidates.items()), puzzle
 
 
-def size(rows: Rows) -> Effort:
-    return {"variables": len(rows)}
+def search(built: Built, visit: Visit, settings: Settings) -> Effort:
+    rows, puzzle = built
+    return place_queens(rows, visit) if puzzle.is_classic else place_on_lines(rows, puzzle, visit)
+
+
+def size(built: Built) -> Effort:
+    return {"variables": len(built[0])}
+
+
+def place_on_lines(rows: Rows, puzzle: Reduced, visit: Visit) -> Effort:
+    """Any rules come down to lines, so the three sets become one, with a bit for each line."""
+    exactly_one, at_most_one = puzzle.lines()
+    through: dict[Square, int] = defaultdict(int)
+    due: dict[int, int] = defaultdict(int)  # The lines whose last chance of a queen is this row.
+    for index, line in enumerate(exactly_one + at_most_one):
+        for square in line:
+            through[square] |= 1 << index
+        due[line[-1][0]] |= (index < len(exactly_one)) << index
+    placements = 0
+
+    def extend(board: list[int], taken: int) -> bool:
+        nonlocal placements
+        if len(board) == len(rows):
+            return visit(board)
+        row, candidates = rows[len(board)]
+        for column in candidates:
+            lines = through[row, column]
+            if not lines & taken and not due[row] & ~(taken | lines):
+                placements += 1
+                if not extend([*board, column], taken | lines):
+                    return False
+        return True
+
+    extend([], 0)
+    return {"placements": placements}

@@ -11,6 +11,7 @@ stops early for its own reasons raises `GaveUp`. The rest is optional:
     units(model, settings) -> Units     counts without visiting
     LEXICOGRAPHIC = True                solutions come in dictionary order
     ANY_ORDER = True                    a seed other than 0 may shuffle the rows and their columns
+    SUPPORTED_RULES = "any"             or a list of names; without it, only the classic rules
     version(**options) -> str           for the records
 """
 

@@ -32,6 +32,7 @@ def integer_model(model: cp_model.CpModel, puzzle: Reduced) -> Queens:
 # That is the whole model. The rest runs it, and then offers other formulations and settings.
 
 ANY_ORDER = True  # A seed may shuffle the rows and their columns.
+SUPPORTED_RULES = "any"
 Built = tuple[cp_model.CpModel, Queens, cp_model.CpSolver]
 
 
@@ -39,7 +40,8 @@ def build(
     puzzle: Reduced, formulation: str = "integer", tuning: str = "tuned", **parameters: object
 ) -> Built:
     model = cp_model.CpModel()
-    queen = FORMULATIONS[formulation](model, puzzle)
+    # Only the Boolean formulation is written in terms of lines, which any rules come down to.
+    queen = FORMULATIONS[formulation if puzzle.is_classic else "boolean"](model, puzzle)
     return model, queen, solver_with(TUNINGS[tuning] | parameters)
 
 
@@ -72,10 +74,10 @@ def size(built: Built) -> Effort:
 def boolean_model(model: cp_model.CpModel, puzzle: Reduced) -> Queens:
     # queen[square] is true if a queen stands there.
     queen = {square: model.new_bool_var(f"queen{square}") for square in puzzle.squares()}
-    rows_and_columns, diagonals = puzzle.lines()
-    for line in rows_and_columns:
+    exactly_one, at_most_one = puzzle.lines()
+    for line in exactly_one:
         model.add_exactly_one(queen[square] for square in line)
-    for line in diagonals:
+    for line in at_most_one:
         model.add_at_most_one(queen[square] for square in line)
     return {
         row: cp_model.LinearExpr.weighted_sum([queen[row, column] for column in columns], columns)

@@ -4,12 +4,13 @@ queenslab solve 8 --queens "b4 d5" --model csp
 queenslab models csp > mine.py && queenslab compare 8 --models csp,mine.py
 """
 
+from collections import defaultdict
+from functools import partial
 from itertools import combinations
-from math import comb
 
 import constraint
 
-from queenslab import Effort, Reduced, Settings, Visit
+from queenslab import Effort, Reduced, Settings, Square, Visit
 
 
 def queens_problem(puzzle: Reduced) -> constraint.Problem:
@@ -31,6 +32,7 @@ def queens_problem(puzzle: Reduced) -> constraint.Problem:
 # That is the whole model. The rest runs it.
 
 ANY_ORDER = True  # A seed may shuffle the rows and their columns.
+SUPPORTED_RULES = "any"
 SOLVERS = {
     "backtracking": constraint.BacktrackingSolver,  # Smallest domain first, at every step.
     "optimized": constraint.OptimizedBacktrackingSolver,  # One order, fixed at the start.
@@ -39,7 +41,7 @@ Built = tuple[constraint.Problem, list[int]]
 
 
 def build(puzzle: Reduced, solver: str = "backtracking") -> Built:
-    problem = queens_problem(puzzle)
+    problem = queens_problem(puzzle) if puzzle.is_classic else any_rules_problem(puzzle)
     problem.setSolver(SOLVERS[solver]())
     return problem, list(puzzle.rows)
 
@@ -53,5 +55,29 @@ def search(built: Built, visit: Visit, settings: Settings) -> Effort:
 
 
 def size(built: Built) -> Effort:
-    _, rows = built
-    return {"variables": len(rows), "constraints": 1 + comb(len(rows), 2)}
+    problem, rows = built
+    return {"variables": len(rows), "constraints": len(problem._constraints)}
+
+
+def any_rules_problem(puzzle: Reduced) -> constraint.Problem:
+    """Any rules come down to lines, which give each pair of rows a table of clashing columns."""
+    problem = constraint.Problem()
+    for row, columns in puzzle.candidates.items():
+        problem.addVariable(row, columns)
+    exactly_one, at_most_one = puzzle.lines()
+    clashes = defaultdict(set)
+    for line in exactly_one + at_most_one:
+        for (i, a), (j, b) in combinations(line, 2):
+            if i != j:
+                clashes[i, j].add((a, b))
+    for pair, table in clashes.items():
+        problem.addConstraint(lambda a, b, table=table: (a, b) not in table, pair)
+    # The queens cannot help filling each row and column. Other lines must be told to have one.
+    for line in exactly_one[2 * len(puzzle.rows) :]:
+        rows = list({row: None for row, _ in line})
+        problem.addConstraint(partial(has_queen, set(line), rows), rows)
+    return problem
+
+
+def has_queen(line: set[Square], rows: list[int], *columns: int) -> bool:
+    return not line.isdisjoint(zip(rows, columns, strict=True))

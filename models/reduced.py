@@ -10,7 +10,7 @@ from typing import Any
 from queenslab._util.stable_random import StableRandom
 from queenslab.core.names import column_name, row_name, square_name
 from queenslab.core.puzzle import Puzzle, Solution, Square
-from queenslab.core.rules import NEEDS_A_QUEEN, Line, Rules
+from queenslab.core.rules import Line, Rules, line_name, way_of_attack
 
 _MAX_SCANNED_ROWS = 3_000  # Looking for a line with no square is quadratic at worst.
 _MAX_LISTED_ROWS = 10_000
@@ -26,6 +26,8 @@ class Reduced:
         self.columns = _without(puzzle.n, {column for _, column in puzzle.queens})
         self.rules = Rules(puzzle)
         self.is_open = self.rules.is_open
+        self.is_classic = puzzle.is_classic
+        self.weights = puzzle.weights
 
     @cached_property
     def candidates(self) -> dict[int, list[int]]:
@@ -38,13 +40,18 @@ class Reduced:
         return ((row, column) for row, columns in self.candidates.items() for column in columns)
 
     def lines(self) -> tuple[list[list[Square]], list[list[Square]]]:
-        """The open squares of each empty row and column, and those of each diagonal."""
+        """The open squares of each line that needs a queen, and of each that may have one.
+
+        By the classic rules those are the empty rows and columns, and the diagonals.
+        """
         lines = self.rules.lines(list(self.squares()))
-        return [lines.pop(line, []) for line in self.needed_lines()], list(lines.values())
+        needed = [lines.pop(line, []) for line in self.needed_lines()]
+        return needed, [each for each in lines.values() if self.is_classic or len(each) > 1]
 
     def needed_lines(self) -> list[Line]:
         """Those that must still get a queen."""
-        return [*(("row", row) for row in self.rows), *(("column", c) for c in self.columns)]
+        straight = [*(("row", row) for row in self.rows), *(("column", c) for c in self.columns)]
+        return straight + self.rules.others_needing_a_queen()
 
     def shuffled(self, seed: int) -> "Reduced":
         """The same puzzle, with its rows and columns in another order than increasing."""
@@ -80,20 +87,23 @@ class Reduced:
             return None
         for one, other, kind in self.rules.clashes():
             pair = f"{square_name(one, self.n)} and {square_name(other, self.n)}"
-            line = kind if kind in NEEDS_A_QUEEN else "diagonal"
-            return f"the given queens on {pair} attack each other along a {line}"
+            return f"the given queens on {pair} attack each other {way_of_attack(kind)}"
         for queen, place in self.rules.misplaced():
             return f"the given queen on {square_name(queen, self.n)} is on {place}"
         return self.wiped_out_line() if len(self.rows) <= _MAX_SCANNED_ROWS else None
 
     def wiped_out_line(self) -> str | None:
-        """An empty row or column with no open square, in words."""
+        """A line that needs a queen and has no open square, in words."""
         for row in self.rows:
             if not any(self.is_open(row, column) for column in self.columns):
                 return f"{row_name(row, self.n)} has no open square"
         for column in self.columns:
             if not any(self.is_open(row, column) for row in self.rows):
                 return f"{column_name(column, self.n)} has no open square"
+        if others := self.rules.others_needing_a_queen():
+            lines = self.rules.lines(list(self.squares()))
+            for line in (line for line in others if line not in lines):
+                return f"{line_name(line, self.puzzle)} has no open square"
         return None
 
 

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from queenslab._util.codec import Plain
 from queenslab.core.answers import Task
-from queenslab.core.puzzle import MAX_SIZE
+from queenslab.core.puzzle import ALL_RULES, CLASSIC, MAX_SIZE
 from queenslab.errors import InputError
 
 BY_SEARCH = Task.SOLVE, Task.FIRST, Task.COUNT, Task.LIST
@@ -25,6 +25,7 @@ class ModelInfo(Plain):
     options: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     """Each option's values, the default first."""
     tasks: tuple[Task, ...] = BY_SEARCH
+    rules: tuple[str, ...] = (CLASSIC,)
     complete: bool = True
     """Whether it can prove a puzzle impossible."""
     lexicographic: bool = False
@@ -44,6 +45,7 @@ class Restriction:
     why: str = ""
     tasks: tuple[Task, ...] = BY_SEARCH
     """Those that it can do. With none, the value is refused as soon as it is named."""
+    rules: tuple[str, ...] = ALL_RULES
     max_rows: int = MAX_SIZE
 
 
@@ -150,6 +152,9 @@ _CPSAT_RESTRICTIONS = {
     }.items()
     for name in names
 }
+_CPSAT_RESTRICTIONS |= {
+    f"formulation={name}": Restriction(rules=(CLASSIC,)) for name in ("integer", "binary", "dual")
+}
 _SOLVERS_EXTRA = 'in the clone, run pip install ".[solvers]"'
 _ON_OFF = ("on", "off")
 
@@ -175,6 +180,7 @@ def _check_cpsat_parameter(name: str, value: str) -> None:
 def _built_in(module: str, summary: str, **facts: Any) -> Registration:
     """Each of the `facts` goes to `ModelInfo` if that has such a field."""
     public = {name: facts.pop(name) for name in list(facts) if name in ModelInfo.__annotations__}
+    public.setdefault("rules", (CLASSIC,) if module.startswith("tuned.") else ALL_RULES)
     public.setdefault("name", module.removesuffix(".model").rpartition(".")[2])
     return Registration(ModelInfo(summary=summary, **public), f"queenslab.models.{module}", **facts)
 

@@ -18,7 +18,7 @@ def encode(puzzle: Reduced, encoding: str = "seqcounter") -> "Formula":
     # has a square that it attacks. With n=4 and a queen given on (0, 1), six squares are left.
     queen = {square: number for number, square in enumerate(puzzle.squares(), start=1)}
     rows_and_columns, diagonals = puzzle.lines()
-    # At least one queen in each row and column.
+    # At least one queen in each row and column. Other rules only bring other lines.
     clauses = [[queen[square] for square in line] for line in rows_and_columns]
     # At most one on any line. The encoding may add helper variables.
     helpers, kind = IDPool(start_from=len(queen) + 1), getattr(EncType, encoding)
@@ -32,6 +32,7 @@ def encode(puzzle: Reduced, encoding: str = "seqcounter") -> "Formula":
 # That is the whole model. The rest runs it.
 
 ANY_ORDER = True  # A seed may shuffle the rows and their columns.
+SUPPORTED_RULES = "any"
 
 
 class Formula(NamedTuple):

@@ -56,11 +56,12 @@ def faults_of(result: Result) -> Iterator[Dispute]:
     puzzle, n = result.puzzle, result.puzzle.n
     if result.solution is not None and not is_solution(puzzle, result.solution):
         yield invalid_board(puzzle, result.solution, result.model)
-    elif puzzle.is_empty:
+    elif puzzle.is_bare and (exists := published.has_solution(n, puzzle.rules)) is not None:
+        classes = published.FUNDAMENTAL if puzzle.is_empty else {}
         expected = _Published(
-            Status.SOLVED if published.has_solution(n) else Status.IMPOSSIBLE,
-            (published.FUNDAMENTAL if result.fundamental else published.SOLUTIONS).get(n),
-            published.FIRST_SOLUTIONS.get(n),
+            Status.SOLVED if exists else Status.IMPOSSIBLE,
+            (classes if result.fundamental else published.COUNTS[puzzle.rules]).get(n),
+            published.FIRST_SOLUTIONS.get(n) if puzzle.is_empty else None,
         )
         yield from _against_expected(result, expected, n)
 
@@ -135,8 +136,7 @@ def _against_expected(answer: Answer, expected: Expected, n: int = 0) -> Iterato
             (model,), f"{found(answer)}; the suite expects {counted(total or 0, 'solution')}"
         )
     elif answer.answered and answer.status is not expected.status:
-        yield Dispute(
-            (model,), f"{model} calls it {answer.status}; the suite expects {expected.status}"
-        )
+        source = "the published answer is" if is_published else "the suite expects"
+        yield Dispute((model,), f"{model} calls it {answer.status}; {source} {expected.status}")
     elif first and TASKS[answer.task].to_match(answer)[0] not in (None, first):
         yield Dispute((model,), f"{model} did not find the published first solution", first)

@@ -14,6 +14,7 @@ import clingo
 from queenslab import Effort, GaveUp, Reduced, Settings, Visit
 
 ANY_ORDER = True  # A seed may shuffle the rows and their columns.
+SUPPORTED_RULES = "any"
 RULES = """
 % Exactly one queen in each empty row, and in each empty column.
 { queen(R,C) : open(R,C) } = 1 :- row(R).
@@ -25,6 +26,15 @@ difference(R,C,R-C) :- open(R,C).
 :- sum(_,_,D), 2 { queen(R,C) : sum(R,C,D) }.
 :- difference(_,_,D), 2 { queen(R,C) : difference(R,C,D) }.
 
+#show queen/2.
+"""
+ANY_RULES = """
+% Other rules come down to lines, which have exactly one queen or at most one.
+{ queen(R,C) : open(R,C) } = 1 :- row(R).
+:- needed(L), not { queen(R,C) : on(L,R,C) } = 1.
+:- line(L), 2 { queen(R,C) : on(L,R,C) }.
+
+#defined line/1.
 #show queen/2.
 """
 
@@ -42,8 +52,12 @@ def build(puzzle: Reduced) -> Queens:
     facts = [f"row({row})." for row in puzzle.rows]
     facts += [f"column({column})." for column in puzzle.columns]
     facts += [f"open({row},{column})." for row, column in puzzle.squares()]
+    exactly_one, at_most_one = ([], []) if puzzle.is_classic else puzzle.lines()
+    for index, line in enumerate(exactly_one + at_most_one):
+        facts.append(f"{'needed' if index < len(exactly_one) else 'line'}({index}).")
+        facts += [f"on({index},{row},{column})." for row, column in line]
     control = clingo.Control(["--models=0"])
-    control.add("base", [], " ".join(facts) + RULES)
+    control.add("base", [], " ".join(facts) + (RULES if puzzle.is_classic else ANY_RULES))
     control.ground([("base", [])])
     return Queens(control, list(puzzle.rows))
 

@@ -16,6 +16,7 @@ from typing import NamedTuple
 from queenslab import Effort, Reduced, Settings, Square, Visit
 
 ANY_ORDER = True  # A seed may shuffle the rows and their columns.
+SUPPORTED_RULES = "any"
 
 
 class Matrix(NamedTuple):
@@ -23,20 +24,21 @@ class Matrix(NamedTuple):
     """Each item's options, as a set that keeps its order. The primary items come first."""
     items: dict[Square, list[int]]
     rows: list[int]
+    primary: int
 
 
 def build(puzzle: Reduced) -> Matrix:
-    rows_and_columns, diagonals = puzzle.lines()
-    options = dict(enumerate(map(dict.fromkeys, rows_and_columns + diagonals)))
+    exactly_one, at_most_one = puzzle.lines()
+    options = dict(enumerate(map(dict.fromkeys, exactly_one + at_most_one)))
     items = defaultdict(list)
     for item, squares in options.items():
         for square in squares:
             items[square].append(item)
-    return Matrix(options, items, list(puzzle.rows))
+    return Matrix(options, items, list(puzzle.rows), len(exactly_one))
 
 
 def search(matrix: Matrix, visit: Visit, settings: Settings) -> Effort:
-    options, items, rows = matrix
+    options, items, rows, _ = matrix
     board: dict[int, int] = {}
     nodes = 0
 
@@ -57,7 +59,7 @@ def search(matrix: Matrix, visit: Visit, settings: Settings) -> Effort:
     def extend() -> bool:
         """Visit every cover of what is left. False once told to stop."""
         nonlocal nodes
-        primary = [item for item in range(2 * len(rows)) if item in options]
+        primary = [item for item in range(matrix.primary) if item in options]
         if not primary:
             return visit([board[row] for row in rows])
         tightest = min(primary, key=lambda item: len(options[item]))

@@ -22,11 +22,13 @@ from typing import Any, NamedTuple
 from queenslab import Effort, GaveUp, Reduced, Settings, UnsupportedError, Visit
 
 ANY_ORDER = True  # A seed may shuffle the rows and their columns.
+SUPPORTED_RULES = "any"
 MODEL = """
 include "alldifferent.mzn";
 
 array[int] of int: row;
 array[int] of set of int: open;
+bool: is_classic;
 set of int: Q = index_set(row);
 
 % queen[i] is the column of the queen in row[i].
@@ -35,8 +37,8 @@ constraint forall(i in Q)(queen[i] in open[i]);
 
 % No two share a column, a rising diagonal or a falling one.
 constraint alldifferent(queen);
-constraint alldifferent([queen[i] + row[i] | i in Q]);
-constraint alldifferent([queen[i] - row[i] | i in Q]);
+constraint is_classic -> alldifferent([queen[i] + row[i] | i in Q]);
+constraint is_classic -> alldifferent([queen[i] - row[i] | i in Q]);
 
 solve :: int_search(queen, first_fail, indomain_min) satisfy;
 """
@@ -75,6 +77,15 @@ def version(solver: str = "gecode") -> str:
 def build(puzzle: Reduced, solver: str = "gecode") -> Queens:
     domains = ", ".join(str(set(columns)) for columns in puzzle.candidates.values())
     data = f"row = {list(puzzle.rows)};\nopen = [{domains}];\n"
+    data += f"is_classic = {str(puzzle.is_classic).lower()};\n"
+    # Other rules come down to lines, which have exactly one queen or at most one.
+    index = {row: at for at, row in enumerate(puzzle.rows, 1)}
+    for relation, lines in (
+        () if puzzle.is_classic else zip(("=", "<="), puzzle.lines(), strict=True)
+    ):
+        for line in lines:
+            on = ", ".join(f"queen[{index[row]}] = {column}" for row, column in line)
+            data += f"constraint sum([{on}]) {relation} 1;\n"
     return Queens(MODEL + data, solver, configuration(solver).get("stdFlags", ()), len(puzzle.rows))
 
 
@@ -126,4 +137,4 @@ def run(text: str, flags: Sequence[str]) -> Iterator[dict[str, Any]]:
 
 
 def size(queens: Queens) -> Effort:
-    return {"variables": queens.variables, "constraints": 3}
+    return {"variables": queens.variables, "constraints": queens.text.count("\nconstraint") - 1}

@@ -15,6 +15,7 @@ from ortools.linear_solver import pywraplp
 from queenslab import Effort, GaveUp, Reduced, Settings, Square, Visit
 
 ANY_ORDER = True  # A seed may shuffle the rows and their columns.
+SUPPORTED_RULES = "any"
 
 
 class Queens(NamedTuple):
@@ -28,10 +29,10 @@ def build(puzzle: Reduced, solver: str = "scip") -> Queens:
         program.SetSolverSpecificParametersAsString("threads=1")
     # queen[square] is 1 if a queen stands there.
     queen = {(r, c): program.BoolVar(f"queen_{r}_{c}") for r, c in puzzle.squares()}
-    rows_and_columns, diagonals = puzzle.lines()
-    for line in rows_and_columns:
+    exactly_one, at_most_one = puzzle.lines()
+    for line in exactly_one:
         program.Add(program.Sum(queen[square] for square in line) == 1)
-    for line in diagonals:
+    for line in at_most_one:
         if len(line) > 1:
             program.Add(program.Sum(queen[square] for square in line) <= 1)
     return Queens(program, queen)

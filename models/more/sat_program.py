@@ -25,6 +25,7 @@ from queenslab.models.registry import command_words
 from queenslab.models.sat import Formula, encode
 
 ANY_ORDER = True  # A seed may shuffle the rows and their columns.
+SUPPORTED_RULES = "any"
 EXIT_CODES = {"SATISFIABLE": (0, 10), "UNSATISFIABLE": (0, 20)}
 MINISAT_VERDICTS = {"SAT": "s SATISFIABLE", "UNSAT": "s UNSATISFIABLE", "INDET": "s UNKNOWN"}
 ADVICE = "Glucose needs the argument -model, and MiniSat the arguments {input} {output}"

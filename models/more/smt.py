@@ -15,6 +15,7 @@ import z3
 from queenslab import Effort, GaveUp, Reduced, Settings, Visit
 
 ANY_ORDER = True  # A seed may shuffle the rows and their columns.
+SUPPORTED_RULES = "any"
 
 
 class Queens(NamedTuple):
@@ -35,8 +36,13 @@ def build(puzzle: Reduced) -> Queens:
         solver.add(z3.Or([queen[row] == column for column in columns]))
     # No two share a column, a rising diagonal or a falling one.
     solver.add(z3.Distinct([queen[row] for row in queen]))
-    solver.add(z3.Distinct([queen[row] + row for row in queen]))
-    solver.add(z3.Distinct([queen[row] - row for row in queen]))
+    if puzzle.is_classic:
+        solver.add(z3.Distinct([queen[row] + row for row in queen]))
+        solver.add(z3.Distinct([queen[row] - row for row in queen]))
+    else:  # Other rules come down to lines, which have exactly one queen or at most one.
+        on = {(row, column): queen[row] == column for row, column in puzzle.squares()}
+        for relation, lines in zip((z3.PbEq, z3.PbLe), puzzle.lines(), strict=True):
+            solver.add([relation([(on[square], 1) for square in line], 1) for line in lines])
     return Queens(solver, list(queen.values()))
 
 

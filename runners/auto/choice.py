@@ -11,6 +11,8 @@ from queenslab.runners.loading.driver import Driver
 from queenslab.runners.loading.spec import parse_spec
 from queenslab.runners.tasks.job import Job
 
+_LEARNING = "sat:solver=cadical195:encoding=pairwise"
+_WALKED_ROWS = 13
 _TINY_SIZE = 10
 _TINY_ROWS = 20
 _TINY_TREE = 100_000
@@ -37,6 +39,11 @@ def drivers(job: Job, puzzle: Reduced, settings: Settings, emit: Emit) -> Iterat
 
 def _preferences(task: Task, puzzle: Reduced) -> Iterator[str]:
     is_empty, rows = puzzle.puzzle.is_empty, len(puzzle.rows)
+    if not puzzle.is_classic:
+        if task in (Task.COUNT, Task.LIST):
+            yield "backtrack" if rows <= _WALKED_ROWS else "exactcover"
+        yield "exactcover" if rows <= _TINY_SIZE else _LEARNING if rows <= _ROOMY_ROWS else "sat"
+        return
     yield "construct"
     if _is_tiny(puzzle) or (task is Task.FIRST and is_empty and rows <= _QUICK_FIRST_SIZE):
         yield "backtrack"

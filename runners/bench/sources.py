@@ -12,13 +12,15 @@ from typing import NamedTuple
 from queenslab._util.text import counted
 from queenslab.core import families
 from queenslab.core.puzzle import Puzzle
+from queenslab.core.region_puzzles import connected_regions
 from queenslab.errors import require_one_of
-from queenslab.notations import read_puzzle
+from queenslab.notations import as_puzzle, read_puzzle
 from queenslab.runners.bench.suite_table import SuiteTable
 from queenslab.runners.store.context import PuzzleInfo
 
-SHARED_KEYS = ("group", "expect", "models", "tasks", "repeat", "fundamental")
-_FAMILIES = ("completion", "blocked", "diagonals")
+SHARED_KEYS = ("group", "expect", "rules", "models", "tasks", "repeat", "fundamental")
+_FAMILIES = ("completion", "blocked", "diagonals", "regions", "weighted")
+_BY_SEED = {"regions": connected_regions, "weighted": families.random_weights}
 _DEFAULT_MIN_OPEN = 4
 
 
@@ -53,6 +55,12 @@ def _sizes(table: SuiteTable) -> list[int]:
     return sizes
 
 
+def _under_rules(table: SuiteTable, puzzle: Puzzle) -> Puzzle:
+    rules = table.get("rules", str)
+    with table.about("rules"):
+        return as_puzzle(puzzle, rules=rules)
+
+
 def _empty_boards(table: SuiteTable) -> PuzzleSource:
     table.allow_only(("sizes", "files", "family", "series", *SHARED_KEYS))
     if "sizes" not in table:
@@ -61,7 +69,7 @@ def _empty_boards(table: SuiteTable) -> PuzzleSource:
     series = None if table.get("series", bool) is False else "empty"
 
     def entries() -> Iterator[SuitePuzzle]:
-        for puzzle in map(Puzzle, sizes):
+        for puzzle in (_under_rules(table, Puzzle(n)) for n in sizes):
             yield SuitePuzzle(puzzle, PuzzleInfo.of(puzzle, group=group), str(puzzle.n), series)
 
     return PuzzleSource(len(sizes), frozenset(map(str, sizes)), entries)
@@ -87,6 +95,7 @@ def _files(table: SuiteTable, home: Path) -> PuzzleSource:
                 puzzle = read_puzzle(
                     path, n=size, base=base, by_column=by_column, mark=mark, diagonals=kept
                 )
+            puzzle = _under_rules(table, puzzle)
             sizes.add(puzzle.n)
             info = PuzzleInfo.of(
                 puzzle,
@@ -114,15 +123,15 @@ def _generated(table: SuiteTable) -> PuzzleSource:
     family = str(table.get("family", str))
     with table.about("family"):
         require_one_of("family", family, _FAMILIES)
-    own_keys = () if family == "completion" else ("min_open",)
-    keys = ("family", "sizes", "constraints", "seeds", "series", "published_halfway")
-    table.allow_only((*keys, *own_keys, *SHARED_KEYS))
+    own_keys = ("min_open",) if family in ("blocked", "diagonals") else ()
+    amount_keys = () if family in _BY_SEED else ("constraints", "published_halfway")
+    table.allow_only(("family", "sizes", "seeds", "series", *amount_keys, *own_keys, *SHARED_KEYS))
     if type(table.values.get("seeds")) is int:
         raise table.error(
             "seeds", 'one number is ambiguous; write [7] for one, or "1..7" for seven'
         )
     sizes, seeds = _sizes(table), table.numbers("seeds")
-    is_saturated = family == "blocked" and "constraints" not in table
+    is_saturated = family in ("blocked", *_BY_SEED) and "constraints" not in table
     is_hard = table.values.get("constraints") == "hard"
     amounts: list[int | None] = (
         [None] if is_saturated or is_hard else [*table.numbers("constraints")]
@@ -141,6 +150,7 @@ def _generated(table: SuiteTable) -> PuzzleSource:
             with table.about("sizes" if is_saturated else "constraints"):
                 own = families.hard_amount(family, n) if is_hard else amount
                 puzzle = _generate(family, n, own, seed, **parameters)
+            puzzle = _under_rules(table, puzzle)
             info = PuzzleInfo.of(puzzle, f"{puzzle.describe()}, seed {seed}", seed=seed, **details)
             yield SuitePuzzle(puzzle, info, str(n), (amount, seed) if is_series else None)
 
@@ -157,6 +167,8 @@ def _halfway(table: SuiteTable, sizes: Sized) -> float | None:
 
 
 def _generate(family: str, n: int, amount: int | None, seed: int, min_open: int = 0) -> Puzzle:
+    if family in _BY_SEED:
+        return _BY_SEED[family](n, seed)
     if family == "blocked" or amount is None:
         return families.blocked_queens(n, min_open, seed, amount)
     if family == "completion":

@@ -56,7 +56,7 @@ def verify(
         return found
     own = Puzzle.from_json(data["puzzle"])
     found = replace(found, claim=f"{_in_full(own)}: {found.claim}")
-    if puzzle is not None and as_puzzle(puzzle) != own:
+    if puzzle is not None and replace(as_puzzle(puzzle), weights=()) != own:
         return Verification(False, found.claim, fault="it is about another puzzle")
     return found
 
@@ -77,6 +77,7 @@ def _in_full(puzzle: Puzzle) -> str:
 
 
 def refuse_if_uncertifiable(puzzle: Puzzle) -> None:
+    puzzle.require_classic("a certificate")
     if (rows := puzzle.n - len(puzzle.queens)) > MAX_EMPTY_ROWS:
         raise UnsupportedError(
             f"a certificate takes up to {MAX_EMPTY_ROWS} empty rows, not {rows:,}"
@@ -90,7 +91,7 @@ def has_certificate(result: Result) -> bool:
 def make_certificate(
     result: Result, limits: Limits, threads: int, emit: Emit = ignore
 ) -> dict[str, Any]:
-    puzzle, solution = result.puzzle, result.solution
+    puzzle, solution = replace(result.puzzle, weights=()), result.solution
     if not has_certificate(result):
         raise InputError("only a first solution, or the answer impossible, has a certificate")
     refuse_if_uncertifiable(puzzle)
@@ -104,7 +105,7 @@ def make_certificate(
     return {
         "format": FORMAT,
         "version": VERSION,
-        **json_object(result, "puzzle", "solution"),
+        **json_object(replace(result, puzzle=puzzle), "puzzle", "solution"),
         "proof": trees,
     }
 

@@ -121,8 +121,8 @@ def _command_for(
 ) -> str:
     puzzle, words = job.puzzle, ["--task", job.task, *option_words(job, models, repeat, out)]
     text = json.dumps({key: value for key, value in puzzle.to_json().items() if value})
-    if puzzle.is_empty or len(text) > longest:
-        source = str(puzzle.n) if puzzle.is_empty else "PUZZLE"
+    if (is_size := puzzle == Puzzle(puzzle.n)) or len(text) > longest:
+        source = str(puzzle.n) if is_size else "PUZZLE"
         return shlex.join(["queenslab", "compare", source, *words])
     return f"echo {shlex.quote(text)} | {shlex.join(['queenslab', 'compare', '-', *words])}"
 

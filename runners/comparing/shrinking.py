@@ -1,11 +1,13 @@
 """Delta debugging (Zeller and Hildebrandt, 2002) of a puzzle, over its size and constraints."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from itertools import chain, product
+from typing import Any
 
-from queenslab.core.puzzle import Puzzle
+from queenslab.core.puzzle import Puzzle, Square
 
-_FIELDS = "queens", "blocks", "sums", "differences"
+_FIELDS = "queens", "blocks", "sums", "differences", "at_most_one", "exactly_one"
 _ALL_SIZES_UP_TO = 12
 
 
@@ -28,16 +30,27 @@ def _cropped(puzzle: Puzzle) -> Iterator[Puzzle]:
     """Each corner, and the window at the first marked row and column, from small to large."""
     n, squares = puzzle.n, puzzle.queens + puzzle.blocks
     sizes = {*range(1, _ALL_SIZES_UP_TO + 1), *(n - (n >> k) for k in range(1, 30)), n - 2, n - 1}
-    for size in sorted(size for size in sizes if 0 < size < n):
+    for size in sorted(size for size in sizes if 0 < size < n and not puzzle.regions):
         marked = [min([n - size, *(square[axis] for square in squares)]) for axis in (0, 1)]
         for top, left in *product((0, n - size), repeat=2), marked:
-            queens, blocks = (
-                [(r - top, c - left) for r, c in own if 0 <= r - top < size > c - left >= 0]
-                for own in (puzzle.queens, puzzle.blocks)
-            )
-            sums = [x - top - left for x in puzzle.sums if 0 <= x - top - left < 2 * size - 1]
-            differences = [x - top + left for x in puzzle.differences if abs(x - top + left) < size]
-            yield Puzzle(size, queens, blocks, sums, differences)
+            yield _window(puzzle, size, top, left)
+
+
+def _window(puzzle: Puzzle, size: int, top: int, left: int) -> Puzzle:
+    def inside(squares: Iterable[Square]) -> list[Square]:
+        return [(r - top, c - left) for r, c in squares if 0 <= r - top < size > c - left >= 0]
+
+    return Puzzle(
+        size,
+        inside(puzzle.queens),
+        inside(puzzle.blocks),
+        [x - top - left for x in puzzle.sums if 0 <= x - top - left < 2 * size - 1],
+        [x - top + left for x in puzzle.differences if abs(x - top + left) < size],
+        rules=puzzle.rules,
+        at_most_one=filter(None, map(inside, puzzle.at_most_one)),
+        exactly_one=filter(None, map(inside, puzzle.exactly_one)),
+        weights=[row[left : left + size] for row in puzzle.weights[top : top + size]],
+    )
 
 
 def _with_fewer_constraints(puzzle: Puzzle) -> Iterator[Puzzle]:
@@ -47,5 +60,6 @@ def _with_fewer_constraints(puzzle: Puzzle) -> Iterator[Puzzle]:
     while step:
         for start in range(0, len(constraints), step):
             kept = constraints[:start] + constraints[start + step :]
-            yield Puzzle(puzzle.n, *([x for own, x in kept if own == name] for name in _FIELDS))
+            fields: Any = {name: [x for own, x in kept if own == name] for name in _FIELDS}
+            yield replace(puzzle, **fields)
         step //= 2

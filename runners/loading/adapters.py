@@ -17,7 +17,7 @@ from queenslab.runners.loading.driver import Driver, NoEntry, Noted
 from queenslab.runners.loading.functions import typed_options
 from queenslab.runners.loading.importing import Clock, PythonFile, act_as_a_notebook, blaming
 from queenslab.runners.loading.languages import LANGUAGES
-from queenslab.runners.loading.outline import SCRIPT
+from queenslab.runners.loading.outline import SCRIPT, bound_by
 from queenslab.runners.loading.programs import ProgramDriver
 from queenslab.runners.loading.replies import Printed, as_columns
 from queenslab.runners.loading.spec import Spec
@@ -47,6 +47,10 @@ def _python_driver(spec: Spec, settings: Settings, clock: Clock) -> Driver:
     if not (entry or file.outline.has_our_form) and len(file.outline.entries) == 1:
         (entry,) = file.outline.entries
     module = file.new_module() if entry == SCRIPT else file.load(entry)
+    if entry == SCRIPT:  # It is not run yet, but may say which rules it has.
+        file.run(
+            (x for x in file.outline.statements if bound_by([x]) == {"SUPPORTED_RULES"}), module
+        )
     functions = {name for name, value in vars(module).items() if callable(value)}
     if not spec.entry and ("solutions" in functions or {"build", "search"} <= functions):
         entry = "solutions" if "solutions" in functions else None

@@ -10,12 +10,12 @@ from math import inf
 from typing import Any, NamedTuple
 
 from queenslab._util.text import printable
-from queenslab.core.puzzle import Columns, Puzzle, Solution
-from queenslab.errors import UnsupportedError
+from queenslab.core.puzzle import ALL_RULES, CLASSIC, Columns, Puzzle, Solution
+from queenslab.errors import UnsupportedError, require_one_of
 from queenslab.models.contract import Effort, Settings, Units, Visit
 from queenslab.models.reduced import Reduced
 from queenslab.runners.isolation.events import Emit, Phase, batched, import_off_the_clock
-from queenslab.runners.loading.spec import Spec
+from queenslab.runners.loading.spec import Spec, lacking_rules
 
 
 class Chosen(NamedTuple):
@@ -65,6 +65,8 @@ class Driver:
     """For a module that keeps models/contract.py."""
 
     gets_reduced = True
+    assumed_rules: Sequence[str] = ()
+    """If set, a user's model is taken to have these, whatever it says."""
 
     def __init__(self, spec: Spec, settings: Settings, emit: Emit, module: Any = None) -> None:
         self.spec, self.settings, self.emit, self._own_module = spec, settings, emit, module
@@ -87,7 +89,22 @@ class Driver:
         return module
 
     def reduce(self, puzzle: Puzzle) -> Reduced:
+        if self.spec.own and (lack := lacking_rules(self._own_rules(), puzzle)):
+            advice = f"if it has them, add :rules={puzzle.rules_needed[0]} or set SUPPORTED_RULES"
+            raise UnsupportedError(f"the model {lack}; {advice}")
+        return self._reduce(puzzle)
+
+    def _reduce(self, puzzle: Puzzle) -> Reduced:
         return Reduced(puzzle)
+
+    def _own_rules(self) -> Sequence[str]:
+        """Those that a user's model is said to have, by an option or in its file."""
+        option = self.spec.options.get("rules")
+        said = option if option in ALL_RULES else getattr(self.module, "SUPPORTED_RULES", CLASSIC)
+        names = ALL_RULES if said == "any" else [said] if isinstance(said, str) else list(said)
+        for name in names:
+            require_one_of("SUPPORTED_RULES", name, ALL_RULES)
+        return self.assumed_rules or names
 
     def search(self, puzzle: Reduced, visit: Visit, *, wants_all: bool = True) -> None:
         """Visit whole boards, givens included."""
@@ -156,10 +173,12 @@ class AsGivenDriver(Driver):
     gets_reduced = False
     gives_first = True
 
-    def reduce(self, puzzle: Puzzle) -> Reduced:
+    def _reduce(self, puzzle: Puzzle) -> Reduced:
         """Nothing is settled for the model, so to the tasks it looks like an empty board."""
+        if puzzle.rules_needed != (puzzle.rules,):
+            raise UnsupportedError("only a file with build and search is told regions and groups")
         self.given = puzzle
-        return Reduced(Puzzle(puzzle.n))
+        return Reduced(Puzzle(puzzle.n, weights=puzzle.weights))
 
     def find_first(self, puzzle: Reduced) -> Solution | None:
         """It cannot be asked narrower questions, so it has to list every solution."""

@@ -9,6 +9,7 @@ from contextlib import suppress
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+from queenslab.core.puzzle import ALL_RULES
 from queenslab.errors import InputError
 
 Solutions = Callable[..., Any]
@@ -69,6 +70,8 @@ def typed_options(function: Solutions, skipped: int, options: Mapping[str, str])
     known = {each.name: each.default for each in parameters if each.name != "blocked"}
     values: dict[str, Any] = {}
     for name, text in options.items():
+        if name == "rules" and name not in known and text in ALL_RULES:
+            continue  # It says which rules the file has.
         if name not in known and not takes_any:
             choices = f"choose from {', '.join(known)}" if known else "it takes none"
             raise InputError(f"the file has no option {name!r}; {choices}")

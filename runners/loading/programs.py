@@ -24,8 +24,6 @@ from queenslab.runners.loading.outline import SCRIPT
 from queenslab.runners.loading.replies import NotBoards, Printed, Reply, columns_of, reply_in
 from queenslab.runners.loading.spec import Spec
 
-_SOLVABLE = Puzzle(5)
-
 
 class ProgramDriver(AsGivenDriver):
     trusts_silence = False
@@ -75,8 +73,9 @@ class ProgramDriver(AsGivenDriver):
         # Silence means "no solution" only from a program that speaks where there is one, and only
         # if any words that it printed are those that it prints then too.
         said = self._printed.text().strip()
+        solvable = Puzzle(5 if self.given.is_classic else 11, rules=self.given.rules)
         with self._clock.stopped():
-            other = self._call(_SOLVABLE, Phase("load"))
+            other = self._call(solvable, Phase("load"))
         words = {word for word in said.split() if word.isalpha()}
         if other.is_silent or not words <= set(self._printed.text().split()):
             said = said and f", but prints: {printable(said, 200)}"
@@ -108,7 +107,10 @@ class ProgramDriver(AsGivenDriver):
             call = partial(function, puzzle.n, **typed_options(function, 1, options))
             return (lambda: getattr(call(), method)()) if method else call
         keywords, closed = typed_options(function, 2, options), Rules(puzzle).closed_squares()
-        if "blocked" in list(inspect.signature(function).parameters)[2:]:
+        further = list(inspect.signature(function).parameters)[2:]
+        if "rules" in further and not puzzle.is_classic:
+            keywords["rules"] = puzzle.rules
+        if "blocked" in further:
             keywords["blocked"] = closed
         elif closed:
             raise UnsupportedError(
@@ -157,5 +159,5 @@ class ProgramDriver(AsGivenDriver):
 
 
 def _require_empty(puzzle: Puzzle) -> None:
-    if not puzzle.is_empty:
+    if not puzzle.is_bare:
         raise UnsupportedError("the program takes only the size, so only empty boards")

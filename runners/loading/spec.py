@@ -3,7 +3,7 @@
 import os
 import re
 import shlex
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
@@ -11,7 +11,7 @@ from shutil import which
 
 from queenslab._util.saving import in_use
 from queenslab.core.answers import Task
-from queenslab.core.puzzle import Puzzle
+from queenslab.core.puzzle import ALL_RULES, Puzzle
 from queenslab.errors import InputError, require_one_of
 from queenslab.models.registry import (
     MORE_FAMILIES,
@@ -24,12 +24,17 @@ from queenslab.models.registry import (
 from queenslab.runners.loading.functions import Function
 
 AUTO = Registration(
-    ModelInfo("auto", "Picks a suitable model for the puzzle and the task, and says which"),
+    ModelInfo(
+        "auto",
+        "Picks a suitable model for the puzzle and the task, and says which",
+        rules=ALL_RULES,
+    ),
     "queenslab.runners.auto.choice",
 )
 MODELS = {each.info.name: each for each in (*REGISTERED, AUTO, *MORE_FAMILIES)}
 _MODEL_FILE = Registration(
-    ModelInfo("userfile", "A file of the user's own", max_size=10**6),
+    # Which rules it has is known only once it is loaded.
+    ModelInfo("userfile", "A file of the user's own", rules=ALL_RULES, max_size=10**6),
     "queenslab.runners.loading.adapters",
     open_option=OpenOption("KEY", "any keyword that its function takes"),
     foreign=True,
@@ -37,7 +42,9 @@ _MODEL_FILE = Registration(
 
 
 def _in_language(of: str, *options: str) -> Registration:
-    check = OpenOption("KEY", "", lambda name, _: require_one_of("option", name, options))
+    check = OpenOption(
+        "KEY", "", lambda name, _: require_one_of("option", name, ("rules", *options))
+    )
     return replace(_MODEL_FILE, open_option=check, needs=MODELS[of].needs)
 
 
@@ -86,6 +93,9 @@ class Spec:
             return f"{self.text} {missing}"
         if task not in info.tasks:
             return f"{self.text} can only {' or '.join(info.tasks)}, not {task}"
+        for rules in info.rules, *(each.rules for each in restrictions):
+            if lack := lacking_rules(rules, puzzle):
+                return f"{self.text} {lack}"
         if info.empty_only and not puzzle.is_empty:
             return f"{self.text} takes empty boards only"
         if puzzle.n > info.max_size:
@@ -94,6 +104,11 @@ class Spec:
             return f"{self.text} takes up to {max_rows:,} empty rows, not {rows_left:,}"
         unable = (each.why for each in restrictions if task not in each.tasks)
         return next((f"{self.text} cannot {task}: {why}" for why in unable), None)
+
+
+def lacking_rules(rules: Collection[str], puzzle: Puzzle) -> str | None:
+    lacking = [name for name in puzzle.rules_needed if name not in rules]
+    return f"has only the {' and '.join(rules)} rules, not {lacking[0]}" if lacking else None
 
 
 def spec_of(model: str, own: Path | Function | None) -> Spec:

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from queenslab._util.codec import Plain
-from queenslab.core.puzzle import Puzzle, puzzle_id
+from queenslab.core.puzzle import CLASSIC, Puzzle, puzzle_id
 from queenslab.runners.tasks.job import all_cores
 
 GROUPS = {
@@ -20,6 +20,8 @@ GROUPS = {
     "completion": "random completions",
     "blocked": "blocked queens",
     "diagonals": "excluded diagonals",
+    "regions": "coloured regions",
+    "weighted": "weighted boards",
 }
 """Each family, with the group that its puzzles are in unless the suite names one."""
 
@@ -45,7 +47,7 @@ class PuzzleInfo(Plain):
     n: int
     group: str = GROUPS["empty"]
     family: str = "empty"
-    """`empty`, `given` (as by a file), or generated: `completion`, `blocked`, `diagonals`."""
+    """`empty`, `given` (as by a file), or the family that it was generated from."""
     constraints: int = 0
     """Given queens, blocked squares and excluded diagonals together."""
     seed: int | None = None
@@ -57,12 +59,15 @@ class PuzzleInfo(Plain):
 
     @classmethod
     def of(cls, puzzle: Puzzle, label: str = "", **details: Any) -> PuzzleInfo:
-        family = details.pop("family", "empty" if puzzle.is_empty else "given")
+        family = details.pop(
+            "family", "empty" if puzzle.is_bare and not puzzle.weights else "given"
+        )
+        group = GROUPS[family] + ("" if puzzle.rules == CLASSIC else f" ({puzzle.rules})")
         return cls(
             puzzle_id(puzzle),
             label or puzzle.describe(),
             puzzle.n,
-            details.pop("group", None) or GROUPS[family],
+            details.pop("group", None) or group,
             family,
             sum(map(len, (puzzle.queens, puzzle.blocks, puzzle.sums, puzzle.differences))),
             **details,

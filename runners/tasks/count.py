@@ -74,6 +74,7 @@ def _count(job: Job, puzzle: Reduced, driver: Driver) -> Result:
     symmetries = kept_symmetries(job.puzzle) if job.fundamental and puzzle.n > 1 else ()
     # The search for rotation-symmetric solutions needs the reduced puzzle, and a row in a word.
     can_use_units = HALF_TURN not in symmetries or (puzzle.n <= 64 and driver.gets_reduced)
+    can_use_units &= job.puzzle.is_classic or not symmetries
     units = driver.units(puzzle) if can_use_units else None
     if units is None:
         return _answer(job, _visit_all(puzzle, driver, symmetries))

@@ -14,10 +14,10 @@ def test_the_eight_images_are_the_rotations_and_reflections():
 
 
 @given(puzzles(max_n=7))
-def test_a_moved_puzzle_has_the_moved_solutions(puzzle):
-    for symmetry in SYMMETRIES:
+def test_a_kept_symmetry_keeps_the_solutions(puzzle):
+    for symmetry in kept_symmetries(puzzle):
         moved = sorted(symmetry.solution(board) for board in completions(puzzle))
-        assert completions(symmetry.puzzle(puzzle)) == moved
+        assert completions(puzzle) == moved
 
 
 def test_a_puzzle_keeps_only_its_own_symmetries():

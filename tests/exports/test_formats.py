@@ -24,6 +24,11 @@ each_puzzle = pytest.mark.parametrize(
         Puzzle(5, [(0, 0)], [(0, 0)]),
         Puzzle(5, [(1, 2)], differences=[-1]),
         Puzzle(4, blocks=[(1, column) for column in range(4)]),
+        Puzzle(7, [(0, 1)], rules="toroidal"),
+        Puzzle(6, rules="superqueens"),
+        Puzzle(5, [(0, 0)], regions=["AABBB", "ACCBB", "DDCCB", "DDDEE", "DEEEE"]),
+        Puzzle(5, at_most_one=[[(0, 0), (1, 2)]], exactly_one=[[(2, 2), (0, 0), (4, 3)]]),
+        Puzzle(5, [(0, 0)], exactly_one=[[(1, 1)]]),
     ],
     ids=Puzzle.describe,
 )

@@ -79,9 +79,9 @@ def test_the_solvers_choice_of_board_does_not_steer(monkeypatch):
     from queenslab.models import sat
 
     build, made = sat.build, []
-    unique.make_unique_puzzles(18, 2, None, 5, made.append)
+    unique.make_unique_puzzles(Puzzle(18), 2, None, 5, made.append)
     monkeypatch.setattr(sat, "build", lambda puzzle, *_: build(puzzle, "glucose4", "pairwise"))
-    unique.make_unique_puzzles(18, 2, None, 5, made.append)
+    unique.make_unique_puzzles(Puzzle(18), 2, None, 5, made.append)
     assert made[:2] == made[2:]
 
 

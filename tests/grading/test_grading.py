@@ -19,7 +19,7 @@ from support.student_models import FILLINGS, GRID, SETS, edited, filled, wrapped
 
 
 def exam(sizes):
-    return list(exam_of_sizes(sizes, False, Task.LIST, Limits(), None))
+    return list(exam_of_sizes(sizes, "classic", False, Task.LIST, Limits(), None))
 
 
 def checks(source):

@@ -20,7 +20,7 @@ from support.jobs import ask, events_of, listed
 from support.oracle import all_solutions, completions, fits, images
 from support.product import ROOT
 from support.programs import require_model
-from support.strategies import puzzles
+from support.strategies import puzzles, variants
 
 VARIANTS = [
     f"{info.name}:{option}={value}"
@@ -106,6 +106,20 @@ def test_random_puzzles(model, puzzle):
     assert_all_tasks(puzzle, model, completions(puzzle))
 
 
+@pytest.mark.parametrize("model", [*map(slow_if_a_program, MODELS), slow("sat:command=cadical")])
+@settings(max_examples=40)
+@given(puzzle=variants())
+def test_other_rules_are_kept_or_refused(model, puzzle):
+    assert_all_tasks(puzzle, model, completions(puzzle), seed=puzzle.n % 2)
+
+
+@pytest.mark.parametrize("model", [name for name in MODELS if "regions" in MODELS[name].info.rules])
+@pytest.mark.slow
+def test_published_counts_under_other_rules(model):
+    for rules, n, total in ("toroidal", 7, 28), ("toroidal", 8, 0), ("superqueens", 10, 4):
+        assert ask(Puzzle(n, rules=rules), "count", model).count == total  # A051906, A051223
+
+
 @pytest.mark.parametrize("model", [*ENUMERATING, "cpsat:formulation=dual", "sat:command=cadical"])
 @pytest.mark.slow
 def test_a_seed_changes_no_answer(model):
@@ -127,6 +141,7 @@ def test_a_seed_varies_the_search_and_repeats_it(model):
 def test_the_registry_and_the_model_agree_on_its_order(model):
     module = import_module(MODELS[model].module)
     assert getattr(module, "LEXICOGRAPHIC", False) == MODELS[model].info.lexicographic
+    assert hasattr(module, "SUPPORTED_RULES") == ("regions" in MODELS[model].info.rules)
 
 
 def test_models_take_only_the_contract_from_the_public_names():

@@ -139,8 +139,6 @@ def test_one_base_holds_for_a_whole_text(text, puzzle):
         ("x0=1 x1=3 x1=0 x3=2", "a row has two values"),
         ("num(1). num(2). num(4).", "must number every row"),
         (f"5\n{GRID}", "line 1: 5 is neither the size of a board below it"),
-        ("AABB\nACCB\nDDCB\nDDDD", "another game"),
-        ("Level 3\n[[0, 0, 1, 1],\n[0, 2, 2, 1],\n[3, 3, 2, 1],\n[3, 3, 3, 3]]", "another game"),
         ("s SATISFIABLE\nv -1 2 -3", "line 2: the v lines are cut short"),
         ("s SATISFIABLE\nv -1 2 -3 0", "--puzzle"),
         ("c done\ns UNSATISFIABLE", "is not a board"),

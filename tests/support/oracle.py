@@ -16,7 +16,8 @@ def all_solutions(n):
 
 def completions(puzzle):
     """Every solution of the puzzle, in lexicographic order."""
-    return [board for board in all_solutions(puzzle.n) if fits(puzzle, board)]
+    boards = permutations(range(puzzle.n)) if puzzle.regions else all_solutions(puzzle.n)
+    return [board for board in boards if fits(puzzle, board)]
 
 
 def fits(puzzle, board):
@@ -25,6 +26,23 @@ def fits(puzzle, board):
         queens >= set(puzzle.queens)
         and queens.isdisjoint(puzzle.blocks)
         and not any(r + c in puzzle.sums or r - c in puzzle.differences for r, c in queens)
+        and keeps_other_rules(puzzle, board)
+    )
+
+
+def keeps_other_rules(puzzle, board):
+    n, queens = puzzle.n, set(enumerate(board))
+    gaps = ((b - a, board[b] - board[a]) for a, b in combinations(range(n), 2))
+    if puzzle.regions:
+        is_apart = all(abs(board[row] - board[row + 1]) > 1 for row in range(n - 1))
+        if not is_apart or len({puzzle.regions[r][c] for r, c in queens}) < n:
+            return False
+    if puzzle.rules == "toroidal" and any((x - y) % n == 0 or (x + y) % n == 0 for x, y in gaps):
+        return False
+    if puzzle.rules == "superqueens" and any(x * x + y * y == 5 for x, y in gaps):
+        return False
+    return all(len(queens & {*group}) <= 1 for group in puzzle.at_most_one) and all(
+        len(queens & {*group}) == 1 for group in puzzle.exactly_one
     )
 
 

@@ -97,9 +97,9 @@ def template_environment(package: str, **options: Any) -> jinja2.Environment:
     )
 
 
-def short_repr(self: Any) -> str:
+def short_repr(self: Any, names: Iterable[str] = ()) -> str:
     """A dataclass's repr that fits on a screen: each long field is summed up."""
-    shown = (field.name for field in dataclasses.fields(self) if field.repr)
+    shown = names or (field.name for field in dataclasses.fields(self) if field.repr)
     fields = ", ".join(f"{name}={_short(getattr(self, name))}" for name in shown)
     return f"{type(self).__name__}({fields})"
 

@@ -1,9 +1,9 @@
 """The independent checker. It shares no code with any model."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from itertools import combinations, islice
+from itertools import chain, combinations, islice
 from operator import add, sub
 from typing import Any
 
@@ -52,7 +52,7 @@ def check_solution(puzzle: Puzzle, columns: Solution) -> Check:
         for row, column in puzzle.queens
         if columns[row] != column
     ]
-    rows = range(n) if n < _ARRAY_ROWS else _suspect_rows(puzzle, columns)
+    rows = range(n) if n < _ARRAY_ROWS or not puzzle.is_classic else _suspect_rows(puzzle, columns)
     return _check_queens(puzzle, [(row, int(columns[row])) for row in rows], True, missing)
 
 
@@ -68,6 +68,11 @@ def is_solution(puzzle: Puzzle, columns: Solution) -> bool:
     n = puzzle.n
     if len(columns) != n or any(columns[row] != column for row, column in puzzle.queens):
         return False
+    if not puzzle.is_classic:
+        queens = [(row, int(column)) for row, column in enumerate(columns)]
+        faults = chain(_attacking_pairs(puzzle, queens), _misplaced(puzzle, queens))
+        is_on_board = min(columns) >= 0 and max(columns) < n
+        return is_on_board and not any(chain(faults, _empty_groups(puzzle, queens)))
     if n >= _ARRAY_ROWS:
         import numpy as np
 
@@ -126,25 +131,62 @@ def _suspect_rows(puzzle: Puzzle, columns: Solution) -> list[int]:
     return sorted(suspects)
 
 
+def cost_of(puzzle: Puzzle, columns: Solution) -> int:
+    """The total weight of a board's squares."""
+    return sum(weights[column] for weights, column in zip(puzzle.weights, columns, strict=True))
+
+
 def _check_queens(puzzle: Puzzle, queens: list[Square], complete: bool, faults: list[str]) -> Check:
-    attacks = sorted(islice(_attacking_pairs(queens), MAX_NAMED))
+    attacks: dict[tuple[Square, Square], str] = {}
+    for one, other, way in islice(_attacking_pairs(puzzle, queens), MAX_NAMED):
+        attacks.setdefault((one, other), way)
     words = [
-        f"{square_name(one, puzzle.n)} and {square_name(other, puzzle.n)}"
-        f" attack each other along a {line}"
-        for one, other, line in attacks
+        f"{square_name(one, puzzle.n)} and {square_name(other, puzzle.n)} attack each other {way}"
+        for (one, other), way in sorted(attacks.items())
     ]
-    words += [*faults, *islice(_misplaced(puzzle, queens), MAX_NAMED)][:MAX_NAMED]
-    return Check(not words, complete, tuple((a, b) for a, b, _ in attacks), tuple(words))
+    others = chain(faults, _misplaced(puzzle, queens), _empty_groups(puzzle, queens * complete))
+    words += islice(others, MAX_NAMED)
+    return Check(not words, complete, tuple(sorted(attacks)), tuple(words))
 
 
-def _attacking_pairs(queens: list[Square]) -> Iterator[tuple[Square, Square, str]]:
-    directions = (("row", 1, 0), ("column", 0, 1), ("diagonal", 1, 1), ("diagonal", 1, -1))
-    for line, per_row, per_column in directions:
-        on_line: dict[int, list[Square]] = defaultdict(list)
-        for row, column in queens:
-            on_line[per_row * row + per_column * column].append((row, column))
-        for squares in on_line.values():
-            yield from ((one, other, line) for one, other in combinations(squares, 2))
+def _attacking_pairs(puzzle: Puzzle, queens: list[Square]) -> Iterator[tuple[Square, Square, str]]:
+    """Two queens attack each other if they have something in common, or stand a leap apart."""
+    n = puzzle.n
+    shared: list[tuple[str, Callable[[int, int], object]]]
+    shared = [("along a row", lambda r, c: r), ("along a column", lambda r, c: c)]
+    leaps: dict[Square, str] = {}
+    if puzzle.regions:
+        shared.append(("in region {}", lambda r, c: puzzle.regions[r][c]))
+        leaps = dict.fromkeys([(1, -1), (1, 1)], "by touching")
+    else:
+        shared += [("along a diagonal", add), ("along a diagonal", sub)]
+    if puzzle.rules == "toroidal":
+        way = "along a diagonal that wraps round the toroidal board"
+        shared += [(way, lambda r, c: (r + c) % n), (way, lambda r, c: (r - c) % n)]
+    if puzzle.rules == "superqueens":
+        leaps = dict.fromkeys([(1, -2), (1, 2), (2, -1), (2, 1)], "by a superqueen's knight's move")
+    for way, common in shared:
+        alike = defaultdict(list)
+        for queen in queens:
+            alike[common(*queen)].append(queen)
+        for value, squares in alike.items():
+            yield from ((one, other, way.format(value)) for one, other in combinations(squares, 2))
+    placed = set(() if puzzle.is_classic else queens)
+    for (down, across), way in leaps.items():
+        targets = ((queen, (queen[0] + down, queen[1] + across)) for queen in queens)
+        yield from ((one, other, way) for one, other in targets if other in placed)
+    for kind in "at_most_one", "exactly_one":
+        for number, group in enumerate(getattr(puzzle, kind), 1):
+            for one, other in combinations(filter(placed.__contains__, group), 2):
+                yield one, other, f"in {kind} group {number}"
+
+
+def _empty_groups(puzzle: Puzzle, queens: list[Square]) -> Iterator[str]:
+    """On a whole board. A region can be empty only if another has two queens."""
+    placed = set(queens if puzzle.exactly_one else ())
+    for number, group in enumerate(puzzle.exactly_one if queens else (), 1):
+        if placed.isdisjoint(group):
+            yield f"exactly_one group {number} has no queen"
 
 
 def _misplaced(puzzle: Puzzle, queens: Iterable[Square]) -> Iterator[str]:

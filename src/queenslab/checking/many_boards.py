@@ -6,7 +6,7 @@ from typing import Any
 
 from queenslab._util.codec import Plain
 from queenslab.checking.board import Check
-from queenslab.checking.published import SOLUTIONS
+from queenslab.checking.published import COUNTS
 from queenslab.checking.submitted import check_board, warn_if_bare, with_rules
 from queenslab.core.puzzle import Puzzle, Square
 from queenslab.errors import InputError
@@ -79,4 +79,4 @@ def _total(boards: Sequence[ParsedBoard], puzzle: Puzzle | None, count: Count) -
     if len(carried) > 1:
         return None
     shared = with_rules(carried.pop(), puzzle, keep_givens=True)
-    return SOLUTIONS.get(shared.n) if shared.is_empty else count(shared)
+    return COUNTS.get(shared.rules, {}).get(shared.n) if shared.is_bare else count(shared)

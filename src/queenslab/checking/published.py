@@ -16,6 +16,13 @@ SOLUTIONS = _from_one(
     """
 )
 
+COUNTS = {
+    "classic": SOLUTIONS,
+    "toroidal": _from_one("1 0 0 0 10 0 28 0 0 0 88 0 4524 0 0 0 140692"),  # OEIS A051906
+    # OEIS A051223
+    "superqueens": _from_one("1 0 0 0 0 0 0 0 0 4 44 156 1876 5180 32516 202900 1330622"),
+}
+
 # OEIS A002562
 FUNDAMENTAL = _from_one(
     """
@@ -102,6 +109,10 @@ FIRST_SOLUTIONS = {
 }
 
 
-def has_solution(n: int) -> bool:
-    """Hoffman, Loessi and Moore (1969): every empty board but two has a solution."""
-    return n not in (2, 3)
+def has_solution(n: int, rules: str = "classic") -> bool | None:
+    """For the empty board. None if it is not published."""
+    if rules == "classic":  # Hoffman, Loessi and Moore (1969)
+        return n not in (2, 3)
+    if rules == "toroidal":  # Pólya (1918)
+        return n % 6 in (1, 5)
+    return bool(counts[n]) if n in (counts := COUNTS.get(rules, {})) else None

@@ -52,10 +52,4 @@ def check_board(board: ParsedBoard, puzzle: Puzzle | None) -> Check:
 def with_rules(own: Puzzle, puzzle: Puzzle | None, keep_givens: bool) -> Puzzle:
     if puzzle is None:
         return own
-    return Puzzle(
-        own.n,
-        own.queens + (puzzle.queens if keep_givens else ()),
-        own.blocks + puzzle.blocks,
-        own.sums + puzzle.sums,
-        own.differences + puzzle.differences,
-    )
+    return own.joined(puzzle if keep_givens else replace(puzzle, queens=()))

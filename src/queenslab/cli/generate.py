@@ -28,11 +28,12 @@ class GenerateOptions:
     difficulty: Annotated[
         Difficulty | None, Option(help="The hardest reasoning needed.", show_default="any")
     ] = None
+    rules: options.RuleName = None
     seed: options.Seed = 0
     time_limit: options.TimeLimit = None
     kind: Annotated[
         KindName,
-        Option(help="The families have any number of completions.", rich_help_panel=_FAMILIES),
+        Option(help="Only unique and regions have exactly one completion."),
     ] = "unique"
     queens: Annotated[
         int | None, Option(help="For random: how many givens.", rich_help_panel=_FAMILIES)

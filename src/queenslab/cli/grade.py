@@ -47,6 +47,7 @@ def command(
             rich_help_panel=_ASSIGNMENT,
         ),
     ] = None,
+    rules: options.RuleName = None,
     empty: Annotated[
         bool, Option("--empty", help="Set no givens.", rich_help_panel=_ASSIGNMENT)
     ] = False,
@@ -93,7 +94,8 @@ def command(
     if as_csv and to.as_json:
         raise InputError("choose one of --csv and --json")
     sizes = None if size_list is None else _sizes(size_list)
-    asked = Assignment(sizes=sizes, empty=empty, task=task, suite=suite, reference=reference)
+    asked = Assignment(sizes=sizes, rules=rules, empty=empty, task=task)
+    asked |= Assignment(suite=suite, reference=reference)
     if time_limit is not None:
         asked["time_limit"] = time_limit
     if memory_limit is not None:

@@ -9,7 +9,14 @@ from queenslab.cli import options
 from queenslab.core.answers import Task
 from queenslab.core.puzzle import Puzzle, Square
 from queenslab.errors import InputError
-from queenslab.notations import Choices, parse_squares, read_puzzle, read_puzzles
+from queenslab.notations import (
+    Choices,
+    as_puzzle,
+    parse_squares,
+    read_puzzle,
+    read_puzzles,
+    read_weights,
+)
 from queenslab.runners.solving import Options, prepare
 from queenslab.runners.tasks.job import Job
 
@@ -28,11 +35,13 @@ class PuzzleOptions:
     base: options.Base = None
     by_column: options.ByColumn = False
     mark: options.Mark = None
+    rules: options.RuleName = None
+    weights: options.Weights = None
 
     @property
     def choices(self) -> Choices:
         own = Choices(base=self.base, by_column=self.by_column, diagonals=self.diagonals)
-        return own | Choices(n=self.size, mark=self.mark)
+        return own | Choices(n=self.size, mark=self.mark, rules=self.rules)
 
     def one(self, argument: str) -> Puzzle:
         if is_range(argument):
@@ -55,7 +64,7 @@ class PuzzleOptions:
             raise InputError("--diagonals goes with a CSPLib diagonals file, not a board size")
         if found and self.size is not None and list(found) != [self.size]:
             raise InputError(f"the size is given as {argument}, and as --size {self.size}")
-        return list(map(Puzzle, found))
+        return [as_puzzle(n, rules=self.rules) for n in found]
 
     def squares(self, option: str, text: str | None, n: int) -> tuple[Square, ...]:
         try:
@@ -67,6 +76,7 @@ class PuzzleOptions:
         return None if text is None else self.squares("--moves", text, puzzle.n)
 
     def with_additions(self, puzzle: Puzzle) -> Puzzle:
+        puzzle = read_weights(self.weights, puzzle) if self.weights else puzzle
         if not (self.queens or self.blocked):
             return puzzle
         queens = self.squares("--queens", self.queens, puzzle.n)

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 
 from typer import Argument, Option
 
+from queenslab.core.puzzle import RULE_NAMES
 from queenslab.notations import Format
 
 _PUZZLE, _SEARCH, _OUTPUT = "Puzzle", "Search", "Output"
@@ -42,6 +43,14 @@ Base = Annotated[
         help="Whether numbers count from 0 or 1, in input and in lists written.",
         rich_help_panel=_PUZZLE,
     ),
+]
+RuleName = Annotated[
+    str | None,
+    Option(metavar="NAME", help=f"One of {', '.join(RULE_NAMES)}.", rich_help_panel=_PUZZLE),
+]
+Weights = Annotated[
+    Path | None,
+    Option(metavar="FILE", help="A matrix of the squares' weights.", rich_help_panel=_PUZZLE),
 ]
 ByColumn = Annotated[
     bool, Option("--by-column", help="Read a list as each column's row.", rich_help_panel=_PUZZLE)

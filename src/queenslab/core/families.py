@@ -202,3 +202,10 @@ def _exclude(n: int, wanted: int, min_open: int, rng: StableRandom) -> tuple[set
                 in_row[row] -= 1
                 in_column[column] -= 1
     return sums, differences
+
+
+def random_weights(n: int, seed: int) -> Puzzle:
+    """From 1 to n, as in the usual benchmark."""
+    require_between("the size of a weighted board", n, 1, MAX_BLOCKED_SIZE)
+    fraction = StableRandom(seed).fraction
+    return Puzzle(n, weights=[[1 + int(fraction() * n) for _ in range(n)] for _ in range(n)])

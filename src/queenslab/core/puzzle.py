@@ -6,12 +6,12 @@ import json
 import operator
 import reprlib
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
-from queenslab._util.codec import digest_of
+from queenslab._util.codec import digest_of, json_object
 from queenslab._util.text import counted, picture, short_repr
-from queenslab.errors import InputError
+from queenslab.errors import InputError, UnsupportedError, require_one_of
 
 Square = tuple[int, int]
 Solution = Sequence[int]
@@ -19,7 +19,18 @@ Solution = Sequence[int]
 Columns = tuple[int, ...]
 """The same as a tuple, which may be a solution or not."""
 
+Groups = tuple[tuple[Square, ...], ...]
+
 MAX_SIZE = 100_000_000
+MAX_WEIGHT = 10**9
+CLASSIC = "classic"
+RULE_NAMES = CLASSIC, "toroidal", "superqueens"
+ALL_RULES = *RULE_NAMES, "regions", "groups"
+"""What a model may say that it has."""
+_LISTS = "queens", "blocks", "sums", "differences"
+_OPTIONAL = {"rules": CLASSIC, "regions": (), "at_most_one": (), "exactly_one": (), "weights": ()}
+KEYS = *_LISTS, *_OPTIONAL
+_MAX_LABEL = 24
 
 
 @dataclass(frozen=True, init=False)
@@ -28,6 +39,7 @@ class Puzzle:
 
     `sums` excludes the diagonals with that row + column, `differences` those with that
     row - column. Givens may attack each other: such a puzzle is well formed, and impossible.
+    docs/rules.md describes the other `rules`, `regions` and groups of squares.
     """
 
     n: int
@@ -35,8 +47,15 @@ class Puzzle:
     blocks: tuple[Square, ...]
     sums: tuple[int, ...]
     differences: tuple[int, ...]
+    rules: str = CLASSIC
+    regions: tuple[tuple[str, ...], ...] = ()
+    at_most_one: Groups = ()
+    exactly_one: Groups = ()
+    weights: tuple[tuple[int, ...], ...] = ()
+    """Only the task `best` looks at them."""
 
-    __repr__ = short_repr
+    def __repr__(self) -> str:
+        return short_repr(self, ["n", *_LISTS, *self._extras()])
 
     def __init__(
         self,
@@ -45,6 +64,12 @@ class Puzzle:
         blocks: Iterable[Sequence[int]] = (),
         sums: Iterable[int] = (),
         differences: Iterable[int] = (),
+        *,
+        rules: str = CLASSIC,
+        regions: Iterable[Iterable[str | int]] = (),
+        at_most_one: Iterable[Iterable[Sequence[int]]] = (),
+        exactly_one: Iterable[Iterable[Sequence[int]]] = (),
+        weights: Iterable[Iterable[int]] = (),
     ) -> None:
         n = _whole_number(n, "the board size")
         if not 1 <= n <= MAX_SIZE:
@@ -57,49 +82,94 @@ class Puzzle:
             "sums": _diagonals(sums, range(2 * n - 1), "sums"),
             "differences": _diagonals(differences, range(1 - n, n), "differences"),
         }
+        extras = rules, regions, at_most_one, exactly_one, weights
+        if any(map(operator.is_not, extras, _OPTIONAL.values())):  # Most puzzles have none.
+            require_one_of("rules", rules, RULE_NAMES)
+            fields |= {
+                "rules": rules,
+                "regions": _regions(regions, n),
+                "at_most_one": _groups(at_most_one, n, "at_most_one"),
+                "exactly_one": _groups(exactly_one, n, "exactly_one"),
+                "weights": _weights(weights, n),
+            }
         for name, value in fields.items():
             object.__setattr__(self, name, value)
+        if self.regions and rules != CLASSIC:
+            raise InputError(f"regions have rules of their own, and do not go with {rules}")
+
+    @property
+    def rules_needed(self) -> tuple[str, ...]:
+        """Those of `ALL_RULES` that a model must have."""
+        groups = ["groups"] if self.at_most_one or self.exactly_one else []
+        return "regions" if self.regions else self.rules, *groups
+
+    @property
+    def is_classic(self) -> bool:
+        return self.rules_needed == (CLASSIC,)
+
+    @property
+    def is_bare(self) -> bool:
+        """Whether its size and the name of its rules say all about its solutions."""
+        has_marks = self.queens or self.blocks or self.sums or self.differences
+        return not has_marks and self.rules_needed == (self.rules,)
 
     @property
     def is_empty(self) -> bool:
         """Whether this is the plain N-queens problem."""
-        return not (self.queens or self.blocks or self.sums or self.differences)
+        return self.is_bare and self.rules == CLASSIC
 
     def adding(
         self, queens: Iterable[Sequence[int]] = (), blocks: Iterable[Sequence[int]] = ()
     ) -> Puzzle:
         """This puzzle with more queens or blocked squares."""
-        return Puzzle(
-            self.n, (*self.queens, *queens), (*self.blocks, *blocks), self.sums, self.differences
-        )
+        more: Any = {"queens": (*self.queens, *queens), "blocks": (*self.blocks, *blocks)}
+        return replace(self, **more)
+
+    def joined(self, other: Puzzle) -> Puzzle:
+        """The puzzle with all that either says. They must be of one size."""
+        lists = (*_LISTS, "at_most_one", "exactly_one")
+        both = {key: getattr(self, key) + getattr(other, key) for key in lists}
+        for key, value in other._extras().items():
+            if key not in both and self._extras().get(key, value) != value:
+                raise InputError(f"the {key} are given twice, and differ")
+        return Puzzle(self.n, **self._extras() | other._extras() | both)
 
     def to_json(self) -> dict[str, Any]:
         """The puzzle object, as plain lists and numbers."""
-        return {
-            "n": self.n,
-            "queens": [list(square) for square in self.queens],
-            "blocks": [list(square) for square in self.blocks],
-            "sums": list(self.sums),
-            "differences": list(self.differences),
-        }
+        data: dict[str, Any] = {"n": self.n}
+        data |= {key: list(map(list, getattr(self, key))) for key in _LISTS[:2]}  # May be millions.
+        data |= json_object(self, *_LISTS[2:], *self._extras())
+        if self.regions and all(len(label) == 1 for row in self.regions for label in row):
+            data["regions"] = ["".join(row) for row in self.regions]
+        return data
 
     @classmethod
     def from_json(cls, data: Any) -> Puzzle:
         """The puzzle that a puzzle object describes. Other keys are ignored."""
         if not isinstance(data, dict) or "n" not in data:
             raise InputError('a puzzle object needs the board size, as in {"n": 8}')
-        lists = ("queens", "blocks", "sums", "differences")
-        return cls(data["n"], **{key: data[key] for key in lists if data.get(key) is not None})
+        return cls(data["n"], **{key: data[key] for key in KEYS if data.get(key) is not None})
 
     def describe(self) -> str:
         """A short label, such as "n=8, 2 queens given"."""
+        named = [self.rules_needed[0], "weighted" if self.weights else CLASSIC]
         parts = [
+            (len(self.at_most_one) + len(self.exactly_one), "group", "limited"),
             (len(self.queens), "queen", "given"),
             (len(self.blocks), "square", "blocked"),
             (len(self.sums) + len(self.differences), "diagonal", "excluded"),
         ]
         details = (f"{counted(number, noun)} {verb}" for number, noun, verb in parts if number)
-        return ", ".join([f"n={self.n}", *details])
+        return ", ".join([f"n={self.n}", *(name for name in named if name != CLASSIC), *details])
+
+    def require_classic(self, subject: str) -> None:
+        if not self.is_classic:
+            others = " and ".join(name for name in self.rules_needed if name != CLASSIC)
+            raise UnsupportedError(f"{subject} has only the classic rules, not {others}")
+
+    def _extras(self) -> dict[str, Any]:
+        """The optional fields that are in use. Without any, a puzzle is stored as it always was."""
+        return {k: getattr(self, k) for k, unset in _OPTIONAL.items() if getattr(self, k) != unset}
 
     def _repr_svg_(self) -> str | None:
         return picture(self)
@@ -107,7 +177,8 @@ class Puzzle:
 
 def puzzle_id(puzzle: Puzzle) -> str:
     """Stored in records and checkpoints, so it must never change."""
-    parts = [puzzle.n, puzzle.queens, puzzle.blocks, puzzle.sums, puzzle.differences]
+    parts: list[Any] = [puzzle.n, puzzle.queens, puzzle.blocks, puzzle.sums, puzzle.differences]
+    parts += [extras] if (extras := puzzle._extras()) else []
     return digest_of(json.dumps(parts, separators=(",", ":")).encode())
 
 
@@ -155,3 +226,61 @@ def _diagonals(values: Any, on_board: range, field: str) -> tuple[int, ...]:
                 f" where they run from {on_board[0]} to {on_board[-1]}"
             )
     return tuple(found)
+
+
+def _groups(groups: Any, n: int, field: str) -> Groups:
+    found = dict[tuple[Square, ...], None]()
+    for number, group in enumerate(_items(groups, field), 1):
+        squares = list(_items(group, f"{field}: group {number}"))
+        if not squares:
+            raise InputError(f"{field}: group {number} has no square")
+        found[_squares(squares, n, f"{field}, group {number}")] = None
+    return tuple(found)
+
+
+def _matrix(rows: Iterable[Any], n: int, field: str, cell: str) -> list[list[Any]]:
+    found = [list(_items(row, f"{field}: a row")) for row in rows]
+    if found and len(found) != n:
+        raise InputError(f"{field}: there are {counted(len(found), 'row')}, not {n}")
+    for number, row in enumerate(found, 1):
+        if len(row) != n:
+            raise InputError(f"{field}: row {number} of {n} has {counted(len(row), cell)}, not {n}")
+    return found
+
+
+def _regions(rows: Any, n: int) -> tuple[tuple[str, ...], ...]:
+    """A row may be text: one label to a character, unless there are spaces or commas."""
+
+    def labels(row: Any) -> Any:
+        if not isinstance(row, str):
+            return row
+        words = row.replace("\ufe0f", "").replace(",", " ").split()  # That mark follows an emoji.
+        return list(words[0]) if len(words) == 1 < n else words
+
+    def label(value: Any) -> str:
+        is_name = isinstance(value, str) or (hasattr(value, "__index__") and abs(value) < 2**63)
+        text = "_".join(str(value).replace("\ufe0f", "").split()) if is_name else ""
+        if not (0 < len(text) <= _MAX_LABEL and text.isprintable()) or {*text} & {*",;|"}:
+            raise InputError(f"regions: {reprlib.repr(value)} is not a short word or a number")
+        return text
+
+    matrix = _matrix(map(labels, _items(rows, "regions")), n, "regions", "label")
+    found = tuple(tuple(map(label, row)) for row in matrix)
+    if found and len(names := {each for row in found for each in row}) != n:
+        have = f"{counted(len(names), 'region')} ({', '.join(sorted(names)[:30])})"
+        raise InputError(f"regions: a board of {counted(n, 'row')} needs {n}, but this has {have}")
+    return found
+
+
+def _weights(rows: Any, n: int) -> tuple[tuple[int, ...], ...]:
+    def weight(value: Any) -> int:
+        is_whole = isinstance(value, float) and value.is_integer()
+        number = _whole_number(int(value) if is_whole else value, "a weight")
+        if abs(number) > MAX_WEIGHT:
+            shown = number if abs(number) < 10**30 else "a number that long"
+            limit = f"between -{MAX_WEIGHT:,} and {MAX_WEIGHT:,}"
+            raise InputError(f"a weight must be {limit}, or a solver may overflow; not {shown}")
+        return number
+
+    matrix = _matrix(_items(rows, "weights"), n, "weights", "number")
+    return tuple(tuple(map(weight, row)) for row in matrix)

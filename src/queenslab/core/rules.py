@@ -1,62 +1,161 @@
 """A puzzle's lines: groups of squares with exactly one queen, or with at most one.
 
+A named rule is a few ways to divide the board into lines. The user's own groups are lines too.
 Models, hints and exports all take the rules from here. The checker states them again by itself.
 """
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from itertools import starmap
+from functools import cached_property, partial
+from itertools import product, starmap
 from operator import add, sub
 
+from queenslab.core.names import column_name, row_name
 from queenslab.core.puzzle import Puzzle, Square
 
 Line = tuple[str, int]
 """Its kind and its number, such as ("row", 3)."""
+Kinds = dict[str, Callable[[int, int], int]]
+"""Each kind of line, with the number of the one through a row and a column."""
 
-# Each kind of line, with the number of the one through a row and a column.
-_KINDS: dict[str, Callable[[int, int], int]] = {
-    "row": lambda row, column: row,
-    "column": lambda row, column: column,
-    "sum": add,
-    "difference": sub,
-}
-NEEDS_A_QUEEN = "row", "column"
+_STRAIGHT: Kinds = {"row": lambda row, column: row, "column": lambda row, column: column}
+_DIAGONALS: Kinds = {"sum": add, "difference": sub}
+NEEDS_A_QUEEN = "row", "column", "region", "exactly_one"
 """Lines of these kinds have exactly one queen, and all others at most one."""
+_WAYS = {
+    "row": "along a row",
+    "column": "along a column",
+    "knight": "by a knight's move",
+    "sum": "along a diagonal",
+    "difference": "along a diagonal",
+    "touch": "by touching",
+    "region": "in one region",
+    "exactly": "in one group",
+    "at": "in one group",
+}
+
+
+def _toroidal(puzzle: Puzzle) -> Kinds:
+    n = puzzle.n
+    return {"sum": lambda r, c: (r + c) % n, "difference": lambda r, c: (r - c) % n}
+
+
+def _superqueens(puzzle: Puzzle) -> Kinds:
+    """Repeating a knight's move makes chains of squares, which can be cut into pairs two ways."""
+
+    def pair(down: int, across: int, cut: int, row: int, column: int) -> int:
+        back = (row // down + cut) % 2
+        return (row - back * down + 2) * (puzzle.n + 4) + column - back * across + 2
+
+    ways = product([(1, 2), (1, -2), (2, 1), (2, -1)], (0, 1))
+    return _DIAGONALS | {f"knight_{k}": partial(pair, *x, cut) for k, (x, cut) in enumerate(ways)}
+
+
+def _regions(puzzle: Puzzle) -> Kinds:
+    """Two squares touch if one block of two by two holds both. Blocks tile a board four ways."""
+
+    def block(top: int, left: int, row: int, column: int) -> int:
+        return (row + top) // 2 * puzzle.n + (column + left) // 2
+
+    number = {label: index for index, label in enumerate(region_labels(puzzle))}
+    blocks: Kinds = {f"touch_{k}": partial(block, *divmod(k, 2)) for k in range(4)}
+    return {"region": lambda row, column: number[puzzle.regions[row][column]]} | blocks
+
+
+_BESIDES_ROWS_AND_COLUMNS: dict[str, Callable[[Puzzle], Kinds]] = {
+    "classic": lambda puzzle: _DIAGONALS,
+    "toroidal": _toroidal,
+    "superqueens": _superqueens,
+    "regions": _regions,
+}
+
+
+def region_labels(puzzle: Puzzle) -> list[str]:
+    """In the order of the regions' numbers."""
+    return sorted({label for row in puzzle.regions for label in row})
+
+
+def line_name(line: Line, puzzle: Puzzle) -> str:
+    """Of a line that needs a queen."""
+    kind, number = line
+    if kind in ("row", "column"):
+        return (row_name if kind == "row" else column_name)(number, puzzle.n)
+    return f"region {region_labels(puzzle)[number]}" if kind == "region" else f"group {number + 1}"
+
+
+def way_of_attack(kind: str) -> str:
+    return _WAYS[kind.partition("_")[0]]
 
 
 class Rules:
     def __init__(self, puzzle: Puzzle) -> None:
         self._puzzle, self._blocks = puzzle, set(puzzle.blocks)
-        self.closed_sums = {*starmap(add, puzzle.queens), *puzzle.sums}
-        self.closed_differences = {*starmap(sub, puzzle.queens), *puzzle.differences}
+        self._kinds = _STRAIGHT | _BESIDES_ROWS_AND_COLUMNS[puzzle.rules_needed[0]](puzzle)
+        self._groups = {
+            (kind, number): group
+            for kind in ("exactly_one", "at_most_one")
+            for number, group in enumerate(getattr(puzzle, kind))
+        }
+        # For speed, the diagonals of a classic puzzle's givens are kept as plain numbers.
+        self._is_classic = puzzle.is_classic
+        givens = puzzle.queens if self._is_classic else ()
+        self.closed_sums = {*starmap(add, givens), *puzzle.sums}
+        self.closed_differences = {*starmap(sub, givens), *puzzle.differences}
+        self.is_open = self._is_free if self._is_classic else self._is_free_of_every_line
+        """For a square where an empty row meets an empty column."""
 
     def lines_through(self, square: Square) -> list[Line]:
-        return [(kind, number_of(*square)) for kind, number_of in _KINDS.items()]
+        own = [(kind, number_of(*square)) for kind, number_of in self._kinds.items()]
+        return own + self._groups_through.get(square, [])
 
     def lines(self, squares: Sequence[Square]) -> dict[Line, list[Square]]:
         """Each line that has any of these squares, with those that it has."""
         found: dict[Line, list[Square]] = {}
-        for kind, number_of in _KINDS.items():
+        for kind, number_of in self._kinds.items():
             on_line = defaultdict(list)
             for number, square in zip(starmap(number_of, squares), squares, strict=True):
                 on_line[number].append(square)
             found |= {(kind, number): each for number, each in on_line.items()}
+        for square in squares if self._groups else ():
+            for line in self._groups_through.get(square, ()):
+                found.setdefault(line, []).append(square)
         return found
 
     def masks(self, squares: Sequence[Square]) -> defaultdict[Line, int]:
         """`lines` as bit masks, with a bit for each of the squares in turn."""
-        found = defaultdict[Line, int](int)
-        for kind, number_of in _KINDS.items():
-            for index, number in enumerate(starmap(number_of, squares)):
-                found[kind, number] |= 1 << index
-        return found
+        index = {square: at for at, square in enumerate(squares)}
+        lines = self.lines(squares).items()
+        return defaultdict(int, {line: sum(1 << index[x] for x in on) for line, on in lines})
 
-    def is_open(self, row: int, column: int) -> bool:
-        """For a square where an empty row meets an empty column."""
+    def others_needing_a_queen(self) -> list[Line]:
+        """The regions and groups that must have one, and have no given."""
+        regions = [("region", number) for number in range(len(self._puzzle.regions))]
+        groups = [line for line in self._groups if line[0] in NEEDS_A_QUEEN]
+        return [line for line in regions + groups if line not in self._taken]
+
+    @cached_property
+    def _groups_through(self) -> dict[Square, list[Line]]:
+        through: dict[Square, list[Line]] = {}
+        for line, group in self._groups.items():
+            for square in group:
+                through.setdefault(square, []).append(line)
+        return through
+
+    @cached_property
+    def _taken(self) -> set[Line]:
+        return {line for queen in self._puzzle.queens for line in self.lines_through(queen)}
+
+    def _is_free(self, row: int, column: int) -> bool:
         return not (
             row + column in self.closed_sums
             or row - column in self.closed_differences
             or (row, column) in self._blocks
+        )
+
+    def _is_free_of_every_line(self, row: int, column: int) -> bool:
+        taken = self._taken
+        return self._is_free(row, column) and (
+            not taken or taken.isdisjoint(self.lines_through((row, column)))
         )
 
     def closed_squares(self) -> list[Square]:
@@ -69,11 +168,15 @@ class Rules:
     def clashes(self) -> Iterator[tuple[Square, Square, str]]:
         """The first given on a line with each later one, and the kind of that line."""
         queens = self._puzzle.queens
-        for kind, number_of in _KINDS.items():
+        for kind, number_of in self._kinds.items():
             first_on: dict[int, Square] = {}
             for number, queen in zip(starmap(number_of, queens), queens, strict=True):
                 if first_on.setdefault(number, queen) is not queen:
                     yield first_on[number], queen, kind
+        givens = set(queens if self._groups else ())
+        for (kind, _), group in self._groups.items():
+            on_it = [square for square in group if square in givens]
+            yield from ((on_it[0], queen, kind) for queen in on_it[1:])
 
     def misplaced(self) -> Iterator[tuple[Square, str]]:
         """Each given on a closed square, with what closes it."""
@@ -86,6 +189,6 @@ class Rules:
 
 
 def in_line(one: Square, other: Square) -> bool:
-    """Whether queens on these squares attack each other."""
+    """Whether queens on these squares attack each other, by the classic rules."""
     down, across = abs(one[0] - other[0]), abs(one[1] - other[1])
     return down == 0 or across in (0, down)

@@ -1,6 +1,7 @@
 """The eight symmetries of the board, and classes of solutions under those that a puzzle keeps."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from itertools import product
 from typing import NamedTuple
 
@@ -28,21 +29,27 @@ class Symmetry(NamedTuple):
             image = image[::-1]
         return tuple(n - 1 - column for column in image) if self.flip_columns else tuple(image)
 
-    def puzzle(self, puzzle: Puzzle) -> Puzzle:
+    def keeps(self, puzzle: Puzzle) -> bool:
+        """Whether it maps the puzzle to itself. Every named rule has all eight symmetries."""
         n = puzzle.n
         # Measured from the centre, diagonals only change sign or trade directions.
-        sums = [value - (n - 1) for value in puzzle.sums]
-        differences = [-value if self.transpose else value for value in puzzle.differences]
+        sums = {value - (n - 1) for value in puzzle.sums}
+        differences = {-value if self.transpose else value for value in puzzle.differences}
         if self.flip_rows:
-            sums, differences = [-value for value in differences], [-value for value in sums]
+            sums, differences = {-value for value in differences}, {-value for value in sums}
         if self.flip_columns:
             sums, differences = differences, sums
-        return Puzzle(
-            n,
-            [self.square(square, n) for square in puzzle.queens],
-            [self.square(square, n) for square in puzzle.blocks],
-            [value + n - 1 for value in sums],
-            differences,
+        if ({x + n - 1 for x in sums}, differences) != ({*puzzle.sums}, {*puzzle.differences}):
+            return False
+        regions = defaultdict(list)
+        for row, column in product(range(len(puzzle.regions)), repeat=2):
+            regions[puzzle.regions[row][column]].append((row, column))
+        kinds: list[Iterable[Iterable[Square]]] = [[puzzle.queens], [puzzle.blocks]]
+        kinds += [regions.values(), puzzle.at_most_one, puzzle.exactly_one]
+        return all(
+            {frozenset(self.square(square, n) for square in group) for group in groups}
+            == set(map(frozenset, groups))
+            for groups in kinds
         )
 
 
@@ -52,8 +59,7 @@ QUARTER_TURN = Symmetry(transpose=True, flip_rows=False, flip_columns=True)
 
 
 def kept_symmetries(puzzle: Puzzle) -> tuple[Symmetry, ...]:
-    """The symmetries that map the givens, the blocks and the excluded diagonals to themselves."""
-    return tuple(symmetry for symmetry in SYMMETRIES if symmetry.puzzle(puzzle) == puzzle)
+    return tuple(symmetry for symmetry in SYMMETRIES if symmetry.keeps(puzzle))
 
 
 def class_size_if_first(columns: Solution, symmetries: Sequence[Symmetry]) -> int | None:

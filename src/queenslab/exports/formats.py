@@ -1,13 +1,12 @@
 """A whole puzzle, givens included, as the input of another program."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
-from itertools import product
 
 from queenslab._util.text import template_environment
 from queenslab.core.answers import Task
-from queenslab.core.puzzle import Puzzle
-from queenslab.core.rules import NEEDS_A_QUEEN
+from queenslab.core.puzzle import Puzzle, Square
 from queenslab.errors import InputError, UnsupportedError
 from queenslab.exports.dimacs import dimacs_text, whole_formula
 from queenslab.models.reduced import Reduced
@@ -24,7 +23,9 @@ def export(puzzle: PuzzleLike, *, model: str = "sat") -> str:
     puzzle, spec = as_puzzle(puzzle), parse_spec(model)
     if spec.info.name in _TEMPLATES:
         templates = template_environment("queenslab.exports", keep_trailing_newline=True)
-        return templates.get_template(_TEMPLATES[spec.info.name]).render(puzzle=puzzle)
+        return templates.get_template(_TEMPLATES[spec.info.name]).render(
+            puzzle=puzzle, lines=() if puzzle.is_classic else _lines_from_one(puzzle)
+        )
     if spec.info.name not in ("sat", "mip"):
         raise InputError(f"export needs the model sat, mip, asp or minizinc, not {spec.text}")
     refuse_if_too_large(spec, puzzle)
@@ -32,6 +33,13 @@ def export(puzzle: PuzzleLike, *, model: str = "sat") -> str:
         return "\n".join(_lp_lines(puzzle)) + "\n"
     built = stream(partial(_dimacs, puzzle, spec.option("encoding")))
     return str(value_of(built, "the formula was not built"))
+
+
+def _lines_from_one(puzzle: Puzzle) -> list[tuple[str, list[Square]]]:
+    """Those of the whole board, each with its relation to 1."""
+    refuse_if_too_large(parse_spec("sat"), bare := replace(puzzle, queens=(), blocks=()))
+    kinds = zip(("=", "<="), Reduced(replace(bare, sums=(), differences=())).lines(), strict=True)
+    return [(sign, [(r + 1, c + 1) for r, c in line]) for sign, lines in kinds for line in lines]
 
 
 def refuse_if_too_large(spec: Spec, puzzle: Puzzle) -> None:
@@ -54,11 +62,11 @@ def _lp_lines(puzzle: Puzzle) -> Iterator[str]:
     yield "\\ queen_ROW_COLUMN is 1 if a queen stands there, counted from 0 with row 0 on top."
     yield "\\ Squares that are attacked or blocked have no variable."
     yield from ("Minimize", " nothing: zero", "Subject To", " is_zero: zero = 0")
-    for kind, number in product(NEEDS_A_QUEEN, range(n)):
+    for kind, number in Reduced(replace(puzzle, queens=())).needed_lines():
         yield f" {kind}_{number}: {_wrapped(lines.pop((kind, number), ['zero']), ' + ')} = 1"
     for (kind, number), on in lines.items():
         if len(on) > 1:  # A name may have no minus sign.
-            yield f" {kind}_{number % (2 * n)}: {_wrapped(on, ' + ')} <= 1"
+            yield f" {kind}_{number + 2 * n * (number < 0)}: {_wrapped(on, ' + ')} <= 1"
     yield from (f" given_{name[queen]}: {name[queen]} = 1" for queen in puzzle.queens)
     yield from (f" blocked_{name[q]}: {name[q]} = 0" for q, _ in reduced.rules.misplaced())
     yield from ("Binary", f" {_wrapped(['zero', *name.values()], ' ')}", "End")

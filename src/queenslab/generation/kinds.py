@@ -9,10 +9,17 @@ from typing import Any, Literal, TypedDict, Unpack
 from queenslab._util.stable_random import MAX_SEED
 from queenslab._util.text import counted
 from queenslab.checking.board import require_solution
+from queenslab.checking.published import has_solution
 from queenslab.core import families
-from queenslab.core.puzzle import Puzzle, Solution
+from queenslab.core.puzzle import CLASSIC, Puzzle, Solution
+from queenslab.core.region_puzzles import MAX_REGIONS_SIZE
 from queenslab.errors import IncompleteError, InputError, require_between, require_one_of
-from queenslab.generation.unique import UniquePuzzle, make_unique_puzzles, patience
+from queenslab.generation.unique import (
+    UniquePuzzle,
+    make_region_puzzles,
+    make_unique_puzzles,
+    patience,
+)
 from queenslab.hints.deductions import Technique
 from queenslab.hints.display import Diagram, Displayed
 from queenslab.runners.auto.sat_solver import SAT_IMPORTS
@@ -23,7 +30,7 @@ from queenslab.runners.isolation.limits import NO_LIMITS, Limits
 MAX_UNIQUE_SIZE = 100
 MAX_COUNT = 10_000
 
-KindName = Literal["unique", "random", "blocked", "diagonals"]
+KindName = Literal["unique", "random", "blocked", "diagonals", "regions", "weighted"]
 DifficultyName = Literal["easy", "medium", "hard", "expert"]
 
 
@@ -39,10 +46,12 @@ class Difficulty(StrEnum):
 _TECHNIQUE = dict(zip(Difficulty, Technique, strict=True))
 _DIFFICULTY = {technique: difficulty for difficulty, technique in _TECHNIQUE.items()}
 _KINDS_OPTIONS = {
-    "unique": {"difficulty"},
+    "unique": {"difficulty", "rules"},
+    "regions": {"difficulty"},
+    "weighted": {"rules"},
     "random": {"queens"},
-    "blocked": {"blocks", "min_open"},
-    "diagonals": {"diagonals", "min_open"},
+    "blocked": {"blocks", "min_open", "rules"},
+    "diagonals": {"diagonals", "min_open", "rules"},
 }
 
 
@@ -52,6 +61,7 @@ class Request(TypedDict, total=False):
     kind: KindName
     """Default: "unique", one completion and no superfluous given."""
     seed: int
+    rules: str | None
     difficulty: Difficulty | DifficultyName | None
     queens: int | None
     blocks: int | None
@@ -63,7 +73,7 @@ class Request(TypedDict, total=False):
 
 @dataclass(frozen=True)
 class Generated(Displayed):
-    """Only the kind "unique" has a difficulty and a known solution."""
+    """Only the kinds "unique" and "regions" have a difficulty and a known solution."""
 
     puzzle: Puzzle
     kind: KindName
@@ -105,17 +115,22 @@ def produce(n: int, count: int, request: Request, emit: Emit = ignore) -> Iterat
     _refuse_other_kinds_options(kind, request)
     require_between("the count", count, 1, MAX_COUNT)
     require_between("the seed", seed, 0, MAX_SEED)
-    n, limits = Puzzle(n).n, Limits(request.get("time_limit"))
-    if kind != "unique":
+    if request.get("rules") == "regions":
+        raise InputError("for a region puzzle, give --kind regions")
+    empty = Puzzle(n, rules=request.get("rules") or CLASSIC)
+    n, limits = empty.n, Limits(request.get("time_limit"))
+    if kind not in ("unique", "regions"):
         seeds = [(seed + index) % (MAX_SEED + 1) for index in range(count)]
-        return _family_members(_family(n, kind, request), kind, seeds, limits)
-    require_between("the size of a puzzle with one completion", n, 1, MAX_UNIQUE_SIZE)
-    if n in (2, 3):
-        raise InputError(f"the {n}x{n} board has no solution, so no puzzle has one completion")
+        return _family_members(partial(_on, empty, _family(n, kind, request)), kind, seeds, limits)
+    smallest, largest = (4, MAX_REGIONS_SIZE) if kind == "regions" else (1, MAX_UNIQUE_SIZE)
+    require_between("the size of a puzzle with one completion", n, smallest, largest)
+    if has_solution(n, empty.rules) is False:
+        board = f"{n}x{n} board" if empty.is_classic else f"{n}x{n} {empty.rules} board"
+        raise InputError(f"the {board} has no solution, so no puzzle has one completion")
     level = request.get("difficulty")
     if level is not None:
         require_one_of("difficulty", level, Difficulty)
-    return _unique(n, count, Difficulty(level) if level else None, seed, limits, emit)
+    return _unique(empty, kind, count, Difficulty(level) if level else None, seed, limits, emit)
 
 
 def _refuse_other_kinds_options(kind: str, request: Request) -> None:
@@ -128,21 +143,28 @@ def _refuse_other_kinds_options(kind: str, request: Request) -> None:
 
 
 def _unique(
-    n: int, count: int, level: Difficulty | None, seed: int, limits: Limits, emit: Emit
+    empty: Puzzle,
+    kind: KindName,
+    count: int,
+    level: Difficulty | None,
+    seed: int,
+    limits: Limits,
+    emit: Emit,
 ) -> Iterator[Generated]:
-    work = partial(make_unique_puzzles, n, count, _TECHNIQUE[level] if level else None, seed)
+    make = make_region_puzzles if kind == "regions" else make_unique_puzzles
+    work = partial(make, empty, count, _TECHNIQUE[level] if level else None, seed)
     made = 0
     for message in stream(work, limits, imports=SAT_IMPORTS):
         if isinstance(message, UniquePuzzle):
             require_solution(message.puzzle, message.solution)
             made += 1
             difficulty = _DIFFICULTY[message.hardest]
-            yield Generated(message.puzzle, "unique", seed, difficulty, message.solution)
+            yield Generated(message.puzzle, kind, seed, difficulty, message.solution)
         elif isinstance(message, Progress):
             emit(message)
         elif isinstance(message, Ending) and made < count:
             advice = "another size or difficulty" if level else "a larger board"
-            cause = f"{patience(n):,} candidates in a row gave nothing new; try {advice}"
+            cause = f"{patience(empty.n):,} candidates in a row gave nothing new; try {advice}"
             raise _shortfall(made, count, f"{level or 'different'} puzzle", message.reason or cause)
 
 
@@ -153,6 +175,8 @@ def _family(n: int, kind: KindName, request: Request) -> Callable[[int], Puzzle]
     def option(name: str, default: Any) -> Any:
         return chosen.get(name, default)
 
+    if kind == "weighted":
+        return partial(families.random_weights, n)
     if kind == "random":
         queens = option("queens", families.hard_amount("completion", n))
         return partial(families.random_completion, n, queens)
@@ -163,6 +187,10 @@ def _family(n: int, kind: KindName, request: Request) -> Callable[[int], Puzzle]
     # CSPLib's instances seldom leave fewer than two open squares in a line.
     blocks = option("blocks", None if "min_open" in chosen else families.hard_amount(kind, n))
     return partial(families.blocked_queens, n, option("min_open", min(n, 2)), blocks=blocks)
+
+
+def _on(empty: Puzzle, make: Callable[[int], Puzzle], seed: int) -> Puzzle:
+    return make(seed) if empty.is_classic else make(seed).joined(empty)
 
 
 def _family_members(

@@ -17,6 +17,12 @@ from queenslab.runners.solving import solve
 DEFAULT_TITLE = "Queens puzzles"
 # Columns and rows of a page, by the largest size. They fit A4 and Letter, and suit a pencil.
 _GRIDS = {10: (2, 3), 14: (2, 2), MAX_SHOWN_SIZE: (1, 1)}
+_RULES = {
+    "classic": "No two share a diagonal.",
+    "toroidal": "On a toroidal board no two share a diagonal, which wraps round the edges.",
+    "superqueens": "Superqueens share no diagonal, and are never a knight's move apart.",
+    "regions": "Each outlined region has one too, and there no two touch, even at a corner.",
+}
 
 
 class _Entry(NamedTuple):
@@ -53,7 +59,10 @@ def puzzle_sheet(
             pages=_balanced(entries, columns * rows),
             answer_pages=_balanced(entries, (columns + 1) * max(2, rows)),
             columns=columns,
-            all_unique=sum(each.kind == "unique" for each in made) == len(boards),
+            all_unique=sum(each.solution is not None for each in made) == len(boards),
+            rules=" ".join(
+                _RULES[name] for name in dict.fromkeys(x.rules_needed[0] for x in boards)
+            ),
             has_blocks=any(each.blocks for each in boards),
             has_diagonals=any(each.sums or each.differences for each in boards),
             seeds=", ".join(dict.fromkeys(str(each.seed) for each in made)),

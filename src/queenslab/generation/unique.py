@@ -11,6 +11,7 @@ from typing import NamedTuple
 from queenslab._util.stable_random import StableRandom
 from queenslab.core.families import random_completion
 from queenslab.core.puzzle import Columns, Puzzle, Square
+from queenslab.core.region_puzzles import connected_regions
 from queenslab.hints.deductions import Technique
 from queenslab.hints.incremental_sat import IncrementalSat
 from queenslab.hints.reasoning import Reasoner
@@ -33,17 +34,17 @@ def patience(n: int) -> int:
 
 
 def make_unique_puzzles(
-    n: int, count: int, wanted: Technique | None, seed: int, emit: Emit
+    empty: Puzzle, count: int, wanted: Technique | None, seed: int, emit: Emit
 ) -> None:
-    """Emit `count` different puzzles, or fewer if patience runs out."""
-    rng = StableRandom(seed)
+    """Emit `count` different puzzles on this board, or fewer if patience runs out."""
+    n, rng = empty.n, StableRandom(seed)
     seen: set[Puzzle] = set()
     answers: set[Columns] = set()
     failures = 0
     while len(seen) < count and failures < patience(n):
-        solution = _fresh_solution(n, rng, answers)
+        solution = _fresh_solution(empty, rng, answers)
         for _ in range(_TRIES_PER_SOLUTION):
-            found = _thin_out(solution, wanted, rng)
+            found = _thin_out(empty, solution, wanted, rng)
             if found and found.puzzle not in seen:
                 seen.add(found.puzzle)
                 answers.add(solution)
@@ -55,21 +56,36 @@ def make_unique_puzzles(
             emit(Progress("candidates tried", failures, patience(n)))
 
 
-def _fresh_solution(n: int, rng: StableRandom, used: set[Columns]) -> Columns:
+def make_region_puzzles(
+    empty: Puzzle, count: int, wanted: Technique | None, seed: int, emit: Emit
+) -> None:
+    """As `make_unique_puzzles`, with regions and no givens."""
+    n, rng, seen, failures = empty.n, StableRandom(seed), set[Puzzle](), 0
+    while len(seen) < count and failures < patience(n):
+        puzzle = connected_regions(n, rng.seed())
+        hardest = _rating(puzzle, Technique.PROBING)
+        if puzzle in seen or wanted not in (None, hardest):
+            emit(Progress("candidates tried", failures := failures + 1, patience(n)))
+        else:
+            seen, failures = seen | {puzzle}, 0
+            emit(UniquePuzzle(puzzle, IncrementalSat(puzzle).completion() or (), hardest))
+
+
+def _fresh_solution(empty: Puzzle, rng: StableRandom, used: set[Columns]) -> Columns:
     """Two puzzles on a sheet should not share an answer, until the answers run short."""
     for _ in range(_TRIES_FOR_NEW_SOLUTION):
-        if (solution := _random_solution(n, rng)) not in used:
+        if (solution := _random_solution(empty, rng)) not in used:
             return solution
     used.clear()
     return solution
 
 
-def _random_solution(n: int, rng: StableRandom) -> Columns:
+def _random_solution(empty: Puzzle, rng: StableRandom) -> Columns:
     """Scatter as many queens as usually leave a completion, then add others while one remains."""
-    board = None
+    n, board = empty.n, None
     while board is None:
         start = random_completion(n, max(0, n - 13 - n // 7), rng.seed())
-        solver = IncrementalSat(start)
+        solver = IncrementalSat(start if empty.is_classic else empty)
         board = solver.completion()
     chosen: list[Square] = []
     for row, column in rng.shuffled(solver.squares):
@@ -80,11 +96,11 @@ def _random_solution(n: int, rng: StableRandom) -> Columns:
 
 
 def _thin_out(
-    solution: Columns, wanted: Technique | None, rng: StableRandom
+    empty: Puzzle, solution: Columns, wanted: Technique | None, rng: StableRandom
 ) -> UniquePuzzle | None:
     """Take queens away in random order. None if the result is not what is wanted."""
     order = rng.shuffled(enumerate(solution))
-    puzzle = Puzzle(len(solution), order)
+    puzzle = empty.adding(order)
     if wanted is not None and wanted < Technique.SEARCH:
         puzzle = _without_spare(puzzle, order, lambda rest, _: _rating(rest, wanted) <= wanted)
         # A queen that these techniques need may still be superfluous to a search.

@@ -48,7 +48,7 @@ def _wrong_answers(attempts: Attempts, code: StaticChecks) -> Iterator[Finding]:
     for kind, pick, words, explain in checks:
         if not (failed := [attempt for attempt in attempts if pick(attempt)]):
             continue
-        mistake, line = explain(attempts, code)
+        mistake, line = explain(attempts, code) if failed[0].puzzle.is_classic else Diagnosis()
         board = pick(failed[0])[0]
         message = words(failed[0], board) + ("" if mistake else f". {_extent(failed, attempts)}")
         finding = Finding(kind, message, failed[0].puzzle, board, line, mistake)
@@ -92,7 +92,7 @@ def _shared(attempts: Attempts, code: StaticChecks) -> Diagnosis:
 
 def _fault(attempt: Attempt, board: Columns) -> str:
     if is_solution(attempt.puzzle, board):
-        return "no queen attacks another, but this board breaks the assignment's own rule"
+        return "this board breaks the assignment's own rule"
     return check_solution(attempt.puzzle, board).faults[0]
 
 

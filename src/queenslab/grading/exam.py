@@ -6,11 +6,12 @@ from functools import cache
 from typing import Literal
 
 from queenslab.checking.board import is_solution, require_solution
+from queenslab.checking.published import has_solution
 from queenslab.core.answers import Status, Task
 from queenslab.core.puzzle import Columns, Puzzle, Square
 from queenslab.errors import InputError, require_between
 from queenslab.runners.isolation.limits import Limits
-from queenslab.runners.solving import answer
+from queenslab.runners.solving import answer, solutions
 from queenslab.runners.tasks.job import Job
 
 DEFAULT_SIZES = range(1, 9)
@@ -42,33 +43,44 @@ class Question:
 
 def exam_of_sizes(
     sizes: Iterable[int] | None,
+    rules: str,
     only_empty: bool,
     task: Task,
     limits: Limits,
     reference: Reference | None,
 ) -> Iterator[Question]:
     """Smallest first, so that the first to fail is the smallest counterexample."""
+    for n in _sizes(sizes, rules):
+        empty = Puzzle(n, rules=rules)
+        board = _some_solution(empty, reference)
+        is_roomy = n > 1 and has_solution(n, rules) is not False
+        puzzles = dict.fromkeys(map(empty.adding, [[]] if only_empty else _givens(n, board)))
+        # Alone, a size with no solution would give marks to a model that never finds a board.
+        for puzzle in sorted(puzzles, key=lambda puzzle: len(puzzle.queens)):
+            yield question(puzzle, task, limits, is_roomy and (n, puzzle.is_bare), reference)
+        for puzzle in _blocked(empty, board) if 3 < n <= MAX_LISTED_ROWS and not only_empty else ():
+            asked = question(puzzle, task, limits, is_roomy and (n, False), reference)
+            yield replace(asked, extra="blocked")
+    short = replace(limits, seconds=min(_LARGER_SECONDS, limits.seconds or _LARGER_SECONDS))
+    for n, rows in _LARGER if sizes is None and not reference else ():
+        empty = Puzzle(n, rules=rules)
+        if rows == n or not only_empty:
+            puzzle = empty.adding(_some_solution(empty, None)[: n - rows])
+            yield replace(question(puzzle, task, short, "larger", None), extra="larger")
+
+
+def _sizes(sizes: Iterable[int] | None, rules: str) -> list[int]:
+    if sizes is None:  # Under some rules, none of the usual sizes has a solution.
+        return sorted({*DEFAULT_SIZES, next(n for n in range(4, 20) if has_solution(n, rules))})
     if isinstance(sizes, str | int):
         raise InputError(f"sizes must be numbers in a list or a range, not {sizes!r}")
     chosen = set()
-    for n in DEFAULT_SIZES if sizes is None else sizes:
+    for n in sizes:
         require_between("a size to grade", n, 1, MAX_GRADED_SIZE)
         chosen.add(n)
     if not chosen:
         raise InputError("name at least one size")
-    for n in sorted(chosen):
-        board = _some_solution(n, reference)
-        puzzles = dict.fromkeys(Puzzle(n, x) for x in ([[]] if only_empty else _givens(n, board)))
-        for puzzle in sorted(puzzles, key=lambda puzzle: len(puzzle.queens)):
-            # Alone, sizes 2 and 3 would give marks to a model that never finds a board.
-            yield question(puzzle, task, limits, n > 3 and (n, puzzle.is_empty), reference)
-        for puzzle in _blocked(n, board) if 3 < n <= MAX_LISTED_ROWS and not only_empty else ():
-            yield replace(question(puzzle, task, limits, (n, False), reference), extra="blocked")
-    short = replace(limits, seconds=min(_LARGER_SECONDS, limits.seconds or _LARGER_SECONDS))
-    for n, empty in _LARGER if sizes is None and not reference else ():
-        givens = _some_solution(n, None)[: n - empty]
-        if not (givens and only_empty):
-            yield replace(question(Puzzle(n, givens), task, short, "larger", None), extra="larger")
+    return sorted(chosen)
 
 
 def question(
@@ -106,16 +118,16 @@ def _givens(n: int, board: list[Square]) -> Iterator[list[Square]]:
     yield board
 
 
-def _blocked(n: int, board: list[Square]) -> Iterator[Puzzle]:
-    yield Puzzle(n, blocks=[board[0]])
-    yield Puzzle(n, [board[1]], [board[-1], (n - 1, n - 1)])
-    yield Puzzle(n, [board[0]], [board[0]])
+def _blocked(empty: Puzzle, board: list[Square]) -> Iterator[Puzzle]:
+    yield empty.adding(blocks=[board[0]])
+    yield empty.adding([board[1]], [board[-1], (empty.n - 1, empty.n - 1)])
+    yield empty.adding([board[0]], [board[0]])
 
 
-def _some_solution(n: int, reference: Reference | None) -> list[Square]:
-    """For the givens to come from. Under a reference's rule, it is one of the reference's own."""
-    if n <= MAX_LISTED_ROWS:
-        every = (reference and reference(Puzzle(n))) or expected(Puzzle(n))
+def _some_solution(empty: Puzzle, reference: Reference | None) -> list[Square]:
+    """For the givens to come from: one under the assignment's rules, or else a classic one."""
+    if (n := empty.n) <= MAX_LISTED_ROWS:
+        every = (reference or expected)(empty) or expected(Puzzle(n))
         return [*enumerate(every[len(every) // 3] if every else ())]
     # The classic staircases of knight's moves, mended where n leaves 2 or 3 over six.
     odd, even = [*range(1, n, 2)], [*range(0, n, 2)]
@@ -132,6 +144,8 @@ def _some_solution(n: int, reference: Reference | None) -> list[Square]:
 @cache
 def expected(puzzle: Puzzle) -> list[Columns]:
     """In order, by a plain search of its own and the checker. Only for a few empty rows."""
+    if puzzle.regions:  # Every other rule only takes away from the classic solutions.
+        return sorted(map(tuple, solutions(puzzle)))
     n, given, found = puzzle.n, dict(puzzle.queens), []
     board = [given.get(row, -1) for row in range(n)]
     empty = [row for row in range(n) if row not in given]

@@ -12,6 +12,7 @@ from typing import TypedDict, Unpack
 
 from queenslab._util.text import some
 from queenslab.core.answers import Task
+from queenslab.core.puzzle import CLASSIC, Puzzle
 from queenslab.errors import InputError, require_one_of
 from queenslab.grading.attempts import Sitting, sit
 from queenslab.grading.diagnosis import diagnose
@@ -41,6 +42,7 @@ class Assignment(TypedDict, total=False):
 
     sizes: Iterable[int] | None
     """Default: 1 to 8, and a few larger puzzles that only a wrong answer can fail."""
+    rules: str | None
     empty: bool
     """Set no givens."""
     task: Task | str | None
@@ -126,10 +128,11 @@ def _exam(asked: Assignment) -> list[Question]:
         if suite is None:
             seconds = asked.get("time_limit", DEFAULT_SECONDS)
             limits = Limits(seconds, asked.get("memory_limit", GRADING_MEMORY_MB))
-            sizes, only_empty = asked.get("sizes"), bool(asked.get("empty"))
-            exam = [*exam_of_sizes(sizes, only_empty, Task(task or Task.LIST), limits, reference)]
-        elif task or asked.get("empty") or asked.get("sizes") is not None:
-            raise InputError("a suite sets the puzzles and tasks: leave out sizes, empty and task")
+            rules = Puzzle(1, rules=asked.get("rules") or CLASSIC).rules
+            boards = asked.get("sizes"), rules, bool(asked.get("empty"))
+            exam = [*exam_of_sizes(*boards, Task(task or Task.LIST), limits, reference)]
+        elif task or asked.get("empty") or asked.get("rules") or asked.get("sizes") is not None:
+            raise InputError("a suite sets the puzzles and tasks: leave out the other options")
         else:
             runs = load_suite(suite, ["auto"], asked.get("time_limit"), asked.get("memory_limit"))
             jobs = {(x.job.puzzle, x.job.task): x.job for x in runs.planned_runs}

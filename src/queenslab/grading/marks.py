@@ -133,7 +133,7 @@ def _place(finding: Finding) -> str:
     if puzzle := finding.puzzle:
         blocks = f", blocked={list(puzzle.blocks)}" if puzzle.blocks else ""
         call = f"solutions({puzzle.n}, {list(puzzle.queens)}{blocks})"
-        parts.append(call if len(call) < _MAX_CALL else puzzle.describe())
+        parts.append(call if len(call) < _MAX_CALL and not puzzle.regions else puzzle.describe())
         if puzzle.queens and puzzle.n <= _MAX_DRAWN_SIZE:
             parts.append(f"given {' '.join(square_name(each, puzzle.n) for each in puzzle.queens)}")
     parts += [f"cell {finding.cell}"] if finding.cell else []

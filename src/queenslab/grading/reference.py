@@ -26,8 +26,9 @@ def checked_reference(sitting: Sitting, name: str | Path) -> Reference:
         attempt = sitting.ask(Question(puzzle, Task.LIST, _LIMITS, None), _MAX_BOARDS)
         faults = [each for each in attempt.incidents if each.fails]
         narrowed = None
-        if not puzzle.is_empty and puzzle.n <= MAX_LISTED_ROWS:
-            narrowed = [x for x in boards_of(Puzzle(puzzle.n)) if is_solution(puzzle, x)]
+        if not (puzzle.is_bare or puzzle.regions) and puzzle.n <= MAX_LISTED_ROWS:
+            empty = Puzzle(puzzle.n, rules=puzzle.rules)
+            narrowed = [x for x in boards_of(empty) if is_solution(puzzle, x)]
             if [each.kind for each in faults] == ["unsupported"]:  # It takes only the size.
                 return narrowed
         for fault in faults:

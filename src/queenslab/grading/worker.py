@@ -15,7 +15,7 @@ from typing import Any, BinaryIO, NamedTuple
 
 import queenslab
 from queenslab.core.answers import Task
-from queenslab.core.puzzle import Puzzle
+from queenslab.core.puzzle import ALL_RULES, Puzzle
 from queenslab.errors import InputError, WrongAnswerError
 from queenslab.grading.findings import Kind
 from queenslab.models.contract import GaveUp, Settings
@@ -147,6 +147,7 @@ class _Examinee:
             os.chdir(own.parent if self.is_confined else ".")
         kind = MODEL_FILES[own.suffix.lower() if isinstance(own, Path) else ".py"]
         driver = driver_for(Spec(own.name, kind, options, own, entry), Settings(), self._hear)
+        driver.assumed_rules = ALL_RULES  # It was written for the assignment.
         code = getattr(getattr(driver.module, "solutions", None), "__code__", None)
         self._file = self._file or (code.co_filename if code else "")
         self._send(Ready())

@@ -15,13 +15,13 @@ from queenslab.models.reduced import Reduced
 
 class Technique(IntEnum):
     LAST_SQUARE = 1
-    """A row or column has one open square left, or none."""
+    """A line that needs a queen has one open square left, or none."""
     ARC_CONSISTENCY = 2
-    """A queen here would attack every open square of a row or column."""
+    """A queen here would attack every open square of such a line."""
     PROBING = 3
-    """A queen here would force moves that leave a row or column no square."""
+    """A queen here would force moves that leave such a line no square."""
     SEARCH = 4
-    """A split into cases: each open square of a row or column is tried."""
+    """A split into cases: each open square of such a line is tried."""
 
 
 class Deduction(NamedTuple):
@@ -41,7 +41,7 @@ class Deduction(NamedTuple):
 
 
 class OpenSquares:
-    """Those of a puzzle whose givens break no rule, and the rows and columns that need a queen."""
+    """Those of a puzzle whose givens break no rule, and the lines that need a queen."""
 
     def __init__(self, puzzle: Puzzle) -> None:
         reduced = Reduced(puzzle)

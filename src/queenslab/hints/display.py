@@ -1,7 +1,7 @@
 """How answers look. Each lists its sentences and diagrams once, for text, SVG and HTML alike."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from html import escape
 from itertools import product
 
@@ -38,7 +38,8 @@ class Diagram:
         is_small = self.puzzle.n <= MAX_SHOWN_SIZE
         if self.solution is not None:
             style = style or (Format.BOARD if is_small else Format.LIST)
-            board = format_board(self.puzzle, self.solution, style, base=names_base.get())
+            plain = replace(self.puzzle, regions=())  # The main diagram has them.
+            board = format_board(plain, self.solution, style, base=names_base.get())
             return f"{self.title}\n{board}"
         if not is_small:
             return self.title

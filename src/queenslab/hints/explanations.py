@@ -103,7 +103,9 @@ class Explanation(Displayed):
             return "No move is to blame: the puzzle itself has no completion"
         if not conflict:
             cause = "the blocked squares alone rule out every solution"
-            if n in (2, 3):
+            if not self.puzzle.is_classic:
+                cause = "the board has no solution even without them"
+            elif n in (2, 3):
                 cause = f"the {n}x{n} board has no solution at all"
             return f"No given queen is to blame: {cause}"
         rules = "alone rules" if len(conflict) == 1 else "together rule"

@@ -36,7 +36,7 @@ class IncrementalSat(SatSolver):
         """The open squares."""
         self._preferred: set[Square] = set()
         self._rng = StableRandom(0)
-        self._to_guess = rows - _roomy_rows(puzzle.n)
+        self._to_guess = rows - _roomy_rows(puzzle.n) if puzzle.is_classic else 0
 
     def completion(
         self,

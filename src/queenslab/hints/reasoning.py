@@ -14,7 +14,7 @@ class Reasoner:
 
     def __init__(self, puzzle: Puzzle) -> None:
         self._board = OpenSquares(puzzle)
-        self._open = self._board.all
+        self._open, self._is_classic = self._board.all, puzzle.is_classic
         self._placed = 0
         self._history: list[Deduction] = []
 
@@ -39,7 +39,7 @@ class Reasoner:
         return self._shortest_way_to(last)
 
     def dead_end(self, up_to: Technique = Technique.PROBING) -> list[Deduction] | None:
-        """The steps to a row or column with no square, if these techniques reach one."""
+        """The steps to a line with no square, if these techniques reach one."""
         while True:
             moves, self._open, self._placed = self._board.forced_moves(self._open, self._placed)
             self._history += moves
@@ -67,7 +67,8 @@ class Reasoner:
     def _without_support(self) -> Iterator[Deduction]:
         for name, line in self._board.lines.items():
             left = line & self._open
-            if left.bit_count() > 3:  # A queen attacks at most three squares of another line.
+            # By the classic rules, a queen attacks at most three squares of another line.
+            if left.bit_count() > 3 and self._is_classic:
                 continue
             attackers = self._open & ~line
             for bit in bits(left):

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 
 from queenslab._util.codec import Plain
-from queenslab.core.names import column_name, row_name, square_name
+from queenslab.core.names import square_name
 from queenslab.core.puzzle import Puzzle, Square
-from queenslab.core.rules import Line
+from queenslab.core.rules import line_name
 from queenslab.hints.deductions import Deduction, Technique
 
 _MAX_NAMED = 40
@@ -21,7 +21,7 @@ class Inference(Plain):
     depth: int
     """How many suppositions it stands inside."""
     line: tuple[str, int] | None
-    """Where to look: ("row", number) or ("column", number), counted from 0."""
+    """Where to look: a kind such as "row" or "region", and its number, counted from 0."""
     queens: tuple[Square, ...]
     """All that it counts on: given, played, forced or only supposed."""
     dead: tuple[Square, ...]
@@ -38,7 +38,7 @@ def names(squares: Iterable[Square], n: int, conjunction: str = "and") -> str:
 
 def inferences(steps: Sequence[Deduction], puzzle: Puzzle) -> tuple[Inference, ...]:
     """The last is the conclusion."""
-    return tuple(_tell(steps, Inference("", 0, None, puzzle.queens, ()), puzzle.n))
+    return tuple(_tell(steps, Inference("", 0, None, puzzle.queens, ()), puzzle))
 
 
 def joined(told: Sequence[Inference]) -> str:
@@ -53,22 +53,22 @@ def why(reason: str, told: Sequence[Inference]) -> str:
     return "Why: " + ";\n     ".join(lines)
 
 
-def _tell(steps: Sequence[Deduction], known: Inference, n: int) -> list[Inference]:
+def _tell(steps: Sequence[Deduction], known: Inference, puzzle: Puzzle) -> list[Inference]:
     told: list[Inference] = []
     for step, squares in _grouped(steps):
-        known, line = replace(known, line=step.line), _name(step.line, n)
+        known, line = replace(known, line=step.line), line_name(step.line, puzzle)
         if step.technique in (Technique.ARC_CONSISTENCY, Technique.PROBING):
-            told += _ruling_out(step, squares, known, n)
+            told += _ruling_out(step, squares, known, puzzle)
             known = replace(known, dead=(*known.dead, *squares))
             continue
         if step.parts:
             tried = [case.square for case in step.parts if case.square]
-            choice = names(sorted([*tried, *squares]), n, "or")
+            choice = names(sorted([*tried, *squares]), puzzle.n, "or")
             told.append(replace(known, text=f"{line} needs a queen on {choice}"))
             for case, alike in _grouped(step.parts):
-                told += _ruling_out(case, alike, replace(known, line=case.line), n)
+                told += _ruling_out(case, alike, replace(known, line=case.line), puzzle)
                 known = replace(known, dead=(*known.dead, *alike))
-        left = f"only {names(squares, n)}" if squares else "no square"
+        left = f"only {names(squares, puzzle.n)}" if squares else "no square"
         told.append(replace(known, text=f"{line} has {left} left"))
         known = replace(known, queens=(*known.queens, *squares))
     if len(told) > 1:
@@ -92,25 +92,22 @@ def _has_cases(step: Deduction) -> bool:
 
 
 def _ruling_out(
-    step: Deduction, squares: list[Square], known: Inference, n: int
+    step: Deduction, squares: list[Square], known: Inference, puzzle: Puzzle
 ) -> list[Inference]:
-    tried = names(squares, n, "or")
+    tried = names(squares, puzzle.n, "or")
     if _has_cases(step):
         supposed = replace(known, queens=(*known.queens, *squares))
-        *inner, last = _tell(step.parts, replace(supposed, depth=known.depth + 1), n)
+        *inner, last = _tell(step.parts, replace(supposed, depth=known.depth + 1), puzzle)
         last = replace(last, text=f"{last.text}, which rules out {tried}")
         return [replace(supposed, text=f"suppose a queen on {tried}", line=None), *inner, last]
     forced = {move.square: move.line for move in step.parts if move.square}
     moves = ", then ".join(
-        f"{square_name(square, n)}, the last square in {_name(line, n)}"
+        f"{square_name(square, puzzle.n)}, the last square in {line_name(line, puzzle)}"
         for square, line in forced.items()
     )
-    outcome = f"{f'force {moves}, and ' if moves else ''}leave {_name(step.line, n)} no square"
+    outcome = (
+        f"{f'force {moves}, and ' if moves else ''}leave {line_name(step.line, puzzle)} no square"
+    )
     queens = (*known.queens, squares[0], *forced)  # The first stands for all that are alike.
     dead = (*known.dead, *squares)
     return [replace(known, text=f"a queen on {tried} would {outcome}", queens=queens, dead=dead)]
-
-
-def _name(line: Line, n: int) -> str:
-    kind, number = line
-    return (row_name if kind == "row" else column_name)(number, n)

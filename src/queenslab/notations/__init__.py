@@ -2,7 +2,8 @@
 
 A text is read in four steps:
 
-1. `wrappers` takes off what programs print around a board, and `scanner` cuts the rest into tokens.
+1. `rule_lines` lifts out other rules, `wrappers` takes off what programs print around a board, and
+   `scanner` cuts the rest into tokens.
 2. `page` sorts the lines into data, statements such as `n=8`, and prose. `prose` refuses what is
    skipped but may matter.
 3. Each parser in `parsers/` takes the whole of a board or nothing. `choice` requires that exactly
@@ -19,6 +20,7 @@ from queenslab.notations.reader import (
     parse_puzzle,
     parse_squares,
     read_puzzle,
+    read_weights,
 )
 from queenslab.notations.svg import draw_svg
 from queenslab.notations.writer import MAX_DRAWN, Format, format_board, write_board, write_json
@@ -39,6 +41,7 @@ __all__ = [
     "parse_squares",
     "read_puzzle",
     "read_puzzles",
+    "read_weights",
     "write_board",
     "write_json",
 ]

@@ -5,7 +5,7 @@ import re
 from typing import Unpack
 
 from queenslab.core.names import FILE_LETTERS
-from queenslab.core.puzzle import Puzzle
+from queenslab.core.puzzle import CLASSIC, Puzzle
 from queenslab.errors import InputError
 from queenslab.notations.files import name_of, text_of
 from queenslab.notations.page import is_comment, lay_out
@@ -79,6 +79,8 @@ def _are_sizes(
 def _puzzle(name: str, at: int, line: str, options: ReadOptions) -> Puzzle | InputError:
     try:
         size = _SIZE.fullmatch(line)
-        return Puzzle(int(size[1])) if size else one_of(parse_boards(line, options)).as_puzzle()
+        if size:
+            return Puzzle(int(size[1]), rules=options.rules or CLASSIC)
+        return one_of(parse_boards(line, options)).as_puzzle()
     except InputError as error:
         return InputError(f"{name}, line {at}: {str(error).removeprefix('line 1: ')}")

@@ -53,6 +53,8 @@ class Page:
     """Prose, and comments, whose shape is "#"."""
     above: list[Line] = field(default_factory=list)
     """What has come since the last data."""
+    has_rules: bool = False
+    """Whether lines about other rules were lifted out of it."""
 
     def stated(self, *names: str) -> list[Line]:
         return [line for name, line in self.statements if name in names]

@@ -41,6 +41,8 @@ class Choices(TypedDict, total=False):
     """What a grid's only marker, such as X, means: "queen" or "blocked"."""
     diagonals: int | None
     """Keep this many of a CSPLib file's diagonals."""
+    rules: str | None
+    """Those of a puzzle that names none, such as "toroidal"."""
 
 
 @dataclass(frozen=True)
@@ -50,6 +52,7 @@ class ReadOptions:
     by_column: bool = False
     mark: str | None = None
     diagonals: int | None = None
+    rules: str | None = None
     checking: bool = False
     """Whether an answer is expected, rather than a puzzle."""
     puzzle: Puzzle | None = None

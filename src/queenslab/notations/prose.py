@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from functools import lru_cache
 
+from queenslab.core.puzzle import RULE_NAMES
 from queenslab.errors import InputError
 from queenslab.notations.parsed import quoted
 from queenslab.notations.scanner import SQUARE, Line, file_of, whole
@@ -112,7 +113,8 @@ def refuse_what_matters(skipped: Iterable[Line], n: int) -> None:
     for line in skipped:
         if _OTHER_RULES.search(line.text):
             raise line.error(
-                f"{quoted(line.text.strip())} names other rules, which are not supported"
+                f"{quoted(line.text.strip())} names other rules; if they are among"
+                f" {', '.join(RULE_NAMES)}, state them in a line such as rules: toroidal"
             )
         if line.shape == "#":
             continue

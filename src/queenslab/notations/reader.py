@@ -12,11 +12,13 @@ from queenslab.errors import InputError
 from queenslab.notations.files import name_of, text_of
 from queenslab.notations.page import Page, sorted_line
 from queenslab.notations.parsed import Choices, ParsedBoard, ReadOptions, located, one_of, quoted
+from queenslab.notations.rule_lines import lift_rules, weights_in
 from queenslab.notations.scanner import whole
-from queenslab.notations.statements import boards_on, parse_boards
+from queenslab.notations.statements import boards_on, parse_boards, with_rules
 
 PuzzleLike: TypeAlias = Puzzle | int | str | os.PathLike[str] | Mapping[str, Any] | Sequence[Any]
 """A puzzle, a size, a notation, a file, a puzzle object, a list by row or a list of grid rows."""
+_MAX_REGION_ROWS = 100
 
 
 def parse_puzzle(text: str, **choices: Unpack[Choices]) -> Puzzle:
@@ -31,6 +33,12 @@ def parse_puzzle(text: str, **choices: Unpack[Choices]) -> Puzzle:
 def read_puzzle(path: str | os.PathLike[str], **choices: Unpack[Choices]) -> Puzzle:
     """The puzzle in a file, or on standard input for "-"."""
     return _in_file(path, ReadOptions(**choices))[0].as_puzzle()
+
+
+def read_weights(path: str | os.PathLike[str], puzzle: Puzzle) -> Puzzle:
+    """The puzzle, with the weights in this file."""
+    with located(name_of(path)):
+        return puzzle.joined(Puzzle(puzzle.n, weights=weights_in(text_of(path)[0])))
 
 
 def as_puzzle(source: PuzzleLike, **choices: Unpack[Choices]) -> Puzzle:
@@ -72,7 +80,7 @@ def _as_boards(source: PuzzleLike, options: ReadOptions) -> list[ParsedBoard]:
     if isinstance(value, Puzzle | int):
         puzzle = value if isinstance(value, Puzzle) else Puzzle(value)
         options.sized(puzzle.n)
-        return [ParsedBoard(puzzle)]
+        return [with_rules(ParsedBoard(puzzle), options)]
     if isinstance(value, bytes) or not isinstance(value, Mapping | Sequence):
         raise InputError(f"{quoted(value)} is not a puzzle, a size, a text, a path or a list")
     value = (
@@ -82,10 +90,14 @@ def _as_boards(source: PuzzleLike, options: ReadOptions) -> list[ParsedBoard]:
         if isinstance(value, array)
         else list(value)
     )
+    if isinstance(value, list) and len(value) <= _MAX_REGION_ROWS:
+        regions = lift_rules(repr(value), None, options.checking).fields
+        if regions:
+            return _as_boards({"n": len(value), **regions}, options)
     page = Page()
     page.add(*sorted_line(0, "", [value]))
     try:
-        return boards_on(page, replace(options, is_value=True))
+        return [with_rules(x, options) for x in boards_on(page, replace(options, is_value=True))]
     except InputError as error:
         raise InputError(str(error).removeprefix("line 0: ")) from None
 
@@ -118,6 +130,6 @@ def parse_squares(
         if "\n" in text:
             raise
         raise InputError(str(error).removeprefix("line 1: ")) from None
-    if puzzle.blocks or puzzle.sums or puzzle.differences:
+    if puzzle != Puzzle(n, puzzle.queens):
         raise InputError("only squares go here; give a board with blocked squares as the puzzle")
     return puzzle.queens

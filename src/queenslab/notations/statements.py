@@ -2,12 +2,12 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 from queenslab.core.names import FILE_LETTERS
-from queenslab.core.puzzle import Puzzle, Square
+from queenslab.core.puzzle import CLASSIC, Puzzle, Square
 from queenslab.errors import InputError
 from queenslab.notations.choice import not_a_board, only_reading
 from queenslab.notations.facts import statements_of_numbers
@@ -22,6 +22,7 @@ from queenslab.notations.parsed import (
     quoted,
 )
 from queenslab.notations.prose import refuse_what_matters, statement_named
+from queenslab.notations.rule_lines import lift_rules
 from queenslab.notations.scanner import Line, kind_of, whole
 from queenslab.notations.several import board_below, is_heading, read_boards
 
@@ -30,7 +31,30 @@ _DIAGONALS = "sums", "differences", "diags", "numdiags"
 
 
 def parse_boards(text: str, options: ReadOptions, lifted: Any = None) -> list[ParsedBoard]:
-    return boards_on(lay_out(text, lifted), options)
+    text, fields, groups = lift_rules(text, options.rules, options.checking)
+    page = lay_out(text, lifted)
+    page.has_rules = bool(fields or groups)
+    return [with_rules(board, options, fields, groups) for board in boards_on(page, options)]
+
+
+def with_rules(
+    board: ParsedBoard,
+    options: ReadOptions,
+    fields: Mapping[str, Any] = {},
+    groups: Sequence[tuple[str, int, str]] = (),
+) -> ParsedBoard:
+    """With the rules that the text and the options add to it."""
+    if not (fields or groups or options.rules):
+        return board
+    puzzle, stated = board.puzzle, {"at_most_one": [], "exactly_one": [], **fields}
+    for kind, number, squares in groups:
+        with located(f"line {number}"), located(kind):
+            found = parse_boards(squares, ReadOptions(puzzle.n, options.base)) if squares else []
+        stated[kind].append([queen for each in found for queen in each.as_puzzle().queens])
+    puzzle = puzzle.joined(Puzzle(puzzle.n, **stated))
+    if options.rules and puzzle.rules not in (options.rules, CLASSIC):
+        raise InputError(f"the puzzle's rules are {puzzle.rules}, but --rules is {options.rules}")
+    return replace(board, puzzle=replace(puzzle, rules=options.rules or puzzle.rules))
 
 
 def boards_on(page: Page, options: ReadOptions) -> list[ParsedBoard]:
@@ -86,9 +110,9 @@ def _number(line: Line) -> int:
 
 def _empty_board(page: Page, options: ReadOptions) -> Reading:
     prose = [line for line in page.skipped if line.shape != "#"]
-    if prose and not page.stated(*_SQUARES, *_DIAGONALS):
+    if prose and not (page.has_rules or page.stated(*_SQUARES, *_DIAGONALS)):
         raise not_a_board(prose[0])
-    if not page.statements:
+    if not (page.statements or page.has_rules):
         raise InputError("there is no puzzle: the input is empty")
     if options.n is None:
         raise InputError("the board's size is missing: add --size 8, or a line n=8")
@@ -225,5 +249,4 @@ def _joined(puzzle: Puzzle, rules: Puzzle) -> Puzzle:
     sums, differences = {*puzzle.sums, *rules.sums}, {*puzzle.differences, *rules.differences}
     # A drawing marks the squares of its excluded diagonals, which read as blocked ones.
     blocks = [(r, c) for r, c in puzzle.blocks if r + c not in sums and r - c not in differences]
-    queens = puzzle.queens + rules.queens
-    return Puzzle(puzzle.n, queens, [*blocks, *rules.blocks], sums, differences)
+    return replace(puzzle, blocks=tuple(blocks)).joined(rules)

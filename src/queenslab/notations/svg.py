@@ -2,12 +2,15 @@
 
 import re
 import textwrap
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from html import escape
+from itertools import product
 
 from queenslab._util.text import picture
 from queenslab.core.answers import Result
-from queenslab.core.puzzle import Puzzle, Solution, Square
+from queenslab.core.puzzle import CLASSIC, Puzzle, Solution, Square
+from queenslab.core.rules import region_labels
 from queenslab.notations.writer import edge_labels, require_drawable, require_whole
 
 _CELL = 40
@@ -25,6 +28,11 @@ PALETTE = {
     "blocked": _BLOCKED,
 }
 """For pages that draw boards of their own, with `CROWN` on a square of 40 units."""
+REGION_COLOURS = (
+    *("#99ddff", "#ffaabb", "#eedd88", "#44bb99", "#ee8866", "#77aadd", "#bbcc33", "#dddddd"),
+    *("#aaaa00", "#ccbbee", "#ffffff", "#cceecc"),
+)
+"""The first nine are Paul Tol's light scheme, which is made for colour-blind readers."""
 _MAX_CROWNS = 100
 """On larger boards a crown would be a smudge, so queens are discs."""
 _MAX_LABELS = 32
@@ -73,8 +81,9 @@ def draw_svg(
     font = max(13, side // 45)
     margin = 2 * font + (font if n > 100 else 0)
     parts = [
-        *_opening(side, font, margin, title, puzzle.describe()),
-        *_board(n, is_plain=bool(shades) or n > _MAX_CROWNS),
+        *_opening(side, font, margin, _with_rules(title, puzzle), puzzle.describe()),
+        *_board(n, is_plain=bool(shades or puzzle.regions) or n > _MAX_CROWNS),
+        *_regions(puzzle, is_coloured=not shades),
         *(_shade(square, shade) for square, shade in (shades or {}).items() if shade > 0),
         _path(tinted, "h40v40h-40z", f'fill="{_EXCLUDED}" fill-opacity="0.22"'),
         _path(tinted, "m17 17l6 6m0 -6l-6 6", f'stroke="{_EXCLUDED}" stroke-opacity="0.7"'),
@@ -91,6 +100,7 @@ def draw_svg(
         _queens(sorted(found - set(puzzle.queens)), n, "found"),
         _queens(puzzle.queens, n, "given"),
         *_marks(marks or {}, {*found, *puzzle.queens, *puzzle.blocks}),
+        *_corner_notes(puzzle),
         *_labels(n, font, margin),
         "</svg>",
     ]
@@ -128,6 +138,44 @@ def _board(n: int, is_plain: bool) -> Iterator[str]:
     elif n <= _MAX_CROWNS:
         rules = "".join(f"M{i} 0v{side}M0 {i}h{side}" for i in range(_CELL, side, _CELL))
         yield f'<path d="{rules}" stroke="{_DARK}" stroke-width="0.8"/>'
+
+
+def _with_rules(title: str | None, puzzle: Puzzle) -> str | None:
+    """With those that the board cannot show."""
+    rules = puzzle.rules != CLASSIC and puzzle.rules not in (title or "") and puzzle.rules
+    groups = "groups" in puzzle.rules_needed and "group ≤k has at most one queen, =k exactly one"
+    return "; ".join(filter(None, [title, rules, groups])) or None
+
+
+def _regions(puzzle: Puzzle, is_coloured: bool) -> Iterator[str]:
+    """Each has an outline and its label too, so that nothing rests on telling colours apart."""
+    squares = list(product(range(len(grid := puzzle.regions)), repeat=2))
+    for index, label in enumerate(region_labels(puzzle) if is_coloured else ()):
+        own = [(r, c) for r, c in squares if grid[r][c] == label]
+        colour = REGION_COLOURS[index % len(REGION_COLOURS)]
+        yield _path(own, "m.4 .4h39.2v39.2h-39.2z", f'fill="{colour}"')
+    style = f'stroke="{_INK}" stroke-width="2.4" stroke-linecap="square"'
+    yield _path([(r, c) for r, c in squares if r and grid[r][c] != grid[r - 1][c]], "h40", style)
+    yield _path([(r, c) for r, c in squares if c and grid[r][c] != grid[r][c - 1]], "v40", style)
+
+
+def _corner_notes(puzzle: Puzzle) -> Iterator[str]:
+    """At a square's top, its region and its groups. At its foot, its weight."""
+    tags = defaultdict(list)
+    for row, labels in enumerate(puzzle.regions):
+        for column, label in enumerate(labels):
+            tags[row, column].append(label)
+    for sign, groups in ("≤", puzzle.at_most_one), ("=", puzzle.exactly_one):
+        for number, group in enumerate(groups, 1):
+            for square in group:
+                tags[square].append(f"{sign}{number}")
+    notes = [(square, " ".join(words), 6) for square, words in tags.items()]
+    weights = enumerate(puzzle.weights if puzzle.n <= _MAX_CROWNS else ())
+    notes += [((r, c), str(each), 35) for r, row in weights for c, each in enumerate(row)]
+    for (row, column), note, down in notes:
+        size = min(8, 60 / len(note))
+        x, y = column * _CELL + 3 + 0.3 * size * len(note), row * _CELL + down
+        yield _text(x, y, note, size, _INK)
 
 
 def _shade(square: Square, shade: float) -> str:

@@ -3,13 +3,14 @@
 import json
 from array import array
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from enum import StrEnum
 from itertools import groupby, islice
 from operator import itemgetter
 from typing import Any, TextIO
 
 from queenslab.core.names import chess_name, column_label, row_label
-from queenslab.core.puzzle import Puzzle, Solution, Square
+from queenslab.core.puzzle import CLASSIC, Puzzle, Solution, Square
 from queenslab.errors import InputError, require_one_of
 from queenslab.notations.parsed import BLANK, ReadOptions, quoted
 from queenslab.notations.parsers.lists import list_reading, read_entries
@@ -97,7 +98,8 @@ def _pieces(
     require_drawable(n)
     if style == Format.BOARD:
         cells = _cells(puzzle, queens, marks, rising="/", falling="\\")
-        return [_drawn(cells), *_rules(puzzle, _hidden_blocks(puzzle, cells))]
+        shown = puzzle if solution is None else replace(puzzle, weights=())
+        return [_drawn(cells), *_rules(shown, _hidden_blocks(puzzle, cells))]
     shown = puzzle if solution is None else Puzzle(n)
     cells = _cells(shown, queens, {}, rising="#", falling="#")
     rows = json.dumps(["".join(row) for row in cells])
@@ -217,7 +219,22 @@ def _rules(puzzle: Puzzle, blocks: Sequence[Square] | None = None) -> list[str]:
         *_statement("blocked", [chess_name(square, puzzle.n) for square in blocks]),
         *_statement("sums", puzzle.sums),
         *_statement("differences", puzzle.differences),
+        *_statement("rules", [puzzle.rules] * (puzzle.rules != CLASSIC)),
+        *(
+            f"\n{kind}: {' '.join(chess_name(square, puzzle.n) for square in group)}"
+            for kind in ("at_most_one", "exactly_one")
+            for group in getattr(puzzle, kind)
+        ),
+        *_grid("regions", puzzle.regions),
+        *_grid("weights", puzzle.weights),
     ]
+
+
+def _grid(name: str, rows: Sequence[Sequence[object]]) -> list[str]:
+    width = max((len(str(cell)) for row in rows for cell in row), default=0)
+    margin = "\n" + " " * len(str(len(rows)))
+    lines = [margin + "".join(f" {cell:>{width}}" for cell in row) for row in rows]
+    return [f"\n{name}:", *lines] if rows else []
 
 
 def _statement(name: str, values: Sequence[object]) -> list[str]:

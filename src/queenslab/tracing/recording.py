@@ -110,6 +110,7 @@ def trace(
     `values` orders a row's squares: from the `left`, from the `middle`, or `least` constraining.
     """
     puzzle = as_puzzle(puzzle)
+    puzzle.require_classic("trace")
     _refuse_bad_request(puzzle, strategy, values, limit)
     strategy, values, reduced = Strategy(strategy), ValueOrder(values), Reduced(puzzle)
     if obstacle := reduced.obstacle():

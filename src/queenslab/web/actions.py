@@ -66,6 +66,7 @@ def decode(kind: type[T], body: bytes | str) -> T:
 
 
 def playable(puzzle: Puzzle) -> Puzzle:
+    puzzle.require_classic("the page")
     if puzzle.n > MAX_SIZE:
         raise InputError(f"the page takes boards up to n={MAX_SIZE}, not n={puzzle.n:,}")
     return puzzle

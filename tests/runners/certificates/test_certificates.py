@@ -27,7 +27,7 @@ def certificate_of(puzzle, solution, seconds=60):
     return {
         "format": "queenslab-certificate",
         "version": 1,
-        "puzzle": json.loads(json.dumps(json_object(puzzle))),
+        "puzzle": puzzle.to_json(),
         "solution": solution and list(solution),
         "proof": prover.grow_trees(puzzle, solution, seconds, 1, ignore),
     }

@@ -8,9 +8,11 @@
 % The rules. Delete them to give the facts to an encoding of your own.
 #defined block/2. #defined sum/1. #defined difference/1.
 { queen(R,1..n) } = 1 :- R = 1..n.
-:- C = 1..n, not { queen(R,C) } = 1.
+{% for sign, line in lines %}:- not { {% for r, c in line %}queen({{ r }},{{ c }}){{ "; " if not loop.last }}{% endfor %} } {{ sign }} 1.
+{% else %}:- C = 1..n, not { queen(R,C) } = 1.
 :- D = 2..2*n, 2 { queen(R,D-R) : R = 1..n }.
 :- D = 1-n..n-1, 2 { queen(R,R-D) : R = 1..n }.
+{% endfor -%}
 :- queen(R,C), block(R,C).
 :- queen(R,C), sum(R+C).
 :- queen(R,C), difference(R-C).

@@ -5,8 +5,10 @@ int: n = {{ puzzle.n }};
 array[1..n] of var 1..n: q;  % The column of each row's queen.
 
 constraint alldifferent(q);
-constraint alldifferent([q[r] + r | r in 1..n]);
+{% for sign, line in lines %}constraint sum([{% for r, c in line %}q[{{ r }}] = {{ c }}{{ ", " if not loop.last }}{% endfor %}]) {{ sign }} 1;
+{% else %}constraint alldifferent([q[r] + r | r in 1..n]);
 constraint alldifferent([q[r] - r | r in 1..n]);
+{% endfor -%}
 {% for row, column in puzzle.queens %}constraint q[{{ row + 1 }}] = {{ column + 1 }};
 {% endfor %}{% for row, column in puzzle.blocks %}constraint q[{{ row + 1 }}] != {{ column + 1 }};
 {% endfor %}{% for sum in puzzle.sums %}constraint forall(r in 1..n)(r + q[r] != {{ sum + 2 }});

@@ -13,7 +13,6 @@ from queenslab.core.rules import Rules
 from queenslab.errors import InputError
 from queenslab.notations.parsed import (
     MAX_SQUARES,
-    Ambiguous,
     Reading,
     ReadOptions,
     quoted,
@@ -55,7 +54,7 @@ def is_labels(line: Line) -> bool:
     labels = [str(cell).lower() for cell in line.cells[:5000]]
     labels = list(labels[0]) if len(labels) == 1 else labels
     labels = [re.sub(r"^(?:column|col|c)(?=\d)", "", label) for label in labels]
-    return labels in (["a"], ["a", "b"], ["1", "2"]) or (len(labels) > 2 and _count_on(labels))
+    return labels in (["a"], ["a", "b"], ["1", "2"]) or (len(labels) > 2 and count_on(labels))
 
 
 def read_grid(lines: Sequence[Line], options: ReadOptions) -> Iterator[Reading]:
@@ -129,7 +128,7 @@ def _cells(items: Iterable[Any]) -> list[str]:
     return [item if type(item) is str and len(item) < 2 else cell(item) for item in items]
 
 
-def _count_on(labels: Sequence[str]) -> bool:
+def count_on(labels: Sequence[str]) -> bool:
     """Whether the labels run up or down, with 0, 1 or a at one end."""
     if all(label.isdecimal() and len(label) < 10 for label in labels):
         values = [int(label) for label in labels]
@@ -201,13 +200,13 @@ def _with_and_without_labels(
         yield [(line, cells_of(words)) for line, words in rows]
     rows = [(line, words) for line, words in rows if any(words)]
     labels = [label for _, words in rows if (label := _FIRST_LABEL.fullmatch(words[0]))]
-    if rows and len(labels) == len(rows) and _count_on([label[1] for label in labels]):
+    if rows and len(labels) == len(rows) and count_on([label[1] for label in labels]):
         rows = [
             (x, [*filter(None, [y[2]]), *words[1:]])
             for y, (x, words) in zip(labels, rows, strict=True)
         ]
         yield [(line, cells_of(words)) for line, words in rows]
-    if rows and all(words for _, words in rows) and _count_on([words[-1] for _, words in rows]):
+    if rows and all(words for _, words in rows) and count_on([words[-1] for _, words in rows]):
         yield [(line, cells_of(words[:-1])) for line, words in rows]
 
 
@@ -264,13 +263,6 @@ def _readings(rows: Rows, options: ReadOptions) -> Iterator[Reading]:
 
 
 def _refuse_other_symbols(rows: Rows, used: set[str]) -> None:
-    n, grid = len(rows), [cells for _, cells in rows]
-    if len(used) == n > 3 and not used <= SYMBOLS:
-        alike = sum(a == b for line in (*grid, *zip(*grid, strict=True)) for a, b in pairwise(line))
-        if alike > n * n - n:  # It takes this many pairs of neighbours to join n regions.
-            raise Ambiguous(
-                f"this grid of {n} coloured regions is another game, which is not supported"
-            )
     for line, cell in (
         ((line, cell) for line, cells in rows for cell in cells) if used - SYMBOLS else ()
     ):

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from queenslab._util.text import counted
-from queenslab.core.puzzle import Puzzle
+from queenslab.core.puzzle import KEYS, Puzzle
 from queenslab.errors import InputError
 from queenslab.notations.parsed import ParsedBoard, Reading, ReadOptions, located, quoted
 from queenslab.notations.parsers.lists import entries_of, list_reading
@@ -12,8 +12,7 @@ from queenslab.notations.parsers.squares import read_squares
 from queenslab.notations.prose import names_other_rules, words_of
 from queenslab.notations.scanner import Line, kind_of, line_of, shape_of, tokens_of, unique_keys
 
-_RULES = "queens", "blocks", "sums", "differences"
-_KEYS = "n", *_RULES, "solution", "puzzle"
+_KEYS = "n", *KEYS, "solution", "puzzle"
 # An unknown key is ignored only if it is made of these words, which name no rule or position.
 _REMARKS = {
     *("id", "name", "title", "label", "comment", "description", "note", "notes", "source", "url"),
@@ -42,7 +41,7 @@ def read_object(lines: Sequence[Line], options: ReadOptions) -> Iterator[Reading
     if not (is_result and ("outcome" in data or isinstance(inner, dict))):  # Ours say much else.
         _refuse_unknown_keys(data)
     if isinstance(inner, dict):
-        if any(data.get(key) for key in _RULES):
+        if any(data.get(key) for key in KEYS):
             raise InputError('queens, blocks and diagonals belong inside "puzzle", not beside it')
         _refuse_unknown_keys(inner := unique_keys(inner.items()))
         puzzle = _puzzle(inner, options)
@@ -53,7 +52,7 @@ def read_object(lines: Sequence[Line], options: ReadOptions) -> Iterator[Reading
     else:
         is_listed = kind_of(data.get("solution")) == "l"
         puzzle = _puzzle({"n": len(data["solution"])} | data if is_listed else data, options)
-    has_puzzle = any(key in data for key in (*_RULES, "puzzle"))
+    has_puzzle = any(key in data for key in (*KEYS, "puzzle"))
     is_advice = "forced" in data or "conflict" in data
     if (
         data.get("solution") is None
@@ -78,20 +77,28 @@ def read_object(lines: Sequence[Line], options: ReadOptions) -> Iterator[Reading
 
 
 def _puzzle(data: dict[str, Any], options: ReadOptions) -> Puzzle:
-    data = data if options.n is None else {"n": options.n} | data
-    for key in _RULES[:2] if type(data.get("n")) is int else ():
-        names = [data[key]] if isinstance(data.get(key), str) else data.get(key)
-        if names and isinstance(names, list | tuple) and all(type(name) is str for name in names):
-            try:
-                line = line_of(0, "", tokens_of(" ".join(names)))
-                (reading,) = read_squares([line], ReadOptions(data["n"]))
-                data = data | {key: reading.in_base(0).puzzle.queens}
-            except ValueError as error:
-                cause = (
-                    str(error) if isinstance(error, InputError) else "expected squares such as b4"
-                )
-                raise InputError(f"{key}: {cause.removeprefix('line 0: ')}") from None
+    grids = (data.get(key) for key in ("regions", "weights"))
+    size = options.n or next((len(each) for each in grids if isinstance(each, list) and each), None)
+    data = data if size is None else {"n": size} | data
+    if type(n := data.get("n")) is int:
+        data = data | {key: _squares(key, data.get(key), n) for key in ("queens", "blocks")}
+        for key in "at_most_one", "exactly_one":
+            if isinstance(data.get(key), list):
+                data[key] = [_squares(key, group, n) for group in data[key]]
     return Puzzle.from_json(data)
+
+
+def _squares(key: str, value: Any, n: int) -> Any:
+    """With any chess names as pairs."""
+    names = [value] if isinstance(value, str) else value
+    if not (names and isinstance(names, list | tuple) and all(type(x) is str for x in names)):
+        return value
+    try:
+        (reading,) = read_squares([line_of(0, "", tokens_of(" ".join(names)))], ReadOptions(n))
+        return reading.in_base(0).puzzle.queens
+    except ValueError as error:
+        cause = str(error) if isinstance(error, InputError) else "expected squares such as b4"
+        raise InputError(f"{key}: {cause.removeprefix('line 0: ')}") from None
 
 
 def _refuse_unknown_keys(data: dict[str, Any]) -> None:
@@ -116,7 +123,7 @@ def _refuse_unknown_keys(data: dict[str, Any]) -> None:
 
             close = get_close_matches(key[:40], _KEYS, n=1, cutoff=0.75)
             keys = (
-                f'a puzzle object has n, {", ".join(_RULES)}, and remarks such as "title" or "seed"'
+                f'a puzzle object has n, {", ".join(KEYS)}, and remarks such as "title" or "seed"'
             )
             advice = f'did you mean "{close[0]}"?' if close else keys
             shown = f" = {quoted(value)}" if is_remark else ""

@@ -6,6 +6,7 @@ queenslab models backtrack > mine.py && queenslab compare 8 --models backtrack,m
 
 import sys
 from collections import defaultdict
+from math import inf
 
 from queenslab import Effort, Reduced, Settings, Square, Visit
 
@@ -47,10 +48,11 @@ def place_queens(rows: Rows, visit: Visit) -> Effort:
     return {"placements": placements}
 
 
-# That is the whole search. The rest runs it, and then does the same for any other rules.
+# That is the whole search. The rest runs it, and then takes on other rules and weights.
 
 LEXICOGRAPHIC = True  # Solutions come in dictionary order.
 SUPPORTED_RULES = "any"
+OPTIMIZES = True  # If the puzzle has weights.
 Built = tuple[Rows, Reduced]
 
 
@@ -61,7 +63,8 @@ def build(puzzle: Reduced) -> Built:
 
 def search(built: Built, visit: Visit, settings: Settings) -> Effort:
     rows, puzzle = built
-    return place_queens(rows, visit) if puzzle.is_classic else place_on_lines(rows, puzzle, visit)
+    is_plain = puzzle.is_classic and not puzzle.weights
+    return place_queens(rows, visit) if is_plain else place_on_lines(rows, puzzle, visit)
 
 
 def size(built: Built) -> Effort:
@@ -69,7 +72,11 @@ def size(built: Built) -> Effort:
 
 
 def place_on_lines(rows: Rows, puzzle: Reduced, visit: Visit) -> Effort:
-    """Any rules come down to lines, so the three sets become one, with a bit for each line."""
+    """Any rules come down to lines, so the three sets become one, with a bit for each line.
+
+    With weights this is branch and bound: it turns back when the queens so far, and the cheapest
+    free square of each later row, cost no less than the best board.
+    """
     exactly_one, at_most_one = puzzle.lines()
     through: dict[Square, int] = defaultdict(int)
     due: dict[int, int] = defaultdict(int)  # The lines whose last chance of a queen is this row.
@@ -77,20 +84,29 @@ def place_on_lines(rows: Rows, puzzle: Reduced, visit: Visit) -> Effort:
         for square in line:
             through[square] |= 1 << index
         due[line[-1][0]] |= (index < len(exactly_one)) << index
-    placements = 0
+    weights, best, placements = puzzle.weights, inf, 0
+    if weights:  # Cheap squares first.
+        rows = [(row, sorted(columns, key=weights[row].__getitem__)) for row, columns in rows]
 
-    def extend(board: list[int], taken: int) -> bool:
-        nonlocal placements
+    def cheapest(row: int, columns: list[int], taken: int) -> float:
+        return next((weights[row][c] for c in columns if not through[row, c] & taken), inf)
+
+    def extend(board: list[int], taken: int, cost: int) -> bool:
+        nonlocal best, placements
+        if weights and cost + sum(cheapest(*each, taken) for each in rows[len(board) :]) >= best:
+            return True
         if len(board) == len(rows):
+            best = cost
             return visit(board)
         row, candidates = rows[len(board)]
         for column in candidates:
             lines = through[row, column]
             if not lines & taken and not due[row] & ~(taken | lines):
                 placements += 1
-                if not extend([*board, column], taken | lines):
+                weight = weights[row][column] if weights else 0
+                if not extend([*board, column], taken | lines, cost + weight):
                     return False
         return True
 
-    extend([], 0)
+    extend([], 0, 0)
     return {"placements": placements}

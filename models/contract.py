@@ -12,6 +12,8 @@ stops early for its own reasons raises `GaveUp`. The rest is optional:
     LEXICOGRAPHIC = True                solutions come in dictionary order
     ANY_ORDER = True                    a seed other than 0 may shuffle the rows and their columns
     SUPPORTED_RULES = "any"             or a list of names; without it, only the classic rules
+    OPTIMIZES = True                    if the puzzle has weights, `search` need only visit some
+                                        boards, of which one has the least total weight
     version(**options) -> str           for the records
 """
 
@@ -27,12 +29,16 @@ class Settings:
     """What the run asks of `search`."""
 
     wants_all: bool = True
-    """False promises that `visit` stops at the first solution."""
+    """False if one solution will do: any, or for an optimizer the cheapest."""
     threads: int = 1
     seed: int = 0
     memory_mb: float | None = None
     on_slice: Callable[[], bool] = lambda: True
     """A model that works in slices may call this between them, and stop if it returns False."""
+    on_bound: Callable[[int], None] = lambda bound: None
+    """An optimizer may say here that the empty rows' queens must weigh at least this much."""
+    seconds: float | None = None
+    """The time that is left, for a library that tells what it has found only when it stops."""
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ queenslab solve 8 --queens "b4 d5" --model cpsat
 queenslab models cpsat > mine.py && queenslab compare 8 --models cpsat,mine.py
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from itertools import combinations
 
 from ortools.sat.python import cp_model
@@ -33,16 +33,22 @@ def integer_model(model: cp_model.CpModel, puzzle: Reduced) -> Queens:
 
 ANY_ORDER = True  # A seed may shuffle the rows and their columns.
 SUPPORTED_RULES = "any"
+OPTIMIZES = True  # If the puzzle has weights.
 Built = tuple[cp_model.CpModel, Queens, cp_model.CpSolver]
 
 
 def build(
-    puzzle: Reduced, formulation: str = "integer", tuning: str = "tuned", **parameters: object
+    puzzle: Reduced, formulation: str = "", tuning: str = "tuned", **parameters: object
 ) -> Built:
     model = cp_model.CpModel()
-    # Only the Boolean formulation is written in terms of lines, which any rules come down to.
-    queen = FORMULATIONS[formulation if puzzle.is_classic else "boolean"](model, puzzle)
-    return model, queen, solver_with(TUNINGS[tuning] | parameters)
+    # Booleans suit an objective, and only they are written in terms of lines, as any rules are.
+    if not puzzle.is_classic or (puzzle.weights and not formulation):
+        formulation = "boolean"
+    queen = FORMULATIONS[formulation or "integer"](model, puzzle)
+    if puzzle.weights and formulation != "boolean":
+        model.minimize(sum(weight_at(model, queen[row], puzzle.weights[row]) for row in queen))
+    own = FOR_AN_OBJECTIVE if puzzle.weights and tuning == "tuned" else TUNINGS[tuning]
+    return model, queen, solver_with(own | parameters)
 
 
 def search(built: Built, visit: Visit, settings: Settings) -> Effort:
@@ -57,6 +63,8 @@ def search(built: Built, visit: Visit, settings: Settings) -> Effort:
                 self.stop_search()
 
     configure(solver, settings)
+    if model.has_objective():
+        solver.best_bound_callback = lambda bound: settings.on_bound(round(bound))
     status = solver.solve(model, visitor := Visitor())
     if not visitor.stopped and status not in (cp_model.OPTIMAL, cp_model.INFEASIBLE):
         raise GaveUp(f"CP-SAT ended with {status.name}")
@@ -79,6 +87,10 @@ def boolean_model(model: cp_model.CpModel, puzzle: Reduced) -> Queens:
         model.add_exactly_one(queen[square] for square in line)
     for line in at_most_one:
         model.add_at_most_one(queen[square] for square in line)
+    if puzzle.weights:
+        model.minimize(
+            sum(puzzle.weights[row][column] * queen[row, column] for row, column in queen)
+        )
     return {
         row: cp_model.LinearExpr.weighted_sum([queen[row, column] for column in columns], columns)
         for row, columns in puzzle.candidates.items()
@@ -112,6 +124,14 @@ def dual_model(model: cp_model.CpModel, puzzle: Reduced) -> Queens:
     return queen
 
 
+def weight_at(
+    model: cp_model.CpModel, column: cp_model.LinearExpr, weights: Sequence[int]
+) -> cp_model.IntVar:
+    weight = model.new_int_var(min(weights), max(weights), "")
+    model.add_element(column, weights, weight)
+    return weight
+
+
 FORMULATIONS = {
     "integer": integer_model,
     "boolean": boolean_model,
@@ -131,6 +151,8 @@ TUNINGS: dict[str, dict[str, object]] = {
     },
     "stock": {},
 }
+# There the linear relaxation decides, and only its full form has the at-most-one constraints.
+FOR_AN_OBJECTIVE = TUNINGS["tuned"] | {"linearization_level": 2}
 # Checked against brute force, alone and together. Some others lose solutions only in pairs, such
 # as use_symmetry_in_lp with linearization_level=2, and CP-SAT still reports OPTIMAL.
 SAFE_TO_ENUMERATE = (

@@ -5,8 +5,11 @@ queenslab models csp > mine.py && queenslab compare 8 --models csp,mine.py
 """
 
 from collections import defaultdict
+from collections.abc import Sequence
 from functools import partial
 from itertools import combinations
+from math import inf
+from typing import Any
 
 import constraint
 
@@ -33,29 +36,35 @@ def queens_problem(puzzle: Reduced) -> constraint.Problem:
 
 ANY_ORDER = True  # A seed may shuffle the rows and their columns.
 SUPPORTED_RULES = "any"
+OPTIMIZES = True  # If the puzzle has weights.
 SOLVERS = {
     "backtracking": constraint.BacktrackingSolver,  # Smallest domain first, at every step.
     "optimized": constraint.OptimizedBacktrackingSolver,  # One order, fixed at the start.
 }
-Built = tuple[constraint.Problem, list[int]]
+Built = tuple[constraint.Problem, list[int], "Cheaper"]
 
 
 def build(puzzle: Reduced, solver: str = "backtracking") -> Built:
     problem = queens_problem(puzzle) if puzzle.is_classic else any_rules_problem(puzzle)
     problem.setSolver(SOLVERS[solver]())
-    return problem, list(puzzle.rows)
+    cheaper = Cheaper(puzzle.weights)
+    if puzzle.weights:
+        problem.addConstraint(cheaper)
+    return problem, list(puzzle.rows), cheaper
 
 
 def search(built: Built, visit: Visit, settings: Settings) -> Effort:
-    problem, rows = built
+    problem, rows, cheaper = built
     for solution in problem.getSolutionIter():
         if not visit([solution[row] for row in rows]):
             break
+        if cheaper.weights:
+            cheaper.than = sum(cheaper.weights[row][solution[row]] for row in rows)
     return {}  # The library keeps no counters.
 
 
 def size(built: Built) -> Effort:
-    problem, rows = built
+    problem, rows, _ = built
     return {"variables": len(rows), "constraints": len(problem._constraints)}
 
 
@@ -81,3 +90,19 @@ def any_rules_problem(puzzle: Reduced) -> constraint.Problem:
 
 def has_queen(line: set[Square], rows: list[int], *columns: int) -> bool:
     return not line.isdisjoint(zip(rows, columns, strict=True))
+
+
+class Cheaper(constraint.Constraint):  # type: ignore[misc]
+    """Branch and bound: each solution tightens this constraint for the rest of the search."""
+
+    def __init__(self, weights: Sequence[Sequence[int]]) -> None:
+        self.weights, self.than = weights, inf
+
+    def preProcess(self, rows: list[int], domains: Any, *others: Any) -> None:
+        for row in rows:  # The library tries a domain's last value first.
+            domains[row].sort(key=self.weights[row].__getitem__, reverse=True)
+
+    def __call__(self, rows: list[int], domains: Any, placed: dict[int, int], *others: Any) -> bool:
+        options = ((row, [placed[row]] if row in placed else domains[row]) for row in rows)
+        least = (min(map(self.weights[row].__getitem__, own), default=inf) for row, own in options)
+        return sum(least) < self.than

@@ -5,6 +5,7 @@ import shlex
 import sys
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from math import inf
 from typing import Any, NamedTuple
 
 from queenslab._util.codec import Plain
@@ -12,7 +13,7 @@ from queenslab.core.answers import Task
 from queenslab.core.puzzle import ALL_RULES, CLASSIC, MAX_SIZE
 from queenslab.errors import InputError
 
-BY_SEARCH = Task.SOLVE, Task.FIRST, Task.COUNT, Task.LIST
+BY_SEARCH = Task.SOLVE, Task.FIRST, Task.COUNT, Task.LIST, Task.BEST
 """The tasks that need only a model's `search`. A model has any other only if it lists it."""
 
 
@@ -104,6 +105,8 @@ class Registration:
     needs: Need | None = None
     library: str = ""
     """The package that does its searching, if the model states no version of its own."""
+    max_cost: float = inf
+    """Past this total of the weights, the solver would overflow or round."""
     foreign: bool = False
     """Whether it runs code that is not ours, so that its process must not be used again."""
 
@@ -254,6 +257,13 @@ REGISTERED = (
         max_size=32,
     ),
     _built_in(
+        "tuned.prices.model",
+        "Compiled branch and bound for the least weight, with prices on the lines",
+        tasks=(Task.BEST,),
+        max_size=1_000,
+        max_rows=150,
+    ),
+    _built_in(
         "tuned.minconflicts.model",
         "Greedy placement and seeded repair, for huge boards; may give up",
         tasks=(Task.SOLVE,),
@@ -273,6 +283,7 @@ MORE_FAMILIES = (
         "A 0/1 integer program, for the solvers in OR-Tools",
         options={"solver": ("scip", "highs", "cbc")},
         library="ortools",
+        max_cost=10**7,
         max_rows=400,
     ),
     _built_in(
@@ -298,6 +309,7 @@ MORE_FAMILIES = (
         max_rows=500,
         open_option=OpenOption("solver", "gecode, or any that minizinc --solvers lists"),
         needs=Need("minizinc", "apt install minizinc, or see minizinc.org", is_program=True),
+        max_cost=2 * 10**9,
         foreign=True,
     ),
 )

@@ -4,10 +4,11 @@ queenslab solve 8 --queens "b4 d5" --model sat
 queenslab models sat > mine.py && queenslab compare 8 --models sat,mine.py
 """
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from pysat.card import CardEnc, EncType
-from pysat.formula import IDPool
+from pysat.formula import WCNF, IDPool
 from pysat.solvers import Solver
 
 from queenslab import Effort, Reduced, Settings, Square, Visit
@@ -33,6 +34,7 @@ def encode(puzzle: Reduced, encoding: str = "seqcounter") -> "Formula":
 
 ANY_ORDER = True  # A seed may shuffle the rows and their columns.
 SUPPORTED_RULES = "any"
+OPTIMIZES = True  # If the puzzle has weights.
 
 
 class Formula(NamedTuple):
@@ -49,11 +51,15 @@ class Formula(NamedTuple):
 class Queens(NamedTuple):
     solver: Solver
     formula: Formula
+    weights: Sequence[Sequence[int]] = ()
+    name: str = ""
 
 
 def build(puzzle: Reduced, solver: str = "minisat22", encoding: str = "seqcounter") -> Queens:
     formula = encode(puzzle, encoding)
-    return Queens(Solver(name=solver, bootstrap_with=formula.clauses), formula)
+    return Queens(
+        Solver(name=solver, bootstrap_with=formula.clauses), formula, puzzle.weights, solver
+    )
 
 
 def search(queens: Queens, visit: Visit, settings: Settings) -> Effort:
@@ -63,6 +69,8 @@ def search(queens: Queens, visit: Visit, settings: Settings) -> Effort:
             placed = formula.placed(solver.get_model())
             if not visit([column for _, column in placed]):
                 break
+            if queens.weights:
+                return maxsat(queens, visit, settings)
             # Forbid these squares. Forbidding the whole assignment would let the same board
             # return with other values for the helper variables.
             solver.add_clause([-formula.queen[square] for square in placed])
@@ -74,3 +82,29 @@ def search(queens: Queens, visit: Visit, settings: Settings) -> Effort:
 
 def size(queens: Queens) -> Effort:
     return {"variables": queens.formula.variables, "clauses": len(queens.formula.clauses)}
+
+
+def maxsat(queens: Queens, visit: Visit, settings: Settings) -> Effort:
+    """A soft clause keeps each square empty, unless its weight above the row's least is paid."""
+    from pysat.examples.rc2 import RC2Stratified
+
+    formula, weights = queens.formula, queens.weights
+    least: dict[int, int] = {}
+    for row, column in formula.queen:
+        least[row] = min(least.get(row, weights[row][column]), weights[row][column])
+    problem = WCNF()
+    problem.hard, problem.nv = formula.clauses, formula.variables
+    for (row, column), variable in formula.queen.items():
+        if weights[row][column] > least[row]:
+            problem.append([-variable], weight=weights[row][column] - least[row])
+
+    class Bounding(RC2Stratified):  # type: ignore[misc]
+        def process_core(self) -> None:
+            super().process_core()
+            settings.on_bound(sum(least.values()) + self.cost)
+
+    if not problem.soft:  # Every board costs the same.
+        return {}
+    with Bounding(problem, solver=queens.name, adapt=True, exhaust=True, minz=True) as solver:
+        visit([column for _, column in formula.placed(solver.compute())])
+        return dict(solver.oracle.accum_stats())

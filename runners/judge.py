@@ -11,11 +11,12 @@ from typing import NamedTuple
 from queenslab._util.codec import Plain
 from queenslab._util.text import counted
 from queenslab.checking import published
-from queenslab.checking.board import check_solution, is_solution
+from queenslab.checking.board import check_solution, cost_of, is_solution
 from queenslab.core.answers import Answer, Dispute, Result, Status, Task
 from queenslab.core.puzzle import Columns, Puzzle, Solution
 from queenslab.runners.loading.spec import canonical_name
 from queenslab.runners.tasks import TASKS
+from queenslab.runners.tasks.best import beats_bound
 from queenslab.runners.tasks.count import found
 from queenslab.runners.tasks.definition import MissedBoard
 from queenslab.runners.tasks.job import INSPECTION
@@ -56,6 +57,11 @@ def faults_of(result: Result) -> Iterator[Dispute]:
     puzzle, n = result.puzzle, result.puzzle.n
     if result.solution is not None and not is_solution(puzzle, result.solution):
         yield invalid_board(puzzle, result.solution, result.model)
+    elif result.solution and result.cost not in (None, cost := _cost(result)):
+        yield Dispute((result.model,), f"{result.model}'s board costs {cost}, not {result.cost}")
+    elif result.cost is not None and beats_bound(result.cost, result):
+        words = f"{result.model} claims a bound of {result.bound:,}, which its own board beats"
+        yield Dispute((result.model,), words, result.solution)
     elif puzzle.is_bare and (exists := published.has_solution(n, puzzle.rules)) is not None:
         classes = published.FUNDAMENTAL if puzzle.is_empty else {}
         expected = _Published(
@@ -64,6 +70,10 @@ def faults_of(result: Result) -> Iterator[Dispute]:
             published.FIRST_SOLUTIONS.get(n) if puzzle.is_empty else None,
         )
         yield from _against_expected(result, expected, n)
+
+
+def _cost(result: Result) -> int | None:
+    return None if result.cost is None else cost_of(result.puzzle, result.solution or ())
 
 
 def judge(

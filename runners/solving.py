@@ -1,4 +1,4 @@
-"""The four tasks as Python functions.
+"""The tasks as Python functions.
 
 Every board passes the checker before it is returned, and no answer contradicts a published value.
 """
@@ -78,6 +78,14 @@ def count(
     """
     job = prepare(puzzle, Task.COUNT, options, fundamental=fundamental)
     return answer(job, checkpoint, scheduler)
+
+
+def best(puzzle: PuzzleLike, *, maximize: bool = False, **options: Unpack[Options]) -> Result:
+    """The solution of least total weight, or of greatest.
+
+    Under a limit the status is unknown, with the best `solution` so far and a `bound`.
+    """
+    return answer(prepare(puzzle, Task.BEST, options, maximize=maximize))
 
 
 def solutions(

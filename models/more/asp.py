@@ -15,6 +15,7 @@ from queenslab import Effort, GaveUp, Reduced, Settings, Visit
 
 ANY_ORDER = True  # A seed may shuffle the rows and their columns.
 SUPPORTED_RULES = "any"
+OPTIMIZES = True  # If the puzzle has weights.
 RULES = """
 % Exactly one queen in each empty row, and in each empty column.
 { queen(R,C) : open(R,C) } = 1 :- row(R).
@@ -56,6 +57,9 @@ def build(puzzle: Reduced) -> Queens:
     for index, line in enumerate(exactly_one + at_most_one):
         facts.append(f"{'needed' if index < len(exactly_one) else 'line'}({index}).")
         facts += [f"on({index},{row},{column})." for row, column in line]
+    if puzzle.weights:  # Each answer set is then cheaper than the last.
+        facts += [f"weight({r},{c},{puzzle.weights[r][c]})." for r, c in puzzle.squares()]
+        facts.append("#minimize { W,R : queen(R,C), weight(R,C,W) }.")
     control = clingo.Control(["--models=0"])
     control.add("base", [], " ".join(facts) + (RULES if puzzle.is_classic else ANY_RULES))
     control.ground([("base", [])])

@@ -23,6 +23,7 @@ from queenslab import Effort, GaveUp, Reduced, Settings, UnsupportedError, Visit
 
 ANY_ORDER = True  # A seed may shuffle the rows and their columns.
 SUPPORTED_RULES = "any"
+OPTIMIZES = True  # If the puzzle has weights.
 MODEL = """
 include "alldifferent.mzn";
 
@@ -39,8 +40,12 @@ constraint forall(i in Q)(queen[i] in open[i]);
 constraint alldifferent(queen);
 constraint is_classic -> alldifferent([queen[i] + row[i] | i in Q]);
 constraint is_classic -> alldifferent([queen[i] - row[i] | i in Q]);
-
-solve :: int_search(queen, first_fail, indomain_min) satisfy;
+"""
+SOLVE = "solve :: int_search(queen, first_fail, indomain_min) satisfy;\n"
+# Branching on the weights tries cheap squares first.
+MINIMIZE = """
+array[Q] of var int: paid = [weight[i, queen[i]] | i in Q];
+solve :: int_search(paid ++ queen, max_regret, indomain_min) minimize sum(paid);
 """
 
 
@@ -86,10 +91,16 @@ def build(puzzle: Reduced, solver: str = "gecode") -> Queens:
         for line in lines:
             on = ", ".join(f"queen[{index[row]}] = {column}" for row, column in line)
             data += f"constraint sum([{on}]) {relation} 1;\n"
+    if puzzle.weights:
+        flat = [weight for row in puzzle.rows for weight in puzzle.weights[row]]
+        data += f"array[int, int] of int: weight = array2d(Q, 0..{puzzle.n - 1}, {flat});\n"
+    data += MINIMIZE if puzzle.weights else SOLVE
     return Queens(MODEL + data, solver, configuration(solver).get("stdFlags", ()), len(puzzle.rows))
 
 
 def search(queens: Queens, visit: Visit, settings: Settings) -> Effort:
+    if queens.text.endswith(MINIMIZE):
+        return minimize(queens, visit)
     # One thread enumerates, since with more some solvers lose solutions.
     wanted = {"-a": []} if settings.wants_all else {"-p": [str(settings.threads)]}
     wanted |= {"-r": [str(settings.seed)], "-s": []}
@@ -114,6 +125,17 @@ def search(queens: Queens, visit: Visit, settings: Settings) -> Effort:
             return dict(effort)
         else:
             raise GaveUp(f"MiniZinc ended with {status}")
+
+
+def minimize(queens: Queens, visit: Visit) -> Effort:
+    status = "UNKNOWN"
+    for message in run(queens.text, ["--solver", queens.solver, "--intermediate"]):
+        status = message.get("status", status)
+        if message["type"] == "solution":
+            visit(message["output"]["json"]["queen"])
+    if status not in ("OPTIMAL_SOLUTION", "UNSATISFIABLE"):
+        raise GaveUp(f"MiniZinc ended with {status}")
+    return {}
 
 
 def run(text: str, flags: Sequence[str]) -> Iterator[dict[str, Any]]:

@@ -16,6 +16,7 @@ from queenslab import Effort, GaveUp, Reduced, Settings, Visit
 
 ANY_ORDER = True  # A seed may shuffle the rows and their columns.
 SUPPORTED_RULES = "any"
+OPTIMIZES = True  # If the puzzle has weights.
 
 
 class Queens(NamedTuple):
@@ -29,7 +30,7 @@ def version() -> str:
 
 def build(puzzle: Reduced) -> Queens:
     context = z3.Context()  # Its own, so that no earlier puzzle changes the search.
-    solver = z3.Solver(ctx=context)
+    solver = (z3.Optimize if puzzle.weights else z3.Solver)(ctx=context)
     # queen[row] is the column of that row's queen.
     queen = {row: z3.Int(f"queen{row}", context) for row in puzzle.rows}
     for row, columns in puzzle.candidates.items():
@@ -43,15 +44,22 @@ def build(puzzle: Reduced) -> Queens:
         on = {(row, column): queen[row] == column for row, column in puzzle.squares()}
         for relation, lines in zip((z3.PbEq, z3.PbLe), puzzle.lines(), strict=True):
             solver.add([relation([(on[square], 1) for square in line], 1) for line in lines])
+    for row, columns in puzzle.candidates.items() if puzzle.weights else ():
+        weights = puzzle.weights[row]
+        least = min(weights[column] for column in columns)
+        for column in (column for column in columns if weights[column] > least):
+            solver.add_soft(queen[row] != column, weights[column] - least)
     return Queens(solver, list(queen.values()))
 
 
 def search(queens: Queens, visit: Visit, settings: Settings) -> Effort:
     solver, columns = queens
     solver.set(random_seed=settings.seed)
+    if is_optimizing := isinstance(solver, z3.Optimize):
+        solver.set_on_model(lambda model: visit([model[each].as_long() for each in columns]))
     while (status := solver.check()) == z3.sat:
         model = solver.model()
-        if not visit([model[column].as_long() for column in columns]):
+        if not visit([model[column].as_long() for column in columns]) or is_optimizing:
             break
         solver.add(z3.Or([column != model[column] for column in columns]))
     if status == z3.unknown:

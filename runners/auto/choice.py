@@ -39,6 +39,9 @@ def drivers(job: Job, puzzle: Reduced, settings: Settings, emit: Emit) -> Iterat
 
 def _preferences(task: Task, puzzle: Reduced) -> Iterator[str]:
     is_empty, rows = puzzle.puzzle.is_empty, len(puzzle.rows)
+    if task is Task.BEST:
+        yield from ("backtrack",) * (rows <= _TINY_SIZE) + ("prices", "cpsat", "backtrack")
+        return
     if not puzzle.is_classic:
         if task in (Task.COUNT, Task.LIST):
             yield "backtrack" if rows <= _WALKED_ROWS else "exactcover"

@@ -16,7 +16,7 @@ class SatSolver:
         from queenslab.models import sat
 
         self.puzzle, self.name = puzzle, name
-        self.solver, self.formula = sat.build(puzzle, name, encoding)
+        self.solver, self.formula, *_ = sat.build(puzzle, name, encoding)
 
     def ask(self, conflicts: int | None, assumptions: Sequence[int] = ()) -> Columns | None:
         """A whole board, or None if there is none. Raises `Undecided` past this many conflicts."""

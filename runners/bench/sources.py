@@ -18,7 +18,7 @@ from queenslab.notations import as_puzzle, read_puzzle
 from queenslab.runners.bench.suite_table import SuiteTable
 from queenslab.runners.store.context import PuzzleInfo
 
-SHARED_KEYS = ("group", "expect", "rules", "models", "tasks", "repeat", "fundamental")
+SHARED_KEYS = ("group", "expect", "rules", "models", "tasks", "repeat", "fundamental", "maximize")
 _FAMILIES = ("completion", "blocked", "diagonals", "regions", "weighted")
 _BY_SEED = {"regions": connected_regions, "weighted": families.random_weights}
 _DEFAULT_MIN_OPEN = 4

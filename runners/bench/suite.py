@@ -145,18 +145,19 @@ def _blocks(
     if not tables or not all(isinstance(table, dict) for table in tables):
         raise top.error("puzzles", "needs a [[puzzles]] table with sizes, files or a family")
     models = _models(top, home) or [_model(name, home) for name in TEACHING_MODELS]
-    tasks, repeat = _tasks(top) or [Task.SOLVE], top.whole("repeat", 1, 1, MAX_REPEAT)
+    tasks, repeat = _tasks(top), top.whole("repeat", 1, 1, MAX_REPEAT)
     runs, file_names = 0, FileNames(home)
     for number, values in enumerate(tables, 1):
         table = SuiteTable(values, f"puzzles[{number}]")
         for key in filter(table.__contains__, _SUITE_WIDE):
             raise table.error(key, "holds for the whole suite; put it above the first [[puzzles]]")
         source, own_models = source_of(table, home), _models(table, home)
+        is_weighted = values.get("family") == "weighted"
         block = _Block(
             table,
             with_expectations(table, source, home, file_names),
             chosen or own_models or models,
-            _tasks(table) or tasks,
+            _tasks(table) or tasks or [Task.BEST if is_weighted else Task.SOLVE],
             table.whole("repeat", repeat, 1, MAX_REPEAT),
             bool(table.get("fundamental", bool)),
         )
@@ -204,9 +205,12 @@ def _planned_runs(
             for task, seed, repeat, model in product(
                 block.tasks, seeds, range(block.repeat), block.models
             ):
-                job = Job(puzzle, task, model.runnable, threads, seed, block.fundamental, limits)
+                asked = puzzle, task, model.runnable, threads, seed, block.fundamental, limits
+                with block.table.about("tasks"):
+                    job = Job(*asked, maximize=bool(block.table.get("maximize", bool)))
+                own = info.for_job(job)
                 series = line and (number, line, task, model.name)
-                planned = PlannedRun(info, job, model.name, repeat, model.digests, expected, series)
+                planned = PlannedRun(own, job, model.name, repeat, model.digests, expected, series)
                 earlier = planned_runs.setdefault(planned.key, planned)
                 if planned.expected not in (None, earlier.expected):
                     message = f"{info.label} comes earlier in the suite, without this answer"

@@ -49,6 +49,7 @@ def compare(
     threads: int = 1,
     seed: int = 0,
     fundamental: bool = False,
+    maximize: bool = False,
     shrink: bool = False,
     out: str | os.PathLike[str] | None = None,
     on_run: Callable[[Run], None] | None = None,
@@ -62,7 +63,9 @@ def compare(
     """
     require_one_of("task", task, Task)
     names, limits = solvers_named(models), Limits(time_limit, memory_limit)
-    job = Job(as_puzzle(puzzle), Task(task), "", threads, seed, fundamental, limits)
+    job = Job(
+        as_puzzle(puzzle), Task(task), "", threads, seed, fundamental, limits, maximize=maximize
+    )
     check_request(job, repeat)
     with ExitStack() as stack:
         folder = None
@@ -108,6 +111,7 @@ def option_words(job: Job, models: Solvers, repeat: int, out: FilePath | None) -
         models=",".join(models),
         repeat=repeat,
         fundamental=job.fundamental,
+        maximize=job.maximize,
         time_limit=job.limits.seconds,
         memory_limit=job.limits.memory_mb,
         threads=job.threads,
@@ -168,7 +172,7 @@ def compare_job(
     on_run: Callable[[Run], None] | None = None,
 ) -> Comparison:
     """Give the job to each model. `emit` is told the progress, and `folder` saves each run."""
-    info = PuzzleInfo.of(job.puzzle, label)
+    info = PuzzleInfo.of(job.puzzle, label).for_job(job)
     digests = {model: model_digests(model, models[model]) for model in models}
     jobs = {model: replace(job, model=model, function=models[model]) for model in models}
     planned_runs = [  # Interleaved, so that a slow spell hits every model alike.

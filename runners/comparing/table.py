@@ -6,7 +6,7 @@ from statistics import median
 
 from queenslab._util.codec import Plain
 from queenslab._util.text import counted, duration, html_table
-from queenslab.core.answers import Dispute, Outcome, Result, Run, Task
+from queenslab.core.answers import Dispute, Outcome, Result, Run, Task, short_answer
 from queenslab.core.puzzle import Puzzle
 from queenslab.runners.judge import Verdict
 from queenslab.runners.tasks.job import INSPECTION
@@ -124,9 +124,9 @@ def conclusion(comparison: Comparison) -> str:
 
 def _answer(result: Result, timing: Timing, gap: str) -> str:
     if not result.answered:
-        return "unknown" if result.outcome is Outcome.FINISHED else result.outcome.value
-    answer = result.status.value if result.count is None else f"{result.count:,}"
-    return answer + (
+        ending = "unknown" if result.outcome is Outcome.FINISHED else result.outcome.value
+        return ending + ("" if result.cost is None else f"{gap}({result.cost:,} so far)")
+    return short_answer(result) + (
         f"{gap}({timing.finished} of {timing.runs} runs)" if timing.finished < timing.runs else ""
     )
 

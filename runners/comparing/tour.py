@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from queenslab.core.answers import Task
-from queenslab.core.families import blocked_queens, random_completion
+from queenslab.core.families import blocked_queens, random_completion, random_weights
 from queenslab.core.puzzle import Puzzle
 from queenslab.runners.comparing.table import Comparison
 from queenslab.runners.judge import Verdict
@@ -33,6 +33,7 @@ def tour() -> list[TourStop]:
         TourStop("Both long diagonals blocked", Puzzle(10, blocks=diagonals), Task.LIST),
         TourStop("A hard completion", random_completion(60, 38, seed=10), Task.SOLVE),
         TourStop("Most squares blocked", blocked_queens(24, 2, seed=3, blocks=408), Task.SOLVE),
+        TourStop("The cheapest solution", random_weights(12, seed=1), Task.BEST),
     ]
 
 

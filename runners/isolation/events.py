@@ -20,6 +20,7 @@ Call = Callable[[Emit], Any]
 
 BATCHED: set[type] = set()
 SUPERSEDING: set[type] = set()
+STAMPED: set[type] = set()
 
 
 def batched(event: type[T]) -> type[T]:
@@ -31,6 +32,12 @@ def batched(event: type[T]) -> type[T]:
 def superseding(event: type[T]) -> type[T]:
     """For running totals, of which only the latest matters."""
     SUPERSEDING.add(event)
+    return event
+
+
+def stamped(event: type[T]) -> type[T]:
+    """For events whose field `seconds` is to be filled in from the run's clock."""
+    STAMPED.add(event)
     return event
 
 

@@ -14,7 +14,7 @@ from typing import Any, BinaryIO
 from queenslab.core.answers import Outcome
 from queenslab.core.names import names_base
 from queenslab.errors import InputError, UnsupportedError, WrongAnswerError
-from queenslab.runners.isolation.events import BATCHED, SUPERSEDING, Call, Ending, Phase
+from queenslab.runners.isolation.events import BATCHED, STAMPED, SUPERSEDING, Call, Ending, Phase
 from queenslab.runners.isolation.process_tree import adopt_orphans
 from queenslab.runners.isolation.stopwatch import Stopwatch
 
@@ -83,6 +83,8 @@ def _serve(outbox: _Outbox, imports: Sequence[str], call: Call | None, base: int
             stopwatch.switch("load")  # Waking the parent is not the model's time.
             outbox.send(event)
             stopwatch.switch(event.name)
+        elif type(event) in STAMPED:
+            outbox.send(event._replace(seconds=round(stopwatch.read().total, 6)))
         else:
             outbox.send(event)
 

@@ -2,8 +2,9 @@
 
 import inspect
 import reprlib
+import time
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cached_property
 from math import inf
@@ -111,13 +112,20 @@ class Driver:
         settings = replace(self.settings, wants_all=wants_all, on_slice=self._on_slice)
         if settings.seed and getattr(self.module, "ANY_ORDER", False) and not self.gives_first:
             puzzle = puzzle.shuffled(settings.seed)
-        model = self._built(puzzle)
+        started, model = time.perf_counter(), self._built(puzzle)
+        if settings.seconds:
+            settings = replace(settings, seconds=settings.seconds - time.perf_counter() + started)
 
         def visit_whole(columns: Sequence[int]) -> bool:
             return visit(puzzle.whole_board(columns))
 
         is_whole = isinstance(puzzle.rows, range)
         self.effort.update(self._search(model, visit if is_whole else visit_whole, settings))
+
+    def optimize(self, puzzle: Reduced, visit: Visit, on_bound: Callable[[int], None]) -> None:
+        """Visit boards, of which one is the cheapest. Without an optimizer, that takes them all."""
+        self.settings = replace(self.settings, on_bound=on_bound)
+        self.search(puzzle, visit, wants_all=not getattr(self.module, "OPTIMIZES", False))
 
     def find_one(self, puzzle: Reduced, slices: float = inf) -> Solution | None:
         """Raises `Undecided` if the model works in slices, and needs more than these."""

@@ -146,7 +146,7 @@ def _calls(code: ast.AST, owner: str) -> Iterator[str]:
 
 def _parameters(function: ast.FunctionDef) -> list[ast.arg]:
     every = [*function.args.posonlyargs, *function.args.args]
-    return [each for each in every if each.arg not in ("self", "cls")]
+    return [each for each in every if each.arg not in ("self", "cls", "weights")]
 
 
 def _required(function: ast.FunctionDef) -> int:

@@ -43,7 +43,7 @@ class ProgramDriver(AsGivenDriver):
     ) -> None:
         super().__init__(spec, settings, clock, module)
         self._clock, self._file, self._entry, self._printed = clock, file, entry, printed
-        self._needs_reloading = False
+        self._needs_reloading = self._is_optimizing = False
         self._waiting: Reply | None = None
 
     def units(self, puzzle: Reduced) -> Units | None:
@@ -61,7 +61,8 @@ class ProgramDriver(AsGivenDriver):
                     self.kept.append((board, columns))
                 if not visit(columns):
                     return
-        if not reply.is_all:
+        # A program that is told the weights has only to give the cheapest board.
+        if not (reply.is_all or (self._is_optimizing and reply.total is None)):
             gives = "one board" if reply.total is None else "a count"
             lacks = "all of the boards" if wants_all else "a board"
             raise UnsupportedError(f"the program gives {gives}, and not {lacks}")
@@ -101,6 +102,12 @@ class ProgramDriver(AsGivenDriver):
             raise NoEntry(f"the class {name} has no method {method}")
         if method and not inspect.signature(function).parameters:
             function, method = getattr(function(), method), ""
+        weights = inspect.signature(function).parameters.get("weights")
+        self._is_optimizing = bool(weights and puzzle.weights)
+        if self._is_optimizing:
+            function = partial(function, weights=list(map(list, puzzle.weights)))
+        elif weights and weights.default is weights.empty:
+            raise UnsupportedError("the program takes weights, and so only the task best")
         if method or not self._takes_givens(function):
             _require_empty(puzzle)
             self._needs_reloading = True  # It was written to be run once, and may keep state.
@@ -121,7 +128,8 @@ class ProgramDriver(AsGivenDriver):
 
     def _takes_givens(self, function: Solutions) -> bool:
         """Under another name than `solutions`, a second parameter could mean anything."""
-        parameters = list(inspect.signature(function).parameters.values())
+        every = inspect.signature(function).parameters
+        parameters = [each for name, each in every.items() if name != "weights"]
         if self._entry != "solutions":
             return any(each.name == "queens" for each in parameters[1:2])
         return any(each.kind is each.VAR_POSITIONAL for each in parameters) or any(

@@ -96,6 +96,11 @@ class Spec:
         for rules in info.rules, *(each.rules for each in restrictions):
             if lack := lacking_rules(rules, puzzle):
                 return f"{self.text} {lack}"
+        most = self.model.max_cost
+        if task is Task.BEST and sum(max(map(abs, row)) for row in puzzle.weights) > most:
+            return (
+                f"{self.text} could overflow or round: it takes weights that total up to {most:,}"
+            )
         if info.empty_only and not puzzle.is_empty:
             return f"{self.text} takes empty boards only"
         if puzzle.n > info.max_size:

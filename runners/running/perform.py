@@ -3,7 +3,7 @@
 from dataclasses import replace
 from types import SimpleNamespace
 
-from queenslab.core.answers import Result, Status
+from queenslab.core.answers import Outcome, Result, Status
 from queenslab.errors import UnsupportedError
 from queenslab.models.contract import GaveUp, Settings, Visit
 from queenslab.models.reduced import Reduced
@@ -23,12 +23,17 @@ def perform(job: Job, emit: Emit = ignore) -> Result:
     if refusal := spec.refusal(job.puzzle, job.task):
         raise UnsupportedError(refusal)
     emit(Phase("build"))
-    settings = Settings(threads=job.threads, seed=job.seed, memory_mb=job.limits.memory_mb)
+    settings = Settings(
+        threads=job.threads,
+        seed=job.seed,
+        memory_mb=job.limits.memory_mb,
+        seconds=job.limits.seconds,
+    )
     return perform_with(driver_for(spec, settings, emit), job)
 
 
 def perform_with(driver: Driver, job: Job) -> Result:
-    puzzle = driver.reduce(job.puzzle)
+    puzzle = driver.reduce(TASKS[job.task].as_modelled(job))
     if (obstacle := puzzle.obstacle()) or not puzzle.rows:
         return _by_inspection(job, puzzle, obstacle, driver)
     return (_try_in_turn if driver.spec.model is AUTO else _attempt)(job, puzzle, driver)
@@ -75,4 +80,6 @@ def _attempt(job: Job, puzzle: Reduced, driver: Driver) -> Result:
         answer = TASKS[job.task].run(job, puzzle, driver)
     except GaveUp as gave_up:
         answer = job.result(reason=str(gave_up))
+    except TimeoutError as stopped:
+        answer = job.result(outcome=Outcome.TIMEOUT, reason=str(stopped))
     return replace(answer, effort=dict(driver.effort))

@@ -16,7 +16,7 @@ from queenslab.runners.isolation.events import Emit, Ending, ignore
 from queenslab.runners.loading.driver import Chosen, Found, Loaded, Noted, Sized
 from queenslab.runners.loading.spec import spec_of
 from queenslab.runners.tasks import TASKS
-from queenslab.runners.tasks.job import Job, Tally
+from queenslab.runners.tasks.job import Bounded, Improved, Job, Tally
 
 _PERFORM = "queenslab.runners.running.perform"  # Only the child needs it.
 
@@ -49,6 +49,8 @@ def _perform(job: Job, emit: Emit) -> Result:
 def with_result(job: Job, events: Generator[Any]) -> Generator[Any]:
     """For a call that returns a `Result`. If it is cut short, its events say how far it got."""
     known: dict[str, Any] = {"puzzle": job.puzzle}
+    so_far: dict[str, Any] = {}
+    improvements: list[tuple[float, int]] = []
     found, lists_boards = 0, TASKS[job.task].lists_boards
     with closing(events):
         for event in events:
@@ -58,10 +60,17 @@ def with_result(job: Job, events: Generator[Any]) -> Generator[Any]:
                 found = event.at_least
             elif type(event) in (Chosen, Loaded, Noted, Sized):
                 known |= event._asdict()
+            elif type(event) is Improved:
+                improvements.append((event.seconds, event.cost))
+                so_far |= {"solution": event.solution, "cost": event.cost}
+            elif type(event) is Bounded:
+                so_far["bound"] = event.bound
             elif type(event) is Ending:
                 break
             yield event
     result = event.value or job.result(outcome=event.outcome, reason=event.reason)
+    known |= {} if result.answered else so_far
+    known |= {"improvements": tuple(improvements)} if improvements else {}
     is_partial_count = job.task.answer_field == "count" and result.count is None
     yield replace(
         result,

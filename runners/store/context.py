@@ -5,14 +5,14 @@ from __future__ import annotations
 import contextlib
 import platform
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 from typing import Any
 
-from queenslab._util.codec import Plain
+from queenslab._util.codec import Plain, digest_of
 from queenslab.core.puzzle import CLASSIC, Puzzle, puzzle_id
-from queenslab.runners.tasks.job import all_cores
+from queenslab.runners.tasks.job import Job, all_cores
 
 GROUPS = {
     "empty": "empty boards",
@@ -72,6 +72,13 @@ class PuzzleInfo(Plain):
             sum(map(len, (puzzle.queens, puzzle.blocks, puzzle.sums, puzzle.differences))),
             **details,
         )
+
+    def for_job(self, job: Job) -> PuzzleInfo:
+        """To maximize is another question than to minimize, so it is kept apart."""
+        if not job.maximize:
+            return self
+        identity, label, group = (f"{x}, maximized" for x in (self.id, self.label, self.group))
+        return replace(self, id=digest_of(identity.encode()), label=label, group=group)
 
 
 @dataclass(frozen=True)

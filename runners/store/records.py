@@ -12,7 +12,7 @@ from typing import Any
 
 from queenslab._util.codec import from_json, json_object
 from queenslab._util.text import counted
-from queenslab.core.answers import Answer, Outcome, Task
+from queenslab.core.answers import OF_BEST, Answer, Outcome, Task
 from queenslab.errors import InputError
 from queenslab.runners.isolation.limits import NO_LIMITS, Limits
 from queenslab.runners.judge import Expected
@@ -77,7 +77,9 @@ class Record(Answer):
         return self.outcome is Outcome.ERROR or self.not_installed
 
     def to_json(self) -> dict[str, Any]:
-        return {"format": FORMAT, "version": VERSION, "n": self.puzzle.n} | json_object(self)
+        own = json_object(self).items()
+        used = {key: value for key, value in own if value is not None or key not in OF_BEST}
+        return {"format": FORMAT, "version": VERSION, "n": self.puzzle.n} | used
 
     @classmethod
     def from_json(cls, data: Any) -> Record:
@@ -91,7 +93,15 @@ class Record(Answer):
         return from_json(cls, _in_older_lines(data) | data | {"environment": environment})
 
 
-_ADDED_LATER = {"reduced", "model_version", "imports_digest", "retry", "not_installed", "note"}
+_ADDED_LATER = {
+    "reduced",
+    "model_version",
+    "imports_digest",
+    "retry",
+    "not_installed",
+    "note",
+    *OF_BEST,
+}
 _KEYS = {each.name for each in fields(Record)} - _ADDED_LATER
 
 

@@ -2,6 +2,7 @@
 
 from queenslab.core.answers import Task
 from queenslab.errors import InputError
+from queenslab.runners.tasks.best import Best
 from queenslab.runners.tasks.count import Count
 from queenslab.runners.tasks.definition import Definition
 from queenslab.runners.tasks.first import First
@@ -13,6 +14,7 @@ TASKS: dict[Task, Definition] = {
     Task.FIRST: First(),
     Task.COUNT: Count(),
     Task.LIST: List(),
+    Task.BEST: Best(),
 }
 
 

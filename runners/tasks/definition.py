@@ -2,11 +2,12 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from dataclasses import replace
 from typing import NamedTuple
 
 from queenslab._util.text import duration, printable
 from queenslab.core.answers import Answer, Result, Status, Task
-from queenslab.core.puzzle import Columns
+from queenslab.core.puzzle import Columns, Puzzle
 from queenslab.models.reduced import Reduced
 from queenslab.runners.loading.driver import Driver
 from queenslab.runners.tasks.job import Job
@@ -29,6 +30,10 @@ class Definition(ABC):
     """Whether the boards that it reports as it goes are its answer."""
     boards_from: Task | None = None
     """If its answer has no board, the task that gives the boards behind it."""
+
+    def as_modelled(self, job: Job) -> Puzzle:
+        """The puzzle that the model gets. It has weights only if they are to be minimised."""
+        return replace(job.puzzle, weights=()) if job.puzzle.weights else job.puzzle
 
     @abstractmethod
     def run(self, job: Job, puzzle: Reduced, driver: Driver) -> Result:

@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 
 from queenslab._util.stable_random import MAX_SEED
 from queenslab.core.answers import Result, Status, Task
-from queenslab.core.puzzle import Puzzle
-from queenslab.errors import require_between
-from queenslab.runners.isolation.events import batched, superseding
+from queenslab.core.puzzle import Columns, Puzzle
+from queenslab.errors import InputError, require_between
+from queenslab.runners.isolation.events import batched, stamped, superseding
 from queenslab.runners.isolation.limits import NO_LIMITS, Limits
 from queenslab.runners.loading.functions import Function
 
@@ -47,16 +47,26 @@ class Job:
     """The `Planned.scheme` that `done_units` and `only_units` refer to."""
     function: Function | None = None
     """The user's own, if `model` is only its name."""
+    maximize: bool = False
 
     def __post_init__(self) -> None:
         require_between("threads", self.threads, 1, MAX_THREADS)
         require_between("the seed", self.seed, 0, MAX_SEED)
+        if self.task is Task.BEST and not self.puzzle.weights:
+            raise InputError(
+                "the task best needs weights: give --weights FILE, or a puzzle that has them,"
+                " such as one from queenslab generate 8 --kind weighted"
+            )
+        if self.maximize and self.task is not Task.BEST:
+            raise InputError(f"maximize goes with the task best, not {self.task}")
         if self.max_boards is not None:
             require_between("the limit", self.max_boards, 1, sys.maxsize)
 
     def result(self, status: Status = Status.UNKNOWN, **fields: Any) -> Result:
         fields.setdefault("model", self.model)
         fields |= {"task": self.task, "fundamental": self.fundamental}
+        if self.task is Task.BEST:
+            fields = {"optimal": False, "maximize": self.maximize, "improvements": ()} | fields
         return Result(puzzle=self.puzzle, status=status, **fields)
 
 
@@ -65,6 +75,20 @@ class Tally(NamedTuple):
     """How many a `count` job has found so far."""
 
     at_least: int
+
+
+@stamped
+class Improved(NamedTuple):
+    """A `best` job has found a better board."""
+
+    solution: Columns
+    cost: int
+    seconds: float = 0.0
+
+
+@superseding
+class Bounded(NamedTuple):
+    bound: int
 
 
 class Planned(NamedTuple):

@@ -5,7 +5,7 @@ import sys
 
 def main() -> None:
     try:
-        if sys.argv[1:2] in (["solve"], ["first"], ["count"], ["list"]):
+        if sys.argv[1:2] in (["solve"], ["first"], ["count"], ["list"], ["best"]):
             from queenslab.runners.isolation.calls import start_early
 
             start_early("queenslab.runners.running.perform", "queenslab.runners.running.stream")

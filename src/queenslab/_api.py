@@ -41,6 +41,7 @@ from queenslab.runners.judge import Verdict
 from queenslab.runners.placements import Placements, placements
 from queenslab.runners.solving import (
     SolutionClass,
+    best,
     count,
     first,
     fundamental_solutions,
@@ -103,6 +104,7 @@ __all__ = [
     "Visit",
     "WrongAnswerError",
     "bench",
+    "best",
     "certify",
     "check",
     "check_all",

@@ -58,7 +58,7 @@ def installed(request):
 
 def assert_all_tasks(puzzle, model, expected, **options):
     spec = parse_spec(model)
-    for task in Task:
+    for task in (task for task in Task if task is not Task.BEST):
         if spec.refusal(puzzle, task):
             with pytest.raises(UnsupportedError):
                 ask(puzzle, task, model)

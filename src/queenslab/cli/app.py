@@ -23,7 +23,7 @@ from queenslab.errors import IncompleteError, InputError, WrongAnswerError
 
 # Each command is the function `command` of the module with its name.
 COMMANDS = {
-    "Answers": ("solve", "first", "count", "list", "check", "verify", "placements"),
+    "Answers": ("solve", "first", "count", "list", "best", "check", "verify", "placements"),
     "Puzzles": ("play", "hint", "explain", "generate", "export"),
     "Comparing solvers": ("compare", "bench", "report", "models"),
     "Teaching": ("trace", "grade"),

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, TextIO
 from queenslab._util.saving import PUZZLE, keep_so_far, role_of
 from queenslab.cli import options
 from queenslab.cli.output import Exit, Output, has_suffix, note
-from queenslab.core.answers import Result, Status
+from queenslab.core.answers import Result, Status, short_answer
 from queenslab.core.names import names_base
 from queenslab.errors import InputError
 from queenslab.notations import MAX_DRAWN, Format, draw_svg, format_board, write_board, write_json
@@ -85,10 +85,10 @@ class BoardWriter:
             return
         if self.to.as_json:
             write_json(self.stream, result_json(result) | (source or {}))
-        elif result.status is Status.UNKNOWN:
+        elif result.status is Status.UNKNOWN and result.solution is None:
             note(caption(result))
         elif self.to.is_picture:
-            title = f"{result.puzzle.describe()}: {result.status}"
+            title = f"{result.puzzle.describe()}: {short_answer(result)}"
             print(draw_svg(result.puzzle, result.solution, title=title), file=self.stream)
         elif self.to.style is Format.BOARD or (self.to.style is None and is_small):
             print(caption(result), file=self.stream)
@@ -98,7 +98,7 @@ class BoardWriter:
         else:
             self._summarise(result)
         keep_so_far(self.stream)
-        if to_file and (self.to.as_json or result.answered):
+        if to_file and (self.to.as_json or result.answered or result.solution):
             note(caption(result))
 
     def write_advice(self, advice: Hint | NextStep | Explanation) -> Exit:

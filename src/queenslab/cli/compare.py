@@ -53,6 +53,7 @@ def command(
     ] = ",".join(TEACHING_MODELS),
     repeat: Annotated[int, Option(metavar="K", help="Runs of each model.")] = 1,
     fundamental: options.Fundamental = False,
+    maximize: options.Maximize = False,
     shrink: Annotated[
         bool, Option("--shrink", help="Cut a disagreement down to a small puzzle that shows it.")
     ] = False,
@@ -71,7 +72,10 @@ def command(
     """
     names, limits = solvers_named(models), Limits(time_limit, memory_limit)
     stops = list(_stops(puzzles or [], reading, task))
-    jobs = [Job(x.puzzle, x.task, "", threads, seed, fundamental, limits) for x in stops]
+    jobs = [
+        Job(x.puzzle, x.task, "", threads, seed, fundamental, limits, maximize=maximize)
+        for x in stops
+    ]
     for job in jobs:
         check_request(job, repeat)
     comparisons = []
@@ -131,7 +135,8 @@ def _stops(arguments: list[str], reading: PuzzleOptions, task: Task | None) -> I
     if not arguments:
         if replace(reading, base=None) != PuzzleOptions():
             raise InputError("options that shape a puzzle need a PUZZLE, such as a board size")
-        yield from (stop._replace(task=task or stop.task) for stop in tour())
+        stops = (stop for stop in tour() if stop.puzzle.weights or task is not Task.BEST)
+        yield from (stop._replace(task=task or stop.task) for stop in stops)
     for argument in arguments:
         title = Path(argument).name if sizes(argument) is None and argument != "-" else ""
         yield from (

@@ -83,6 +83,9 @@ Fundamental = Annotated[
         rich_help_panel=_SEARCH,
     ),
 ]
+Maximize = Annotated[
+    bool, Option("--maximize", help="For best: the greatest weight.", rich_help_panel=_SEARCH)
+]
 
 BoardFormat = Annotated[
     Format | None, Option("--format", help="How to write boards.", rich_help_panel=_OUTPUT)

@@ -11,7 +11,16 @@ from queenslab.cli.output import note
 from queenslab.core.names import names_base
 from queenslab.runners.isolation.events import Phase, Progress
 from queenslab.runners.loading.driver import Chosen, Noted
-from queenslab.runners.tasks.job import Job, Planned, Prefix, Resumed, Tally, UnitDone
+from queenslab.runners.tasks.job import (
+    Bounded,
+    Improved,
+    Job,
+    Planned,
+    Prefix,
+    Resumed,
+    Tally,
+    UnitDone,
+)
 
 if TYPE_CHECKING:
     import rich.progress
@@ -75,12 +84,13 @@ class Bar:
 
 
 class JobProgress(Bar):
-    """Shows a job's events: units counted, or rows filled."""
+    """Shows a job's events: units counted, rows filled, or the best cost and its bound."""
 
     def __init__(self, job: Job) -> None:
         super().__init__(estimate=job.task.answer_field == "count", quiet_seconds=1)
         self._job, self._done, self._total = job, 0, 0
         self._model, self._is_loading = job.model, True
+        self._gap: dict[str, int] = {}
 
     def __call__(self, event: object) -> None:
         puzzle, show = self._job.puzzle, super().__call__
@@ -103,6 +113,10 @@ class JobProgress(Bar):
             show(Progress(f"n={puzzle.n}: units counted", self._done, self._total))
         elif isinstance(event, Tally) and not self._total:
             show(Progress(f"n={puzzle.n}: solutions found", event.at_least))
+        elif isinstance(event, Improved | Bounded):
+            self._gap |= {"best": event.cost} if isinstance(event, Improved) else event._asdict()
+            gap = ", ".join(f"{name} {value:,}" for name, value in sorted(self._gap.items()))
+            show(Progress(f"n={puzzle.n}: {gap}"))
         elif isinstance(event, Prefix):
             latest = " ".join(str(column + names_base.get()) for column in event.columns[-8:])
             label = f"n={puzzle.n}: {'... ' if len(event.columns) > 8 else ''}{latest}"

@@ -20,6 +20,7 @@ class Task(StrEnum):
     FIRST = "first", "solution"
     COUNT = "count", "count"
     LIST = "list", "count"
+    BEST = "best", "solution"
 
     def __new__(cls, name: str, answer_field: str = "") -> "Task":
         task = str.__new__(cls, name)
@@ -89,6 +90,14 @@ class Answer(Plain):
     """How many had been found when a count was cut short."""
     classes: Mapping[int, int] | None = None
     """For a fundamental count, the number of classes of each size."""
+    cost: int | None = None
+    """For `best`, the total weight of `solution`, which under a limit is the best so far."""
+    bound: int | None = None
+    """No solution is better than this."""
+    optimal: bool | None = None
+    maximize: bool | None = None
+    improvements: tuple[tuple[float, int], ...] | None = None
+    """When each better board was found, in seconds, and its cost."""
     reason: str | None = None
     """Why the answer is unknown, or impossible at a glance."""
     seconds: Seconds = Seconds()
@@ -119,6 +128,17 @@ class Answer(Plain):
         return self.outcome is Outcome.FINISHED and self.status is not Status.UNKNOWN
 
 
+OF_BEST = {"cost", "bound", "optimal", "maximize", "improvements"}
+
+
+def short_answer(answer: Answer) -> str:
+    if answer.cost is not None:
+        return f"cost {answer.cost:,}" + (
+            "" if answer.optimal else f" so far, bound {answer.bound:,}"
+        )
+    return answer.status.value if answer.count is None else f"{answer.count:,}"
+
+
 def answer_fields(answer: Answer, **changes: Any) -> dict[str, Any]:
     """To make one kind of answer from another."""
     return {each.name: getattr(answer, each.name) for each in fields(Answer)} | changes
@@ -139,8 +159,7 @@ class Result(Answer):
         """An answer without a picture, in a line."""
         if self._repr_svg_():
             return None
-        found = self.status if self.count is None else f"{self.count:,}"
-        title = f"{self.task} {self.puzzle.describe()}: {found}"
+        title = f"{self.task} {self.puzzle.describe()}: {short_answer(self)}"
         notes = [self.reason, f"by {self.model} in {duration(self.seconds.total)}"]
         return html_table(title, (), (), filter(None, notes))
 
@@ -151,6 +170,7 @@ class Result(Answer):
         """Everything but the puzzle, as plain lists and numbers."""
         known = {"n": self.puzzle.n, **json_object(self)}
         unasked = {"solution", "count", "at_least", "classes", "note"} - {self.task.answer_field}
+        unasked |= OF_BEST if self.optimal is None else set()
         return {k: value for k, value in known.items() if value is not None or k not in unasked}
 
 

@@ -37,16 +37,33 @@ def dimacs_text(puzzle: Puzzle, formula: Formula, encoding: str) -> str:
         "c Each line 'c queen VARIABLE ROW COLUMN NAME' maps a variable to a square,",
         "c counted from 0 with row 0 on top. All other variables are helpers.",
         "c Givens are unit clauses. Other squares that are attacked or blocked have no variable.",
-        *(
-            f"c queen {number} {square[0]} {square[1]} {square_name(square, puzzle.n)}"
-            for square, number in formula.queen.items()
-        ),
+        *_variables(puzzle, formula),
         f"p cnf {formula.variables} {len(formula.clauses)}",
         # Without this line, a model counter would count the helpers' values too.
         " ".join(map(str, ["c p show", *formula.queen.values(), 0])),
         *(" ".join(map(str, [*clause, 0])) for clause in formula.clauses),
     ]
     return "\n".join([lines[0], _checksum(lines), *lines[1:], ""])
+
+
+def wcnf_text(puzzle: Puzzle, formula: Formula) -> str:
+    """In the format of the MaxSAT Evaluations since 2022, whose weights must be positive."""
+    least = [min(0, *row) for row in puzzle.weights]
+    soft = ((puzzle.weights[r][c] - least[r], number) for (r, c), number in formula.queen.items())
+    lines = [
+        f"c N-queens of least weight, {puzzle.describe()}",
+        f"c A board's cost is that of the soft clauses plus {sum(least)}.",
+        "c Each line 'c queen VARIABLE ROW COLUMN NAME' maps a variable to a square, from 0.",
+        *_variables(puzzle, formula),
+        *(" ".join(map(str, ["h", *clause, 0])) for clause in formula.clauses),
+        *(f"{weight} {-number} 0" for weight, number in soft if weight),
+    ]
+    return "\n".join([*lines, ""])
+
+
+def _variables(puzzle: Puzzle, formula: Formula) -> Iterable[str]:
+    for square, number in formula.queen.items():
+        yield f"c queen {number} {square[0]} {square[1]} {square_name(square, puzzle.n)}"
 
 
 def is_as_written(path: Path) -> bool:

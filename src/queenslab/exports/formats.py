@@ -8,7 +8,7 @@ from queenslab._util.text import template_environment
 from queenslab.core.answers import Task
 from queenslab.core.puzzle import Puzzle, Square
 from queenslab.errors import InputError, UnsupportedError
-from queenslab.exports.dimacs import dimacs_text, whole_formula
+from queenslab.exports.dimacs import dimacs_text, wcnf_text, whole_formula
 from queenslab.models.reduced import Reduced
 from queenslab.notations import PuzzleLike, as_puzzle
 from queenslab.runners.isolation.calls import stream, value_of
@@ -19,7 +19,10 @@ _TEMPLATES = {"asp": "queens.asp", "minizinc": "queens.mzn"}
 
 
 def export(puzzle: PuzzleLike, *, model: str = "sat") -> str:
-    """As DIMACS CNF for the model `sat`, LP for `mip`, or the language of `asp` or `minizinc`."""
+    """As DIMACS CNF for the model `sat`, LP for `mip`, or the language of `asp` or `minizinc`.
+
+    Weights become an objective to minimise, and the CNF a MaxSAT problem.
+    """
     puzzle, spec = as_puzzle(puzzle), parse_spec(model)
     if spec.info.name in _TEMPLATES:
         templates = template_environment("queenslab.exports", keep_trailing_newline=True)
@@ -50,7 +53,8 @@ def refuse_if_too_large(spec: Spec, puzzle: Puzzle) -> None:
 
 
 def _dimacs(puzzle: Puzzle, encoding: str, emit: Emit) -> str:
-    return dimacs_text(puzzle, whole_formula(puzzle, encoding), encoding)
+    formula = whole_formula(puzzle, encoding)
+    return wcnf_text(puzzle, formula) if puzzle.weights else dimacs_text(puzzle, formula, encoding)
 
 
 def _lp_lines(puzzle: Puzzle) -> Iterator[str]:
@@ -61,7 +65,9 @@ def _lp_lines(puzzle: Puzzle) -> Iterator[str]:
     yield f"\\ N-queens completion, {puzzle.describe()}"
     yield "\\ queen_ROW_COLUMN is 1 if a queen stands there, counted from 0 with row 0 on top."
     yield "\\ Squares that are attacked or blocked have no variable."
-    yield from ("Minimize", " nothing: zero", "Subject To", " is_zero: zero = 0")
+    terms = [f"{puzzle.weights[r][c]:+} {name[r, c]}" for r, c in name if puzzle.weights]
+    objective = f" cost: {_wrapped(terms, ' ')}" if terms else " nothing: zero"
+    yield from ("Minimize", objective, "Subject To", " is_zero: zero = 0")
     for kind, number in Reduced(replace(puzzle, queens=())).needed_lines():
         yield f" {kind}_{number}: {_wrapped(lines.pop((kind, number), ['zero']), ' + ')} = 1"
     for (kind, number), on in lines.items():

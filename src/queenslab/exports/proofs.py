@@ -1,6 +1,6 @@
 """For sceptics: DRAT proofs for an independent checker."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -51,7 +51,7 @@ def prove(
     memory_limit: float | None = None,
 ) -> Proof:
     """Solve with the SAT model, and if the puzzle is impossible keep the formula and a proof."""
-    puzzle = as_puzzle(puzzle)
+    puzzle = replace(as_puzzle(puzzle), weights=())
     if (spec := parse_spec(model)).model is not MODELS["sat"]:
         raise InputError(f"a proof needs the model sat with a bundled solver, not {spec.text}")
     refuse_if_too_large(spec, puzzle)

@@ -14,7 +14,7 @@ from typing import IO, Any
 
 from queenslab._util.codec import from_json
 from queenslab._util.text import printable
-from queenslab.checking.board import is_solution
+from queenslab.checking.board import cost_of, is_solution
 from queenslab.core.answers import Outcome, Task
 from queenslab.core.puzzle import Columns, Puzzle
 from queenslab.grading import worker
@@ -75,9 +75,15 @@ class Attempt:
         question, wanted = self.question, list[Columns]()
         if self.lists_all:
             wanted = list(question.boards or ())
-        elif question.task is Task.FIRST or (question.task is Task.SOLVE and not self.boards):
+        elif question.task is Task.FIRST or self._lacks_a_good_enough_board():
             wanted = [question.first] if question.first else []
         return sorted(set(wanted) - set(self.boards)) if self.finished else []
+
+    def _lacks_a_good_enough_board(self) -> bool:
+        task, right = self.question.task, self.question.first
+        if task is Task.BEST and right and self.boards and not self.invalid:
+            return cost_of(self.puzzle, self.boards[-1]) > cost_of(self.puzzle, right)
+        return task in (Task.SOLVE, Task.BEST) and not self.boards
 
     @cached_property
     def repeated(self) -> list[Columns]:

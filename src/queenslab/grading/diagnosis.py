@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from queenslab._util.text import counted
-from queenslab.checking.board import check_solution, is_solution
+from queenslab.checking.board import check_solution, cost_of, is_solution
 from queenslab.core.answers import Task
 from queenslab.core.puzzle import Columns
 from queenslab.grading import mistakes
@@ -101,6 +101,9 @@ def _lost_given(attempt: Attempt, board: Columns) -> str:
 
 
 def _shortfall(attempt: Attempt, board: Columns) -> str:
+    if attempt.question.task is Task.BEST and attempt.boards:
+        costs = [cost_of(attempt.puzzle, each) for each in (board, attempt.boards[-1])]
+        return f"this solution costs {costs[0]}, and its best {costs[1]}"
     if not attempt.lists_all:
         is_later = attempt.boards and attempt.question.task is Task.FIRST
         return f"it misses this solution, {'the first' if is_later else 'and finds none'}"

@@ -2,13 +2,15 @@
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, partial
 from typing import Literal
 
-from queenslab.checking.board import is_solution, require_solution
+from queenslab._util.stable_random import MAX_SEED
+from queenslab.checking.board import cost_of, is_solution, require_solution
 from queenslab.checking.published import has_solution
 from queenslab.core.answers import Status, Task
-from queenslab.core.puzzle import Columns, Puzzle, Square
+from queenslab.core.families import random_weights
+from queenslab.core.puzzle import Columns, Puzzle, Square, puzzle_id
 from queenslab.errors import InputError, require_between
 from queenslab.runners.isolation.limits import Limits
 from queenslab.runners.solving import answer, solutions
@@ -37,6 +39,7 @@ class Question:
     count: int | None = None
     """None where there are some, and no one asks how many."""
     first: Columns | None = None
+    """A solution: for `first` the first, and for `best` one of the cheapest."""
     extra: Literal["blocked", "larger", None] = None
     """It is left out for a model that takes no blocked squares, or that is too slow for it."""
 
@@ -86,9 +89,13 @@ def _sizes(sizes: Iterable[int] | None, rules: str) -> list[int]:
 def question(
     puzzle: Puzzle, task: Task, limits: Limits, part: Hashable, reference: Reference | None
 ) -> Question:
+    if task is Task.BEST and not puzzle.weights:
+        seed = int(puzzle_id(puzzle), 16) % MAX_SEED
+        puzzle = puzzle.joined(random_weights(puzzle.n, seed))
     if reference or puzzle.n - len(puzzle.queens) <= MAX_LISTED_ROWS:
-        boards = (reference or expected)(puzzle)
-        return Question(puzzle, task, limits, part, boards, len(boards), next(iter(boards), None))
+        boards = (reference or expected)(replace(puzzle, weights=()))
+        ordered = sorted(boards, key=partial(cost_of, puzzle)) if task is Task.BEST else boards
+        return Question(puzzle, task, limits, part, boards, len(boards), next(iter(ordered), None))
     task = Task.SOLVE if task is Task.LIST else task
     key = answer(Job(puzzle, task, limits=Limits(_KEY_SECONDS)))
     if not key.answered:

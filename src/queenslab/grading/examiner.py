@@ -136,8 +136,8 @@ def _exam(asked: Assignment) -> list[Question]:
         else:
             runs = load_suite(suite, ["auto"], asked.get("time_limit"), asked.get("memory_limit"))
             jobs = {(x.job.puzzle, x.job.task): x.job for x in runs.planned_runs}
-            if any(job.fundamental for job in jobs.values()):
-                raise InputError(f"{suite}: fundamental solutions cannot be graded")
+            if any(job.fundamental or job.maximize for job in jobs.values()):
+                raise InputError(f"{suite}: fundamental and maximize cannot be graded")
             exam = [question(*key, job.limits, key, reference) for key, job in jobs.items()]
             exam.sort(key=lambda each: each.puzzle.n)
     if reference and not any(each.count for each in exam):

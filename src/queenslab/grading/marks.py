@@ -132,7 +132,8 @@ def _place(finding: Finding) -> str:
     parts = []
     if puzzle := finding.puzzle:
         blocks = f", blocked={list(puzzle.blocks)}" if puzzle.blocks else ""
-        call = f"solutions({puzzle.n}, {list(puzzle.queens)}{blocks})"
+        weights = f", weights={list(map(list, puzzle.weights))}" if puzzle.weights else ""
+        call = f"solutions({puzzle.n}, {list(puzzle.queens)}{blocks}{weights})"
         parts.append(call if len(call) < _MAX_CALL and not puzzle.regions else puzzle.describe())
         if puzzle.queens and puzzle.n <= _MAX_DRAWN_SIZE:
             parts.append(f"given {' '.join(square_name(each, puzzle.n) for each in puzzle.queens)}")

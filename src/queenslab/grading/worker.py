@@ -154,7 +154,7 @@ class _Examinee:
         return driver
 
     def _hear(self, event: object) -> None:
-        if type(event) is Found and self._job.task is not Task.FIRST:
+        if type(event) is Found and self._job.task not in (Task.FIRST, Task.BEST):
             self._report(event.board)
         elif type(event) is Noted:
             self._send(Fault("note", event.note))

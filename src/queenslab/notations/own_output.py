@@ -13,7 +13,7 @@ _KEY = re.compile(
 )
 _CAPTION = re.compile(
     r"^( *+n=\d++)(?:, own|, weighted|, [\d,]++ \w++ (?:limited|given|blocked|excluded|made))*+"
-    r": (?:solved by|impossible|(?:optimal|best found so far), "
+    r": (?:solved by|impossible|optimal, "
     r"|unknown|(?:exactly|at least) one completion|several completions|(?:not )?valid"
     r"|(?:easy|medium|hard|expert|kind \w++), seed).*+",
     re.M,

@@ -142,9 +142,12 @@ def _board(n: int, is_plain: bool) -> Iterator[str]:
 
 def _with_rules(title: str | None, puzzle: Puzzle) -> str | None:
     """With those that the board cannot show."""
-    rules = puzzle.rules != CLASSIC and puzzle.rules not in (title or "") and puzzle.rules
-    groups = "groups" in puzzle.rules_needed and "group ≤k has at most one queen, =k exactly one"
-    return "; ".join(filter(None, [title, rules, groups])) or None
+    said = [title] if title else []
+    if puzzle.rules != CLASSIC and puzzle.rules not in (title or ""):
+        said.append(puzzle.rules)
+    if "groups" in puzzle.rules_needed:
+        said.append("group ≤k has at most one queen, =k exactly one")
+    return "; ".join(said) or None
 
 
 def _regions(puzzle: Puzzle, is_coloured: bool) -> Iterator[str]:

@@ -89,7 +89,8 @@ from queenslab.runners.running.perform import perform
 from queenslab.core.puzzle import Puzzle
 from queenslab.core.answers import Task
 for task in Task:
-    for puzzle in Puzzle(8), Puzzle(8, [(3, 3), (4, 1)]):
+    for queens in [], [(3, 3), (4, 1)]:
+        puzzle = Puzzle(8, queens, weights=[range(8)] * 8)
         assert perform(Job(puzzle, task, fundamental=True)).status == "solved"
 print(*sorted({"numba", "numpy", "ortools", "pysat"} & sys.modules.keys()), end="none")
 """

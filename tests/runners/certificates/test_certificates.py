@@ -11,7 +11,6 @@ from hypothesis import strategies as st
 
 import queenslab
 from queenslab import InputError, Puzzle, verify
-from queenslab._util.codec import json_object
 from queenslab.checking import published
 from queenslab.checking.board import check_givens
 from queenslab.checking.certificate import MAX_BYTES, _Knapsack
@@ -93,7 +92,7 @@ def test_no_proof_survives_a_change_that_gives_the_puzzle_a_solution(no_plain_tr
 
 def test_no_weights_prove_a_false_claim():
     random = Random(3)
-    certificate = certificate_of(Puzzle(3), None) | {"puzzle": json_object(Puzzle(5))}
+    certificate = certificate_of(Puzzle(3), None) | {"puzzle": Puzzle(5).to_json()}
     certificate = json.loads(json.dumps(certificate))
     for _ in range(300):
         weights = [[random.randint(-4, 4) for _ in range(size)] for size in (5, 9, 9)]

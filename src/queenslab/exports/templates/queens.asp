@@ -4,6 +4,7 @@
 {% endfor %}{% for row, column in puzzle.blocks %}block({{ row + 1 }},{{ column + 1 }}).
 {% endfor %}{% for sum in puzzle.sums %}sum({{ sum + 2 }}).
 {% endfor %}{% for difference in puzzle.differences %}difference({{ difference }}).
+{% endfor %}{% for row in puzzle.weights %}{% set r = loop.index %}{% for weight in row %}weight({{ r }},{{ loop.index }},{{ weight }}). {% endfor %}
 {% endfor %}
 % The rules. Delete them to give the facts to an encoding of your own.
 #defined block/2. #defined sum/1. #defined difference/1.
@@ -16,4 +17,5 @@
 :- queen(R,C), block(R,C).
 :- queen(R,C), sum(R+C).
 :- queen(R,C), difference(R-C).
-#show queen/2.
+{% if puzzle.weights %}#minimize { W,R : queen(R,C), weight(R,C,W) }.
+{% endif %}#show queen/2.

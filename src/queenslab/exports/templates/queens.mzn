@@ -14,4 +14,7 @@ constraint alldifferent([q[r] - r | r in 1..n]);
 {% endfor %}{% for sum in puzzle.sums %}constraint forall(r in 1..n)(r + q[r] != {{ sum + 2 }});
 {% endfor %}{% for each in puzzle.differences %}constraint forall(r in 1..n)(r - q[r] != {{ each }});
 {% endfor %}
-solve :: int_search(q, first_fail, indomain_min) satisfy;
+{% if puzzle.weights %}array[1..n, 1..n] of int: weight = [{% for row in puzzle.weights %}| {{ row | join(", ") }}
+  {% endfor %}|];
+solve minimize sum(r in 1..n)(weight[r, q[r]]);
+{%- else %}solve :: int_search(q, first_fail, indomain_min) satisfy;{% endif %}

@@ -14,7 +14,7 @@ from queenslab.core.answers import Status
 from queenslab.reporting.figures import canvas
 from queenslab.reporting.figures.styles import FAINT, Style, styles_for
 from queenslab.reporting.scores.groups import Group, InstanceRuns, ending, limits_in_sight, runs_of
-from queenslab.reporting.scores.measures import Measure, main_counter
+from queenslab.reporting.scores.measures import TIME, Measure, main_counter
 from queenslab.reporting.scores.ranking import ranking
 from queenslab.reporting.scores.statistics import quantile, wilson_interval
 from queenslab.reporting.scores.transitions import ConstraintSweep
@@ -62,6 +62,20 @@ def against_size(group: Group, styles: Mapping[str, Style]) -> Figure:
         canvas.log_ticks(bottom.xaxis)
     else:
         _whole_number_axis(bottom, "board size n", sizes)
+    return figure
+
+
+def cost_against_time(group: Group, instance: InstanceRuns, styles: Mapping[str, Style]) -> Figure:
+    runs = {name: run for name in group.ranked if (run := instance.runs[name][0]).improvements}
+    figure, (axes,) = canvas.panels([3.0], canvas.model_keys({x: styles[x] for x in runs}))
+    for name, run in runs.items():
+        found = canvas.thinned(run.improvements or ())
+        times, costs = zip(*found, (max(run.seconds.total, found[-1][0]), run.cost), strict=True)
+        look: Any = canvas.pen(styles[name]) | {"markevery": [len(found)] if run.optimal else []}
+        axes.step([max(each, TIME.least) for each in times], costs, where="post", **look)
+    canvas.measure_axis(axes, "x", TIME, "time")
+    axes.yaxis.set_major_locator(MaxNLocator(integer=True))
+    axes.set_ylabel("cost of the best board")
     return figure
 
 

@@ -42,6 +42,8 @@ _CAPTIONS = {
     "seeds": "The share of seeds that cost at least this much. A light tail falls ever more"
     " steeply, and a heavy one goes on as a straight line. Unsolved seeds end a line early.",
     "transitions": "At each size, the share of decided puzzles that are solvable, and their cost.",
+    "cost": "The best board so far, in each model's first run. A line ends in a mark where the"
+    " model proved its board optimal, and otherwise where it was stopped.",
     "build": "The share of each model's time that goes into building it, before any search.",
 }
 
@@ -72,6 +74,7 @@ class Sections:
             yield self._picture("time", title, group, partial(curves.against_size, group, lit))
         if table:
             yield from self._tails(group)
+            yield from self._improvements(group)
             yield from self._scores(group, table)
         if is_series and len(group.by_size) <= _MAX_TABLE_SIZES:
             yield tables.medians_by_size(results, group, order)
@@ -115,6 +118,18 @@ class Sections:
             for lit in spotlights(self._results.styles, group.ranked):
                 draw = partial(rankings.survival, group, ranking(group.ranked, own), lit)
                 yield self._picture("seeds", "Spread over seeds", replace(group, name=name), draw)
+
+    def _improvements(self, group: Group) -> Iterator[Part]:
+        """For one puzzle of each of the largest sizes on which boards were found."""
+        found = (
+            x for x in group.scored if any(x.runs[name][0].improvements for name in group.ranked)
+        )
+        sizes = grouped(found, lambda instance: instance.puzzle.n)
+        for instance, *_ in list(sizes.values())[-_MAX_TAILS:]:
+            for lit in spotlights(self._results.styles, group.ranked):
+                draw = partial(curves.cost_against_time, group, instance, lit)
+                named = replace(group, name=instance.puzzle.label)
+                yield self._picture("cost", "Cost against time", named, draw)
 
     def _scores(self, group: Group, table: Sequence[Score]) -> Iterator[Part]:
         styles, kind = self._results.styles, self._results.solver_names.kind

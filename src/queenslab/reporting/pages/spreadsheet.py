@@ -37,6 +37,7 @@ def _row(record: Record, ruling: Ruling, disqualified: bool) -> dict[str, object
         "reason": record.reason,
         "host": record.environment.host,
         **_same(record, "concurrent", "finished_at", "reduced", "model_version"),
+        **_same(record, "cost", "bound", "optimal"),
     }
 
 

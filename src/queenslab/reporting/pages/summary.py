@@ -41,10 +41,12 @@ def _first_places(results: Results) -> Iterator[Part]:
         rows.append([group.title, *_first(results, group, table), *apart])
     columns = ["Job", "First", "Its lead", "First textbook approach", "Its lead"]
     width = 5 if any(row[3] for row in rows) else 3
+    costs = "for best by the cost of the boards, " * any(x.task == "best" for x in results.groups)
     yield Heading("Who is first")
     yield Table(
-        f"By puzzles solved, and then by PAR-2: the mean {results.measure.noun}, with a penalty for"
-        " each unsolved run. A lead is clear if a paired test separates the first from the second.",
+        f"By puzzles solved, {costs}and then by PAR-2: the mean {results.measure.noun}, with a"
+        " penalty for each unsolved run. A lead is clear if a paired test separates the first from"
+        " the second.",
         columns[:width],
         [row[:width] for row in rows],
     )

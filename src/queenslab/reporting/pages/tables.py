@@ -3,9 +3,10 @@
 import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from itertools import zip_longest
 
 from queenslab._util.text import precise_duration, span
-from queenslab.core.answers import Status
+from queenslab.core.answers import Status, Task
 from queenslab.reporting.pages.document import Cell, Table
 from queenslab.reporting.pages.results import Results
 from queenslab.reporting.scores.costs import Cost
@@ -46,12 +47,16 @@ def ranks(results: Results, group: Group, table: Sequence[Score], ahead: Sequenc
     rows += [["", results.cell(name), *[""] * 4] for name in wrong]
     solved = f"Solved, of {len(group.scored):,}"
     columns = "Rank", "Model", "Kind", solved, "PAR-2", "Lead on the next"
-    return Table(
-        "Not separated does not mean equal: these puzzles do not settle the order.",
-        columns,
-        rows,
-        numeric=(0, 3, 4),
+    caption = "Not separated does not mean equal: these puzzles do not settle the order."
+    if group.task != Task.BEST:
+        return Table(caption, columns, rows, numeric=(0, 3, 4))
+    for row, score in zip_longest(rows, table):
+        row.insert(4, f"{score.shortfall:.1%}" if score else "")
+    caption += (
+        " Solved means proved optimal. Among equals, the smaller shortfall ranks first: it is 0%"
+        " for the best board that any run found, 50% for one twice as dear, and 100% for none."
     )
+    return Table(caption, (*columns[:4], "Shortfall", *columns[4:]), rows, numeric=(0, 3, 4, 5))
 
 
 def scores(

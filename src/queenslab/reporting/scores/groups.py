@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from math import inf
 from statistics import fmean
 from typing import TypeVar
 
@@ -57,6 +58,17 @@ class InstanceRuns:
 
     def par2(self, solver: str) -> float:
         return fmean(self.measure.of(x) if x.answered else self.penalty for x in self.runs[solver])
+
+    def shortfall(self, solver: str) -> float:
+        """For `best`: from 0 with the best board that any run found, to 1 with no board."""
+        runs = [run for own in self.runs.values() for run in own if not run.faults]
+        costs = [run.cost for run in runs if run.cost is not None]
+        if not costs:
+            return 0.0
+        best = (max if runs[0].maximize else min)(costs)
+        own = (run.cost for run in self.runs[solver])
+        gaps = (inf if cost is None else abs(cost - best) / max(abs(best), 1) for cost in own)
+        return fmean(1 - 1 / (1 + gap) for gap in gaps)
 
     def by_seed(self, solver: str) -> list[float]:
         """The median of each seed's repeats."""

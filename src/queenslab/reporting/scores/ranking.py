@@ -28,6 +28,8 @@ class Score:
     medians: Sequence[float]
     scores: Sequence[float]
     by_seed: Sequence[Sequence[float]]
+    shortfall: float = 0.0
+    """For `best`, the mean of `InstanceRuns.shortfall`."""
 
     @property
     def samples(self) -> list[float]:
@@ -48,17 +50,18 @@ class Score:
 
 
 def ranking(solvers: Sequence[str], instances: Sequence[InstanceRuns]) -> list[Score]:
-    """Most puzzles solved first, and among equals the lowest PAR-2."""
+    """Most puzzles solved first, then for `best` the cheaper boards, and then the lowest PAR-2."""
     table = [
         Score(
             name,
             [instance.median(name) for instance in instances],
             [instance.par2(name) for instance in instances],
             [instance.by_seed(name) for instance in instances],
+            fmean(instance.shortfall(name) for instance in instances),
         )
         for name in (solvers if instances else ())
     ]
-    return sorted(table, key=lambda score: (-score.solved, score.par2))
+    return sorted(table, key=lambda score: (-score.solved, score.shortfall, score.par2))
 
 
 def virtual_best(table: Sequence[Score]) -> Score:

@@ -1,0 +1,1 @@
+"""Least total weight, by branch and bound on prices of the lines."""

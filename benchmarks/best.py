@@ -40,7 +40,7 @@ def toulbar2(puzzle: Puzzle, seconds: float | None) -> tuple[int | None, float]:
         pairs = product(range(n), repeat=2)
         network.AddFunction([i, j], [forbidden * (abs(a - b) in (0, j - i)) for a, b in pairs])
     found = network.Solve(timeLimit=int(seconds or 0))
-    is_proved = found and not network.Limit
+    is_proved = found and network.GetDDualBound() >= found[1]
     return round(found[1]) if is_proved else None, time.process_time() - start
 
 

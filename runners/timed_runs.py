@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 from array import array
 from dataclasses import replace
 
@@ -46,6 +45,8 @@ class ListedBoards:
                 self.check()
 
     def check(self) -> None:
+        import hashlib  # Late, since every command loads this file.
+
         puzzle, model = self._job.puzzle, self._job.model
         for board in self._unchecked:
             if not is_solution(puzzle, board):

@@ -89,7 +89,7 @@ def figures(text):
 def test_each_large_figure_in_the_prose_comes_from_the_code(lesson):
     text = lesson.read_text("utf-8")
     computed = figures(" ".join(body for language, body in BLOCK.findall(text) if language != "sh"))
-    prose = re.sub(r"\(JAIR.*?\)|of 1850", "", BLOCK.sub("", text))
+    prose = re.sub(r"^# \d+|\(JAIR.*?\)|of 1850", "", BLOCK.sub("", text))
     assert {each for each in figures(prose) if each > 10} <= computed
 
 

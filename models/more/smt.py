@@ -35,12 +35,12 @@ def build(puzzle: Reduced) -> Queens:
     queen = {row: z3.Int(f"queen{row}", context) for row in puzzle.rows}
     for row, columns in puzzle.candidates.items():
         solver.add(z3.Or([queen[row] == column for column in columns]))
-    # No two share a column, a rising diagonal or a falling one.
-    solver.add(z3.Distinct([queen[row] for row in queen]))
-    if puzzle.is_classic:
+    if puzzle.is_classic and not puzzle.weights:
+        # No two share a column, a rising diagonal or a falling one.
+        solver.add(z3.Distinct([queen[row] for row in queen]))
         solver.add(z3.Distinct([queen[row] + row for row in queen]))
         solver.add(z3.Distinct([queen[row] - row for row in queen]))
-    else:  # Other rules come down to lines, which have exactly one queen or at most one.
+    else:  # Lines with exactly one queen or at most one: they suit any rules, and the optimiser.
         on = {(row, column): queen[row] == column for row, column in puzzle.squares()}
         for relation, lines in zip((z3.PbEq, z3.PbLe), puzzle.lines(), strict=True):
             solver.add([relation([(on[square], 1) for square in line], 1) for line in lines])

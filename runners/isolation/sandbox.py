@@ -71,7 +71,8 @@ def confine(home: Path, hidden: Sequence[Path], programs: Sequence[str]) -> None
             writes = arguments[2] & (os.O_WRONLY | os.O_RDWR) if event == "open" else False
             allowed = writable if writes or event in _CHANGING else readable
             for path in (each for each in arguments[:2] if isinstance(each, str | bytes | Path)):
-                if not _is_within(path, allowed) or _is_within(path, hidden):
+                is_hidden = _is_within(path, hidden) or os.fsdecode(path).endswith("/environ")
+                if is_hidden or not _is_within(path, allowed):
                     raise PermissionError(f"a submission has only its own files, not {path!s}")
                 if event == "open":  # Its second argument is the mode.
                     break

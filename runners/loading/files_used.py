@@ -2,6 +2,7 @@
 
 import ast
 import os
+import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -27,6 +28,10 @@ def files_used(
     folder = files[0].parent
 
     def used_by(file: Path) -> Iterator[Path]:
+        if file.suffix.lower() in (".mzn", ".lp"):
+            names = re.findall(r'include\s+"([^"\0]+)"', file.read_text("utf-8", "replace"))
+            paths = (file.parent / name for name in names)
+            yield from (x.resolve() for x in paths if os.path.isfile(x) and may_import(x))
         for node in (x for top in read_program(file).parsed()[0] for x in ast.walk(top)):
             if isinstance(node, ast.Import):
                 for alias in node.names:
@@ -43,7 +48,7 @@ def files_used(
 
     for each in files:
         with suppress(ValueError, OSError):  # Running it will say so.
-            is_code = each.suffix.lower() in ("", ".py", ".ipynb")
+            is_code = each.suffix.lower() in ("", ".py", ".ipynb", ".mzn", ".lp")
             files += sorted(set(used_by(each) if is_code else ()).difference(files))
     return files
 

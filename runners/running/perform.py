@@ -8,8 +8,7 @@ from queenslab.errors import UnsupportedError
 from queenslab.models.contract import GaveUp, Settings, Visit
 from queenslab.models.reduced import Reduced
 from queenslab.runners.auto import choice
-from queenslab.runners.isolation.events import Emit, Phase, ignore
-from queenslab.runners.loading.adapters import driver_for
+from queenslab.runners.isolation.events import Emit, Phase, ignore, import_off_the_clock
 from queenslab.runners.loading.driver import Chosen, Driver, Found
 from queenslab.runners.loading.spec import AUTO, spec_of
 from queenslab.runners.tasks import TASKS
@@ -29,7 +28,10 @@ def perform(job: Job, emit: Emit = ignore) -> Result:
         memory_mb=job.limits.memory_mb,
         seconds=job.limits.seconds,
     )
-    return perform_with(driver_for(spec, settings, emit), job)
+    if spec.own is None:
+        return perform_with(Driver(spec, settings, emit), job)
+    adapters = import_off_the_clock("queenslab.runners.loading.adapters", emit)
+    return perform_with(adapters.driver_for(spec, settings, emit), job)
 
 
 def perform_with(driver: Driver, job: Job) -> Result:

@@ -1,5 +1,6 @@
 """Each submission is on its own."""
 
+import os
 import socket
 import subprocess
 import sys
@@ -72,6 +73,7 @@ def test_the_kernel_holds_the_programs_that_it_starts(doing):
     assert fails_in_a_program("import sys; open(sys.argv[1])")
     assert fails_in_a_program("import sys; open(sys.argv[1], 'a').write('x')")
     assert fails_in_a_program("import queenslab.models.backtrack")
+    assert fails_in_a_program(f"open('/proc/{os.getpid()}/environ').read()")
     with (
         socket.create_server(("127.0.0.1", 0)) as tcp,
         socket.socket(type=socket.SOCK_DGRAM) as udp,
@@ -106,6 +108,15 @@ def test_a_lone_file_brings_what_it_uses_and_no_more(tmp_path):
         "    return helper.find(n, queens)"
     )
     assert grade(tmp_path / "mine.py", sizes=[4]).passed
+
+
+@pytest.mark.parametrize("line", ["import ann.util", "open('ann/util.py')", "open('ann/q.py')"])
+def test_a_loose_file_gets_nothing_from_a_students_folder(tmp_path, line):
+    (tmp_path / "ann").mkdir()
+    (tmp_path / "ann" / "q.py").write_text(SETS)
+    (tmp_path / "ann" / "util.py").write_text("SECRET = 1")
+    (tmp_path / "bo.py").write_text(wrapped(f"{line}; return right(n, queens)"))
+    assert [each.mark for each in grade_all(tmp_path, sizes=[4], empty=True).students] == [100, 0]
 
 
 def test_a_link_in_a_students_folder_is_not_followed(tmp_path):

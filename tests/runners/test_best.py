@@ -227,3 +227,8 @@ def test_a_campaign_ranks_by_proofs_and_then_by_cost(tmp_path):
     rows = list(csv.DictReader((tmp_path / "scores.csv").read_text().splitlines()))
     assert [row["model"] for row in rows[2:4]] == ["poor.py", "silent.py"]
     assert "Cost against time" in report.markdown.read_text("utf-8")
+
+
+def test_a_solution_does_not_replace_the_weights(tmp_path):
+    (path := tmp_path / "w.txt").write_text(text := queenslab.format_board(WEIGHTED))
+    assert cli("best", path, "--output", path).returncode == 2 and path.read_text() == text

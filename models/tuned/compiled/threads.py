@@ -1,7 +1,6 @@
 """Threads for compiled code that releases the interpreter's lock."""
 
 from collections.abc import Callable
-from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 from threading import Event
 
 
@@ -15,6 +14,8 @@ def on_threads(step: Callable[[], bool], threads: int) -> None:
 
     if threads <= 1:
         return repeat()
+    from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait  # Slow to import.
+
     with ThreadPoolExecutor(threads) as pool:
         try:
             running = [pool.submit(repeat) for _ in range(threads)]

@@ -94,8 +94,9 @@ class Batch:
         code, largest = self.code, max(job.puzzle.n for job in self.jobs)
         if certificate and (self.code or len(self.jobs) > 1):
             raise InputError("--certificate goes with one puzzle, not with several")
+        in_place = not (self.is_many or self.jobs[0].puzzle.weights)  # A solution has no weights.
         with (
-            to.writer(largest, in_place=not self.is_many, is_many=self.is_many) as writer,
+            to.writer(largest, in_place=in_place, is_many=self.is_many) as writer,
             certifying(certificate, self.jobs[0]) as certify,
             closing(results),
         ):

@@ -61,7 +61,8 @@ def puzzle_sheet(
             columns=columns,
             all_unique=sum(each.solution is not None for each in made) == len(boards),
             rules=" ".join(
-                _RULES[name] for name in dict.fromkeys(x.rules_needed[0] for x in boards)
+                _RULES.get(name, f"The rules are {name}.")
+                for name in dict.fromkeys(x.rules_needed[0] for x in boards)
             ),
             has_blocks=any(each.blocks for each in boards),
             has_diagonals=any(each.sums or each.differences for each in boards),

@@ -68,77 +68,91 @@ def find_students(
     """The students, what belongs to none, and their folder. `withheld` files are the lecturer's."""
     if not paths:
         raise InputError("name a model file to grade, or write one with --starter NAME FILE.py")
-    outline = cache(_outline)
     entries = [entry for path in paths for entry in _entries(path, len(paths) > 1, withheld)]
     homes = (Path(path) if os.path.isdir(path) else _named_path(path).parent for path in paths)
     base = Path(os.path.commonpath([os.path.abspath(each) for each in homes]))
-    is_class = len(paths) > 1 or os.path.isdir(paths[0])
-
-    def is_model(file: Path, in_any_form: bool = True) -> bool:
-        code = outline(file)
-        return code is None or code.has_our_form or (in_any_form and bool(code.entries))
-
-    def loose_files(file: Path) -> list[Path]:
-        """What it imports, unless that is another submission. Only one that is alone has more."""
-
-        def is_free(each: Path) -> bool:
-            return file.parent in each.resolve().parents and each.resolve() not in withheld
-
-        @cache
-        def is_alone() -> bool:
-            beside = (x for x in file.parent.iterdir() if x.suffix.lower() in MODEL_FILES)
-            return not any(is_model(each, is_class) for each in beside if each != file)
-
-        def may_name(each: Path) -> bool:
-            is_shared = file.parent == Path.cwd().resolve() and not is_program(each)
-            return is_free(each) and not (is_shared or role_of(each)) and is_alone()
-
-        return files_used(file, lambda x: is_free(x) and not is_model(x, is_class), may_name)
-
-    @cache
-    def folder_files(folder: Path) -> list[Path]:
-        return [each.path.resolve() for each in _walk(folder, withheld) if not each.reason]
-
-    def parts(entry: _Entry) -> tuple[str, ...]:
-        return Path(os.path.abspath(entry.path)).relative_to(base).parts
-
-    helpers: dict[Path, str] = {}
-    files: dict[Path, list[Path]] = {}
-    for entry in (each for each in entries if each.model and not each.reason):
-        file, is_loose = entry.path.resolve(), len(parts(entry)) == 1
-        files[file] = loose_files(file) if is_loose else folder_files(base / parts(entry)[0])
-        used = files[file] if is_loose else files_used(file, lambda x: not is_model(x, False))
-        if is_model(file):
-            helpers |= dict.fromkeys(used[1:], f"it goes with {file.name}")
-
+    owning = _Ownership(withheld, is_class=len(paths) > 1 or os.path.isdir(paths[0]))
+    places = [Path(os.path.abspath(x.path)).relative_to(base).parts for x in entries]
+    for entry, (first, *inner) in zip(entries, places, strict=True):
+        if entry.model and not entry.reason:
+            owning.add(entry.path.resolve(), base / first if inner else None)
     students: dict[str, Student] = {}
     nobodys: list[Skipped] = []
-    for entry in entries:
-        first, *inner = parts(entry) or (entry.path.name,)
+    for entry, (first, *inner) in zip(entries, places, strict=True):
         file, is_folder = entry.path.resolve(), bool(inner) or entry.path.is_dir()
-        reason = entry.reason or helpers.get(file)
-        if inner and entry.model and not (reason or is_model(file)):
-            other = next((x for x in files[file] if x in files and is_model(x)), None)
-            reason = f"it goes with {other.name}" if other else None
-        if not entry.model:
-            is_archive = entry.path.suffix.lower() in _ARCHIVES
-            reason = reason or ("unpack it first" if is_archive else "it is not a model file")
+        reason = entry.reason or owning.why_not_graded(file, is_loose=not inner)
         is_note = not is_folder and entry.path.suffix.lower() in _NOTES
         is_hidden = first.startswith((".", "__MACOSX")) or (base / first / "pyvenv.cfg").exists()
-        is_lent = file in helpers and any(
-            x.parent == base.resolve() and file in files[x] for x in files
-        )
-        if reason and (is_note or is_hidden or is_lent):
+        if reason and (is_note or is_hidden or file in owning.lent):
             nobodys.append(Skipped(entry.name, reason))
             continue
         name = first if is_folder else Path(first).stem
-        place = os.path.join(*Path(entry.name).parts[: -len(inner) or None])
+        place = os.path.join(*Path(entry.name).parts[: -len(inner) or None] or ".")
         student = students.setdefault(name, Student(name, place))
         if entry.model and not reason:
-            student.submissions.append(Submission(entry.name, entry.model, files[file]))
+            student.submissions.append(Submission(entry.name, entry.model, owning.files[file]))
         else:
             student.skipped.append(Skipped(entry.name, str(reason)))
     return list(students.values()), nobodys, base
+
+
+class _Ownership:
+    """Which files each model file may read, and which are only there to help another."""
+
+    def __init__(self, withheld: Collection[Path], is_class: bool) -> None:
+        self._withheld, self._is_class, self._outline = withheld, is_class, cache(_outline)
+        self._helps: dict[Path, Path] = {}
+        self.files: dict[Path, list[Path]] = {}
+        self.lent: set[Path] = set()
+        """The helpers of loose files. They are no student's submission."""
+
+    def add(self, file: Path, folder: Path | None) -> None:
+        """`folder` is its student's own, or None for a loose file."""
+        if folder:
+            inside = _walk(folder, self._withheld)
+            self.files[file] = [each.path.resolve() for each in inside if not each.reason]
+            used = files_used(file, lambda each: not self._is_model(each, in_any_form=False))
+        else:
+            used = self.files[file] = self._of_a_loose_file(file)
+        if self._is_model(file):
+            self._helps |= dict.fromkeys(used[1:], file)
+            self.lent.update(() if folder else used[1:])
+
+    def why_not_graded(self, file: Path, is_loose: bool) -> str | None:
+        helped = self._helps.get(file)
+        if file in self.files and not (helped or is_loose or self._is_model(file)):
+            helped = next((x for x in self.files[file] if self._is_model(x)), None)
+        if helped or file in self.files:
+            return f"it goes with {helped.name}" if helped else None
+        return "unpack it first" if file.suffix.lower() in _ARCHIVES else "it is not a model file"
+
+    def _is_model(self, file: Path, in_any_form: bool = True) -> bool:
+        if file.suffix.lower() not in MODEL_FILES:
+            return False
+        code = self._outline(file)
+        return code is None or code.has_our_form or (in_any_form and bool(code.entries))
+
+    def _of_a_loose_file(self, file: Path) -> list[Path]:
+        """What it imports, unless that is another's. One that is alone also has what it names."""
+        home = file.parent
+
+        @cache
+        def has_a_submission(path: Path) -> bool:
+            inside = path.rglob("*") if path.is_dir() else [path]
+            return any(self._is_model(each, self._is_class) for each in inside if each != file)
+
+        def may_import(path: Path) -> bool:
+            if home not in (path := path.resolve()).parents or path in self._withheld:
+                return False
+            return not has_a_submission(home / path.relative_to(home).parts[0])
+
+        def may_name(path: Path) -> bool:
+            is_shared = home == Path.cwd().resolve() and not is_program(path)
+            if is_shared or role_of(path) or not may_import(path):
+                return False
+            return not any(has_a_submission(each) for each in home.iterdir() if each.is_file())
+
+        return files_used(file, may_import, may_name)
 
 
 def _named_path(text: str | PathLike[str]) -> Path:

@@ -74,7 +74,8 @@ def playable(puzzle: Puzzle) -> Puzzle:
 
 @cache
 def racers() -> list[str]:
-    return [info.name for info in queenslab.list_models() if not info.missing]
+    models = queenslab.list_models()
+    return [info.name for info in models if not info.missing and info.tasks != (Task.BEST,)]
 
 
 def read(pasted: Pasted) -> Json:

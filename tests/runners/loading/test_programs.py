@@ -214,3 +214,12 @@ def test_options_choose_among_a_models_parameters_and_variables(write):
     with pytest.raises(UnsupportedError, match=r"m.mzn:variable=file or m.mzn:variable=z"):
         queenslab.count(6, model=path)
     assert queenslab.count(6, model=f"{path}:variable=file").count == 4
+
+
+def test_an_included_file_is_part_of_the_model(write, tmp_path):
+    write((CASES / "own-model.lp").read_text(), "rules.lp")
+    path = write('#include "rules.lp". #const n=4.', "main.lp")
+    assert queenslab.compare(5, "count", models=[path], out=tmp_path).runs[0].count == 10
+    write("% Nothing.", "rules.lp")
+    with pytest.raises(queenslab.InputError, match="another version"):
+        queenslab.compare(5, "count", models=[path], out=tmp_path)

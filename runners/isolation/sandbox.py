@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any
 
 _CREATE_RULESET, _ADD_RULE, _RESTRICT_SELF = 444, 445, 446
-_PR_SET_NO_NEW_PRIVS = 38
+_PR_SET_NO_NEW_PRIVS, _CAPS_V3, _CAP_DAC_OVERRIDE = 38, 0x20080522, 1 << 1
 # Landlock's rights to files. A rule for a plain file may hold only those in _OF_A_FILE.
 _LIST, _READ, _OF_A_FILE, _MAKE_DEVICE = 0b1000, 0b1101, 0b111 | 1 << 14, 1 << 6 | 1 << 11
 _TCP_AND_UDP = 0b1111
@@ -131,7 +131,12 @@ def _landlock(readable: Iterable[Path], writable: Iterable[Path], hidden: Sequen
         grant(path, _READ)
     for path in writable:
         grant(path, ~_MAKE_DEVICE)
-    ctypes.CDLL(None).prctl(_PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0)
+    libc = ctypes.CDLL(None)
+    libc.prctl(_PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0)
+    # Root's capabilities would let it read other processes' variables. It may need one for files.
+    for kept in _CAP_DAC_OVERRIDE, 0:
+        if not libc.capset(struct.pack("Ii", _CAPS_V3, 0), struct.pack("2I16x", kept, kept)):
+            break
     if _call(_RESTRICT_SELF, ruleset, 0):
         raise OSError("Landlock refused to confine the process")
     os.close(ruleset)

@@ -1,9 +1,14 @@
+import os
 import signal
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from hypothesis import HealthCheck, settings
 
 from queenslab.cli.app import main
+from queenslab.models.registry import REGISTERED
 
 settings.register_profile(
     "seeded",
@@ -37,6 +42,12 @@ def command(capsys):
     return run
 
 
-def pytest_collection_modifyitems(items):
-    """One worker compiles the kernels at the start, so that the others do not repeat that."""
-    items.sort(key=lambda item: item.path.name != "test_compiling.py")
+def pytest_sessionstart(session):
+    """Compile the kernels first, so that no worker repeats that and no test sees its message."""
+    if not hasattr(session.config, "workerinput"):
+        modules = [each.module for each in REGISTERED if ".tuned." in each.module]
+        modules += [
+            f"queenslab.models.tuned.{x}" for x in ("compiled.rotations", "estimate.sampling")
+        ]
+        with ThreadPoolExecutor(os.cpu_count()) as pool:
+            pool.map(subprocess.run, [[sys.executable, "-c", f"import {x}"] for x in modules])

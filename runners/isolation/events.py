@@ -50,6 +50,12 @@ class Phase(NamedTuple):
     name: Literal["load", "aside", "build", "solve"]
 
 
+class Compiling(NamedTuple):
+    """A kernel of this package is not in the cache."""
+
+    package: str
+
+
 class Progress(NamedTuple):
     """What a progress bar shows."""
 

@@ -7,13 +7,14 @@ from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import replace
+from functools import cache
 from typing import Any
 
 from queenslab.core.answers import Outcome
 from queenslab.core.names import names_base
 from queenslab.errors import IncompleteError
 from queenslab.runners.isolation.child import Child
-from queenslab.runners.isolation.events import Call, Ending, Phase
+from queenslab.runners.isolation.events import Call, Compiling, Ending, Phase
 from queenslab.runners.isolation.limits import Limits
 from queenslab.runners.isolation.stopwatch import TIMED, Stopwatch
 
@@ -55,6 +56,9 @@ def watch(
             if type(event) is Ending:
                 yield meter.ended(event)
                 return
+            if type(event) is Compiling:
+                _announce(event.package)
+                continue
             if type(event) is Phase:
                 meter.switch(event.name)
             yield event
@@ -64,6 +68,13 @@ def watch(
             yield meter.cut_short(*broken)
             return
     raise IncompleteError("the work was cancelled")
+
+
+@cache
+def _announce(package: str) -> None:
+    from logging import getLogger
+
+    getLogger("queenslab").warning("compiling %s for this machine, once: a few seconds", package)
 
 
 class _Meter:

@@ -14,7 +14,16 @@ from typing import Any, BinaryIO
 from queenslab.core.answers import Outcome
 from queenslab.core.names import names_base
 from queenslab.errors import InputError, UnsupportedError, WrongAnswerError
-from queenslab.runners.isolation.events import BATCHED, STAMPED, SUPERSEDING, Call, Ending, Phase
+from queenslab.models.tuned.compiled import on_compiling
+from queenslab.runners.isolation.events import (
+    BATCHED,
+    STAMPED,
+    SUPERSEDING,
+    Call,
+    Compiling,
+    Ending,
+    Phase,
+)
 from queenslab.runners.isolation.process_tree import adopt_orphans
 from queenslab.runners.isolation.stopwatch import Stopwatch
 
@@ -65,6 +74,7 @@ def main(dump: Dump = _PICKLE) -> None:
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     adopt_orphans()
+    on_compiling.append(lambda kernel: outbox.send(Compiling(kernel.split(".")[0])))
     with contextlib.suppress(EOFError):
         while True:
             _serve(outbox, *pickle.load(inbox))

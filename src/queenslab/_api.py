@@ -37,6 +37,7 @@ from queenslab.runners.certificates.certify import certify, verify
 from queenslab.runners.check_all import check_all
 from queenslab.runners.comparing.race import compare
 from queenslab.runners.comparing.table import Comparison, Timing
+from queenslab.runners.estimating import Estimate, estimate
 from queenslab.runners.judge import Verdict
 from queenslab.runners.placements import Placements, placements
 from queenslab.runners.solving import (
@@ -64,6 +65,7 @@ __all__ = [
     "Difficulty",
     "Dispute",
     "Effort",
+    "Estimate",
     "Explanation",
     "Finding",
     "Format",
@@ -111,6 +113,7 @@ __all__ = [
     "compare",
     "count",
     "draw_svg",
+    "estimate",
     "explain",
     "export",
     "first",

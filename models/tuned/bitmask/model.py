@@ -49,8 +49,8 @@ def units(masks: Masks, settings: Settings) -> Units:
     split = Split(masks.puzzle)
 
     def count(unit: int) -> int:
-        sweep = new_sweep(masks.puzzle.n)
-        return count_pieces(sweep, rows, masks.open_squares, *split.pieces(unit))
+        n = masks.puzzle.n
+        return count_pieces(n, new_sweep(n), rows, masks.open_squares, *split.pieces(unit))
 
     return Units("bitmask-1", split.units, count)
 

@@ -1,11 +1,17 @@
 """Counts the solutions that contain a piece: a few fixed queens, chosen in `splitting.py`."""
 
-from numba import int64, typeof
+from typing import Annotated
 
-from queenslab.models.tuned.compiled.compiling import Array, helper, kernel, shift_right
-from queenslab.models.tuned.compiled.sweep import Sweep, new_sweep, next_leaves, start
+import numpy as np
 
-_ARRAYS = int64[::1], int64[::1], int64[:, :, ::1], int64[::1]
+from queenslab.models.tuned.compiled.compiling import (
+    Array,
+    Words,
+    helper,
+    kernel,
+    shift_right,
+)
+from queenslab.models.tuned.compiled.sweep import Sweep, next_leaves, start
 
 
 @helper
@@ -26,11 +32,8 @@ def _has_queen(row: int, queens: Array) -> bool:
     return found
 
 
-@kernel(*(int64(typeof(new_sweep(n)), *_ARRAYS) for n in (32, 64)))
-def count_pieces(
-    sweep: Sweep, rows: Array, open_squares: Array, pieces: Array, weights: Array
-) -> int:
-    """Add up each piece's solutions times its weight. A piece lists its queens as (row, column)."""
+@helper
+def _count(sweep: Sweep, rows: Array, open_squares: Array, pieces: Array, weights: Array) -> int:
     total = 0
     for piece in range(len(pieces)):
         levels = previous = 0
@@ -51,3 +54,19 @@ def count_pieces(
                 leaves = next_leaves(sweep, levels)
                 total += weights[piece] * leaves
     return total
+
+
+@kernel
+def count_pieces(
+    n: int,
+    sweep: Sweep,
+    rows: Words,
+    open_squares: Words,
+    pieces: Annotated[Array, "i8[:, :, ::1]"],
+    weights: Words,
+) -> int:
+    """Add up each piece's solutions times its weight. A piece lists its queens as (row, column)."""
+    if n <= 32:
+        return _count(sweep, rows, open_squares, pieces, weights)
+    wide = Sweep(sweep.stack.view(np.uint64), sweep.waiting, sweep.open_squares, sweep.gaps)
+    return _count(wide, rows, open_squares, pieces, weights)

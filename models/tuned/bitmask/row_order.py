@@ -1,15 +1,21 @@
 """Row-order backtracking on bit masks. Bit c of a word stands for column c."""
 
-from queenslab.models.tuned.compiled.compiling import Array, kernel, lowest_bit, shift_right
+from queenslab.models.tuned.compiled.compiling import (
+    Table,
+    Words,
+    kernel,
+    lowest_bit,
+    shift_right,
+)
 
 # The columns of the search's stack, which has an entry for each empty row.
 UNTRIED, COLUMNS, LEFTWARD, RIGHTWARD, CHOSEN = range(5)
 STACK_WIDTH = 5
 
 
-@kernel("UniTuple(i8, 3)(i8[::1], i8[::1], i8[:, ::1], i8, i8, i8[:, ::1])")
+@kernel
 def advance(
-    open_squares: Array, gaps: Array, stack: Array, depth: int, max_placements: int, found: Array
+    open_squares: Words, gaps: Words, stack: Table, depth: int, max_placements: int, found: Table
 ) -> tuple[int, int, int]:
     """Search on from `depth` until `found` is full or `max_placements` queens have been placed.
 

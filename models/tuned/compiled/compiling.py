@@ -1,102 +1,102 @@
-"""Compiles kernels, the Numba functions that Python calls, and defines their bit operations."""
+"""Marks the functions that Numba compiles, and calls their machine code without importing it."""
 
-import zlib
-from collections.abc import Callable
-from pathlib import Path
-from typing import Any, TypeVar, cast
+import ctypes
+import struct
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property, wraps
+from importlib import import_module
+from typing import Annotated, Any, TypeVar, cast, get_args
 
-import numba
-import numpy.ma  # noqa: F401  (Numba would import it at a kernel's first call, which is timed.)
-from llvmlite import ir
-from numba.core import cgutils
-from numba.core.registry import cpu_target
-from numba.extending import intrinsic
+import numpy as np
+
+from queenslab.models.tuned.compiled import cache
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Array = Any
-"""A NumPy array. The kernel's Numba signature gives its exact type."""
+"""A NumPy array. For a kernel's argument, `Annotated` adds its type in Numba's notation."""
+Words = Annotated[Array, "i8[::1]"]
+Table = Annotated[Array, "i8[:, ::1]"]
 
-# Kernels allocate nothing, so they need no reference counts, which would dominate inner loops.
-_OPTIONS = {"error_model": "numpy", "_nrt": False}
-# These two checksums go into the names of the cache's files. Numba checks only a kernel's own file
-# for changes, so without the first an edited helper would leave stale code in use.
-_SOURCES = zlib.crc32(
-    b"".join(map(Path.read_bytes, sorted(Path(__file__).parents[1].rglob("*.py"))))
-)
-# Numba tells kinds of processor apart only in the cache's index. Without the second, two kinds that
-# compile into one folder at the same time could load each other's code.
-_PROCESSOR = zlib.crc32(repr(cpu_target.target_context.codegen().magic_tuple()).encode())
+# Numba's convention: a status from the addresses of the result, of an exception and of our words.
+_Entry = ctypes.CFUNCTYPE(ctypes.c_int32, *[ctypes.c_void_p] * 3)
 
 
-def kernel(*signatures: Any) -> Callable[[Function], Function]:
-    """An entry point: compiled at import, so outside the measured time, and cached on disk."""
+def kernel(function: Function) -> Function:
+    """An entry point, which releases the interpreter's lock. It is ready at import, off the clock.
 
-    def compile_now(function: Function) -> Function:
-        function.__qualname__ += f"_{_SOURCES:08x}_{_PROCESSOR:08x}"  # It names the cache's files.
-        try:
-            compiled = numba.njit([*signatures], cache=True, nogil=True, **_OPTIONS)(function)
-        except (RuntimeError, OSError):  # No folder that the cache may write to.
-            compiled = numba.njit([*signatures], nogil=True, **_OPTIONS)(function)
-        except Exception:  # Unpickling a damaged cache file can raise any exception.
-            numba.njit(cache=True)(function).recompile()  # This empties the cache's index.
-            compiled = numba.njit([*signatures], cache=True, nogil=True, **_OPTIONS)(function)
-        return cast(Function, compiled)
+    It takes numbers, arrays and NamedTuples of them, as annotated, and returns integers or a bool.
+    """
+    *kinds, result = function.__annotations__.values()
+    entry = _Entry(cache.address(function, lambda: _numba_side("lowering").compile_entry(function)))
+    leaves = [leaf for kind in kinds for leaf in _leaves(kind)]
+    words = struct.Struct("".join(_format(leaf) for leaf in leaves))
+    results = ctypes.c_int64 * (len(get_args(result)) or 1)
 
-    return compile_now
+    @wraps(function)
+    def call(*arguments: Any) -> Any:
+        numbers: list[Any] = []
+        for leaf, value in zip(leaves, _values(arguments), strict=True):
+            if type(leaf) is not tuple:
+                numbers.append(value)
+            elif (value.dtype, value.ndim) == leaf and value.flags.c_contiguous:
+                numbers += value.ctypes.data, *value.shape
+            else:
+                raise TypeError(f"{function.__name__} needs a contiguous array of {leaf}")
+        if entry(found := results(), results(), words.pack(*numbers)):
+            raise RuntimeError(f"the kernel {function.__name__} raised an exception")
+        return tuple(found) if len(found) > 1 else result(found[0])
+
+    return cast(Function, call)
+
+
+def _leaves(kind: Any) -> Iterator[Any]:
+    """For a number its type, and for an array the type of its items and its dimensions."""
+    if hasattr(kind, "_fields"):
+        yield from (leaf for field in kind.__annotations__.values() for leaf in _leaves(field))
+    elif kind in (int, bool, float):
+        yield kind
+    else:
+        item, axes = kind.__metadata__[0].split("[")
+        yield np.dtype(item), axes.count(",") + 1
+
+
+def _values(arguments: Iterable[Any]) -> list[Any]:
+    return [value for each in arguments for value in (each if isinstance(each, tuple) else [each])]
+
+
+def _format(leaf: Any) -> str:
+    return "q" * (1 + leaf[1]) if type(leaf) is tuple else "d" if leaf is float else "q"
+
+
+def _numba_side(name: str) -> Any:
+    return import_module(f"{__package__}.{name}")
+
+
+class _ForNumba:
+    """Stands for a function that only kernels call, until Numba meets it and asks for its type."""
+
+    def __init__(self, make: Callable[[], Any]) -> None:
+        self._make = make
+
+    @cached_property
+    def _numba_type_(self) -> Any:
+        self._made = self._make()  # The type has only a weak reference to it.
+        return _numba_side("lowering").type_of(self._made)
 
 
 def helper(function: Function) -> Function:
     """Compiled into the kernels that call it."""
-    return cast(Function, numba.njit(forceinline=True, **_OPTIONS)(function))
+    return cast(Function, _ForNumba(lambda: _numba_side("lowering").inlined(function)))
 
 
-def record_type(record: Any) -> Any:
-    """The Numba type of a NamedTuple whose fields are `Annotated[..., "i8[::1]"]` and the like."""
-    fields = [each.__metadata__[0] for each in record.__annotations__.values()]
-    types, _ = numba.core.sigutils.normalize_signature(f"({', '.join(fields)},)")
-    return numba.types.BaseTuple.from_types(types, record)
+def primitives(names: str) -> list[Any]:
+    """These functions of `intrinsics.py`, which says what each does."""
+    return [
+        _ForNumba(lambda name=name: getattr(_numba_side("intrinsics"), name))  # type: ignore[misc]
+        for name in names.split()
+    ]
 
 
-def primitive(definition: Callable[..., Any]) -> Callable[..., Any]:
-    """A Numba intrinsic: `definition` returns a signature and a function that emits LLVM code."""
-    return cast(Callable[..., Any], intrinsic(definition))
-
-
-@primitive
-def lowest_bit(typing: Any, word: Any) -> Any:
-    """The position of the lowest set bit of a word that is not 0."""
-    return numba.int64(numba.int64), lambda context, builder, signature, args: builder.cttz(
-        args[0], ir.IntType(1)(1)
-    )
-
-
-@primitive
-def bit_count(typing: Any, word: Any) -> Any:
-    return numba.int64(numba.int64), lambda context, builder, signature, args: builder.ctpop(*args)
-
-
-@primitive
-def shift_right(typing: Any, word: Any, places: Any) -> Any:
-    """`word >> places` that fills with zeros, so that kernels can use signed words throughout."""
-    int64 = numba.int64
-    return int64(int64, int64), lambda context, builder, signature, args: builder.lshr(*args)
-
-
-@primitive
-def natural(typing: Any, index: Any) -> Any:
-    """Cast an index that is never negative to unsigned, so Numba omits its wraparound check."""
-    return numba.uint64(numba.int64), lambda context, builder, signature, args: args[0]
-
-
-@primitive
-def prefetch(typing: Any, array: Any, index: Any) -> Any:
-    """Start bringing an element into the cache, for a read that comes soon."""
-
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        address = builder.gep(context.make_array(array)(context, builder, args[0]).data, [args[1]])
-        flags = [ir.IntType(32)(flag) for flag in (0, 3, 1)]  # To read; keep it close; data.
-        kind = ir.FunctionType(ir.VoidType(), [each.type for each in (address, *flags)])
-        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
-        builder.call(function, [address, *flags])
-
-    return numba.void(array, numba.int64), emit
+lowest_bit, bit_count, shift_right, natural, prefetch = primitives(
+    "lowest_bit bit_count shift_right natural prefetch"
+)

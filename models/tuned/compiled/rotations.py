@@ -1,6 +1,7 @@
 """Counts the solutions that a rotation leaves unchanged, for Burnside's lemma."""
 
 from itertools import combinations
+from typing import Annotated
 
 import numpy as np
 
@@ -8,7 +9,7 @@ from queenslab.core.puzzle import Square
 from queenslab.core.rules import in_line
 from queenslab.core.symmetry import Symmetry
 from queenslab.models.reduced import Reduced
-from queenslab.models.tuned.compiled.compiling import Array, kernel, lowest_bit
+from queenslab.models.tuned.compiled.compiling import Array, Table, Words, kernel, lowest_bit
 
 
 def count_fixed_by(turn: Symmetry, puzzle: Reduced) -> int:
@@ -45,8 +46,10 @@ def _attacked_in(row: int, queens: list[Square], n: int) -> int:
     return mask & ((1 << n) - 1)
 
 
-@kernel("i8(i8[:, ::1], i8[::1], i8[:, :, ::1], i8[:, ::1])")
-def count_covers(left: Array, empty_rows: Array, attacked: Array, filled: Array) -> int:
+@kernel
+def count_covers(
+    left: Table, empty_rows: Words, attacked: Annotated[Array, "i8[:, :, ::1]"], filled: Table
+) -> int:
     """The ways to fill every row with orbits, the sets of queens that the turn permutes.
 
     The orbit through square (r, c) attacks `attacked[r, c, row]` of each row, and fills the rows

@@ -11,7 +11,7 @@ from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from queenslab.models.tuned.compiled.compiling import Array, bit_count, helper
+from queenslab.models.tuned.compiled.compiling import Array, Words, bit_count, helper
 from queenslab.models.tuned.compiled.lanes import (
     VECTOR_BYTES,
     lanes_above,
@@ -30,16 +30,16 @@ LEVEL = 4 * _ROOM
 
 class Sweep(NamedTuple):
     stack: Annotated[Array, "u4[::1]"]
-    waiting: Annotated[Array, "i8[::1]"]
+    waiting: Words
     """How many boards each level holds."""
-    open_squares: Annotated[Array, "i8[::1]"]
-    gaps: Annotated[Array, "i8[::1]"]
+    open_squares: Words
+    gaps: Words
     """The distance from each level's row to the next one's."""
 
 
 def new_sweep(n: int) -> Sweep:
-    """A board wider than 32 gets 64-bit words, and so half as many lanes."""
-    stack = np.zeros(n * LEVEL, dtype=np.uint32 if n <= 32 else np.uint64)
+    """A board wider than 32 needs the stack viewed as 64-bit words, with half as many lanes."""
+    stack = np.zeros(n * LEVEL * (1 if n <= 32 else 2), dtype=np.uint32)
     return Sweep(stack, *(np.zeros(n + 1, dtype=np.int64) for _ in range(3)))
 
 

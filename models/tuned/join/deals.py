@@ -7,7 +7,7 @@ from math import comb
 
 import numpy as np
 
-from queenslab.models.tuned.compiled.compiling import Array, kernel
+from queenslab.models.tuned.compiled.compiling import Array, Table, Words, kernel
 from queenslab.models.tuned.join.cases import Case
 
 _CHOICES = np.array([[comb(n, k) for k in range(33)] for n in range(33)])
@@ -23,9 +23,9 @@ def share_of_deals(case: Case, share: int, shares: int) -> Array:
     return deals
 
 
-@kernel("i8(i8[::1], i8, i8, i8, b1, i8[:, ::1])")
+@kernel
 def _list_deals(
-    columns: Array, wanted: int, first: int, step: int, is_symmetric: bool, deals: Array
+    columns: Words, wanted: int, first: int, step: int, is_symmetric: bool, deals: Table
 ) -> int:
     """Write every `step`th deal, and return how many.
 

@@ -5,11 +5,15 @@ one for each direction, of its queens' diagonals that go on into the other half.
 lower partial board make a solution if their keys have no bit in common.
 """
 
-from typing import Annotated, NamedTuple
+from typing import NamedTuple
 
-from numba import int64
-
-from queenslab.models.tuned.compiled.compiling import Array, helper, kernel, record_type
+from queenslab.models.tuned.compiled.compiling import (
+    Array,
+    Table,
+    Words,
+    helper,
+    kernel,
+)
 from queenslab.models.tuned.compiled.lanes import load, store
 from queenslab.models.tuned.compiled.sweep import (
     LEFTWARD,
@@ -24,13 +28,13 @@ from queenslab.models.tuned.join.matching import LANES, ROOM, SECOND, Workspace,
 
 
 class Half(NamedTuple):
-    open_squares: Annotated[Array, "i8[::1]"]
+    open_squares: Words
     """A mask for each row, from the edge inward."""
-    gaps: Annotated[Array, "i8[::1]"]
+    gaps: Words
     """The distance from each row to the next. The last is to the other half's innermost row."""
-    leftward: Annotated[int, "i8"]
+    leftward: int
     """The leftward diagonals that reach the other half, by their columns in its innermost row."""
-    rightward: Annotated[int, "i8"]
+    rightward: int
     """The rightward ones, by column in this half's innermost row: the other half's `leftward`."""
 
 
@@ -69,12 +73,9 @@ def _make_part(sweep: Sweep, half: Half, space: Workspace, left_at: int, right_a
     return made
 
 
-_SWEEP, _HALF = record_type(Sweep), record_type(Half)
-
-
-@kernel(int64(record_type(Workspace), _SWEEP, _SWEEP, _HALF, _HALF, int64[:, ::1]))
+@kernel
 def count_pairs(
-    space: Workspace, above: Sweep, below: Sweep, upper: Half, lower: Half, deals: Array
+    space: Workspace, above: Sweep, below: Sweep, upper: Half, lower: Half, deals: Table
 ) -> int:
     """Add up each deal's solutions times its weight. `deals` comes from `share_of_deals`."""
     total = 0

@@ -10,9 +10,15 @@ against the whole block.
 from typing import Annotated, NamedTuple
 
 import numpy as np
-from numba import int64
 
-from queenslab.models.tuned.compiled.compiling import Array, bit_count, helper, natural
+from queenslab.models.tuned.compiled.compiling import (
+    Array,
+    Table,
+    Words,
+    bit_count,
+    helper,
+    natural,
+)
 from queenslab.models.tuned.compiled.lanes import (
     VECTOR_BYTES,
     lanes_above,
@@ -45,10 +51,10 @@ class Workspace(NamedTuple):
     table_lanes: Annotated[Array, f"u{LANES // 8}[::1]"]
     """A view of `table` in chunks, each with one bit for each lane of a vector of keys."""
     fits: Annotated[Array, "u8[::1]"]
-    ranked: Annotated[Array, "i8[::1]"]
-    frames: Annotated[Array, "i8[:, ::1]"]
-    key_bits: Annotated[int, "i8"]
-    part: Annotated[int, "i8"] = PART
+    ranked: Words
+    frames: Table
+    key_bits: int
+    part: int = PART
 
 
 def _table_words(key_bits: int) -> int:
@@ -181,7 +187,7 @@ def _look_up(space: Workspace, first: int, end: int, width: int) -> int:
         for at in range(start, min(start + _BATCH, end)):
             low = high = spread(table, -1)
             for side in range(2):
-                mask = int64(keys[natural(side * SECOND + at)]) * _ENTRY
+                mask = np.int64(keys[natural(side * SECOND + at)]) * _ENTRY
                 for group in range(_GROUPS):
                     entry = ((side * _GROUPS + group) << width) * _ENTRY + (mask & digit)
                     low, high = low & load(table, entry), high & load(table, entry + _HIGH)

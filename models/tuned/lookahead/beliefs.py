@@ -6,7 +6,7 @@ depends on the numbers.
 
 from math import sqrt
 
-from numba import float32
+import numpy as np
 
 from queenslab.models.tuned.compiled.compiling import helper, lowest_bit, natural
 from queenslab.models.tuned.lookahead.budget import LIVE, is_too_costly
@@ -14,8 +14,8 @@ from queenslab.models.tuned.lookahead.line_state import FILLED, Lines, Stack
 
 # `Stack.line_sums` holds, for each line, the weight of its having no queen, and a running sum.
 _EMPTY, _SUM = range(2)
-_CAVITY = float32(0.9)  # 1 is exact belief propagation, which oscillates on tight lines.
-_TINY, _HUGE = float32(1e-7), float32(1e7)
+_CAVITY = np.float32(0.9)  # 1 is exact belief propagation, which oscillates on tight lines.
+_TINY, _HUGE = np.float32(1e-7), np.float32(1e7)
 
 
 @helper
@@ -45,7 +45,7 @@ def most_decided_line(lines: Lines, stack: Stack, depth: int, slack: int, rounds
     for index in range(number):
         square, heard = stack.listed[index], stack.messages
         odds = heard[square, 0] * heard[square, 1] * heard[square, 2] * heard[square, 3]
-        stack.belief[square] = odds / (float32(1) + _CAVITY * odds)
+        stack.belief[square] = odds / (np.float32(1) + _CAVITY * odds)
         # A branch's work grows slowly with its belief: the fourth root did best in trials.
         work = sqrt(sqrt(stack.belief[square]))
         for direction in range(4):
@@ -73,4 +73,4 @@ def _pass_messages(lines: Lines, stack: Stack, number: int, direction: int) -> N
     for index in range(number):
         square = stack.listed[index]
         others = sums[_SUM, lines.of_square[square, own]] - _CAVITY * claim[square]
-        heard[square, own] = min(max(float32(1) / others, _TINY), _HUGE)
+        heard[square, own] = min(max(np.float32(1) / others, _TINY), _HUGE)

@@ -18,11 +18,11 @@ Nothing overflows: weights are clipped to 2**30, and no sum here has more than a
 """
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from queenslab.models.tuned.compiled.compiling import Array, kernel, natural
+from queenslab.models.tuned.compiled.compiling import Array, Table, Words, kernel, natural
 
 MAX_WEIGHT = 1 << 30
 _MAX_TABLE, _MAX_LINES = 10_000_000, 1_000  # A certificate allows no larger table.
@@ -84,8 +84,14 @@ class Position:
         return least > int(heaviest.sum()), sets
 
 
-@kernel("i8(i8[::1], i8[::1], i8[:, ::1], b1[:, :, ::1], b1[::1])")
-def _lightest_set(weights: Array, numbers: Array, table: Array, took: Array, chosen: Array) -> int:
+@kernel
+def _lightest_set(
+    weights: Words,
+    numbers: Words,
+    table: Table,
+    took: Annotated[Array, "b1[:, :, ::1]"],
+    chosen: Annotated[Array, "b1[::1]"],
+) -> int:
     """Mark in `chosen` the lightest set of diagonals with the required size and total: a knapsack.
 
     `table[count, excess]` is the least weight of `count` diagonals whose numbers add up to `excess`

@@ -5,15 +5,12 @@ diagonal that the budget requires. So the line's open squares split the solution
 and a row or column without an open square has none.
 """
 
-from numba import boolean, int64, types
-
 from queenslab.models.tuned.compiled.compiling import (
-    Array,
+    Table,
     helper,
     kernel,
     lowest_bit,
     natural,
-    record_type,
 )
 from queenslab.models.tuned.compiled.lanes import VECTOR_BYTES, lanes_at_most, load
 from queenslab.models.tuned.lookahead.beliefs import most_decided_line
@@ -106,13 +103,9 @@ def _list_choices(lines: Lines, stack: Stack, depth: int, line: int) -> int:
     return number
 
 
-@kernel(
-    types.UniTuple(int64, 3)(
-        record_type(Lines), record_type(Stack), int64, boolean, int64, int64, int64[:, ::1]
-    )
-)
+@kernel
 def advance(
-    lines: Lines, stack: Stack, depth: int, is_new: bool, nodes: int, until: int, found: Array
+    lines: Lines, stack: Stack, depth: int, is_new: bool, nodes: int, until: int, found: Table
 ) -> tuple[int, int, int]:
     """Search on from `depth` until `found` is full or the count of `nodes` reaches `until`.
 

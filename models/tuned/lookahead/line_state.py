@@ -7,7 +7,14 @@ direction's diagonals in order across the board. Each part is padded to whole ve
 
 from typing import Annotated, NamedTuple
 
-from queenslab.models.tuned.compiled.compiling import Array, helper, lowest_bit, natural
+from queenslab.models.tuned.compiled.compiling import (
+    Array,
+    Table,
+    Words,
+    helper,
+    lowest_bit,
+    natural,
+)
 from queenslab.models.tuned.compiled.lanes import VECTOR_BYTES, load, store
 
 FILLED = 255
@@ -28,39 +35,39 @@ class Lines(NamedTuple):
 
     of_square: Annotated[Array, "u4[:, ::1]"]
     """Each square's row, column and two diagonals."""
-    squares: Annotated[Array, "i8[:, ::1]"]
+    squares: Table
     """The set of each line's squares."""
-    offset: Annotated[Array, "i8[::1]"]
+    offset: Words
     """Each diagonal's signed distance from the centre."""
-    starts: Annotated[Array, "i8[::1]"]
+    starts: Words
     """Where each direction's diagonals start, and where the last ends."""
-    n: Annotated[int, "i8"]
-    tightest: Annotated[bool, "b1"] = True
+    n: int
+    tightest: bool = True
     """This and the next two turn a technique on or off."""
-    budget: Annotated[bool, "b1"] = True
-    beliefs: Annotated[bool, "b1"] = True
+    budget: bool = True
+    beliefs: bool = True
 
 
 class Stack(NamedTuple):
     """One thread's search. The first six fields are indexed by depth: the queens placed."""
 
-    open: Annotated[Array, "i8[:, ::1]"]
+    open: Table
     counts: Annotated[Array, "u1[:, ::1]"]
     """How many open squares each line has."""
-    totals: Annotated[Array, "i8[:, ::1]"]
+    totals: Table
     choices: Annotated[Array, "u4[:, ::1]"]
-    frames: Annotated[Array, "i8[:, ::1]"]
+    frames: Table
     usual_nodes: Annotated[Array, "f8[::1]"]
     """A running mean of the nodes under a branching at each depth."""
-    failures: Annotated[Array, "i8[::1]"]
+    failures: Words
     """How often each row and column has been left with no open square."""
-    idle: Annotated[Array, "i8[::1]"]
+    idle: Words
     """One number: the branchings since the budget last pruned anything."""
     live: Annotated[Array, "u4[:, ::1]"]
     """Each direction's diagonals that have an open square, as the budget last saw them."""
-    live_offsets: Annotated[Array, "i8[:, ::1]"]
-    prices: Annotated[Array, "i8[:, ::1]"]
-    windows: Annotated[Array, "i8[:, ::1]"]
+    live_offsets: Table
+    prices: Table
+    windows: Table
     messages: Annotated[Array, "f4[:, ::1]"]
     belief: Annotated[Array, "f4[::1]"]
     listed: Annotated[Array, "u4[::1]"]

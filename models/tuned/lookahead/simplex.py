@@ -7,9 +7,13 @@ make an answer wrong (see `relaxation.py`).
 
 from typing import Annotated, NamedTuple
 
-from numba import int64
-
-from queenslab.models.tuned.compiled.compiling import Array, helper, kernel, natural, record_type
+from queenslab.models.tuned.compiled.compiling import (
+    Array,
+    Words,
+    helper,
+    kernel,
+    natural,
+)
 
 _TOLERANCE, _NOISE = 1e-7, 1e-13
 
@@ -17,13 +21,13 @@ _TOLERANCE, _NOISE = 1e-7, 1e-13
 class Program(NamedTuple):
     """Minimise the cost of non-negative variables, under equations. Columns are stored sparsely."""
 
-    starts: Annotated[Array, "i8[::1]"]
+    starts: Words
     rows: Annotated[Array, "u4[::1]"]
     entries: Annotated[Array, "f8[::1]"]
     costs: Annotated[Array, "f8[::1]"]
     norms: Annotated[Array, "f8[::1]"]
     """The squared length of each column's edge."""
-    basis: Annotated[Array, "i8[::1]"]
+    basis: Words
     values: Annotated[Array, "f8[::1]"]
     """The values of the basic variables."""
     duals: Annotated[Array, "f8[::1]"]
@@ -98,7 +102,7 @@ def _pivot(program: Program, leaving: int, cost: float) -> None:
         inverse[natural(leaving), at] = pivot_row[at]
 
 
-@kernel(int64(record_type(Program), int64, int64))
+@kernel
 def improve(program: Program, columns: int, max_pivots: int) -> int:
     """Pivot among the first `columns`. Returns how often: fewer than `max_pivots` means optimal."""
     norm = 0.0

@@ -7,15 +7,15 @@ the rows and columns still without a queen.
 
 from typing import Annotated, NamedTuple
 
-from numba import int64
+import numpy as np
 
 from queenslab.models.tuned.compiled.compiling import (
     Array,
+    Words,
     helper,
     kernel,
     natural,
     prefetch,
-    record_type,
     shift_right,
 )
 
@@ -25,7 +25,7 @@ _AHEAD = 24  # Diagonals' bits are prefetched for the column this far ahead in t
 
 
 class RepairState(NamedTuple):
-    n: Annotated[int, "i8"]
+    n: int
     rows: Annotated[Array, "i4[::1]"]
     """The rows to fill."""
     placed: Annotated[Array, "i4[::1]"]
@@ -36,9 +36,9 @@ class RepairState(NamedTuple):
     """Where in `rows` the unplaced ones are."""
     taken: Annotated[Array, "u1[::1]"]
     """Bit row + column for a rising diagonal, and bit 3n + row - column for a falling one."""
-    blocks: Annotated[Array, "i8[::1]"]
+    blocks: Words
     """Each blocked square as row * n + column, sorted."""
-    random: Annotated[Array, "i8[::1]"]
+    random: Words
 
 
 @helper
@@ -88,15 +88,15 @@ def _fill_greedily(board: RepairState) -> int:
         queue[at], queue[other] = queue[other], queue[at]
     head = kept = waiting = 0  # The queue is queue[head:size], then queue[:kept].
     for index in range(len(board.rows)):
-        row = int64(board.rows[index])
+        row = np.int64(board.rows[index])
         board.placed[index] = UNPLACED
         for _ in range(min(size - head + kept, _GREEDY_TRIES)):
             if head == size:
                 head, size, kept = 0, kept, 0
-            later = int64(queue[natural(min(head + _AHEAD, size - 1))])
+            later = np.int64(queue[natural(min(head + _AHEAD, size - 1))])
             prefetch(board.taken, row + later >> 3)
             prefetch(board.taken, 3 * board.n + row - later >> 3)
-            column, head = int64(queue[natural(head)]), head + 1
+            column, head = np.int64(queue[natural(head)]), head + 1
             if _is_free(board, row, column):
                 _toggle(board, row, column)
                 board.placed[index] = column
@@ -119,12 +119,12 @@ def _repair_once(board: RepairState, waiting: int) -> int:
     """
     slot, spare, other = _draw(board, waiting), _draw(board, waiting), _draw(board, len(board.rows))
     index = board.waiting[slot]
-    row, column = int64(board.rows[index]), int64(board.unused[spare])
+    row, column = np.int64(board.rows[index]), np.int64(board.unused[spare])
     if _is_free(board, row, column):
         _toggle(board, row, column)
         board.placed[index] = column
     else:
-        her_row, her_column = int64(board.rows[other]), int64(board.placed[other])
+        her_row, her_column = np.int64(board.rows[other]), np.int64(board.placed[other])
         if her_column == UNPLACED:
             return waiting
         _toggle(board, her_row, her_column)
@@ -146,7 +146,7 @@ def _repair_once(board: RepairState, waiting: int) -> int:
     return waiting - 1
 
 
-@kernel(int64(record_type(RepairState), int64))
+@kernel
 def fill(board: RepairState, patience: int) -> int:
     """Fill the board. Returns the repairs tried, or -1 if over `patience` fail in succession."""
     waiting = _fill_greedily(board)

@@ -23,7 +23,7 @@ the logarithm of all its rescalings. As T falls, this tends to the bound of the 
 from math import sqrt
 from typing import Annotated, NamedTuple
 
-from queenslab.models.tuned.compiled.compiling import Array, helper, natural
+from queenslab.models.tuned.compiled.compiling import Array, Table, Words, helper, natural
 
 ROW, COLUMN, SUM, DIFFERENCE = range(4)
 NO_SQUARE = 1 << 61
@@ -37,23 +37,23 @@ class Stack(NamedTuple):
     # For each open square of each node. A node's squares follow its parent's.
     square: Annotated[Array, "i4[::1]"]
     line: Annotated[Array, "u2[:, ::1]"]
-    rest: Annotated[Array, "i8[::1]"]
+    rest: Words
     # For each node.
-    span: Annotated[Array, "i8[:, ::1]"]
+    span: Table
     """Where its squares start and end."""
-    first_line: Annotated[Array, "i8[:, ::1]"]
+    first_line: Table
     """Of each kind, and then the number of lines."""
-    slack: Annotated[Array, "i8[:, ::1]"]
-    bound: Annotated[Array, "i8[::1]"]
-    branches: Annotated[Array, "i8[:, ::1]"]
+    slack: Table
+    bound: Words
+    branches: Table
     """The places of the squares that are still to be tried, the next one last."""
     branch_shares: Annotated[Array, "f8[:, ::1]"]
-    waiting: Annotated[Array, "i8[::1]"]
+    waiting: Words
     """How many those are."""
-    placed: Annotated[Array, "i8[::1]"]
+    placed: Words
     # Scratch for one node.
     share: Annotated[Array, "f8[::1]"]
-    price: Annotated[Array, "i8[::1]"]
+    price: Words
     real: Annotated[Array, "f8[:, ::1]"]
 
 

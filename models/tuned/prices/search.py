@@ -1,11 +1,19 @@
 """Depth-first search for boards within a limit on the cost, a few nodes at a call."""
 
-from numba import f8, i8
+from typing import Annotated
 
-from queenslab.models.tuned.compiled.compiling import Array, helper, kernel, natural, record_type
+import numpy as np
+
+from queenslab.models.tuned.compiled.compiling import (
+    Array,
+    Words,
+    helper,
+    kernel,
+    natural,
+)
 from queenslab.models.tuned.prices.bound import SUM, Stack, decay, tighten
 
-_STACK = record_type(Stack)
+_Rises = Annotated[Array, "f8[:, ::1]"]
 _STEPS, _ROUNDS = 2, 4
 _PRIOR = 2.0  # A square's own record of rises outweighs the average after about this many.
 _GROWTH = 1.3  # An average rise shrinks a subtree by a factor of about exp(_GROWTH).
@@ -78,8 +86,10 @@ def _place(stack: Stack, depth: int, queen: int, limit: int) -> bool:
     return bool(stack.first_line[depth + 1, SUM] == first[SUM] - 2)
 
 
-@kernel((_STACK, f8[:, ::1], i8, f8, i8, i8))
-def open_root(stack: Stack, rises: Array, limit: int, heat: float, steps: int, rounds: int) -> bool:
+@kernel
+def open_root(
+    stack: Stack, rises: _Rises, limit: int, heat: float, steps: int, rounds: int
+) -> bool:
     """Tighten the root, and choose its branches. False if nothing is within the limit."""
     if not tighten(stack, 0, limit, heat, steps, rounds):
         return False
@@ -87,8 +97,8 @@ def open_root(stack: Stack, rises: Array, limit: int, heat: float, steps: int, r
     return True
 
 
-@kernel((_STACK, i8[::1], f8[:, ::1], i8, f8, i8))
-def advance(stack: Stack, state: Array, rises: Array, limit: int, heat: float, nodes: int) -> bool:
+@kernel
+def advance(stack: Stack, state: Words, rises: _Rises, limit: int, heat: float, nodes: int) -> bool:
     """Go on from `state`, whose depth ends at -1. True if `placed` is a board within the limit."""
     depth, is_found = state[DEPTH], False
     while depth >= 0 and nodes > 0 and not is_found:
@@ -111,7 +121,7 @@ def advance(stack: Stack, state: Array, rises: Array, limit: int, heat: float, n
         if missing > 0.1:
             rise = stack.bound[depth + 1] - expected if is_open else limit + 2 * heat - expected
             rise = min(max(rise, 0.1 * heat), 30 * rises[-1, 0] / rises[-1, 1])
-            for row in i8(stack.square[queen]), len(rises) - 1:
+            for row in np.int64(stack.square[queen]), len(rises) - 1:
                 rises[row, 0] += rise
                 rises[row, 1] += missing
         if is_open:

@@ -105,7 +105,7 @@ class JobProgress(Bar):
             self._model = event.model
         elif isinstance(event, Phase) and (self._is_loading or event.name == "load"):
             self._is_loading = event.name != "solve"
-            doing = "loading (a first use compiles)" if event.name == "load" else "searching"
+            doing = "loading" if event.name == "load" else "searching"
             show(Progress(f"n={puzzle.n}: {self._model} is {doing}"))
         elif isinstance(event, Planned | UnitDone):
             self._total = event.total if isinstance(event, Planned) else self._total

@@ -84,7 +84,7 @@ def test_models_that_agree_with_each_other_are_still_held_to_the_published_count
         ("os._exit(0)", "error", "exited with code 0"),
         ("raise SystemExit", "error", "SystemExit"),
         ("yield 1 / 0", "error", "ZeroDivisionError"),
-        ("yield 'abc'", "error", "list of column numbers"),
+        ("yield 'abc'", "unsupported", "no whole board"),
         ("hoard = b'x' * 300_000_000\ntime.sleep(60)\nyield", "memory", "limit of 150 MB"),
         ("b'x' * 200_000_000\nreturn [FIRST, SECOND]", "memory", "limit of 150 MB"),
     ],

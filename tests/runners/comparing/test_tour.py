@@ -36,6 +36,6 @@ def test_the_summary_comes_from_the_runs():
 
 @pytest.mark.slow
 def test_on_the_hard_stops_row_order_works_far_harder_than_clause_learning():
-    for stop in tour()[-2:]:
+    for stop in tour()[-3:-1]:
         by_hand, by_sat = (queenslab.solve(stop.puzzle, model=m) for m in ("backtrack", "sat"))
         assert by_hand.effort["placements"] > 100 * by_sat.effort["decisions"]

@@ -1,0 +1,1 @@
+"""Estimating a count by sequential Monte Carlo."""

@@ -39,6 +39,8 @@ class Settings:
     """An optimizer may say here that the empty rows' queens must weigh at least this much."""
     seconds: float | None = None
     """The time that is left, for a library that tells what it has found only when it stops."""
+    scheme: str | None = None
+    """That of the units already counted, for a model that has several."""
 
 
 @dataclass(frozen=True)

@@ -59,11 +59,15 @@ class Estimate(Plain):
         if self.estimate is None:
             return f"{self.puzzle.describe()}: unknown, no estimate: {self.reason}"
         middle, low, high = vars(self.estimate).values()
-        about, least, most = (f"{10 ** Decimal(each):.4g}" for each in (middle, low, high))
+        about, least, most = map(_rounded, (middle, low, high))
         return (
             f"{self.puzzle.describe()}: an estimate of {about} solutions,"
             f" with a 95% interval of {least} to {most} (±{100 * (10 ** (high - middle) - 1):.2g}%)"
         )
+
+
+def _rounded(power: float) -> str:
+    return f"{10**power:,.0f}" if power < 6 else f"{10 ** Decimal(power):.3e}".replace("+", "")
 
 
 def estimate(
@@ -126,10 +130,12 @@ def interval_of(logs: Sequence[float]) -> Interval | None:
     effective = sum(values) ** 2 / sum(each**2 for each in values)
     if effective < _FEWEST_RUNS:
         return None
-    quantile = 1.96 + 2.6 / (effective - 1)  # Student's, to two places.
-    return _interval(
-        top + log(fmean(values)), quantile * stdev(values) / fmean(values) / sqrt(len(values))
-    )
+    mean, root = fmean(values), sqrt(len(values))
+    spread = max(stdev(values), 1e-12)
+    skew = fmean(((each - mean) / spread) ** 3 for each in values)
+    # Student's quantile to two places, and Cornish and Fisher's term for a long upper tail.
+    quantile = 1.96 + 2.6 / (effective - 1) + max(skew, 0) * (2 * 1.96**2 + 1) / 6 / root
+    return _interval(top + log(mean), quantile * spread / mean / root)
 
 
 def _interval(middle: float, margin: float) -> Interval:

@@ -13,7 +13,7 @@ from functools import partial
 from typing import Any, TypedDict, Unpack
 
 from queenslab._util.codec import Plain
-from queenslab.checking.board import require_solution
+from queenslab.checking.board import get_ready_for, require_solution
 from queenslab.core.answers import Outcome, Result, Task
 from queenslab.core.puzzle import Solution
 from queenslab.errors import IncompleteError, UnsupportedError, WrongAnswerError
@@ -21,7 +21,7 @@ from queenslab.notations import PuzzleLike, as_puzzle
 from queenslab.runners.isolation.events import Emit, ignore
 from queenslab.runners.isolation.limits import Limits
 from queenslab.runners.judge import faults_of
-from queenslab.runners.loading.driver import Found
+from queenslab.runners.loading.driver import Chosen, Found
 from queenslab.runners.loading.spec import parse_spec
 from queenslab.runners.running.stream import run_job, stream_job
 from queenslab.runners.tasks.job import Job, all_cores
@@ -178,6 +178,8 @@ def _run_checked(run: Callable[[Job, Emit], Result], job: Job, emit: Emit) -> Re
     def listen(event: object) -> None:
         if isinstance(event, Found):
             check(event)
+        elif isinstance(event, Chosen):
+            get_ready_for(job.puzzle.n)
         emit(event)
 
     return _checked(run(job, listen))

@@ -27,6 +27,7 @@ def perform(job: Job, emit: Emit = ignore) -> Result:
         seed=job.seed,
         memory_mb=job.limits.memory_mb,
         seconds=job.limits.seconds,
+        scheme=job.scheme,
     )
     if spec.own is None:
         return perform_with(Driver(spec, settings, emit), job)

@@ -132,7 +132,8 @@ def emit(event):
     is_timed = event.name != "load" if isinstance(event, Phase) else is_timed
 sys.addaudithook(lambda name, what: name == "import" and is_timed and late.append(what[0]))
 for task in MODELS["{model}"].info.tasks:
-    perform(Job(Puzzle(7), task, "{model}", fundamental=True), emit)
+    puzzle = Puzzle(7, weights=[range(7)] * 7 if task == "best" else ())
+    perform(Job(puzzle, task, "{model}", fundamental=True), emit)
 print(late, end="")
 """
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "[]"

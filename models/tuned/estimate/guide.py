@@ -15,7 +15,7 @@ from queenslab.models.reduced import Reduced
 from queenslab.models.tuned.compiled.compiling import Array, Table, Words
 
 Reals = Annotated[Array, "f8[::1]"]
-_ROUNDS = 40
+_ROUNDS = 8  # More make it too sure of itself on sparse puzzles, and gain nothing on others.
 _FAINT, _STRONG = 1e-3, 1e3  # No square is ruled out or in by belief alone.
 
 

@@ -18,7 +18,7 @@ from queenslab.models.tuned.estimate.guide import Step, steps_of
 from queenslab.models.tuned.estimate.population import extend, new_boards, new_scratch, weigh
 
 _FEWEST_BOARDS, _MOST_WORDS = 500, 1 << 21
-_RUNS = 100  # At least about this many, so that their spread is well measured.
+_RUNS = 64  # At least about this many, so that their spread is well measured.
 _LAST_ROWS = 10  # Most of the variance arises in these, so earlier ones get fewer boards.
 
 

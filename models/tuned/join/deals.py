@@ -9,17 +9,20 @@ import numpy as np
 
 from queenslab.models.tuned.compiled.compiling import Array, Table, Words, kernel
 from queenslab.models.tuned.join.cases import Case
+from queenslab.models.tuned.join.edges import ANY_PATTERN, higher_pattern
+from queenslab.models.tuned.join.halves import LOWER, PATTERN, UPPER, WEIGHT
 
 _CHOICES = np.array([[comb(n, k) for k in range(33)] for n in range(33)])
 
 
-def share_of_deals(case: Case, share: int, shares: int) -> Array:
-    """For each deal in the share: masks of the upper and the lower half's columns, and a weight."""
+def share_of_deals(case: Case, share: int, shares: int, uses_edges: bool) -> Array:
+    """For each deal in the share: masks of each half's columns, a weight, and its pattern."""
     columns = np.array(case.columns, dtype=np.int64)
-    deals = np.empty((_CHOICES[len(columns), case.to_upper] // shares + 1, 3), dtype=np.int64)
+    deals = np.empty((_CHOICES[len(columns), case.to_upper] // shares + 1, 4), dtype=np.int64)
     deals = deals[: _list_deals(columns, case.to_upper, share, shares, case.is_symmetric, deals)]
-    deals[:, 0] |= case.upper_column
-    deals[:, 2] *= case.weight
+    deals[:, UPPER] |= case.upper_column
+    deals[:, WEIGHT] *= case.weight
+    deals[:, PATTERN] = higher_pattern(deals[:, UPPER], len(columns)) if uses_edges else ANY_PATTERN
     return deals
 
 
@@ -44,6 +47,6 @@ def _list_deals(
         lower, turned = everything ^ upper, everything ^ mirrored
         if not is_symmetric or upper <= min(lower, mirrored, turned):
             images = 1 if not is_symmetric else 2 if upper in (mirrored, turned) else 4
-            deals[number, 0], deals[number, 1], deals[number, 2] = upper, lower, images
+            deals[number, UPPER], deals[number, LOWER], deals[number, WEIGHT] = upper, lower, images
             number += 1
     return number

@@ -7,6 +7,8 @@ lower partial board make a solution if their keys have no bit in common.
 
 from typing import NamedTuple
 
+import numpy as np
+
 from queenslab.models.tuned.compiled.compiling import (
     Array,
     Table,
@@ -24,7 +26,11 @@ from queenslab.models.tuned.compiled.sweep import (
     next_leaves,
     start,
 )
-from queenslab.models.tuned.join.matching import LANES, ROOM, SECOND, Workspace, count_matches
+from queenslab.models.tuned.join.edges import ANY_PATTERN, PARTS, is_lower, keep_to_part
+from queenslab.models.tuned.join.matching import LANES, MARK, ROOM, SECOND, Workspace, count_matches
+
+UPPER, LOWER, WEIGHT, PATTERN = range(4)
+"""The fields of a deal."""
 
 
 class Half(NamedTuple):
@@ -39,9 +45,12 @@ class Half(NamedTuple):
 
 
 @helper
-def _begin(sweep: Sweep, half: Half, columns: int) -> None:
+def _begin(sweep: Sweep, half: Half, columns: int, deal: Array, part: int) -> None:
+    """Start on one of the parts that `edges.py` cuts the half's partial boards into."""
     for level, squares in enumerate(half.open_squares):
         sweep.open_squares[level], sweep.gaps[level] = squares & columns, half.gaps[level]
+    if deal[PATTERN] != ANY_PATTERN:
+        keep_to_part(sweep.open_squares, len(half.open_squares), deal[PATTERN], part)
     start(sweep, len(half.open_squares))
 
 
@@ -56,21 +65,36 @@ def _extract_bits(masks: Array, wanted: int) -> Array:
 
 
 @helper
-def _make_part(sweep: Sweep, half: Half, space: Workspace, left_at: int, right_at: int) -> int:
-    """Write the keys of about `space.part` more partial boards. Returns how many: 0 at the end."""
+def _make_keys(
+    sweep: Sweep,
+    half: Half,
+    columns: int,
+    deal: Array,
+    part: int,
+    space: Workspace,
+    left_at: int,
+    right_at: int,
+) -> tuple[int, int]:
+    """Write the keys of about `space.part` more partial boards, going on from `part`.
+
+    Returns how many, which is 0 at the end, and the part that it got to.
+    """
     keys, stack, levels = space.keys, sweep.stack, len(half.open_squares)
     leaf, gap = (levels - 1) * LEVEL, half.gaps[levels - 1]
-    made, leaves = 0, -1
-    while leaves and made < space.part:
+    made, parts = 0, 1 if deal[PATTERN] == ANY_PATTERN else PARTS
+    while made < space.part and part < parts:
         leaves = next_leaves(sweep, levels)
+        mark = MARK if parts > 1 and is_lower(part) else 0
         for at in range(0, leaves, LANES):
             queen = load(stack, leaf + UNTRIED + at)
             leftward = (load(stack, leaf + LEFTWARD + at) | queen) >> gap
             rightward = load(stack, leaf + RIGHTWARD + at) | queen
-            store(keys, left_at + made + at, _extract_bits(leftward, half.leftward))
+            store(keys, left_at + made + at, _extract_bits(leftward, half.leftward) | mark)
             store(keys, right_at + made + at, _extract_bits(rightward, half.rightward))
-        made += leaves
-    return made
+        made, part = made + leaves, part + (leaves == 0)
+        if not leaves and part < parts:
+            _begin(sweep, half, columns, deal, part)
+    return made, part
 
 
 @kernel
@@ -79,14 +103,23 @@ def count_pairs(
 ) -> int:
     """Add up each deal's solutions times its weight. `deals` comes from `share_of_deals`."""
     total = 0
-    for deal in range(len(deals)):
-        _begin(above, upper, deals[deal, 0])
-        uppers = _make_part(above, upper, space, 0, SECOND)
-        while uppers:
-            _begin(below, lower, deals[deal, 1])
-            lowers = -1
+    for deal in deals:
+        upper_part = np.int64(-1)  # Both sweeps are over, so each goes straight on to part 0.
+        while True:
+            uppers, upper_part = _make_keys(
+                above, upper, deal[UPPER], deal, upper_part, space, 0, SECOND
+            )
+            if not uppers:
+                break
+            lowers = lower_part = np.int64(-1)
             while lowers:  # A leftward diagonal of one half is a rightward one of the other.
-                lowers = _make_part(below, lower, space, SECOND + ROOM, ROOM)
-                total += deals[deal, 2] * count_matches(space, uppers, lowers) if lowers else 0
-            uppers = _make_part(above, upper, space, 0, SECOND)
+                lowers, lower_part = _make_keys(
+                    below, lower, deal[LOWER], deal, lower_part, space, SECOND + ROOM, ROOM
+                )
+                total += (
+                    deal[WEIGHT]
+                    * count_matches(space, uppers, lowers, deal[PATTERN] != ANY_PATTERN)
+                    if lowers
+                    else 0
+                )
     return total

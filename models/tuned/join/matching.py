@@ -5,6 +5,8 @@ need testing only against the queries without it. So the members are partitioned
 another, down to blocks of 512. A key's bits form six groups, and for each block a table gives, for
 any value of a group, the members that have none of those bits. Six look-ups then test a query
 against the whole block.
+
+A pair counts twice if both keys have `MARK`, which the two lists keep in different masks.
 """
 
 from typing import Annotated, NamedTuple
@@ -33,6 +35,7 @@ from queenslab.models.tuned.compiled.sweep import BLOCK
 PART = 1 << 18
 """Keys are made and matched this many at a time, which bounds the memory at any n."""
 LANES = VECTOR_BYTES // 4
+MARK = 1 << 31
 _MEMBERS = 512
 ROOM = PART + 4 * BLOCK + _MEMBERS + LANES
 SECOND = 4 * ROOM
@@ -51,6 +54,8 @@ class Workspace(NamedTuple):
     table_lanes: Annotated[Array, f"u{LANES // 8}[::1]"]
     """A view of `table` in chunks, each with one bit for each lane of a vector of keys."""
     fits: Annotated[Array, "u8[::1]"]
+    fitting: Words
+    """The query that each entry of `fits` is for."""
     ranked: Words
     frames: Table
     key_bits: int
@@ -58,7 +63,8 @@ class Workspace(NamedTuple):
 
 
 def _table_words(key_bits: int) -> int:
-    return 2 * _GROUPS * _ENTRY << -(-key_bits // _GROUPS)
+    """After the groups comes one entry for the members with the mark."""
+    return (2 * _GROUPS * _ENTRY << -(-key_bits // _GROUPS)) + _ENTRY
 
 
 def _aligned(words: int) -> Array:
@@ -75,6 +81,7 @@ def new_workspace(key_bits: int) -> Workspace:
         table,
         table.view(f"u{LANES // 8}"),
         _aligned(_BATCH * _ENTRY),
+        np.empty(_BATCH * _ENTRY, np.int64),
         ranked,
         frames,
         key_bits,
@@ -157,6 +164,11 @@ def _sift(keys: Array, first: int, end: int, bit: int, to: int) -> int:
 def _fill_table(space: Workspace, first: int, members: int, width: int) -> None:
     """Entry v of a group marks the members that have none of the bits v in that group."""
     keys, table = space.keys, space.table
+    for chunk in range(_MEMBERS // LANES):
+        both = load(keys, first + LANES * chunk) | load(keys, SECOND + first + LANES * chunk)
+        space.table_lanes[(2 * _GROUPS * _MEMBERS // LANES << width) + chunk] = lanes_above(
+            both, MARK - 1
+        )
     for group in range(2 * _GROUPS):
         base, keys_at = (group << width) * _ENTRY, group // _GROUPS * SECOND + first
         for word in range(_ENTRY):
@@ -179,7 +191,7 @@ def _fill_table(space: Workspace, first: int, members: int, width: int) -> None:
 
 
 @helper
-def _look_up(space: Workspace, first: int, end: int, width: int) -> int:
+def _look_up(space: Workspace, first: int, end: int, width: int, has_marks: bool) -> int:
     keys, table, fits = space.keys, space.table, space.fits
     digit, total = ((1 << width) - 1) * _ENTRY, 0
     for start in range(first, end, _BATCH):
@@ -195,14 +207,24 @@ def _look_up(space: Workspace, first: int, end: int, width: int) -> int:
             # Few queries fit any member. Setting those aside costs less than a branch.
             store(fits, kept, low)
             store(fits, kept + _HIGH, high)
+            space.fitting[natural(kept)] = at
             kept += _ENTRY * (lanes_above(low | high, 0) != 0)
-        for word in range(kept):
+        for word in range(0 if has_marks else kept):
             total += bit_count(fits[word])
+        for each in range(0, kept if has_marks else 0, _ENTRY):
+            at = space.fitting[natural(each)]
+            marked = -np.int64(keys[natural(at)] | keys[natural(SECOND + at)] >= MARK)
+            for word in range(_ENTRY):
+                members = fits[natural(each + word)]
+                total += bit_count(members) + (
+                    bit_count(members & table[natural((2 * _GROUPS * _ENTRY << width) + word)])
+                    & marked
+                )
     return total
 
 
 @helper
-def count_matches(space: Workspace, one: int, other: int) -> int:
+def count_matches(space: Workspace, one: int, other: int, has_marks: bool) -> int:
     """Count the pairs. The lists hold `one` keys at 0 and `other` at `ROOM`, and get reordered."""
     keys, frames, width = space.keys, space.frames, -(-space.key_bits // _GROUPS)
     first, end, queries, queries_end = 0, one, ROOM, ROOM + other
@@ -227,7 +249,7 @@ def count_matches(space: Workspace, one: int, other: int) -> int:
             members = min(end - first, _MEMBERS)
             if queries < queries_end:
                 _fill_table(space, first, members, width)
-                total += _look_up(space, queries, queries_end, width)
+                total += _look_up(space, queries, queries_end, width, has_marks)
             first += members
         elif depth:
             depth -= 1

@@ -18,6 +18,7 @@ from queenslab.models.reduced import Reduced
 from queenslab.models.tuned.compiled.sweep import new_sweep
 from queenslab.models.tuned.join.cases import empty_board_cases, puzzle_case
 from queenslab.models.tuned.join.deals import share_of_deals
+from queenslab.models.tuned.join.edges import BITS
 from queenslab.models.tuned.join.halves import count_pairs
 from queenslab.models.tuned.join.matching import new_workspace, workspace_bytes
 
@@ -28,7 +29,9 @@ def build(puzzle: Reduced) -> Reduced:
 
 def units(puzzle: Reduced, settings: Settings) -> Units:
     n, rows, is_empty = puzzle.n, len(puzzle.rows), puzzle.puzzle.is_empty
-    scheme = "join-1" if is_empty else "join-puzzle-1"
+    # Work that was saved as join-1 goes on as that.
+    uses_edges = is_empty and n % 2 == 0 and n // 2 > BITS and settings.scheme != "join-1"
+    scheme = "join-2" if uses_edges else "join-1" if is_empty else "join-puzzle-1"
     if rows == 1:  # There are no halves.
         return Units(scheme, 1, lambda unit: len(list(puzzle.squares())))
     _refuse_if_too_little_memory(n, settings)
@@ -41,7 +44,7 @@ def units(puzzle: Reduced, settings: Settings) -> Units:
         space = new_workspace(
             max(case.upper.leftward.bit_count(), case.upper.rightward.bit_count())
         )
-        deals = share_of_deals(case, unit % shares, shares)
+        deals = share_of_deals(case, unit % shares, shares, uses_edges)
         return count_pairs(space, new_sweep(n), new_sweep(n), case.upper, case.lower, deals)
 
     return Units(scheme, len(cases) * shares, count)

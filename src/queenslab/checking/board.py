@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from importlib import import_module
 from itertools import chain, combinations, islice
 from operator import add, sub
 from typing import Any
@@ -87,6 +88,12 @@ def is_solution(puzzle: Puzzle, columns: Solution) -> bool:
         and differences.isdisjoint(puzzle.differences)
         and not any(columns[row] == column for row, column in puzzle.blocks)
     )
+
+
+def get_ready_for(n: int) -> None:
+    """A large board takes NumPy, which can be imported while the search is still going."""
+    if n >= _ARRAY_ROWS:
+        import_module("numpy")
 
 
 def _suspect_rows(puzzle: Puzzle, columns: Solution) -> list[int]:

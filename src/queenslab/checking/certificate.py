@@ -3,8 +3,11 @@
 It shares no code with the search, nor even with the puzzle type.
 """
 
+import gzip
 import json
+import lzma
 import os
+import zlib
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterator
@@ -17,6 +20,7 @@ FORMAT, VERSION = "queenslab-certificate", 1
 MAX_BYTES, MAX_EMPTY_ROWS, MAX_TABLE, MAX_SETS = 64 << 20, 250, 10_000_000, 200_000
 _MAX_WEIGHT, _UNREACHED = 10**12, 10**18
 _KINDS = "row", "column", "sum", "difference"
+_OPENERS: dict[str, Any] = {".gz": gzip.open, ".xz": lzma.open}
 
 
 @dataclass(frozen=True)
@@ -39,13 +43,15 @@ class _Wrong(Exception):
 
 def read_certificate(path: str | os.PathLike[str]) -> dict[str, Any]:
     try:
-        with open(path, "rb") as file:
+        with _OPENERS.get(os.path.splitext(path)[1], open)(path, "rb") as file:
             text = file.read(MAX_BYTES + 1)
         if len(text) > MAX_BYTES:
             raise InputError(f"{path} is too large: a certificate may have {MAX_BYTES >> 20} MiB")
         if type(certificate := json.loads(text, object_pairs_hook=_each_key_once)) is not dict:
             raise TypeError
         return certificate
+    except (gzip.BadGzipFile, lzma.LZMAError, zlib.error, EOFError) as error:
+        raise InputError(f"{path} cannot be decompressed: {error}") from None
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from None
     except InputError:

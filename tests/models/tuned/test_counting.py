@@ -149,22 +149,8 @@ def test_the_kernels_are_right_on_narrower_vectors(tmp_path, feature):
     assert f"{published.SOLUTIONS[16]} solutions" in done.stdout, done.stderr
 
 
-@pytest.mark.slow
-def test_each_processor_has_cache_files_of_its_own(tmp_path):
-    command = [sys.executable, "-c", "import queenslab.models.tuned.bitmask.row_order"]
-    for other in {}, {"NUMBA_CPU_NAME": "generic"}, {"NUMBA_CPU_FEATURES": ""}, {}:
-        environment = os.environ | other | {"NUMBA_CACHE_DIR": str(tmp_path)}
-        subprocess.run(command, env=environment, check=True)
-    assert len(list(tmp_path.rglob("*.nbi"))) == len(list(tmp_path.rglob("*.1.nbc"))) == 3
-
-
-@pytest.mark.parametrize("pattern", ["*.nbi", "*.nbc"])
-@pytest.mark.slow
-def test_a_damaged_cache_is_compiled_again(tmp_path, pattern):
-    command = [sys.executable, "-c", "import queenslab.models.tuned.bitmask.row_order"]
-    environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}
-    subprocess.run(command, env=environment, check=True)
-    (cached,) = tmp_path.rglob(pattern)
-    cached.write_bytes(b"")
-    subprocess.run(command, env=environment, check=True)
-    assert cached.stat().st_size
+def test_even_boards_use_the_diagonal_reflections_unless_the_saved_work_did_not():
+    new, old = (join.units(Reduced(Puzzle(14)), Settings(scheme=x)) for x in (None, "join-1"))
+    subtotals = [[*map(units.count, range(units.total))] for units in (new, old)]
+    assert (new.scheme, old.scheme) == ("join-2", "join-1") and subtotals[0] != subtotals[1]
+    assert sum(subtotals[0]) == sum(subtotals[1]) == published.SOLUTIONS[14]

@@ -1,7 +1,9 @@
 """A true claim gets a certificate that is verified, and no damage gets a false one through."""
 
 import copy
+import gzip
 import json
+import lzma
 from itertools import combinations
 from random import Random
 
@@ -205,8 +207,34 @@ def test_the_commands_write_and_verify(tmp_path):
     assert path.read_text() == before
 
 
-def test_the_kept_certificate_for_48_is_verified():
-    assert verify(ROOT / "reports" / "first" / "48.json", 48).verified
+@pytest.mark.slow
+def test_a_kept_certificate_proves_its_row_of_the_table():
+    folder = ROOT / "reports" / "first"
+    assert verify(folder / "68.json.xz", 68).verified
+    lines = [line.split() for line in (folder / "b141843.txt").read_text().splitlines()]
+    assert [int(index) for index, _ in lines] == [*range(1, len(lines) + 1)]
+
+    def row(n):
+        return [int(column) - 1 for _, column in lines[n * (n - 1) // 2 :][:n]]
+
+    for path in folder.glob("*.json.xz"):
+        solution = json.loads(lzma.decompress(path.read_bytes()))["solution"]
+        assert solution == row(len(solution))
+    assert all(row(n) == list(board) for n, board in published.FIRST.items())
+
+
+@pytest.mark.parametrize(("ending", "packing"), [("gz", gzip), ("xz", lzma)])
+def test_a_compressed_certificate_is_read_as_it_is_and_within_the_limit(tmp_path, ending, packing):
+    path, text = tmp_path / f"c.json.{ending}", json.dumps(certificate_of(Puzzle(3), None)).encode()
+    path.write_bytes(packed := packing.compress(text))
+    assert verify(path, 3).verified
+    for damaged in text, packed[:-9], packed[:30] + b"\xff" * 20 + packed[50:]:
+        path.write_bytes(damaged)
+        with pytest.raises(InputError, match="cannot be decompressed"):
+            verify(path)
+    path.write_bytes(packing.compress(b" " * (1 << 20)) * 65 + packed)
+    with pytest.raises(InputError, match="too large"):
+        verify(path)
 
 
 def test_the_example_in_the_manual_is_verified():

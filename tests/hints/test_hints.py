@@ -57,7 +57,7 @@ def assert_step_is_sound(puzzle, boards):
         assert step.square in (forced or {q for board in boards for q in enumerate(board)})
         assert step.square not in puzzle.queens
     assert not any(board[row] == column for board in boards for row, column in step.dead)
-    if step.reason.endswith(" left"):
+    if step.inferences:
         assert follow_argument(puzzle, step.reason) == step.square
 
 
@@ -169,3 +169,12 @@ def test_lookahead_answers_the_questions_that_stall_the_solver(monkeypatch):
         assert asker.completion([(row, column)]) in (through or [None])
         assert through or asker.unsat_core() == [(row, column)]
         assert asker.completion(empty=[(row, column)]) in set(boards) - set(through)
+
+
+@pytest.mark.parametrize("queens", ["b12 j10 l7 g3", "e12 a5 c4 l2"])
+def test_every_hint_of_a_hard_puzzle_has_a_reason_whose_steps_hold_in_turn(queens):
+    puzzle = Puzzle(12, parse_squares(queens, 12))
+    while len(puzzle.queens) < 12:
+        step = next_step(puzzle)
+        assert follow_argument(puzzle, step.reason) == step.square
+        puzzle = puzzle.adding([step.square])

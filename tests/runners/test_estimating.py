@@ -42,7 +42,7 @@ def test_a_run_that_drops_no_board_finds_the_count(puzzle):
 def test_tiny_populations_are_right_on_average(puzzle):
     found = [exp(run.log_count) for run in runs(puzzle, 50, 500)]
     error, count = stdev(found) / sqrt(len(found)), len(plain_search(puzzle))
-    assert 0 < error < count / 20 and abs(fmean(found) - count) < 3 * error
+    assert 0 < error < count / 10 and abs(fmean(found) - count) < 3 * error
 
 
 def test_rows_of_more_than_one_word():

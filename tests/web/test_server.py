@@ -6,7 +6,7 @@ import sys
 import time
 from contextlib import closing
 from http.client import HTTPConnection
-from urllib.parse import quote, urlsplit
+from urllib.parse import urlsplit
 
 import psutil
 import pytest
@@ -51,8 +51,7 @@ def test_other_hosts_and_origins_are_refused(address):
             assert ask(address, path, body, Host=host)[0] == 403
         for origin in "http://other.test", "null", "http://127.0.0.1:1":
             assert ask(address, path, body, Origin=origin)[0] == 403
-    trace = f"/trace?board={quote(json.dumps(EIGHT))}"
-    assert ask(address, trace, Sec_Fetch_Site="cross-site")[0] == 403
+    assert ask(address, "/trace/1", Sec_Fetch_Site="cross-site")[0] == 403
     assert ask(address, "/api/hint", EIGHT, Content_Type="text/plain")[0] == 415
 
 
@@ -93,8 +92,8 @@ def test_bad_input_is_a_message(address, path, body, status, words):
 def test_only_the_answer_gives_the_answer(address):
     made = json.loads(ask(address, "/api/new", {"n": 8, "seed": 3})[1])
     assert "solution" not in made
-    for action in "hint", "check", "completions", "text":
-        assert "solution" not in json.loads(ask(address, f"/api/{action}", made)[1])
+    for action in "hint", "check", "completions", "text", "rules", "why":
+        assert not json.loads(ask(address, f"/api/{action}", made)[1]).get("solution")
 
 
 def test_a_port_in_use_and_a_large_board_are_refused(address):

@@ -65,7 +65,7 @@ def command(
         )
         if html:
             with output_file(html, ".html", ".htm") as page:
-                page.write(page_of(with_the_others(traced, first, limit, seed), traced))
+                page.write(page_of([*with_the_others(traced, first, limit, seed)], traced))
         if to.as_json:
             write_json(stream, traced.to_json())
         else:

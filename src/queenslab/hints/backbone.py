@@ -70,8 +70,10 @@ def suggest(puzzle: Puzzle, emit: Emit) -> None:
     for row, column in queens:
         if all(board[row] == column for board in boards):
             if (other := solver.completion(empty=[(row, column)])) is None:
-                steps = Cases(puzzle).leaving_only((row, column))
-                return emit(Suggestion((row, column), True, tuple(steps or ())))
+                # A long chain is better than no reason.
+                steps = Cases(puzzle).leaving_only((row, column)) or steps or []
+                square = steps[-1].square if steps else None
+                return emit(Suggestion(square or (row, column), True, tuple(steps)))
             boards.append(other)
     return emit(Suggestion(queens[0], False))
 

@@ -54,6 +54,9 @@ class OpenSquares:
     def square(self, bit: int) -> Square:
         return self._squares[bit.bit_length() - 1]
 
+    def bit(self, square: Square) -> int:
+        return 1 << self._squares.index(square)
+
     def reach(self, bit: int) -> int:
         """The squares that a queen on this one attacks."""
         if (index := bit.bit_length()) not in self._reach:

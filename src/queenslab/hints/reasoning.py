@@ -50,7 +50,23 @@ class Reasoner:
                 return None
 
     def _shortest_way_to(self, ends: list[Deduction]) -> list[Deduction]:
-        return min((needed(self._history, end) for end in ends), key=length_of)
+        steps = min((needed(self._history, end) for end in ends), key=length_of)
+        while (again := self._replayed(steps)) != steps:
+            steps = needed(again[:-1], again[-1])
+        return steps
+
+    def _replayed(self, steps: list[Deduction]) -> list[Deduction]:
+        """Probes are found side by side, so one may force a square that another has closed."""
+        open_, placed, again = self._board.all, 0, []
+        for step in steps:
+            if any(not self._board.bit(move.square) & open_ for move in step.parts if move.square):
+                step = self._probe(step.closes, open_, placed) or step
+            again.append(step)
+            if step.technique is Technique.LAST_SQUARE and step.square:
+                placed |= (queen := self._board.bit(step.square))
+                open_ &= ~self._board.reach(queen)
+            open_ &= ~step.closes
+        return again
 
     def _close_squares(self, up_to: Technique) -> Technique | None:
         """Close all that the simplest useful technique can, and say which it was."""
@@ -83,7 +99,11 @@ class Reasoner:
         if self._open.bit_count() > _MAX_TRIED_SQUARES:
             return
         for bit in bits(self._open & ~self._placed):
-            reach = self._board.reach(bit)
-            moves, _, _ = self._board.forced_moves(self._open & ~reach, self._placed | bit)
-            if moves and moves[-1].square is None:
-                yield self._board.probe(bit, self._open, needed(moves, moves[-1]))
+            if step := self._probe(bit, self._open, self._placed):
+                yield step
+
+    def _probe(self, bit: int, open_: int, placed: int) -> Deduction | None:
+        moves, _, _ = self._board.forced_moves(open_ & ~self._board.reach(bit), placed | bit)
+        if moves and moves[-1].square is None:
+            return self._board.probe(bit, open_, needed(moves, moves[-1]))
+        return None

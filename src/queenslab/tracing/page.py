@@ -1,6 +1,6 @@
 """One offline page that plays every strategy's search of a puzzle."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -14,6 +14,7 @@ from queenslab.tracing.recording import DEFAULT_STEPS, Trace, ending, trace
 from queenslab.tracing.steps import Action, Step, remark_on, square_of
 from queenslab.tracing.strategies import TITLES, Strategy, ValueOrder
 
+SEARCHES = (len(Strategy) - 1) * len(ValueOrder) + 1
 _IDEAS = {
     Strategy.PLAIN: "Try each square of the next row against the queens above it."
     " The domains are drawn for you: this search never looks at them.",
@@ -38,18 +39,18 @@ def trace_page(
 ) -> str:
     """The HTML of a page with a `trace` of each strategy and value order. It opens on these."""
     shown = trace(puzzle, strategy, first=first, limit=limit, seed=seed, values=values)
-    return page_of(with_the_others(shown, first, limit, seed), shown)
+    return page_of([*with_the_others(shown, first, limit, seed)], shown)
 
 
-def with_the_others(shown: Trace, first: bool, limit: int, seed: int) -> list[Trace]:
+def with_the_others(shown: Trace, first: bool, limit: int, seed: int) -> Iterator[Trace]:
     """Every search of the puzzle. Min-conflicts has no value order, so it comes once."""
-    return [
+    return (
         shown
         if (strategy, values) == (shown.strategy, shown.values)
         else trace(shown.puzzle, strategy, first=first, limit=limit, seed=seed, values=values)
         for strategy in Strategy
         for values in ([shown.values] if strategy is Strategy.MINCONFLICTS else ValueOrder)
-    ]
+    )
 
 
 def page_of(traces: Sequence[Trace], shown: Trace) -> str:

@@ -1,20 +1,26 @@
 """What the page may ask for. Each action is a call or two of the public API, within limits."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
+from dataclasses import replace
 from functools import cache, partial
+from itertools import cycle
 from typing import Any, Literal, TypeVar
 
 import msgspec
 
 import queenslab
 from queenslab.core.answers import Status, Task
-from queenslab.core.puzzle import Puzzle, Square
+from queenslab.core.puzzle import CLASSIC, Puzzle, Square
+from queenslab.core.rules import line_name, region_labels
 from queenslab.errors import IncompleteError, InputError, require_between, require_one_of
 from queenslab.generation.kinds import DifficultyName
+from queenslab.notations.svg import REGION_COLOURS
 from queenslab.runners.comparing.table import Comparison, conclusion, reasons, table
 from queenslab.runners.isolation.calls import stream, value_of
-from queenslab.runners.isolation.events import Emit
+from queenslab.runners.isolation.events import Emit, Progress
 from queenslab.runners.isolation.limits import Limits
+from queenslab.tracing.page import SEARCHES, page_of, with_the_others
+from queenslab.web.last_game import LastGame, keep
 
 T = TypeVar("T")
 Json = dict[str, Any]
@@ -37,6 +43,7 @@ class Wanted(msgspec.Struct):
     n: int
     difficulty: DifficultyName | None = None
     seed: int = 0
+    rules: str = CLASSIC
 
 
 class Board(msgspec.Struct):
@@ -66,7 +73,6 @@ def decode(kind: type[T], body: bytes | str) -> T:
 
 
 def playable(puzzle: Puzzle) -> Puzzle:
-    puzzle.require_classic("the page")
     if puzzle.n > MAX_SIZE:
         raise InputError(f"the page takes boards up to n={MAX_SIZE}, not n={puzzle.n:,}")
     return puzzle
@@ -83,16 +89,39 @@ def read(pasted: Pasted) -> Json:
         puzzle = queenslab.parse_puzzle(pasted.text, n=pasted.size, base=pasted.base)
     except InputError as error:  # The page has fields and lines where the command line has flags.
         words = str(error).replace("--size", "Size").replace("--base", "Base")
-        raise InputError(words.replace("--mark ", "a line mark=")) from None
+        words = words.replace("--mark ", "a line mark=").replace("--rules ", "a line rules: ")
+        raise InputError(words) from None
     return {"puzzle": playable(puzzle).to_json()}
 
 
 def new(wanted: Wanted) -> Json:
     require_between("the size", wanted.n, 4, MAX_SIZE)
+    is_regions = wanted.rules == "regions"
     made = queenslab.generate(
-        wanted.n, difficulty=wanted.difficulty, seed=wanted.seed, time_limit=SECONDS
+        wanted.n,
+        kind="regions" if is_regions else "unique",
+        rules=None if is_regions else wanted.rules,
+        difficulty=wanted.difficulty,
+        seed=wanted.seed,
+        time_limit=SECONDS,
     )
     return {"puzzle": made.puzzle.to_json(), "label": f"{made.difficulty}, seed {made.seed}"}
+
+
+def rules(board: Board) -> Json:
+    """All that the page knows of the rules: lines, as lists of squares."""
+    bare = replace(board.given, queens=(), blocks=(), sums=(), differences=())
+    left = queenslab.Reduced(bare)
+    needed, others = left.lines()
+    colours = dict(zip(region_labels(bare), cycle(REGION_COLOURS)))
+    return {
+        "needed": [
+            {"line": line, "name": line_name(line, bare), "squares": squares}
+            for line, squares in zip(left.needed_lines(), needed, strict=True)
+        ],
+        "others": others,
+        "regions": [[(label, colours[label]) for label in row] for row in bare.regions],
+    }
 
 
 def text(board: Board) -> Json:
@@ -109,12 +138,21 @@ def hint(board: Board) -> Json:
 
 
 def check(board: Board) -> Json:
-    found = queenslab.explain(board.given, moves=board.moves, time_limit=SECONDS)
-    is_crossed_out = False
+    """With `lift`: the fewest crosses that are in the way of a completion."""
+    found, lift = queenslab.explain(board.given, moves=board.moves, time_limit=SECONDS), []
     if found.status is Status.SOLVED and board.crosses:
-        crossed = queenslab.solve(board.in_view.adding(blocks=board.crosses), time_limit=SECONDS)
-        is_crossed_out = crossed.status is Status.IMPOSSIBLE
-    return found.to_json() | {"is_crossed_out": is_crossed_out}
+        lines, crosses = range(board.given.n), set(board.crosses)
+        weights = tuple(tuple(int((r, c) in crosses) for c in lines) for r in lines)
+        least = queenslab.best(replace(board.in_view, weights=weights), time_limit=SECONDS)
+        if not least.answered:
+            raise IncompleteError(f"your queens are right, but checking the crosses {least.reason}")
+        lift = sorted(crosses.intersection(enumerate(least.solution or ())))
+    return found.to_json() | {"lift": lift}
+
+
+def why(board: Board) -> Json:
+    """For a puzzle with no completion. The answer to what is left of it is not given away."""
+    return replace(queenslab.explain(board.given, time_limit=SECONDS), solution=None).to_json()
 
 
 def answer(board: Board) -> Json:
@@ -144,24 +182,43 @@ def race(asked: Race) -> Work:
         found = queenslab.compare(
             puzzle, task, models=asked.models, time_limit=RACE_SECONDS, on_run=on_run
         )
-        notes: Iterable[str] = [*reasons(found), *(each.message for each in found.disputes)]
+        notes = [*reasons(found), *(each.message for each in found.disputes)]
+        if asked.moves:  # The models were given those too.
+            notes = [note.replace("given queen", "queen") for note in notes]
         tell({"verdict": found.verdict, "conclusion": conclusion(found), "notes": notes})
 
     return work
 
 
-def trace(board: Board) -> str:
-    """In a child, which can be cancelled and does not slow the hints."""
-    traced = stream(partial(_trace_page, board.in_view), Limits(SECONDS))
-    return str(value_of(traced, "no trace was made"))
+def trace(board: Board, publish: Callable[[str], str]) -> Work:
+    """In a child, which can be cancelled and does not slow the hints. `publish` gives a link."""
+    call = partial(_trace_page, board.in_view)
+
+    def work(tell: Callable[[Json], None]) -> None:
+        def on_event(event: object) -> None:
+            if isinstance(event, Progress):
+                tell({"done": event.done, "total": event.total})
+
+        page = value_of(stream(call, Limits(SECONDS)), "no trace was made", on_event)
+        tell({"address": publish(page)})
+
+    return work
 
 
 def _trace_page(puzzle: Puzzle, emit: Emit) -> str:
-    return queenslab.trace_page(puzzle, limit=TRACE_STEPS)
+    shown, traces = queenslab.trace(puzzle, limit=TRACE_STEPS), []
+    for each in with_the_others(shown, False, TRACE_STEPS, 0):
+        traces.append(each)
+        emit(Progress("searches", len(traces), SEARCHES))
+    return page_of(traces, shown)
 
 
 BY_NAME: dict[str, tuple[type, Callable[[Any], Json]]] = {
     "read": (Pasted, read),
     "new": (Wanted, new),
-    **{action.__name__: (Board, action) for action in (text, completions, hint, check, answer)},
+    "keep": (LastGame, keep),
+    **{
+        each.__name__: (Board, each)
+        for each in (rules, text, completions, hint, check, why, answer)
+    },
 }

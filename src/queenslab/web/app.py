@@ -2,6 +2,7 @@
 
 import json
 import secrets
+from collections import deque
 from collections.abc import Callable, Iterator
 from queue import SimpleQueue
 from threading import Event, Thread
@@ -11,13 +12,14 @@ from flask import Flask, Response, abort, request
 from werkzeug.exceptions import HTTPException
 
 from queenslab._util.text import template_environment
-from queenslab.core.puzzle import Puzzle
+from queenslab.core.puzzle import RULE_NAMES, Puzzle
 from queenslab.errors import IncompleteError, InputError, WrongAnswerError
 from queenslab.generation.kinds import Difficulty
 from queenslab.models.registry import TEACHING_MODELS
 from queenslab.notations.svg import CROWN, PALETTE
 from queenslab.runners.isolation.watch import cancelled_when
 from queenslab.web import actions
+from queenslab.web.last_game import last_game
 
 MAX_BODY_BYTES = 100_000
 _POLICY = (
@@ -37,6 +39,7 @@ def create_app(puzzle: Puzzle | None, stopping: Event) -> Flask:
     for kind in (*_EXPECTED, HTTPException):
         app.register_error_handler(kind, _error)
     page = _page(puzzle)
+    traces: deque[tuple[str, str]] = deque(maxlen=4)
 
     def cancellation() -> Callable[[], bool]:
         has_left = request.environ.get("waitress.client_disconnected", bool)
@@ -46,11 +49,19 @@ def create_app(puzzle: Puzzle | None, stopping: Event) -> Flask:
     def home() -> str:
         return page
 
-    @app.get("/trace")
-    def trace() -> tuple[str, dict[str, str]]:
-        with cancelled_when(cancellation()):
-            shown = actions.trace(actions.decode(actions.Board, request.args["board"]))
+    def publish(trace_page: str) -> str:
+        traces.append((name := secrets.token_hex(8), trace_page))
+        return f"trace/{name}"
+
+    @app.get("/trace/<name>")
+    def traced(name: str) -> tuple[str, dict[str, str]]:
+        shown = dict(traces).get(name) or abort(404, "this trace is gone; make it again")
         return shown, {"Content-Security-Policy": _TRACE_POLICY}
+
+    @app.post("/api/trace")
+    def trace() -> Response:
+        work = actions.trace(actions.decode(actions.Board, request.get_data()), publish)
+        return Response(_as_they_come(work, cancellation()), mimetype="application/x-ndjson")
 
     @app.post("/api/race")
     def race() -> Response:
@@ -69,6 +80,7 @@ def create_app(puzzle: Puzzle | None, stopping: Event) -> Flask:
 def _page(puzzle: Puzzle | None) -> str:
     start = {
         "puzzle": puzzle and actions.playable(puzzle).to_json(),
+        "last": last_game(),
         "launch": secrets.token_hex(8),  # Tells a new `queenslab play` from a reload.
     }
     return (
@@ -81,6 +93,7 @@ def _page(puzzle: Puzzle | None) -> str:
             models=actions.racers(),
             default_models=TEACHING_MODELS,
             difficulties=Difficulty,
+            named_rules=RULE_NAMES,
             max_size=actions.MAX_SIZE,
         )
     )

@@ -11,6 +11,7 @@ import pytest
 from queenslab.models.tuned.compiled import cache
 from queenslab.models.tuned.compiled.compiling import Table, kernel
 from queenslab.models.tuned.compiled.rotations import count_covers
+from support.product import COMMAND
 
 PROBE = """
 import sys
@@ -105,10 +106,7 @@ def test_a_read_only_installation_uses_the_users_cache(tmp_path, monkeypatch):
 @pytest.mark.slow
 def test_the_first_use_says_once_that_it_compiles(tmp_path, monkeypatch):
     monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
-    command = [
-        sys.executable,
-        *["-m", "queenslab", "count", "12", "--model", "bitmask", "--time-limit", "1"],
-    ]
+    command = [*COMMAND, "count", "12", "--model", "bitmask", "--time-limit", "1"]
     first, second = (subprocess.run(command, capture_output=True, text=True) for _ in range(2))
     assert (first.stderr.count("compiling bitmask"), second.stderr) == (1, "")
     assert "14200" in first.stdout

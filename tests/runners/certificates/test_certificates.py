@@ -220,7 +220,7 @@ def test_a_kept_certificate_proves_its_row_of_the_table():
     for path in folder.glob("*.json.xz"):
         solution = json.loads(lzma.decompress(path.read_bytes()))["solution"]
         assert solution == row(len(solution))
-    assert all(row(n) == list(board) for n, board in published.FIRST.items())
+    assert all(row(n) == list(board) for n, board in published.FIRST_SOLUTIONS.items())
 
 
 @pytest.mark.parametrize(("ending", "packing"), [("gz", gzip), ("xz", lzma)])

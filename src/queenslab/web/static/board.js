@@ -1,6 +1,6 @@
 // Draws the board as a grid that a keyboard and a screen reader can walk.
 
-import { attacks, clashing, has, isBlocked, isSolved, same, without } from "./game.js";
+import { clashing, has, isBlocked, isSolved, same, without } from "./game.js";
 
 const board = document.getElementById("board");
 const STEPS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
@@ -10,7 +10,13 @@ let cells = [];
 const rowLabel = (row, n) => (n <= 26 ? n - row : row);
 const columnLabel = (column, n) => (n <= 26 ? String.fromCharCode(97 + column) : column);
 export const squareName = ([row, column], n) => (n <= 26 ? columnLabel(column, n) + (n - row) : `(${row},${column})`);
-export const lineName = ([kind, number], n) => `${kind} ${(kind === "row" ? rowLabel : columnLabel)(number, n)}`;
+
+// The widths of a square's four borders, for an outline round all the squares that are `inside`.
+const outline = ([row, column], inside, width) =>
+  ["Up", "Right", "Down", "Left"]
+    .map((side) => STEPS[`Arrow${side}`])
+    .map(([down, across]) => (inside([row + down, column + across]) ? 0 : width))
+    .join(" ");
 
 export function add(parent, tag, properties = {}) {
   return parent.appendChild(Object.assign(document.createElement(tag), properties));
@@ -37,18 +43,25 @@ function layOut(n) {
 }
 
 // `shown` is what a hint adds: { line, queens, dead, target, blamed }, each of them optional.
-export function drawBoard(position, shown, showAttacks) {
+export function drawBoard(position, rules, shown, showAttacks) {
   const { puzzle, moves, crosses } = position;
   if (cells.length !== puzzle.n) layOut(puzzle.n);
   const { line = null, queens = null, dead = [], target = [], blamed = [] } = shown;
   const attackers = queens ?? (showAttacks ? [...puzzle.queens, ...moves] : []);
-  const [clashes, solved] = [clashing(position), isSolved(position) && !position.isSettingUp];
+  const [clashes, solved] = [clashing(position, rules), isSolved(position, rules) && !position.isSettingUp];
+  const lookAt = (line && rules.named(line)?.squares) ?? [];
+  const regionOf = ([row, column]) => rules.regions[row]?.[column];
   const supposed = without(queens ?? [], [...puzzle.queens, ...moves]);
   cells.flat().forEach((cell) => {
     const square = cell.dataset.square.split(",").map(Number);
     const [isGiven, isMove, blocked] = [has(puzzle.queens, square), has(moves, square), isBlocked(puzzle, square)];
     const isSupposed = has(supposed, square);
     cell.dataset.turn = supposed.findIndex((queen) => same(queen, square)) + 1;
+    const [label, colour] = regionOf(square) ?? [];
+    const groups = rules.membership(square);
+    cell.style.setProperty("--region", colour ?? "");
+    cell.style.borderWidth = colour ? outline(square, (next) => regionOf(next)?.[0] === label, "1.5px") : "";
+    cell.style.setProperty("--outline", has(lookAt, square) ? outline(square, (next) => has(lookAt, next), "3px") : "");
     const isEmpty = !(isGiven || isMove || isSupposed || blocked);
     // Each class, whether the square has it, and what a screen reader says of it.
     const traits = [
@@ -58,21 +71,24 @@ export function drawBoard(position, shown, showAttacks) {
       ["blocked", blocked, "blocked"],
       ["crossed", has(crosses, square), "crossed out"],
       ["clash", has(clashes, square), "clashes"],
-      ["attacked", isEmpty && attackers.some((queen) => attacks(queen, square)), "attacked"],
+      ["attacked", isEmpty && attackers.some((queen) => rules.attacks(queen, square)), "attacked"],
       ["dead", has(dead, square), "ruled out"],
       ["target", has(target, square), "the next move"],
-      ["blamed", has(blamed, square), "take back"],
+      ["blamed", has(blamed, square), "to blame"],
       ["aside", isMove && queens && !has(queens, square)],
-      [`${line?.[0]}-line`, line && square[line[0] === "row" ? 0 : 1] === line[1]],
+      ["line", has(lookAt, square)],
+      ["region", colour],
       ["dark", (puzzle.n + square[0] + square[1]) % 2],
     ].filter(([, holds]) => holds);
     const said = traits.map(([, , words]) => words).filter(Boolean);
     cell.className = ["square", ...traits.map(([name]) => name)].join(" ");
-    cell.ariaLabel = `${squareName(square, puzzle.n)}, ${said.join(", ") || "empty"}`;
+    cell.ariaLabel = [squareName(square, puzzle.n), ...groups.map(([, name]) => name), said.join(", ") || "empty"].join(", ");
     const piece = isGiven ? "queen given" : isMove ? `queen${solved ? " solved" : ""}` : isSupposed ? "ghost" : "";
-    if (cell.dataset.piece === piece) return;
-    cell.dataset.piece = piece;
+    const tags = groups.map(([tag]) => tag).join(" ");
+    if (cell.dataset.drawn === piece + tags) return;
+    cell.dataset.drawn = piece + tags;
     cell.innerHTML = piece && `<svg class="${piece}" aria-hidden="true"><use href="#crown"/></svg>`;
+    if (tags) add(cell, "small", { ariaHidden: "true", textContent: tags });
   });
 }
 

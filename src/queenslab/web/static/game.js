@@ -1,5 +1,6 @@
 // The game and its history, kept in the browser so that a reload loses nothing.
 // A position is { puzzle, label, moves, crosses, isSettingUp, isRevealed }, and is never changed.
+// While setting up, `before` is the game that was left for that.
 
 const STORE = "queenslab-play-1";
 const KEPT = 300;
@@ -8,25 +9,25 @@ export const same = (one, other) => one[0] === other[0] && one[1] === other[1];
 export const has = (squares, square) => squares.some((each) => same(each, square));
 export const without = (squares, gone) => squares.filter((each) => !has(gone, each));
 export const toggled = (squares, square) => (has(squares, square) ? without(squares, [square]) : [...squares, square]);
-export const emptyPuzzle = (n) => ({ n, queens: [], blocks: [], sums: [], differences: [] });
+export const emptyPuzzle = (n, rules) => ({ n, queens: [], blocks: [], sums: [], differences: [], ...(rules && { rules }) });
 export const opening = (puzzle, label = "") => ({ puzzle, label, moves: [], crosses: [] });
 
-export function attacks([row, column], [otherRow, otherColumn]) {
-  const [down, across] = [Math.abs(row - otherRow), Math.abs(column - otherColumn)];
-  return down ? across === 0 || across === down : across > 0;
-}
+const sorted = (puzzle) => JSON.stringify({ ...puzzle, queens: puzzle.queens.toSorted(), blocks: puzzle.blocks.toSorted() });
+export const isSamePuzzle = (one, other) => sorted(one) === sorted(other);
 
 export function isBlocked({ blocks, sums, differences }, [row, column]) {
   return has(blocks, [row, column]) || sums.includes(row + column) || differences.includes(row - column);
 }
 
-export function clashing({ puzzle, moves }) {
+export function clashing({ puzzle, moves }, rules) {
   const queens = [...puzzle.queens, ...moves];
-  return queens.filter((queen) => isBlocked(puzzle, queen) || queens.some((other) => attacks(queen, other)));
+  return queens.filter((queen) => isBlocked(puzzle, queen) || queens.some((other) => rules.attacks(queen, other)));
 }
 
 export const queensLeft = ({ puzzle, moves }) => puzzle.n - puzzle.queens.length - moves.length;
-export const isSolved = (position) => queensLeft(position) === 0 && !clashing(position).length;
+export const emptyLine = ({ puzzle, moves }, rules) =>
+  rules.needed.find(({ squares }) => ![...puzzle.queens, ...moves].some((queen) => has(squares, queen)));
+export const isSolved = (position, rules) => !emptyLine(position, rules) && !clashing(position, rules).length;
 
 export class History {
   // Every tab shows the one game, so that none overwrites another's moves.
@@ -36,7 +37,7 @@ export class History {
   }
 
   load() {
-    Object.assign(this, { positions: [], at: -1, launch: null }, JSON.parse(localStorage.getItem(STORE)));
+    Object.assign(this, { positions: [], at: -1, launch: null, time: 0 }, JSON.parse(localStorage.getItem(STORE)));
   }
 
   get now() {
@@ -50,6 +51,7 @@ export class History {
 
   goTo(at) {
     this.at = Math.max(0, Math.min(at, this.positions.length - 1));
+    this.time = Date.now();
     localStorage.setItem(STORE, JSON.stringify(this));
   }
 }

@@ -1,23 +1,27 @@
 // The controls, and the one place where the page's state changes.
 
-import { checkStages, hintStages, sentence } from "./advice.js";
+import { NO_COMPLETION, checkStages, hintStages, sentence, whyStages } from "./advice.js";
 import { add, drawBoard, squareOf } from "./board.js";
 import * as game from "./game.js";
-import { ask, byId, cancel, complain } from "./requests.js";
+import { race, trace } from "./race.js";
+import { ask, byId, cancel, complain, post } from "./requests.js";
+import { rulesOf } from "./rules.js";
 
 const start = JSON.parse(byId("start").textContent);
 const history = new game.History(arrive);
 const tabs = [...document.querySelectorAll("nav button")];
-const COMPLETIONS = { none: "No completion", one: "Exactly one completion", several: "Several completions" };
+const COMPLETIONS = { none: "no completion", one: "exactly one completion", several: "several completions" };
 
 let stages = []; // The advice still to come. The first stage is on show.
 let chosen = 0; // Which step of its reason is drawn.
 let isSecondTool = false;
-let completions = null;
+let completions = ""; // In words, while setting up.
+let saving = Promise.resolve();
+const rulesNow = () => rulesOf(history.now.puzzle, draw);
 
 // The keyboard must not be left on a control that has gone.
 function keepFocus(focused) {
-  if (!focused.checkVisibility()) byId(byId("play").hidden ? "edit" : "hint").focus({ preventScroll: true });
+  if (!focused.checkVisibility()) [byId("hint"), byId("done"), tabs[0]].find((each) => each.checkVisibility()).focus({ preventScroll: true });
 }
 
 function openPanel(name) {
@@ -43,20 +47,26 @@ function travel(by) {
 function arrive() {
   cancel();
   complain("");
-  byId("copied").hidden = byId("results").hidden = true;
-  completions = null;
+  byId("copied").hidden = byId("results").hidden = byId("traced").hidden = true;
   advise([]);
-  if (!history.now.isSettingUp) return;
-  if (!byId("play").hidden) openPanel("get");
-  countCompletions();
+  const last = { position: history.now, time: history.time };
+  saving = saving.then(() => post("keep", last, { keepalive: true })).catch(() => {});
+  if (history.now.isSettingUp) countCompletions();
 }
 
-function countCompletions() {
-  ask("Counting completions", "completions", { puzzle: history.now.puzzle }, ({ status, unique }) => {
-    completions = status === "impossible" ? "none" : unique === null ? null : unique ? "one" : "several";
-    if (!completions) complain("The completions could not be counted in time.");
-    draw();
+async function countCompletions() {
+  const position = history.now;
+  completions = "counting…";
+  advise([]);
+  let found = null;
+  const ending = await askAbout("Counting completions", "completions", ({ status, unique }) => {
+    found = COMPLETIONS[status === "impossible" ? "none" : unique === null ? null : unique ? "one" : "several"];
   });
+  if (position !== history.now) return;
+  completions = found ?? (ending === "cancelled" ? "counting was cancelled" : "not counted");
+  if (found === COMPLETIONS.none) advise(NO_COMPLETION);
+  else if (position.isSettingUp) advise(found ? [] : [{ next: "Count again", asks: "completions" }]);
+  else if (found) advise([{ words: `This puzzle has ${found}.` }]);
 }
 
 function advise(coming) {
@@ -81,51 +91,59 @@ function advise(coming) {
 }
 
 function draw() {
-  const position = history.now;
-  const { puzzle, label, isSettingUp } = position;
+  const [position, rules] = [history.now, rulesNow()];
+  const { puzzle, label, isSettingUp = false } = position;
   const [stage = {}] = stages;
-  drawBoard(position, { ...stage.shown, ...stage.inferences?.[chosen] }, byId("attacks").checked);
   byId("reason").querySelectorAll("button").forEach((step, index) => (step.ariaCurrent = index === chosen));
-  byId("title").textContent = [`${puzzle.n}×${puzzle.n}`, label].filter(Boolean).join(", ");
-  const [words, mood] = stateOf(position);
-  Object.assign(byId("state"), { textContent: words, className: mood });
+  byId("title").textContent = [`${puzzle.n}×${puzzle.n}`, puzzle.regions ? "regions" : puzzle.rules, label].filter(Boolean).join(", ");
   const tools = isSettingUp ? ["Given", "Block"] : ["Queen", "Cross"];
   Object.assign(byId("first-tool"), { textContent: tools[0], ariaPressed: !isSecondTool });
   Object.assign(byId("second-tool"), { textContent: tools[1], ariaPressed: isSecondTool });
-  byId("hint").textContent = stage.next ?? "Hint";
-  byId("edit").textContent = isSettingUp ? "Play this board" : "Edit this board";
-  byId("edit").className = isSettingUp ? "main" : "";
+  Object.assign(byId("hint"), { textContent: stage.next ?? "Hint", hidden: isSettingUp && !stage.next });
+  byId("done").hidden = !isSettingUp;
+  byId("check").hidden = byId("more").hidden = isSettingUp;
   byId("undo").disabled = history.at === 0;
   byId("redo").disabled = history.at === history.positions.length - 1;
-  byId("trace").href = `trace?${new URLSearchParams({ board: JSON.stringify({ puzzle, moves: position.moves }) })}`;
+  byId("board").ariaBusy = !rules;
+  if (!rules) return;
+  drawBoard(position, rules, { ...stage.shown, ...stage.inferences?.[chosen] }, byId("attacks").checked);
+  const [words, mood] = stateOf(position, rules);
+  Object.assign(byId("state"), { textContent: words, className: mood });
+  byId("goal").textContent = rules.goal;
 }
 
-function stateOf(position) {
-  if (position.isSettingUp) {
-    return [`Setting up: ${COMPLETIONS[completions]?.toLowerCase() ?? "…"}`, { none: "bad", one: "good" }[completions] ?? ""];
-  }
-  if (game.isSolved(position)) return [position.isRevealed ? "This is an answer." : "Solved! No queen attacks another.", "good"];
-  const clashes = game.clashing(position).length;
+function stateOf(position, rules) {
+  if (position.isSettingUp) return [`Setting up: ${completions}`, { [COMPLETIONS.none]: "bad", [COMPLETIONS.one]: "good" }[completions] ?? ""];
+  if (game.isSolved(position, rules)) return [position.isRevealed ? "This is an answer." : "Solved! No queen attacks another.", "good"];
+  const clashes = game.clashing(position, rules).length;
   if (clashes) return [clashes > 1 ? `${clashes} queens clash` : "A queen is on a blocked square", "bad"];
   const left = game.queensLeft(position);
-  return [`${left} queen${left > 1 ? "s" : ""} to place`, ""];
+  return left ? [`${left} queen${left > 1 ? "s" : ""} to place`, ""] : [`No queen is in ${game.emptyLine(position, rules).name}`, "bad"];
 }
 
 function press(square, isSecond) {
-  const { puzzle, moves, crosses, label, isSettingUp } = history.now;
+  const { puzzle, moves, crosses, isSettingUp } = history.now;
   const [mine, other] = isSettingUp ? ["queens", "blocks"] : ["moves", "crosses"];
   const before = isSettingUp ? puzzle : { moves, crosses };
   const [changed, cleared] = isSecond ? [other, mine] : [mine, other];
   const after = { ...before, [changed]: game.toggled(before[changed], square), [cleared]: game.without(before[cleared], [square]) };
-  if (isSettingUp) change({ ...game.opening(after), isSettingUp });
-  else if (!game.has(puzzle.queens, square) && !game.isBlocked(puzzle, square)) change({ puzzle, label, ...after });
+  if (isSettingUp) change({ ...history.now, puzzle: after });
+  else if (!game.has(puzzle.queens, square) && !game.isBlocked(puzzle, square)) change({ ...history.now, ...after });
 }
 
 function begin(position) {
   isSecondTool = false;
   change(position);
-  openPanel(position.isSettingUp ? "get" : "play");
-  scrollTo(0, 0); // On a phone the board is above the form.
+  openPanel("play");
+}
+
+function setUp(puzzle) {
+  begin({ ...game.opening(puzzle), isSettingUp: true, before: history.now.isSettingUp ? history.now.before : history.now });
+}
+
+function endSetUp() {
+  const { puzzle, before } = history.now;
+  begin(before && game.isSamePuzzle(before.puzzle, puzzle) ? before : game.opening(puzzle));
 }
 
 function askAbout(label, action, take) {
@@ -137,15 +155,23 @@ function askAbout(label, action, take) {
 function hint() {
   const [stage] = stages;
   if (stage?.change) {
-    const { add: added, remove } = stage.change;
+    const { add: added = [], remove = [], lift = [], givens = [] } = stage.change;
     const { puzzle, label, moves, crosses } = history.now;
-    change({ puzzle, label, moves: [...game.without(moves, remove), ...added], crosses: game.without(crosses, added) });
-  } else if (stage?.next) advise(stages.slice(1));
-  else askAbout("Finding a hint", "hint", (found) => advise(hintStages(found)));
+    change({
+      ...history.now,
+      puzzle: { ...puzzle, queens: game.without(puzzle.queens, givens) },
+      label: givens.length ? "" : label,
+      moves: [...game.without(moves, remove), ...added],
+      crosses: game.without(crosses, [...added, ...lift]),
+    });
+  } else if (stage?.asks === "why") askAbout("Finding the reason", "why", (found) => advise(whyStages(found)));
+  else if (stage?.asks) countCompletions();
+  else if (stage?.next) advise(stages.slice(1));
+  else if (!history.now.isSettingUp && rulesNow()) askAbout("Finding a hint", "hint", (found) => advise(hintStages(found, rulesNow())));
 }
 
 function reveal({ solution }) {
-  if (!solution) return advise([{ words: "This puzzle has no completion." }]);
+  if (!solution) return advise(NO_COMPLETION);
   const { puzzle, label } = history.now;
   change({ ...game.opening(puzzle, label), moves: game.without([...solution.entries()], puzzle.queens), isRevealed: true });
 }
@@ -156,34 +182,17 @@ async function copy({ text }) {
   advise([{ words }]);
 }
 
-function newPuzzle(n, difficulty) {
-  const seed = Math.floor(Math.random() * 100000);
-  ask("Making a puzzle", "new", { n, difficulty, seed }, (made) => begin(game.opening(made.puzzle, made.label)));
+// `replaces` is for the empty board that stands in on a first visit, which Undo must not bring back.
+function newPuzzle(wanted, replaces = false) {
+  ask("Making a puzzle", "new", { ...wanted, seed: Math.floor(Math.random() * 100000) }, (made) => {
+    if (replaces) history.at = -1;
+    begin(game.opening(made.puzzle, made.label));
+  });
 }
 
 function pasted() {
   const base = byId("base").value;
   return { text: byId("pasted").value, size: byId("pasted-size").valueAsNumber || null, base: base ? Number(base) : null };
-}
-
-function race() {
-  const models = new FormData(byId("race")).getAll("models");
-  const { puzzle, moves } = history.now;
-  byId("runs").replaceChildren();
-  const rows = models.map((model) => {
-    const row = add(byId("runs"), "tr");
-    return [model, "…", "", ""].map((textContent) => add(row, "td", { textContent }));
-  });
-  byId("verdict").textContent = byId("notes").textContent = "";
-  byId("results").hidden = false;
-  const take = ({ run, verdict, conclusion, notes }) => {
-    if (run) return rows.shift().forEach((cell, index) => (cell.textContent = run[["model", "answer", "build", "solve"][index]]));
-    Object.assign(byId("verdict"), { textContent: sentence(conclusion), className: verdict });
-    byId("notes").textContent = notes.join("\n");
-  };
-  ask("Racing", "race", { puzzle, moves, models, task: byId("task").value }, take).then(() => {
-    for (const cells of rows) cells[1].textContent = "not run";
-  });
 }
 
 function chooseTool(isSecond) {
@@ -199,24 +208,23 @@ const clicks = {
   attacks: draw,
   cancel,
   hint,
-  check: () => askAbout("Checking", "check", (found) => advise(checkStages(found))),
+  check: () => askAbout("Checking", "check", (found) => advise(checkStages(found, !game.queensLeft(history.now)))),
   restart: () => change(game.opening(history.now.puzzle, history.now.label)),
   answer: () => askAbout("Solving", "answer", reveal),
   copy: () => askAbout("Writing", "text", copy),
-  edit: () => begin({ ...game.opening(history.now.puzzle), isSettingUp: !history.now.isSettingUp }),
+  edit: () => setUp(history.now.puzzle),
+  done: endSetUp,
+  trace: () => trace(history.now),
 };
 const forms = {
-  new: () => newPuzzle(byId("size").valueAsNumber, byId("difficulty").value || null),
+  new: () => newPuzzle({ n: byId("size").valueAsNumber, difficulty: byId("difficulty").value || null, rules: byId("rules").value }),
   paste: () =>
     ask("Reading", "read", pasted(), (read) => {
       begin(game.opening(read.puzzle));
-      askAbout("Counting completions", "completions", ({ status, unique }) => {
-        const words = status === "impossible" ? "no completion" : unique ? "exactly one completion" : "several completions";
-        advise([{ words: unique === null ? "" : `This puzzle has ${words}.` }]);
-      });
+      countCompletions();
     }),
-  "set-up": () => begin({ ...game.opening(game.emptyPuzzle(byId("empty-size").valueAsNumber)), isSettingUp: true }),
-  race,
+  "set-up": () => setUp(game.emptyPuzzle(byId("empty-size").valueAsNumber, byId("empty-rules").selectedIndex && byId("empty-rules").value)),
+  race: () => race(history.now),
 };
 
 for (const [id, action] of Object.entries(clicks)) byId(id).onclick = () => void action();
@@ -227,9 +235,7 @@ for (const [id, action] of Object.entries(forms)) {
     action();
   };
 }
-for (const tab of tabs) {
-  tab.onclick = () => (tab.value === "play" && history.now.isSettingUp ? clicks.edit() : openPanel(tab.value));
-}
+for (const tab of tabs) tab.onclick = () => openPanel(tab.value);
 byId("board").onclick = byId("board").oncontextmenu = (event) => {
   event.preventDefault();
   const square = squareOf(event.target);
@@ -256,13 +262,13 @@ document.onkeydown = (event) => {
 };
 
 const isNewLaunch = history.launch !== start.launch;
-const isFirstVisit = !history.now;
 history.launch = start.launch;
-if (start.puzzle && isNewLaunch && JSON.stringify(start.puzzle) !== JSON.stringify(history.now?.puzzle)) {
+if (isNewLaunch && start.last?.time > history.time) history.push(start.last.position); // From another port.
+const isFirstVisit = !history.now && !start.puzzle;
+if (isFirstVisit) history.push(game.opening(game.emptyPuzzle(8)));
+else if (start.puzzle && isNewLaunch && !(history.now && game.isSamePuzzle(start.puzzle, history.now.puzzle))) {
   history.push(game.opening(start.puzzle));
-} else if (isFirstVisit) {
-  history.push(game.opening(game.emptyPuzzle(8)));
 }
 travel(0);
-openPanel(history.now.isSettingUp ? "get" : "play");
-if (isFirstVisit && !start.puzzle) newPuzzle(8, null);
+openPanel("play");
+if (isFirstVisit) newPuzzle({ n: 8 }, true);

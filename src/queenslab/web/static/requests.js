@@ -11,28 +11,33 @@ export function complain(message) {
   byId("error").hidden = !message;
 }
 
-// Hands each line of the reply to `take`, and resolves to whether all of it came.
+export function post(action, body, options) {
+  const headers = { "Content-Type": "application/json" };
+  return fetch(`api/${action}`, { method: "POST", headers, body: JSON.stringify(body), ...options });
+}
+
+// Hands each line of the reply to `take`, and resolves to "done", "cancelled" or "failed".
 export async function ask(label, action, body, take) {
   cancel();
   const request = (current = new AbortController());
+  byId("progress").removeAttribute("value");
   const started = Date.now();
   const ticker = setInterval(() => {
     byId("busy").hidden = false;
     byId("busy-label").textContent = `${label}: ${Math.floor((Date.now() - started) / 1000)} s`;
   }, QUIET_MILLISECONDS);
   try {
-    const headers = { "Content-Type": "application/json" };
-    const options = { method: "POST", headers, body: JSON.stringify(body), signal: request.signal };
-    for await (const reply of replies(await fetch(`api/${action}`, options))) {
+    for await (const reply of replies(await post(action, body, { signal: request.signal }))) {
       request.signal.throwIfAborted();
       if (reply.error) throw new Error(reply.error);
-      take(reply);
+      if (reply.total) byId("progress").value = reply.done / reply.total;
+      else take(reply);
     }
-    return true;
+    return "done";
   } catch (error) {
     const isUnanswered = error instanceof TypeError || error instanceof SyntaxError;
     if (!request.signal.aborted) complain(isUnanswered ? "No reply came. Is queenslab play still running?" : error.message);
-    return false;
+    return request.signal.aborted ? "cancelled" : "failed";
   } finally {
     clearInterval(ticker);
     byId("busy").hidden = true;

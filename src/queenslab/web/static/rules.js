@@ -1,0 +1,58 @@
+// A puzzle's rules, from the lines that the server lists. The page has no geometry of its own.
+
+import { has } from "./game.js";
+import { complain, post } from "./requests.js";
+
+const GOALS = {
+  classic: "Put a queen in every row and column, with no two on a diagonal.",
+  toroidal: "Put a queen in every row and column, with no two on a diagonal. Diagonals wrap round the edges.",
+  superqueens: "Put a queen in every row and column, with no two on a diagonal or a knight's move apart.",
+  regions: "Put a queen in every row, column and region. No two may touch, even at a corner.",
+};
+const GROUPS = [
+  ["exactly_one", "=", "group"],
+  ["at_most_one", "≤", "at-most-one group"],
+];
+const known = new Map();
+
+// Null until they have come, and then `onArrival` is called.
+export function rulesOf(puzzle, onArrival) {
+  const key = JSON.stringify([puzzle.n, puzzle.rules, puzzle.regions, puzzle.exactly_one, puzzle.at_most_one]);
+  if (!known.has(key)) {
+    known.set(key, null);
+    post("rules", { puzzle })
+      .then((reply) => reply.json())
+      .then((listed) => known.set(key, new Rules(puzzle, listed)))
+      .then(onArrival, () => known.delete(key) && complain("The board could not be drawn. Is queenslab play still running?"));
+  }
+  return known.get(key);
+}
+
+class Rules {
+  constructor(puzzle, { needed, others, regions }) {
+    Object.assign(this, { puzzle, needed, regions });
+    this.through = Array.from({ length: puzzle.n ** 2 }, () => []);
+    [...needed.map(({ squares }) => squares), ...others].forEach((line, number) => {
+      for (const square of line) this.linesThrough(square).push(number);
+    });
+    const groups = GROUPS.some(([key]) => puzzle[key]) ? " Group =k needs exactly one queen, and ≤k takes at most one." : "";
+    this.goal = (GOALS[regions.length ? "regions" : (puzzle.rules ?? "classic")] ?? "") + groups;
+  }
+
+  linesThrough = ([row, column]) => this.through[row * this.puzzle.n + column];
+  named = (line) => this.needed.find((each) => String(each.line) === String(line));
+
+  attacks(one, other) {
+    const [own, theirs] = [this.linesThrough(one), this.linesThrough(other)];
+    return own !== theirs && own.some((line) => theirs.includes(line));
+  }
+
+  // What a square is part of, each as [its tag on the board, its name for a screen reader].
+  membership(square) {
+    const label = this.regions[square[0]]?.[square[1]][0];
+    const groups = GROUPS.flatMap(([key, sign, noun]) =>
+      (this.puzzle[key] ?? []).flatMap((group, index) => (has(group, square) ? [[sign + (index + 1), `${noun} ${index + 1}`]] : [])),
+    );
+    return label === undefined ? groups : [[label, `region ${label}`], ...groups];
+  }
+}

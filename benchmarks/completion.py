@@ -42,7 +42,7 @@ def totals(instances: Sequence[Instance], models: Sequence[str]) -> tuple[list[f
 
 
 def whole_processes(instances: Sequence[Instance]) -> float:
-    """Wall time of a command for each, with the start of Python and Numba."""
+    """Wall time of a command for each, with the start of Python."""
     with TemporaryDirectory() as folder:
         file, seconds = Path(folder, "puzzle.json"), 0.0
         for puzzle, _ in instances:

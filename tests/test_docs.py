@@ -70,3 +70,11 @@ def test_every_public_name_can_be_imported_and_the_docs_use_no_other():
 def test_each_of_the_four_models_is_one_click_from_the_readme():
     for name in "cpsat", "csp", "sat", "backtrack":
         assert f"](models/{name}.py)" in (ROOT / "README.md").read_text("utf-8")
+
+
+def test_the_readmes_model_is_the_real_one():
+    def code(text):
+        return "".join(re.sub(r"#.*", "", text).split())
+
+    shown = (ROOT / "README.md").read_text("utf-8").split("```py\n")[1].split("```")[0]
+    assert code(shown) in code((ROOT / "models" / "cpsat.py").read_text("utf-8"))

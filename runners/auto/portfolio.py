@@ -80,7 +80,7 @@ class Portfolio(InTurns):
                 self.emit(Chosen(f"sat:solver={sat.name}:encoding={encoding}"))
             return board
 
-        # A sparse puzzle goes to CaDiCaL first, which spares importing Numba. Diagonals stall it.
+        # A sparse puzzle goes to CaDiCaL first, which spares loading a kernel. Diagonals stall it.
         has_diagonals = puzzle.puzzle.sums or puzzle.puzzle.differences
         opens = self._is_one_question and squares <= _SPARSE_SQUARES and not has_diagonals
         opening = _OPENING_CONFLICTS if opens else 0

@@ -172,6 +172,8 @@ def test_weights_as_programs_and_spreadsheets_write_them(tmp_path, text):
         ("1,2,3\n4,,6\n7,8,9", "whole number"),
         ("1 x 3\n1 2 3\n4 5 6\n7 8 9", "4 rows"),
         ("1 2 3\n4 1e30 6\n7 8 9", "overflow"),
+        ("1,2,3\n4,(5),6\n7,8,9", "could be 5 or -5"),
+        ("```\n1,2,3\n#REF!,5,6\n7,8,9\n```", "not '#REF!'"),
         ("", "no weights"),
     ],
 )
@@ -179,6 +181,11 @@ def test_bad_weights_are_refused_by_cause(tmp_path, text, words):
     (tmp_path / "w").write_text(text)
     with pytest.raises(InputError, match=words):
         read_weights(tmp_path / "w", Puzzle(3))
+
+
+def test_an_accountants_negative_is_not_taken_for_a_positive_weight():
+    with pytest.raises(InputError, match="could be 5 or -5"):
+        queenslab.parse_puzzle("weights:\n1 2 3\n4 (5) 6\n7 8 9")
 
 
 def test_what_cannot_be_done_is_refused():

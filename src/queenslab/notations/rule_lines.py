@@ -55,7 +55,12 @@ def lift_rules(text: str, rules: str | None, is_answer: bool) -> Lifted:
 
 def weights_in(text: str) -> list[list[Any]]:
     """A matrix as programs and spreadsheets write it, without any labels of rows and columns."""
-    text = re.sub(r"(?m)^\s*(?:#|%|//|sep=).*|dtype=[^)]*|\b\w*(?:array|tensor)\(", "", tidy(text))
+    text = re.sub(
+        r"(?m)^\s*(?:#(?![A-Z/0]+[!?A])|%|//|sep=|```).*|dtype=[^)]*|\b\w*(?:array|tensor)\(",
+        "",
+        tidy(text),
+    )
+    _refuse_bracketed_weight(text)
     if "[" in text:  # Only a bracket ends a row, since a long one may be wrapped.
         text = re.sub(r"[]|;]\s*,?", "\n", " ".join(text[text.index("[") :].split()))
     lines = [_OUTSIDE_CELLS.sub("", line).rstrip() for line in text.split("\n")]
@@ -78,6 +83,12 @@ def weights_in(text: str) -> list[list[Any]]:
     return numbers
 
 
+def _refuse_bracketed_weight(text: str) -> None:
+    if found := re.search(r"\(\s*+(\d[\d.]*+)\s*+\)", text):
+        number = found[1][:20]
+        raise InputError(f"the weight ({number}) could be {number} or -{number}; write which")
+
+
 def _number(cell: str) -> int | float | str:
     if re.fullmatch(r"[-+]?\d{1,40}", cell):
         return int(cell)
@@ -96,8 +107,10 @@ def _are_labels(cells: list[Any]) -> bool:
 
 def _take_grid(lines: list[str], at: int, rest: str, name: str) -> list[Any]:
     """The rows that follow a heading, on its line or below. The size is left in their place."""
+    _refuse_bracketed_weight(rest * (name == "weights"))
     rows: list[Any] = re.split(r"[\s,/]+", _OUTSIDE_CELLS.sub("", rest)) if rest else []
     for below in () if rest else range(at + 1, len(lines)):
+        _refuse_bracketed_weight(lines[below] * (name == "weights"))
         if cells := _GAP.split(_OUTSIDE_CELLS.sub("", lines[below]).strip(" \t,;|")):
             is_chars = len(cells) == 1 and name == "regions"
             rows += [list(cells[0]) if is_chars else cells] if cells[0] else []

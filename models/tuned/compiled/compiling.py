@@ -16,6 +16,8 @@ Array = Any
 """A NumPy array. For a kernel's argument, `Annotated` adds its type in Numba's notation."""
 Words = Annotated[Array, "i8[::1]"]
 Table = Annotated[Array, "i8[:, ::1]"]
+int64: Any = np.int64
+"""A cast, whose result a kernel uses as any other integer."""
 
 # Numba's convention: a status from the addresses of the result, of an exception and of our words.
 _Entry = ctypes.CFUNCTYPE(ctypes.c_int32, *[ctypes.c_void_p] * 3)

@@ -60,7 +60,7 @@ def steps_of(puzzle: Reduced) -> tuple[list[Step], float]:
         )
         np.bitwise_or.at(step.marks, (place, crossed >> 6), 1 << (crossed & 63))
         step.fading[byte, crossed & 7] = after / room[crossed]
-        np.bitwise_or.at(step.closes, (byte, crossed & 7, 1, place >> 6), 1 << (place & 63))
+        np.bitwise_or.at(step.closes[:, :, 1], (byte, crossed & 7, place >> 6), 1 << (place & 63))
         forced = byte[is_last_chance], crossed[is_last_chance] & 7
         step.closes[*forced, 0] = ~step.closes[*forced, 1]
         steps.append(step)

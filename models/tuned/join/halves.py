@@ -7,13 +7,12 @@ lower partial board make a solution if their keys have no bit in common.
 
 from typing import NamedTuple
 
-import numpy as np
-
 from queenslab.models.tuned.compiled.compiling import (
     Array,
     Table,
     Words,
     helper,
+    int64,
     kernel,
 )
 from queenslab.models.tuned.compiled.lanes import load, store
@@ -104,14 +103,14 @@ def count_pairs(
     """Add up each deal's solutions times its weight. `deals` comes from `share_of_deals`."""
     total = 0
     for deal in deals:
-        upper_part = np.int64(-1)  # Both sweeps are over, so each goes straight on to part 0.
+        upper_part = int64(-1)  # Both sweeps are over, so each goes straight on to part 0.
         while True:
             uppers, upper_part = _make_keys(
                 above, upper, deal[UPPER], deal, upper_part, space, 0, SECOND
             )
             if not uppers:
                 break
-            lowers = lower_part = np.int64(-1)
+            lowers = lower_part = int64(-1)
             while lowers:  # A leftward diagonal of one half is a rightward one of the other.
                 lowers, lower_part = _make_keys(
                     below, lower, deal[LOWER], deal, lower_part, space, SECOND + ROOM, ROOM

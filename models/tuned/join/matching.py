@@ -19,6 +19,7 @@ from queenslab.models.tuned.compiled.compiling import (
     Words,
     bit_count,
     helper,
+    int64,
     natural,
 )
 from queenslab.models.tuned.compiled.lanes import (
@@ -199,7 +200,7 @@ def _look_up(space: Workspace, first: int, end: int, width: int, has_marks: bool
         for at in range(start, min(start + _BATCH, end)):
             low = high = spread(table, -1)
             for side in range(2):
-                mask = np.int64(keys[natural(side * SECOND + at)]) * _ENTRY
+                mask = int64(keys[natural(side * SECOND + at)]) * _ENTRY
                 for group in range(_GROUPS):
                     entry = ((side * _GROUPS + group) << width) * _ENTRY + (mask & digit)
                     low, high = low & load(table, entry), high & load(table, entry + _HIGH)
@@ -213,7 +214,7 @@ def _look_up(space: Workspace, first: int, end: int, width: int, has_marks: bool
             total += bit_count(fits[word])
         for each in range(0, kept if has_marks else 0, _ENTRY):
             at = space.fitting[natural(each)]
-            marked = -np.int64(keys[natural(at)] | keys[natural(SECOND + at)] >= MARK)
+            marked = -int64(keys[natural(at)] | keys[natural(SECOND + at)] >= MARK)
             for word in range(_ENTRY):
                 members = fits[natural(each + word)]
                 total += bit_count(members) + (

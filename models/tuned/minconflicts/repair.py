@@ -7,12 +7,11 @@ the rows and columns still without a queen.
 
 from typing import Annotated, NamedTuple
 
-import numpy as np
-
 from queenslab.models.tuned.compiled.compiling import (
     Array,
     Words,
     helper,
+    int64,
     kernel,
     natural,
     prefetch,
@@ -88,15 +87,15 @@ def _fill_greedily(board: RepairState) -> int:
         queue[at], queue[other] = queue[other], queue[at]
     head = kept = waiting = 0  # The queue is queue[head:size], then queue[:kept].
     for index in range(len(board.rows)):
-        row = np.int64(board.rows[index])
+        row = int64(board.rows[index])
         board.placed[index] = UNPLACED
         for _ in range(min(size - head + kept, _GREEDY_TRIES)):
             if head == size:
                 head, size, kept = 0, kept, 0
-            later = np.int64(queue[natural(min(head + _AHEAD, size - 1))])
+            later = int64(queue[natural(min(head + _AHEAD, size - 1))])
             prefetch(board.taken, row + later >> 3)
             prefetch(board.taken, 3 * board.n + row - later >> 3)
-            column, head = np.int64(queue[natural(head)]), head + 1
+            column, head = int64(queue[natural(head)]), head + 1
             if _is_free(board, row, column):
                 _toggle(board, row, column)
                 board.placed[index] = column
@@ -119,12 +118,12 @@ def _repair_once(board: RepairState, waiting: int) -> int:
     """
     slot, spare, other = _draw(board, waiting), _draw(board, waiting), _draw(board, len(board.rows))
     index = board.waiting[slot]
-    row, column = np.int64(board.rows[index]), np.int64(board.unused[spare])
+    row, column = int64(board.rows[index]), int64(board.unused[spare])
     if _is_free(board, row, column):
         _toggle(board, row, column)
         board.placed[index] = column
     else:
-        her_row, her_column = np.int64(board.rows[other]), np.int64(board.placed[other])
+        her_row, her_column = int64(board.rows[other]), int64(board.placed[other])
         if her_column == UNPLACED:
             return waiting
         _toggle(board, her_row, her_column)

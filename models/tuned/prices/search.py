@@ -2,12 +2,11 @@
 
 from typing import Annotated
 
-import numpy as np
-
 from queenslab.models.tuned.compiled.compiling import (
     Array,
     Words,
     helper,
+    int64,
     kernel,
     natural,
 )
@@ -121,7 +120,7 @@ def advance(stack: Stack, state: Words, rises: _Rises, limit: int, heat: float, 
         if missing > 0.1:
             rise = stack.bound[depth + 1] - expected if is_open else limit + 2 * heat - expected
             rise = min(max(rise, 0.1 * heat), 30 * rises[-1, 0] / rises[-1, 1])
-            for row in np.int64(stack.square[queen]), len(rises) - 1:
+            for row in int64(stack.square[queen]), len(rises) - 1:
                 rises[row, 0] += rise
                 rises[row, 1] += missing
         if is_open:

@@ -16,7 +16,7 @@ from queenslab.core.puzzle import Puzzle
 from queenslab.errors import UnsupportedError
 from queenslab.models.reduced import Reduced
 from queenslab.notations import PuzzleLike
-from queenslab.runners.isolation.calls import stream, value_of
+from queenslab.runners.isolation.calls import drain, stream
 from queenslab.runners.isolation.events import Emit, Progress, ignore
 from queenslab.runners.isolation.limits import Limits
 from queenslab.runners.solving import Options, prepare
@@ -61,7 +61,7 @@ class Estimate(Plain):
         middle, low, high = vars(self.estimate).values()
         about, least, most = map(_rounded, (middle, low, high))
         return (
-            f"{self.puzzle.describe()}: an estimate of {about} solutions,"
+            f"{self.puzzle.describe()}: the estimated count is {about},"
             f" with a 95% interval of {least} to {most} (±{100 * (10 ** (high - middle) - 1):.2g}%)"
         )
 
@@ -95,8 +95,8 @@ def estimable(job: Job) -> Job:
 
 def estimate_for(job: Job, emit: Emit = ignore) -> Estimate:
     events = stream(partial(_sample, job), Limits(None, job.limits.memory_mb), imports=[_SAMPLING])
-    shown = value_of(events, "no estimate", lambda x: emit(x) if type(x) is Progress else None)
-    return Estimate(job.puzzle, *shown)
+    ending = drain(events, lambda event: emit(event) if type(event) is Progress else None)
+    return Estimate(job.puzzle, *ending.value or (None, 0, ending.reason))
 
 
 def _sample(job: Job, emit: Emit) -> tuple[Interval | None, int, str | None]:
@@ -114,8 +114,10 @@ def _sample(job: Job, emit: Emit) -> tuple[Interval | None, int, str | None]:
     shown = [0]
     runs = sys.modules[_SAMPLING].samples(puzzle, seconds, job.threads, job.seed, on_run)
     logs = [run.log_count for run in runs]
-    if max(logs, default=-inf) == -inf:
-        return None, len(runs), "no solution was met, which does not show that there is none"
+    if not runs:
+        return None, 0, "the time ran out before the first sample"
+    if max(logs) == -inf:
+        return None, len(runs), "no solution was met; solve can tell whether there is one"
     found = _interval(logs[0], 0) if len(runs) == 1 and runs[0].is_whole else interval_of(logs)
     return found, len(runs), None if found else "too few solutions were met; more time may help"
 

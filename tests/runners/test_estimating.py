@@ -72,7 +72,7 @@ def test_the_command(command):
     assert (code, found["status"], found["count"]) == (0, "estimated", None)
     middle, low, high = found["estimate"].values()
     assert low < middle < high and abs(middle - log10(published.SOLUTIONS[18])) < 2 * (high - low)
-    assert "an estimate of 92 solutions" in command("count", 8, "--estimate")[1]
+    assert "the estimated count is 92," in command("count", 8, "--estimate")[1]
 
 
 def test_a_large_board_with_few_empty_rows():
@@ -93,6 +93,15 @@ def test_no_board_is_unknown_and_never_zero(command, puzzle):
 def test_what_it_cannot_do_is_refused(command, more):
     code, out, err = command("count", *more, "--estimate")
     assert (code, out) == (2, "") and "estimate" in err
+
+
+def test_a_limit_costs_only_that_puzzles_estimate(command):
+    code, out, _ = command("count", 8, 250, 9, "--estimate", "--time-limit", 0.5, "--json")
+    assert (code, [json.loads(line)["status"] for line in out.splitlines()]) == (
+        3,
+        ["estimated", "unknown", "estimated"],
+    )
+    assert "memory limit" in queenslab.estimate(30, memory_limit=10).reason
 
 
 def test_a_count_that_is_cut_short_points_to_it(command):

@@ -268,7 +268,11 @@ def test_the_last_game_comes_back_on_another_port(tmp_path):
         square(page, "b6").wait_for()
         with page.expect_response(lambda got: "[[0,1]]" in (got.request.post_data or "")):
             square(page, "b6").click()
+        press(page, "Get a puzzle")
+        with page.expect_response(lambda got: '"before"' in (got.request.post_data or "")):
+            press(page, "Edit this board")
     with playing(home=tmp_path) as (_, address), open_page(address) as page:
+        press(page, "Play this board")
         assert (squares(page, "your queen"), len(squares(page, "empty"))) == ([(0, 1)], 35)
     (saved,) = tmp_path.rglob("*.json")
     saved.write_text('{"position": {"puzzle": {"n": "six"}}, "time": 1}')

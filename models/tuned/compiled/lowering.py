@@ -1,5 +1,6 @@
 """Compiles a kernel with Numba. Its entry reads the arguments from words that Python has packed."""
 
+import os
 from collections.abc import Callable, Iterator
 from itertools import count
 from typing import Any, get_args
@@ -10,6 +11,7 @@ from numba import types
 from numba.core.registry import cpu_target
 from numba.core.sigutils import normalize_signature
 
+from queenslab.errors import UnsupportedError
 from queenslab.models.tuned.compiled.intrinsics import primitive
 
 # Kernels allocate nothing, so they need no reference counts. Without those and the wrappers, their
@@ -30,6 +32,8 @@ def type_of(function: Any) -> Any:
 
 def compile_entry(function: Callable[..., Any]) -> tuple[str, bytes]:
     """The entry's symbol, and an object file that has it."""
+    if os.environ.get("NUMBA_DISABLE_JIT", "0") != "0":
+        raise UnsupportedError("the tuned models must be compiled, so unset NUMBA_DISABLE_JIT")
     *kinds, result = function.__annotations__.values()
     arguments, body = types.Tuple(list(map(_type, kinds))), inlined(function)
 

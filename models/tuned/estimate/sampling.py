@@ -44,7 +44,7 @@ def samples(
         start = time.monotonic()
         if (trial := run(size)) is None or trial.is_whole:
             return [trial] if trial else []
-        is_long = 2 * _RUNS * (time.monotonic() - start) > seconds * threads
+        is_long = 2 * _RUNS * (time.monotonic() - start) > seconds  # Threads may share a core.
         if is_long or size * steps[0].marks.shape[1] * 2 > _MOST_WORDS:
             break
         size *= 2

@@ -50,7 +50,7 @@ def command(
                 stream, result.to_json() | source, [": ".join([*source.values(), caption(result)])]
             )
             if not (result.answered or fundamental) and is_estimable(result.puzzle):
-                note(f"n={result.puzzle.n}: for an estimate in a few seconds, add --estimate")
+                note(f"n={result.puzzle.n}: count PUZZLE --estimate takes a few seconds")
             code = code or exit_code(result)
     return code
 

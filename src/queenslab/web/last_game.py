@@ -19,6 +19,7 @@ class Position(msgspec.Struct, rename="camel"):
     crosses: list[Square] = []
     is_setting_up: bool = False
     is_revealed: bool = False
+    before: "Position | None" = None
 
 
 class LastGame(msgspec.Struct):

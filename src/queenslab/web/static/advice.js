@@ -52,7 +52,8 @@ export function whyStages({ n, conflict, remove, inferences, reason, stopped }) 
   if (!conflict) return [{ words: sentence(`not finished: it ${stopped}`) }];
   const blamed = conflict.length ? `${listed(conflict, n)} ${conflict.length > 1 ? "leave" : "leaves"}` : "Even without givens there is";
   const cure = remove?.length ? ` Without ${listed(remove, n)} there is one.` : "";
-  const stage = { words: `${blamed} no completion.${cure} Why:${inferences.length ? "" : ` ${reason}.`}`, inferences, shown: { blamed: conflict } };
+  const lead = reason.startsWith("counting all") ? "This argument takes all the givens" : "Why";
+  const stage = { words: `${blamed} no completion.${cure} ${lead}:${inferences.length ? "" : ` ${reason}.`}`, inferences, shown: { blamed: conflict } };
   return [cure ? { ...stage, next: `Take away ${briefly(remove, n)}`, change: { givens: remove } } : stage];
 }
 

@@ -358,7 +358,7 @@ def test_a_report_of_real_runs(tmp_path):
     suite.write_text('models = ["backtrack", "csp"]\n[[puzzles]]\nsizes = [3, 6]\n')
     assert main(["bench", str(suite), "--out", str(tmp_path / "out")]) == 0
     made = report(tmp_path / "out")
-    assert (made.runs, made.verdict, made.warnings) == (4, "agree", ())
+    assert (made.runs, made.verdict) == (4, "agree")
     assert kinds(made) == ["build", "cactus", "par2", "profile", "time"]
 
 

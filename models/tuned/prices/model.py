@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from math import gcd, inf, log
-from queue import Empty, SimpleQueue
+from queue import Empty, Queue
 from random import Random
 from statistics import median
 from threading import Lock
@@ -128,7 +128,8 @@ class _Optimizer:
             stack.rest[:end][~allowed[stack.square[:end]]] = 1 << 50
         if not open_root(stack, self._rises, min(limit, self._limit) * self._scale, heat, 3, 8):
             return True
-        waiting: SimpleQueue[tuple[Stack, Array]] = SimpleQueue()
+        # Not a SimpleQueue: its `get` can miss its time-out for good when threads compete.
+        waiting: Queue[tuple[Stack, Array]] = Queue()
         waiting.put((stack, np.zeros(2, np.int64)))
         unfinished, stop = 1, self.nodes + nodes
 

@@ -68,7 +68,7 @@ def repairer(peer: str) -> None:
 def main() -> None:
     tables: dict[str, Callable[[str], None]] = {
         "backtracker": partial(counter, "bitmask", (16, 17)),
-        "joiner": partial(counter, "join", (17, 18, 19)),
+        "joiner": partial(counter, "join", (17, 18)),
         "repairer": repairer,
     }
     parser = ArgumentParser(description=__doc__)

@@ -162,10 +162,10 @@ def _sift(keys: Array, first: int, end: int, bit: int, to: int) -> int:
 
 
 @helper
-def _fill_table(space: Workspace, first: int, members: int, width: int) -> None:
+def _fill_table(space: Workspace, first: int, members: int, width: int, has_marks: bool) -> None:
     """Entry v of a group marks the members that have none of the bits v in that group."""
     keys, table = space.keys, space.table
-    for chunk in range(_MEMBERS // LANES):
+    for chunk in range(_MEMBERS // LANES if has_marks else 0):
         both = load(keys, first + LANES * chunk) | load(keys, SECOND + first + LANES * chunk)
         space.table_lanes[(2 * _GROUPS * _MEMBERS // LANES << width) + chunk] = lanes_above(
             both, MARK - 1
@@ -208,7 +208,8 @@ def _look_up(space: Workspace, first: int, end: int, width: int, has_marks: bool
             # Few queries fit any member. Setting those aside costs less than a branch.
             store(fits, kept, low)
             store(fits, kept + _HIGH, high)
-            space.fitting[natural(kept)] = at
+            if has_marks:
+                space.fitting[natural(kept)] = at
             kept += _ENTRY * (lanes_above(low | high, 0) != 0)
         for word in range(0 if has_marks else kept):
             total += bit_count(fits[word])
@@ -249,7 +250,7 @@ def count_matches(space: Workspace, one: int, other: int, has_marks: bool) -> in
         elif first < end:
             members = min(end - first, _MEMBERS)
             if queries < queries_end:
-                _fill_table(space, first, members, width)
+                _fill_table(space, first, members, width, has_marks)
                 total += _look_up(space, queries, queries_end, width, has_marks)
             first += members
         elif depth:

@@ -26,7 +26,7 @@ from queenslab.runners.store.context import command_options
 from queenslab.runners.store.folder import Folder
 from queenslab.runners.store.labels import add_labels
 from queenslab.runners.store.planned import PlannedRun, make_run
-from queenslab.runners.store.records import Record, failures, read_records
+from queenslab.runners.store.records import Record, failures, standing
 from queenslab.runners.store.versions import versions_now
 
 MAX_JOBS = 1024
@@ -149,7 +149,7 @@ def _run_all(planned_runs: Sequence[PlannedRun], folder: Folder, workers: Worker
 
 def _summary(suite: Suite, directory: Path, folder: Folder) -> Campaign:
     own = [folder.saved[planned.key] for planned in suite.planned_runs]
-    judgement = judge_records(read_records(directory))
+    judgement = judge_records(standing(folder.records))
     outcomes = Counter(str(record.outcome) for record in own)
     return Campaign(
         suite.name,

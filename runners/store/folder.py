@@ -72,8 +72,7 @@ class Folder:
         """Write the saved runs again for which the suite has come to expect an answer."""
         for planned in planned_runs:
             if planned.expected and (saved := self.saved.get(planned.key)) and not saved.expected:
-                self.saved[saved.key] = replace(saved, expected=planned.expected, retry=True)
-                self._journal.append(self.saved[saved.key].to_json())
+                self._write(replace(saved, expected=planned.expected, retry=True))
 
     def add(self, record: Record) -> None:
         self._refuse_other_version(record.model, versions_in(record))
@@ -81,9 +80,13 @@ class Folder:
         record = replace(
             record, suite=self._suite, command=self._command, retry=record.key in self._failed
         )
-        self._journal.append(record.to_json())
-        self.saved[record.key] = record
+        self._write(record)
         self.added.append(record)
+
+    def _write(self, record: Record) -> None:
+        self._journal.append(record.to_json())
+        self.records.append(record)
+        self.saved[record.key] = record
 
     def _refuse(self, difference: str) -> None:
         raise InputError(f"{self._path} holds runs {difference}; use another folder")

@@ -129,7 +129,11 @@ def read_records(directory: str | os.PathLike[str]) -> list[Record]:
         raise InputError(
             f"{directory} has no {RUNS_FILE}; make one with: queenslab bench quick --out DIR"
         )
-    records = list(read_journal(path, FORMAT, VERSION, Record.from_json))
+    return standing(list(read_journal(path, FORMAT, VERSION, Record.from_json)))
+
+
+def standing(records: list[Record]) -> list[Record]:
+    """Those that no later one replaces."""
     # A changed suite may have made a run that was skipped at first.
     made = {record.key for record in records if not record.skipped}
     retried = {record.key: number for number, record in enumerate(records) if record.retry}

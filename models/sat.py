@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from pysat.card import CardEnc, EncType
+from pysat.examples.rc2 import RC2Stratified
 from pysat.formula import WCNF, IDPool
 from pysat.solvers import Solver
 
@@ -86,8 +87,6 @@ def size(queens: Queens) -> Effort:
 
 def maxsat(queens: Queens, visit: Visit, settings: Settings) -> Effort:
     """A soft clause keeps each square empty, unless its weight above the row's least is paid."""
-    from pysat.examples.rc2 import RC2Stratified
-
     formula, weights = queens.formula, queens.weights
     least: dict[int, int] = {}
     for row, column in formula.queen:

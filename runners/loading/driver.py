@@ -1,5 +1,6 @@
 """Loads one model and calls it, announcing each phase so that the runner can time it."""
 
+import atexit  # noqa: F401  Or the first temporary folder would import it on the clock.
 import inspect
 import reprlib
 import time

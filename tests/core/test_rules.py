@@ -79,13 +79,23 @@ def test_a_grid_of_labels_is_regions(labels, gap):
     for each in text, f"Regions, level 3\n\n{text}\n", json.dumps(rows, ensure_ascii=False):
         assert parse_puzzle(each) == Puzzle(5, regions=rows) == as_puzzle(rows)
     assert parse_puzzle(f"{text}\nqueens: a5\nblocked: c1").queens == ((0, 0),)
+    for board in "[0, -1, -1, -1, -1]", "Q....\n" + ".....\n" * 4:
+        assert parse_puzzle(f"{text}\n\n{board}") == Puzzle(5, [(0, 0)], regions=rows)
+
+
+@pytest.mark.parametrize("name", ["regions", "weights"])
+@pytest.mark.parametrize("form", ["{} = {}", "{}:\n{}", "A title\n{}: {};"])
+def test_a_matrix_in_brackets_has_its_name_before_it(name, form):
+    rows = [[1, 1, 2, 2], [1, 3, 3, 2], [4, 4, 3, 2], [4, 4, 4, 4]]
+    for matrix in str(rows), str(rows).replace("],", "],\n"):
+        assert parse_puzzle(form.format(name, matrix)) == Puzzle(4, **{name: rows})
 
 
 @pytest.mark.parametrize(
     ("text", "words"),
     [
         ("AABBB\nACCBB\nDDCCB\nDDDDD\nDDDDD", "needs 5, but this has 4 regions"),
-        ("AABBB\nACCBB\nDDCC\nDDDEE\nDEEEE", "row 3 of 5 has 4 labels"),
+        ("AABBB\nACCBB\nDDCC\nDDDEE\nDEEEE", "line 3: this row has 4 cells"),
         ("\n".join([*ROWS, "rules: toroidal"]), "do not go with toroidal"),
         ("n=7\nrules: hexagonal", "unknown rules 'hexagonal'"),
         ("n=7\nrules: toroidal\nrules: superqueens", "given twice"),

@@ -154,6 +154,7 @@ def test_any_mix_of_symbols_separators_labels_and_frames(case):
         ("-Q-\n---\nQ--\n--Q", "4 rows of 3 cells"),
         ("0,1,0,#REF!,0\n" + "0,0,0,0,0\n" * 4, "line 1: unknown symbol '#REF!'"),
         ("+--+\n+--+", "only a frame"),
+        ("| |2| |\n| | |0|\n|1| | |", "unknown symbol '2'"),
     ],
 )
 def test_doubtful_grids_are_refused(text, message):

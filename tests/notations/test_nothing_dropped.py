@@ -52,6 +52,8 @@ def test_data_in_prose_is_refused_with_its_line(line, nearest):
         "n=8\navoid: a1 a2 a3 a4",
         "n=8\nf8 g7 h6: e5 d4 c3 a2",
         "blokced: a1\nletting n = 8",
+        "n=8\nsums: [4] queens: b4",
+        "n=8\nsums: [4] sums: 5",
         "n=8\npositions = [(0, 1), (2, 0)]",
         '{"n": 7, "toroidal": true}',
         '{"n": 7, "variant": "modular"}',

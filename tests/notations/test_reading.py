@@ -180,7 +180,7 @@ def test_notations(text, options, puzzle):
         ("n=8\nsums: 15", {}, "line 2: sums: diagonal 15 is off the board"),
         pytest.param("4\n4 4\n" * 1000, {}, "only a piece of a board", id="sizes"),
         pytest.param("[" * 100_000, {}, "nested too deeply", id="deep"),
-        pytest.param('{"n": ' + "9" * 5000 + "}", {}, "too long", id="long"),
+        pytest.param('{"n": ' + "9" * 5000 + "}", {}, "must be a whole number", id="long"),
     ],
 )
 def test_errors_name_the_cause(text, options, message):

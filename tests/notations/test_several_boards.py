@@ -74,6 +74,7 @@ def test_any_notation_in_any_layout(show):
     [
         BOARDS,
         np.array(BOARDS) + 1,
+        list(np.array(BOARDS)),
         str(BOARDS),
         str(np.array(BOARDS)),
         repr(np.array(BOARDS)),
@@ -86,6 +87,7 @@ def test_any_notation_in_any_layout(show):
         "\n".join([*map(str, BOARDS), "4"]),
         "\n".join([*(f"6\n{grid(board)}" for board in BOARDS), "0"]),
         "\n".join(f"{k}: {board}" for k, board in enumerate(BOARDS, 1)),
+        "\n".join(f"Case #{k}: {board}" for k, board in enumerate(BOARDS, 1)),
     ],
 )
 def test_lists_of_boards_and_contest_frames(source):
@@ -99,6 +101,7 @@ def test_lists_of_boards_and_contest_frames(source):
         "b4 d3 a2 c1\nand also this\na1",
         "n=8\nb4\nand also this\nd6",
         "0 1 0 0\n0 0 0 1\n1 0 0 0",
+        "[[0 1 0 0]\n [0 0 0 1]\n [1 0 0 0]]",
         "1 3 0 2\n2 0 3 1\n7",
         "1 3 0 2\n2 0 3 1\n2 0 3 4",
         "1 3 0 2\nblocked: b4\n2 0 3 1",

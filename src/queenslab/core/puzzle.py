@@ -125,14 +125,19 @@ class Puzzle:
         more: Any = {"queens": (*self.queens, *queens), "blocks": (*self.blocks, *blocks)}
         return replace(self, **more)
 
-    def joined(self, other: Puzzle) -> Puzzle:
-        """The puzzle with all that either says. They must be of one size."""
+    def joined(self, *others: Puzzle) -> Puzzle:
+        """The puzzle with all that any of them says."""
         lists = (*_LISTS, "at_most_one", "exactly_one")
-        both = {key: getattr(self, key) + getattr(other, key) for key in lists}
-        for key, value in other._extras().items():
-            if key not in both and self._extras().get(key, value) != value:
-                raise InputError(f"the {key} are given twice, and differ")
-        return Puzzle(self.n, **self._extras() | other._extras() | both)
+        fields: Any = {
+            key: [x for each in (self, *others) for x in getattr(each, key)] for key in lists
+        }
+        for each in self, *others:
+            if each.n != self.n:
+                raise InputError(f"the puzzle has two sizes, {self.n} and {each.n}")
+            for key, value in each._extras().items():
+                if key not in lists and fields.setdefault(key, value) != value:
+                    raise InputError(f"the {key} are given twice, and differ")
+        return Puzzle(self.n, **fields)
 
     def to_json(self) -> dict[str, Any]:
         """The puzzle object, as plain lists and numbers."""

@@ -2,13 +2,12 @@
 
 A text is read in four steps:
 
-1. `rule_lines` lifts out other rules, `wrappers` takes off what programs print around a board, and
-   `scanner` cuts the rest into tokens.
-2. `page` sorts the lines into data, statements such as `n=8`, and prose. `prose` refuses what is
-   skipped but may matter.
+1. `wrappers` takes off what programs print around a board, and `scanner` cuts the rest into tokens.
+2. `page` and `headings` give each line a role: data, a statement such as `n=8`, or prose. `prose`
+   refuses what is skipped but may matter.
 3. Each parser in `parsers/` takes the whole of a board or nothing. `choice` requires that exactly
    one does, and `several` cuts lines that are more than one board.
-4. `statements` settles the base, and adds the statements to the boards.
+4. `whole_text` adds the `statements` to the boards, once `bases` has settled how they count.
 """
 
 from queenslab.notations.many import read_puzzles

@@ -12,7 +12,8 @@ _KEY = re.compile(
     re.M,
 )
 _CAPTION = re.compile(
-    r"^( *+n=\d++)(?:, own|, weighted|, [\d,]++ \w++ (?:limited|given|blocked|excluded|made))*+"
+    r"^( *+n=\d++)(?:, (?:toroidal|superqueens|regions|weighted))*+"
+    r"(?:, [\d,]++ \w++ (?:limited|given|blocked|excluded|made))*+"
     r": (?:solved by|impossible|optimal, "
     r"|unknown|(?:exactly|at least) one completion|several completions|(?:not )?valid"
     r"|(?:easy|medium|hard|expert|kind \w++), seed).*+",

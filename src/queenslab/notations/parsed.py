@@ -6,7 +6,8 @@ import reprlib
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from typing import Any, Literal, TypedDict
+from importlib import import_module
+from typing import Any, TypedDict
 
 from queenslab.core.puzzle import Puzzle
 from queenslab.errors import InputError, require_one_of
@@ -22,6 +23,8 @@ NUMPY_ROWS = 200_000
 """From this length on, NumPy repays its import."""
 EITHER = 2
 """In place of a base: the numbers fit both."""
+quoted = reprlib.repr
+"""The user's value, short and on one line."""
 
 
 class Ambiguous(InputError):
@@ -104,7 +107,7 @@ class ParsedBoard:
 class Reading:
     """One way to read some lines. Its board is made once the whole text has settled the base."""
 
-    notation: Literal["size", "grid", "list", "squares", "FEN", "literals", "object"]
+    notation: str
     n: int
     queens: int
     """How many it is written with, repeats included."""
@@ -118,9 +121,13 @@ class Reading:
     line: int = 0
 
     @classmethod
-    def of(cls, notation: Any, puzzle: Puzzle, what: str = "") -> Reading:
+    def of(cls, notation: str, puzzle: Puzzle, what: str = "") -> Reading:
         board = ParsedBoard(puzzle)
         return cls(notation, puzzle.n, len(puzzle.queens), lambda base: board, what=what)
+
+    def board(self, base: int) -> ParsedBoard:
+        with located(f"line {self.line}"):
+            return replace(self.in_base(base), line=self.line or None)
 
     @property
     def is_full(self) -> bool:
@@ -138,20 +145,16 @@ def one_of(boards: Sequence[ParsedBoard]) -> ParsedBoard:
 def extremes(numbers: Sequence[int]) -> tuple[int, int]:
     if len(numbers) < NUMPY_ROWS:
         return min(numbers), max(numbers)
-    import numpy as np
+    return int(as_numpy(numbers).min()), int(as_numpy(numbers).max())
 
-    view = np.asarray(numbers)
-    return int(view.min()), int(view.max())
+
+def as_numpy(numbers: Sequence[int]) -> Any:
+    return import_module("numpy").asarray(numbers)
 
 
 def refuse_too_many(number: int, things: str = "squares") -> None:
     if number > MAX_SQUARES:
         raise InputError(f"{number:,} {things} are past a puzzle's limit of {MAX_SQUARES:,}")
-
-
-def quoted(value: object) -> str:
-    """The user's value, short and on one line."""
-    return reprlib.repr(value)
 
 
 @contextmanager

@@ -10,15 +10,14 @@ from typing import Any, TypeAlias, Unpack
 from queenslab.core.puzzle import Puzzle, Square
 from queenslab.errors import InputError
 from queenslab.notations.files import name_of, text_of
-from queenslab.notations.page import Page, sorted_line
+from queenslab.notations.page import lay_out, sorted_line
 from queenslab.notations.parsed import Choices, ParsedBoard, ReadOptions, located, one_of, quoted
-from queenslab.notations.rule_lines import lift_rules, weights_in
 from queenslab.notations.scanner import whole
-from queenslab.notations.statements import boards_on, parse_boards, with_rules
+from queenslab.notations.weights import weights_on
+from queenslab.notations.whole_text import boards_on, parse_boards, with_rules
 
 PuzzleLike: TypeAlias = Puzzle | int | str | os.PathLike[str] | Mapping[str, Any] | Sequence[Any]
 """A puzzle, a size, a notation, a file, a puzzle object, a list by row or a list of grid rows."""
-_MAX_REGION_ROWS = 100
 
 
 def parse_puzzle(text: str, **choices: Unpack[Choices]) -> Puzzle:
@@ -38,7 +37,8 @@ def read_puzzle(path: str | os.PathLike[str], **choices: Unpack[Choices]) -> Puz
 def read_weights(path: str | os.PathLike[str], puzzle: Puzzle) -> Puzzle:
     """The puzzle, with the weights in this file."""
     with located(name_of(path)):
-        return puzzle.joined(Puzzle(puzzle.n, weights=weights_in(text_of(path)[0])))
+        weights = weights_on(lay_out(text_of(path)[0]), puzzle.n)
+        return puzzle.joined(Puzzle(puzzle.n, weights=weights))
 
 
 def as_puzzle(source: PuzzleLike, **choices: Unpack[Choices]) -> Puzzle:
@@ -74,32 +74,28 @@ def _as_boards(source: PuzzleLike, options: ReadOptions) -> list[ParsedBoard]:
         return _in_file(source, options)
     if isinstance(source, str):
         return parse_boards(source, options)
-    value: Any = source
-    if hasattr(value, "tolist") and not isinstance(value, array):
-        value = value.tolist()
+    value = _plain(source)
     if isinstance(value, Puzzle | int):
         puzzle = value if isinstance(value, Puzzle) else Puzzle(value)
-        options.sized(puzzle.n)
-        return [with_rules(ParsedBoard(puzzle), options)]
-    if isinstance(value, bytes) or not isinstance(value, Mapping | Sequence):
+        return [with_rules(ParsedBoard(puzzle), options.sized(puzzle.n).rules)]
+    if not isinstance(value, dict | list | tuple | array):
         raise InputError(f"{quoted(value)} is not a puzzle, a size, a text, a path or a list")
-    value = (
-        dict(value)
-        if isinstance(value, Mapping)
-        else value
-        if isinstance(value, array)
-        else list(value)
-    )
-    if isinstance(value, list) and len(value) <= _MAX_REGION_ROWS:
-        regions = lift_rules(repr(value), None, options.checking).fields
-        if regions:
-            return _as_boards({"n": len(value), **regions}, options)
-    page = Page()
-    page.add(*sorted_line(0, "", [value]))
+    line = sorted_line(0, "", [list(value) if isinstance(value, tuple) else value])
     try:
-        return [with_rules(x, options) for x in boards_on(page, replace(options, is_value=True))]
+        return boards_on([line], replace(options, is_value=True))
     except InputError as error:
         raise InputError(str(error).removeprefix("line 0: ")) from None
+
+
+def _plain(value: Any) -> Any:
+    """In Python's own types, whatever kinds of number, sequence and mapping it is made of."""
+    if isinstance(value, int | str | bytes | array):
+        return value
+    if isinstance(value, Mapping):
+        return {key: _plain(each) for key, each in value.items()}
+    if isinstance(value, Sequence):
+        return (tuple if isinstance(value, tuple) else list)(map(_plain, value))
+    return value.tolist() if hasattr(value, "tolist") else value
 
 
 def _names_file(text: str) -> bool:

@@ -1,12 +1,15 @@
 """What editors and programs put around a board. Taking it off keeps every line's number."""
 
+import json
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Callable
 from functools import partial
 
 from queenslab.errors import InputError
 from queenslab.notations.parsed import MAX_BYTES, refuse_too_many
+from queenslab.notations.scanner import kind_of
 
 _SPELLINGS = (
     dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2212", "-")
@@ -17,6 +20,8 @@ _SPELLINGS = (
     | dict.fromkeys("\ufeff\u200b\u200c\u200d\u200e\u200f\u2060\ufe0e\ufe0f", "")
 )
 _TERMINAL_CODES = re.compile(r"\x1b\[[\d;]{0,40}m|\x1a")
+_MATRIX_HEADING = re.compile(r'(?im)^[ \t"]*+(regions|weights) *+[:=]([^[\n]*+)$')
+_CELL = re.compile(r"""[^[\s,;|"']++""")
 _MATLAB_HEADING = r" *+Columns? \d++(?: (?:through|and) \d++)?:? *+\n"
 
 
@@ -48,6 +53,17 @@ def _side_by_side(match: re.Match[str]) -> str:
     return "\n".join(map(" ".join, zip(*blocks, strict=True)))
 
 
+def _spelt_out(rows: re.Match[str]) -> str:
+    widths = Counter(map(len, re.findall(r"\w++", rows[0])))
+
+    def spelt(row: re.Match[str]) -> str:
+        alike = sum(widths[len(row[0]) + more] for more in (-1, 0, 1))
+        is_row = alike > 1 and kind_of(row[0]) == "w" and not row[0].istitle()
+        return " ".join(row[0]) if is_row else row[0]
+
+    return re.sub(r"\w++", spelt, rows[0])
+
+
 # Each has signs, one of which is in any text that has it; a pattern; and what is left of it.
 _WRAPPERS: list[tuple[list[str], str, str | Callable[[re.Match[str]], str]]] = [
     # SAT and XCSP3 solvers' comments and statistics, and XCSP3's solution.
@@ -76,10 +92,28 @@ _WRAPPERS: list[tuple[list[str], str, str | Callable[[re.Match[str]], str]]] = [
     (["sat\n("], r"^(?:\((?:model)?|\)) *+$", ""),
     # What `list --fundamental` says of a board.
     (["(class of "], r"\(class of \d\)", ""),
+    # A grid in letters, whose rows would be taken for words.
+    ([""], r"^(?: *+[^\W_]{4,}+[ ,;]*+(?:\n++|\Z)){2,}+", _spelt_out),
     # A square in words.
     (["ol", "OL"], r"(?i)\brow[ :=]*+(\d++)[-> ,:]++col(?:umn)?[ :=]*+(\d++)\b", r"(\1,\2)"),
     (["ol", "OL"], r"(?i)\bcol(?:umn)?[ :=]*+(\d++)[-> ,:]++row[ :=]*+(\d++)\b", r"(\2,\1)"),
 ]
+
+
+def with_matrices_bracketed(text: str) -> str:
+    """The rows below `regions:` or `weights:` move up to that line, as a list."""
+    lines = text.split("\n")
+    for at, line in enumerate(lines) if _MATRIX_HEADING.search(text) else ():
+        if heading := _MATRIX_HEADING.match(line):
+            rows = [list(row) for row in re.findall(r'[^\s,;/"]++', heading[2])]
+            for below in () if rows else range(at + 1, len(lines)):
+                written, lines[below] = lines[below].split("]"), ""
+                for cells in filter(None, map(_CELL.findall, written)):
+                    rows.append(cells if cells[1:] or heading[1][0] in "wW" else list(cells[0]))
+                if rows and len(rows) >= len(rows[0]):
+                    break
+            lines[at] = f"{heading[1]}: {json.dumps(rows, ensure_ascii=False)}"
+    return "\n".join(lines)
 
 
 def unwrapped(text: str) -> str:

@@ -20,10 +20,11 @@ from queenslab.notations.parsed import (
     ParsedBoard,
     Reading,
     ReadOptions,
+    as_numpy,
     extremes,
     quoted,
 )
-from queenslab.notations.parsers.grids import is_drawn, is_labels
+from queenslab.notations.parsers.grids import is_labels
 from queenslab.notations.scanner import SEPARATORS, Line, whole
 
 GROUPED_NUMBER = r"[1-9]\d{0,2}(?:[,_]\d{3}){1,3}"
@@ -34,65 +35,63 @@ _BLANKS = {"", "_", ".", "-", "?", "·", "null", "none", "nan"}
 
 def read_size(lines: Sequence[Line], options: ReadOptions) -> Iterator[Reading]:
     """A number alone. Its digits may also be a list, or a flat matrix."""
-    line = lines[0]
-    if len(lines) > 1 or line.bracket or line.counts:
+    line, n = lines[0], options.n
+    if len(lines) > 1 or line.bracket or line.label:
         return
     text = str(line.cells[0]) if line.shape.strip(SEPARATORS) == "n" else ""
-    if options.n is None and re.fullmatch(GROUPED_NUMBER, line.text.strip()):
+    if n is None and re.fullmatch(GROUPED_NUMBER, line.text.strip()):
         text = line.text.replace(",", "").strip()
-    elif len(text) > 3 and text.isdecimal():
-        digits = [int(digit) for digit in text[:MAX_SQUARES]]
-        is_round = len(text) > 10 or 2 * text.count("0") >= len(text)
-        if options.n and len(text) in (options.n, options.n**2):
+    elif text in ("0", "1") and (options.checking or n == 1):
+        yield from read_entries([int(text)], options) if line.shape == "n" else ()
+        return
+    elif 3 < len(text) <= MAX_SQUARES and text.isdecimal():
+        digits, is_round = [*map(int, text)], 2 * text.count("0") >= len(text) or len(text) > 10
+        is_likely = _is_permutation(digits) or (options.checking and not is_round)
+        if len(text) in (n, n * n) if n else is_likely:
             yield from read_entries(digits, options)
-            return
-        if options.n is None and (_is_permutation(digits) or (options.checking and not is_round)):
-            yield from read_entries(digits, options)
-            if options.checking:  # A size would have no queens to check.
+            if n or options.checking:  # A size would have no queens to check.
                 return
-    if text in ("0", "1") and (options.checking or options.n == 1):
-        yield from read_entries([int(text)], options)
-    elif (n := whole(text)) is not None:
+    if (n := whole(text)) is not None:
         yield Reading.of("size", Puzzle(n), f"a size (write n={n})")
 
 
 def read_list(lines: Sequence[Line], options: ReadOptions) -> Iterator[Reading]:
     if len(lines) == 2 and "b" in lines[0].items and is_labels(lines[0]):
         lines = lines[1:]
-    first, is_column = lines[0], is_a_column(lines)
-    if len(lines) == 1 and (not first.cells or re.fullmatch(GROUPED_NUMBER, first.text.strip())):
-        return
-    if len(lines) == 1 and not isinstance(first.items, array):
-        has_entry = "n" in first.shape or all(_is_blank(item) for item in first.items)
-        is_too_short = len(first.items) < (
-            3 if first.bracket is tuple or first.shape == "n,n" else 2
-        )
-        is_pair = len(first.items) == 2 and options.n not in (None, 2)
-        if not has_entry or first.shape.strip(f"ngw{SEPARATORS}") or is_pair:
-            return
-        if (is_too_short and first.bracket is not list) or "Q" in first.items or _are_pairs(first):
-            return
-    elif len(lines) > 1 and not (is_column or is_wrapped(lines, options)):
-        if all(
-            len(line.cells) > 3 and not line.shape.strip("n,") for line in lines[:1]
-        ) and not is_drawn(first):
-            raise InputError(
-                "this is no grid, nor a board a line; for one wrapped list, add --size"
-            )
-        return
-    numbers = entries_of(first) if len(lines) == 1 else array("i")
-    for line in lines if len(lines) > 1 else ():
-        numbers.extend(_entry(item, line) for item in line.cells or [""] * is_column)
-    if numbers[-1] == NO_NUMBER and first.shape[-1] in SEPARATORS and len(lines) == 1:
-        inner = numbers[first.items[0] == "" : -1]
-        if inner and _is_permutation(inner):  # A program may end each number with a separator.
-            yield from read_entries(inner, options, has_rival=True)
+    first = lines[0]
+    if len(lines) == 1 and (isinstance(first.items, array) or _is_a_list(first, options.n)):
+        numbers = entries_of(first)
+        inner = numbers[first.items[0] == "" : -1] if first.shape[-1] in SEPARATORS else ()
+        if inner and _is_permutation(inner):  # A program may end each number with a comma.
+            yield from [list_reading(inner, options)] if options.n in (None, len(inner)) else ()
             if options.checking or options.n == len(inner):
                 return
-    yield from read_entries(numbers, options, is_bare=not first.bracket or first.bracket is array)
+        yield from read_entries(numbers, options, is_bare=first.bracket in (None, array))
+    elif len(lines) > 1 and ((is_column := is_a_column(lines)) or is_wrapped(lines, options.n)):
+        entries = [_entry(x, line) for line in lines for x in line.cells or [""] * is_column]
+        yield from read_entries(entries, options, is_bare=True)
+    elif lines[1:] and _is_row_of_a_list(first):
+        raise InputError("this is no grid, nor a board a line; for one wrapped list, add --size")
 
 
-def entries_of(line: Line) -> "array[int]":
+def _is_row_of_a_list(line: Line) -> bool:
+    is_long = re.fullmatch("(?:n,?){4,}", line.shape) and not is_labels(line)
+    return bool(is_long) and any(whole(cell) not in (0, 1) for cell in line.cells[1:])
+
+
+def _is_a_list(line: Line, n: int | None) -> bool:
+    """As opposed to a size, to pairs, or to a grid's row."""
+    count, shape = len(line.items), line.shape
+    if shape.strip(f"ngw{SEPARATORS}") or "Q" in line.items or not line.cells:
+        return False
+    is_pair = count == 2 and (n not in (None, 2) or line.bracket is tuple or shape == "n,n")
+    are_pairs = "n,n" in shape and ("nn" in shape or ";" in shape)
+    is_size = re.fullmatch(GROUPED_NUMBER, line.text.strip()) or (count < 2 and not line.bracket)
+    has_entries = "n" in shape or (line.items != ["."] and all(map(_is_blank, line.items)))
+    return has_entries and not (is_pair or are_pairs or is_size)
+
+
+def entries_of(line: Line) -> Sequence[int]:
     if isinstance(line.items, array) and line.items.typecode == "i":
         return line.items
     is_spaced = "nn" in line.shape and not line.bracket  # Then separators are only a margin.
@@ -101,29 +100,23 @@ def entries_of(line: Line) -> "array[int]":
 
 def is_a_column(lines: Sequence[Line]) -> bool:
     """Whether the lines are a list's entries, one each."""
-    entries = (line.cells[0] if line.cells else "" for line in lines)
-    return (
-        all(len(line.cells) < 2 and not line.bracket for line in lines)
-        and all(
-            _is_blank(x) or (whole(x) is not None and str(x)[:2] not in ("00", "01"))
-            for x in entries
-        )
-        and len({below.number - above.number for above, below in pairwise(lines)}) == 1
+    if any(len(line.cells) > 1 or line.bracket for line in lines):
+        return False
+    entries = [str(cell) for line in lines for cell in line.cells]
+    places = {line.items.index(cell) for line in lines for cell in line.cells}
+    steps = {below.number - above.number for above, below in pairwise(lines)}
+    are_numbers = (
+        whole(x) is not None and x[:2] not in ("00", "01") for x in entries if not _is_blank(x)
     )
+    return len(steps) == 1 >= len(places) and all(are_numbers)
 
 
-def is_wrapped(lines: Sequence[Line], options: ReadOptions) -> bool:
+def is_wrapped(lines: Sequence[Line], n: int | None) -> bool:
     """Whether the lines are one list: as many numbers as the size, or none of them twice."""
-    if any(line.shape.strip("n,") or line.bracket for line in lines) or len(lines[0].cells) < 3:
+    if len(lines[0].cells) < 3 or any(line.shape.strip("n,") or line.bracket for line in lines):
         return False
     numbers = [item for line in lines for item in line.cells]
-    return len(numbers) == (options.n or len(set(numbers)))
-
-
-def _are_pairs(line: Line) -> bool:
-    return (
-        line.bracket is None and "n,n" in line.shape and ("nn" in line.shape or ";" in line.shape)
-    )
+    return len(numbers) == (n or len(set(numbers)))
 
 
 def _is_blank(item: Any) -> bool:
@@ -146,48 +139,43 @@ def _is_permutation(numbers: Sequence[int]) -> bool:
 
 
 def read_entries(
-    numbers: Sequence[int], options: ReadOptions, is_bare: bool = False, has_rival: bool = False
+    numbers: Sequence[int], options: ReadOptions, is_bare: bool = False
 ) -> Iterator[Reading]:
     """As a list; as a size and then a list, which contests use; and as a flat 0/1 matrix."""
-    count, side = len(numbers), isqrt(len(numbers))
+    n, count, side = options.n, len(numbers), isqrt(len(numbers))
     low, high = extremes(numbers)
-    if side > 2 and side * side == count and (low, high) == (0, 1) and options.n in (None, side):
+    if side > 2 and side * side == count and (low, high) == (0, 1) and n in (None, side):
         queens = [divmod(index, side) for index, number in enumerate(numbers) if number]
         yield Reading.of("grid", Puzzle(side, queens), f"a flat 0/1 matrix (--size {side})")
     is_sized = is_bare and low >= 0 and numbers[0] == high == count - 1 > 3
-    if is_sized and (options.n == high or (options.n is None and not _is_permutation(numbers))):
+    if is_sized and (n == high or (n is None and not _is_permutation(numbers))):
         reading = list_reading(numbers[1:], options)
         yield replace(reading, what=f"the size and then a list (--size {high})")
-    if options.n in (None, count):
-        yield list_reading(numbers, options)
-    elif not has_rival:
-        raise InputError(
-            f"the list has {counted(count, 'number')}; it needs one for each of the"
-            f" {options.n} rows, with -1 or _ where there is no queen"
-        )
+    if n not in (None, count):
+        advice = f"it needs one for each of the {n} rows, with -1 or _ where there is no queen"
+        raise InputError(f"the list has {counted(count, 'number')}; {advice}")
+    yield list_reading(numbers, options)
 
 
 def list_reading(numbers: Sequence[int], options: ReadOptions) -> Reading:
     n, (low, high) = len(numbers), extremes(numbers)
-    zeros, minus_ones = _count(numbers, 0), _count(numbers, BLANK) if low < 0 else 0
+    zeros, minus_ones = _count(numbers, 0), _count(numbers, BLANK)
     # In an answer, a few zeros may be queens in one column. To call them blanks would pass it.
-    are_zeros_blank = zeros > 1 and (
-        not options.checking or (n / 2 <= zeros < n and not options.is_value)
-    )
+    may_be_blanks = not options.checking or (n / 2 <= zeros < n and not options.is_value)
     if high < 0 or (low < 0 and (zeros or minus_ones)):
         base = 0
-    elif high >= n or are_zeros_blank:
+    elif high >= n or (zeros > 1 and may_be_blanks):
         base = 1
     else:  # With one zero the list is a permutation, or has a clash under either reading.
         is_from_zero = zeros == 1 and (options.checking or _is_permutation(numbers))
         base = 0 if is_from_zero and options.base is None else EITHER
-    if high > n:
-        _in_base(numbers, False, base % EITHER)
-    blanks = minus_ones + (_count(numbers, NO_NUMBER) if low < BLANK else 0) + zeros * (base == 1)
-    is_certain = bool(minus_ones) or zeros > 1 or _is_permutation(numbers)
     in_base = partial(_in_base, numbers, options.by_column)
+    if high > n:
+        in_base(base % EITHER)  # Under no base is it a list.
+    queens = n - minus_ones - _count(numbers, NO_NUMBER) - zeros * (base == 1)
+    is_certain = minus_ones > 0 or zeros > 1 or _is_permutation(numbers)
     what = f"a list of {counted(n, 'row')} (--size {n})"
-    return Reading("list", n, n - blanks, in_base, base, is_certain, what)
+    return Reading("list", n, queens, in_base, base, is_certain, what)
 
 
 def _in_base(numbers: Sequence[int], by_column: bool, base: int) -> ParsedBoard:
@@ -205,19 +193,15 @@ def _in_base(numbers: Sequence[int], by_column: bool, base: int) -> ParsedBoard:
 
 
 def _count(numbers: Sequence[int], value: int) -> int:
-    if len(numbers) < NUMPY_ROWS:
-        return numbers.count(value)
-    import numpy as np
-
-    return int(np.count_nonzero(np.asarray(numbers) == value))
+    is_huge = len(numbers) >= NUMPY_ROWS
+    return int((as_numpy(numbers) == value).sum()) if is_huge else numbers.count(value)
 
 
 def _from_zero(numbers: Sequence[int], base: int) -> Sequence[int]:
     if len(numbers) < NUMPY_ROWS:
         return [max(number - base, BLANK) for number in numbers]
-    import numpy as np
-
-    columns = array("i", [0]) * len(numbers)
-    view = np.asarray(columns)
-    np.maximum(np.subtract(np.asarray(numbers), base, out=view), BLANK, out=view)
+    columns = array("i", numbers)
+    view = as_numpy(columns)
+    view -= base
+    view.clip(BLANK, None, out=view)
     return columns

@@ -12,9 +12,9 @@ from queenslab.notations.scanner import Line, whole
 
 def read_literals(lines: Sequence[Line], options: ReadOptions) -> Iterator[Reading]:
     """`v` lines, or the bare literals that MiniSat and PySAT print."""
-    start = [whole(item) or 0 for item in lines[0].items[:50]]
-    is_bare = list(map(abs, start[:4])) == [1, 2, 3, 4] and min(start) < -1
-    if not (is_bare or (lines[0].items[:1] == ["v"] and lines[0].shape[1:2] == "n")):
+    start = [str(item) for item in lines[0].items[:4]]
+    is_bare = [x.lstrip("-") for x in start] == [*"1234"] and "-" in "".join(start[1:])
+    if not (is_bare or (start[:1] == ["v"] and lines[0].shape[1:2] == "n")):
         return
     literals = []
     for line in lines:

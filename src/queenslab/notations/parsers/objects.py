@@ -3,92 +3,82 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from queenslab._util.text import counted
 from queenslab.core.puzzle import KEYS, Puzzle
 from queenslab.errors import InputError
 from queenslab.notations.parsed import ParsedBoard, Reading, ReadOptions, located, quoted
-from queenslab.notations.parsers.lists import entries_of, list_reading
+from queenslab.notations.parsers.lists import entries_of, read_entries
 from queenslab.notations.parsers.squares import read_squares
-from queenslab.notations.prose import names_other_rules, words_of
+from queenslab.notations.prose import OTHER_RULES, words_of
 from queenslab.notations.scanner import Line, kind_of, line_of, shape_of, tokens_of, unique_keys
 
 _KEYS = "n", *KEYS, "solution", "puzzle"
 # An unknown key is ignored only if it is made of these words, which name no rule or position.
 _REMARKS = {
     *("id", "name", "title", "label", "comment", "description", "note", "notes", "source", "url"),
-    *("author", "by", "at", "on", "date", "created", "updated", "version", "license", "licence"),
+    *("author", "by", "date", "created", "updated", "version", "license", "licence"),
     *("seed", "kind", "difficulty", "level", "rating", "tags", "meta", "metadata", "index", "file"),
     *("status", "solutions", "count", "num", "unique", "solvable", "model", "solver", "time"),
     *("steps", "techniques", "reasoning", "seconds"),
 }
 
 
-def is_named_board(key: str, value: Any) -> bool:
+def is_named_board(data: dict[Any, Any]) -> bool:
     """Whether an object's only entry is a program's name for its board, as in MiniZinc's JSON."""
-    is_flat = isinstance(value, list) and "l" not in shape_of(value) and "s" not in shape_of(value)
-    return (
-        bool(value)
-        and kind_of(value) == "l"
-        and (key not in _KEYS or (key == "queens" and is_flat))
-    )
+    key, value = next(iter(data.items())) if len(data) == 1 else ("", None)
+    if kind_of(value) != "l" or not value:
+        return False
+    return key not in _KEYS or (key == "queens" and not {*shape_of(value)} & {*"ls"})
 
 
 def read_object(lines: Sequence[Line], options: ReadOptions) -> Iterator[Reading]:
     if len(lines) > 1 or lines[0].shape != "d":
         return
     data = unique_keys(lines[0].items[0].items())
-    is_result, inner = "status" in data, data.get("puzzle")
-    if not (is_result and ("outcome" in data or isinstance(inner, dict))):  # Ours say much else.
-        _refuse_unknown_keys(data)
-    if isinstance(inner, dict):
-        if any(data.get(key) for key in KEYS):
-            raise InputError('queens, blocks and diagonals belong inside "puzzle", not beside it')
-        _refuse_unknown_keys(inner := unique_keys(inner.items()))
-        puzzle = _puzzle(inner, options)
-        if data.get("n", puzzle.n) != puzzle.n:
-            raise InputError(f'"n" is {quoted(data["n"])}, but the puzzle\'s is {puzzle.n}')
-    elif inner is not None:
-        raise InputError('"puzzle" must hold a puzzle object')
-    else:
-        is_listed = kind_of(data.get("solution")) == "l"
-        puzzle = _puzzle({"n": len(data["solution"])} | data if is_listed else data, options)
+    is_result, solution = "status" in data, data.get("solution")
+    if not (is_result and ("outcome" in data or isinstance(data.get("puzzle"), dict))):
+        _refuse_unknown_keys(data)  # Our own results say much else.
+    puzzle = _puzzle(data, options.n) if data.get("puzzle") is None else _inner(data, options.n)
     has_puzzle = any(key in data for key in (*KEYS, "puzzle"))
     is_advice = "forced" in data or "conflict" in data
-    if (
-        data.get("solution") is None
-        and is_result
-        and not is_advice
-        and (options.checking or not has_puzzle)
-    ):
-        raise InputError(f"this result, {quoted(data['status'])}, has no single solution")
     # Beside the givens, and with no status, a solution is a puzzle's answer key.
-    is_key = has_puzzle and not is_result and not options.checking
-    if data.get("solution") is None or is_advice or is_key:
+    is_key = has_puzzle and not (is_result or options.checking)
+    if solution is None and is_result and not is_advice and (options.checking or not has_puzzle):
+        raise InputError(f"this result, {quoted(data['status'])}, has no single solution")
+    if solution is None or is_advice or is_key:
         yield Reading.of("object", puzzle)
         return
     with located("solution"):
-        if kind_of(data["solution"]) != "l":
-            raise InputError(f"expected each row's column, not {quoted(data['solution'])}")
-        numbers = entries_of(line_of(lines[0].number, "", [data["solution"]]))
-        if len(numbers) != puzzle.n:
-            raise InputError(f"the list has {counted(len(numbers), 'number')}, not {puzzle.n}")
-        board = ParsedBoard(puzzle, list_reading(numbers, ReadOptions()).in_base(0).columns)
+        if kind_of(solution) != "l" or not solution:
+            raise InputError(f"expected each row's column, not {quoted(solution)}")
+        numbers = entries_of(line_of(lines[0].number, "", [solution]))
+        *_, reading = read_entries(numbers, ReadOptions(puzzle.n))
+        board = ParsedBoard(puzzle, reading.in_base(0).columns)
     yield Reading("object", puzzle.n, puzzle.n, lambda base: board)
 
 
-def _puzzle(data: dict[str, Any], options: ReadOptions) -> Puzzle:
-    grids = (data.get(key) for key in ("regions", "weights"))
-    size = options.n or next((len(each) for each in grids if isinstance(each, list) and each), None)
-    data = data if size is None else {"n": size} | data
-    if type(n := data.get("n")) is int:
-        data = data | {key: _squares(key, data.get(key), n) for key in ("queens", "blocks")}
-        for key in "at_most_one", "exactly_one":
-            if isinstance(data.get(key), list):
-                data[key] = [_squares(key, group, n) for group in data[key]]
+def _inner(data: dict[str, Any], n: int | None) -> Puzzle:
+    if not isinstance(data["puzzle"], dict) or any(map(data.get, KEYS)):
+        raise InputError('"puzzle" must be a puzzle object, with all the queens and rules in it')
+    _refuse_unknown_keys(inner := unique_keys(data["puzzle"].items()))
+    puzzle = _puzzle(inner, n)
+    if data.get("n", puzzle.n) != puzzle.n:
+        raise InputError(f'"n" is {quoted(data["n"])}, but the puzzle\'s is {puzzle.n}')
+    return puzzle
+
+
+def _puzzle(data: dict[str, Any], size: int | None) -> Puzzle:
+    rows = filter(None, map(data.get, ("solution", "regions", "weights")))
+    size = next((len(each) for each in rows if kind_of(each) == "l"), size)
+    data = data.copy() if size is None else {"n": size} | data
+    for key, value in data.items() if type(n := data.get("n")) is int else ():
+        if key in ("queens", "blocks"):
+            data[key] = _squares(key, value, n)
+        elif key.endswith("_one") and isinstance(value, list):
+            data[key] = [_squares(key, group, n) for group in value]
     return Puzzle.from_json(data)
 
 
-def _squares(key: str, value: Any, n: int) -> Any:
+def _squares(key: str, value: Any, n: Any) -> Any:
     """With any chess names as pairs."""
     names = [value] if isinstance(value, str) else value
     if not (names and isinstance(names, list | tuple) and all(type(x) is str for x in names)):
@@ -104,27 +94,18 @@ def _squares(key: str, value: Any, n: int) -> Any:
 def _refuse_unknown_keys(data: dict[str, Any]) -> None:
     """To ignore "queen" or "toroidal" would be to answer another puzzle."""
     for key, value in data.items():
-        if (
-            key in _KEYS
-            or value in (None, [], {})
-            or (key, value) in (("base", 0), ("kind", "blocked"))
-        ):
+        is_default = value in (None, [], {}) or (key, value) in (("base", 0), ("kind", "blocked"))
+        if key in _KEYS or is_default or (isinstance(value, float) and not value.is_integer()):
             continue
         if key == "base":
             raise InputError('a puzzle object counts rows and columns from 0; remove "base"')
         is_remark = _REMARKS.issuperset(words_of(key) or [""])
-        is_measure = isinstance(value, float) and not value.is_integer()
         if is_remark and isinstance(value, dict):
-            _refuse_unknown_keys(
-                unique_keys((f"{key} {inner}", each) for inner, each in value.items())
-            )
-        elif not is_measure and (not is_remark or names_other_rules(str(value)[:2000])):
+            _refuse_unknown_keys({f"{key} {inner}": each for inner, each in value.items()})
+        elif not is_remark or OTHER_RULES.search(str(value)[:2000]):
             from difflib import get_close_matches
 
             close = get_close_matches(key[:40], _KEYS, n=1, cutoff=0.75)
-            keys = (
-                f'a puzzle object has n, {", ".join(KEYS)}, and remarks such as "title" or "seed"'
-            )
+            keys = f'a puzzle object has n, {", ".join(KEYS)}, and remarks such as "title"'
             advice = f'did you mean "{close[0]}"?' if close else keys
-            shown = f" = {quoted(value)}" if is_remark else ""
-            raise InputError(f"unknown key {quoted(key)}{shown}; {advice}")
+            raise InputError(f"unknown key {quoted(key)} = {quoted(value)}; {advice}")

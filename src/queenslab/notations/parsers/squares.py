@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import chain, product
-from typing import Any, NamedTuple
+from itertools import chain
+from typing import Any
 
 from queenslab.core.names import chess_name
 from queenslab.core.puzzle import Puzzle, Square
@@ -19,196 +19,131 @@ from queenslab.notations.parsed import (
     quoted,
     refuse_too_many,
 )
-from queenslab.notations.parsers.lists import list_reading
-from queenslab.notations.scanner import (
-    SEPARATORS,
-    SQUARE,
-    Line,
-    file_of,
-    kind_of,
-    line_of,
-    shape_of,
-    whole,
-)
+from queenslab.notations.scanner import SQUARE, Line, file_of, kind_of, line_of, shape_of, whole
 
 _KEY = r"(?:(?:queens?|rows?|cols?|column|pos|var|[a-z])[_ ]?|[a-z]{1,20}\[)?(\d{1,9})\]?"
-_ENTRY = rf"""['"]?{_KEY}['"]? *+(?:=>|->|[:=]) *+(-1|0|[1-9]\d{{0,8}})(?!\w|\.\d)"""
-KEYED = re.compile(rf"[\s\[{{(]*+(?:{_ENTRY}[\s,;.\]}})]*+)++", re.IGNORECASE)
+ENTRY = re.compile(
+    rf"""['"]?{_KEY}['"]? *+(?:=>|->|[:=]) *+(-1|0|[1-9]\d{{0,8}})(?!\w|\.\d)""", re.I
+)
+KEYED = re.compile(rf"[\s\[{{(]*+(?:{ENTRY.pattern}[\s,;.\]}})]*+)++", re.IGNORECASE)
 _BARE_PAIRS = re.compile(r"n,n(?:;?n,n)*+[,;]*+|[|\t]?n[;|\t]?n[;|\t]*+")
-_INDEX = {"i", "id", "index", "no", "nr", "queen", ""}
+_HEADS = {"row": "r", "rank": "R", "col": "c", "column": "c", "file": "c"}
+_HEADS |= dict.fromkeys(["i", "id", "index", "no", "nr", "queen", ""], "i")
 _FIRST_WITH_FILE_R = 18
-
-
-class Header(NamedTuple):
-    """What a line such as `id,row,col` says about the pairs below it."""
-
-    row: int = 0
-    column: int = 1
-    width: int = 2
-    from_bottom: bool = False
+_Named = Sequence[tuple[Line, Any]]
+"""Pairs and chess names, each with its line."""
 
 
 def read_squares(lines: Sequence[Line], options: ReadOptions) -> Iterator[Reading]:
     """Chess squares and pairs, which may be mixed."""
-    header = header_above(lines[0])
-    if not header and (not is_squares(lines[0]) or _is_two_by_two(lines, options)):
+    first, header = lines[0], header_above(lines[0])
+    if not header and (not is_squares(first) or _is_two_by_two(lines, options)):
         return
-    if header is None and "s" not in lines[0].shape:
-        _refuse_unknown_header(lines[0])
-    lines = [line for line in lines if line.cells]
-    named = [(line, item) for line in _without_index(lines, header) for item in _squares_on(line)]
+    if not header and "s" not in first.shape and first.above:
+        _refuse_unknown_header(first.above[-1], first)
+    lines = _without_index([line for line in lines if line.cells], header)
+    named = [(line, item) for line in lines for item in _squares_on(line)]
     refuse_too_many(len(named))
-    size = options.n or max(lines[0].counts, default=None) if lines else options.n
-    size = size if options.n or (size or 0) > len(named) or not _is_numbered(lines) else None
-    if (labelled := _as_row_and_column(named, size)) is not None:
-        yield replace(_reading(labelled, size, Header()), what="rows and columns (write (1,2))")
-        if (size or 0) < _FIRST_WITH_FILE_R or len(labelled) == size:
+    n = options.n or max((int(x.text) for x in first.above if x.role == "count"), default=None)
+    # `R1 C2` is one square. On a board that has a file r, it may also be two.
+    names = "".join(f"{item} " for _, item in named) if "s" in first.shape else ""
+    if re.fullmatch(r"(?:R\d+ C\d+ )++", names.upper() if (n or 0) < _FIRST_WITH_FILE_R else names):
+        pairs = [(first, (int(r), int(c))) for r, c in re.findall(r"(\d+) .(\d+)", names)]
+        yield replace(_reading(pairs, n), what="rows and columns (write (1,2))")
+        if (n or 0) < _FIRST_WITH_FILE_R or len(pairs) == n:
             return
-    first = named[0][1] if named else None
-    if len(named) == len(lines) > 1 and lines[0].shape == "nn" and isinstance(first, tuple):
-        n, count = first
-        if count == len(named) - 1 and n > len(named) and size in (None, n):
-            what = f"a size and a count above the pairs (write n={n} in that line's place)"
-            yield replace(_reading(named[1:], n, header or Header()), what=what)
-    yield _reading(named, size, header or Header())
+    if len(named) == len(lines) > 1 and lines[0].shape == "nn":
+        size, count = named[0][1]
+        if count == len(named) - 1 and size > len(named) and n in (None, size):
+            what = f"a size and a count above the pairs (write n={size} in that line's place)"
+            yield replace(_reading(named[1:], size, header), what=what)
+    yield _reading(named, n, header)
 
 
 def read_keyed(lines: Sequence[Line], options: ReadOptions) -> Iterator[Reading]:
     """Values keyed by row: `{0: 2, 1: 0}`, `[Q_2 = 1, Q_1 = 3]` or `q[0] = 2`, in any order."""
-    if all(line.shape == "k" for line in lines):
-        found = (re.findall(_ENTRY, line.text, re.IGNORECASE) for line in lines)
-        entries = [(int(row), int(value)) for row, value in chain.from_iterable(found)]
-    elif len(lines) == 1 and lines[0].shape == "d" and (data := lines[0].items[0]):
-        keys = [re.fullmatch(_KEY, str(key), re.IGNORECASE) for key in data]
-        values = [BLANK if value is None else whole(value) for value in data.values()]
-        entries = [(int(k[1]), v) for k, v in zip(keys, values, strict=True) if k and v is not None]
-        if len(entries) < len(data):
-            return
-    else:
+    if any(set(line.shape) != {"d"} or line.bracket or {} in line.items for line in lines):
         return
+    entries = []
+    for key, value in (entry for line in lines for item in line.items for entry in item.items()):
+        row = re.fullmatch(_KEY, str(key), re.IGNORECASE)
+        if not row or (column := BLANK if value is None else whole(value)) is None:
+            return
+        entries.append((int(row[1]), column))
     refuse_too_many(len(entries))
     rows, columns = zip(*sorted(entries), strict=True)
     if len(set(rows)) < len(rows):
         raise InputError("a row has two values; give one for each row")
-    n = options.n or len(rows)
-    if len(rows) != n or rows[0] > 1 or rows[-1] - rows[0] != n - 1 or min(columns) < 0:
-        pairs = [(lines[0], entry) for entry in entries if entry[1] != BLANK]
-        yield _reading(
-            pairs,
-            n if len(rows) == n == rows[-1] - rows[0] + 1 else options.n,
-            Header(*(1, 0) if options.by_column else ()),
-        )
-        return
-    # With every row there, the keys only give the order: q[0] may well hold 1 to n.
-    base = 0 if 0 in columns else 1 if max(columns) >= n else rows[0]
-
-    def in_base(base: int) -> ParsedBoard:
-        if base and 0 in columns:
-            raise InputError("a value is 0, but the columns here run from 1")
-        return list_reading(columns, options).in_base(base)
-
-    yield Reading("list", n, n, in_base, base, len(set(columns)) == n)
+    n, header = options.n or len(rows), "cr" if options.by_column else ""
+    has_every_row = len(rows) == n == rows[-1] - rows[0] + 1
+    # The keys then only give the order: q[0] may well hold 1 to n.
+    is_ordered = has_every_row and rows[0] < 2 and min(columns) >= 0
+    shift = (0 if 0 in columns else 1 if max(columns) >= n else rows[0]) - rows[0]
+    pairs = [(lines[0], (r + shift * is_ordered, c)) for r, c in entries if c != BLANK]
+    reading = _reading(pairs, n if has_every_row else options.n, header)
+    yield replace(reading, notation="list") if is_ordered else reading
 
 
 def is_squares(line: Line) -> bool:
     first = next((item for item in line.cells if item not in ("♛", "♕", "Q")), None)
     is_pair = isinstance(first, list | tuple) and len(first) == 2 and shape_of(first) == "nn"
-    is_lone_pair = line.bracket is not None and line.shape == "nn"
-    return (
-        is_pair or is_lone_pair or kind_of(first) == "s" or bool(_BARE_PAIRS.fullmatch(line.shape))
-    )
+    return is_pair or kind_of(first) == "s" or bool(_BARE_PAIRS.fullmatch(line.shape))
 
 
 def _is_two_by_two(lines: Sequence[Line], options: ReadOptions) -> bool:
     """Two numbers, or two lines of 0s and 1s, are a list or a grid unless the board is larger."""
     first = lines[0]
     rows = [line.cells for line in lines[:3]] if len(lines) > 1 else first.items[:3]
-    if (
-        options.n not in (None, 2)
-        or first.counts
-        or tuple in (first.bracket, type(rows[0] if rows else 0))
-    ):
+    is_sized = options.n not in (None, 2) or any(x.role == "count" for x in first.above)
+    if is_sized or tuple in (first.bracket, type(rows[0])):
         return False
-    if len(lines) == 1 and first.shape == "nn":
-        return True
-    return len(rows) == 2 and all(kind_of(x) == "l" and {*map(whole, x)} <= {0, 1} for x in rows)
+    is_grid = len(rows) == 2 and all(kind_of(x) == "l" and {*map(whole, x)} <= {0, 1} for x in rows)
+    return is_grid or (len(lines) == 1 and first.shape == "nn")
 
 
-def _is_numbered(lines: Sequence[Line]) -> bool:
-    return len(lines) > 1 and all(line.counts for line in lines)
-
-
-def _squares_on(line: Line) -> Iterator[Square | str]:
+def _squares_on(line: Line) -> Iterator[Any]:
     items = line.cells
-    if line.shape == "nn" or _BARE_PAIRS.fullmatch(line.shape):
+    if _BARE_PAIRS.fullmatch(line.shape):
         items = list(zip(items[::2], items[1::2], strict=True))
     for item in items:
-        if isinstance(item, list | tuple) and len(item) == 2:
-            row, column = whole(item[0]), whole(item[1])
-            if row is not None and column is not None:
-                yield row, column
-                continue
-        if kind_of(item) == "s":
-            yield item
+        pair = (*map(whole, item),) if isinstance(item, list | tuple) and len(item) == 2 else None
+        if kind_of(item) == "s" or (pair and None not in pair):
+            yield pair or item
         elif str(item).lower() not in ("and", "♛", "♕", "q", "."):
             raise line.error(f"{quoted(item)} is not a chess square such as b4, nor part of a pair")
 
 
-def _as_row_and_column(named: Sequence[tuple[Line, Any]], n: int | None) -> list[Any] | None:
-    """`R1 C2` is one square. In lower case it is two, on a board that has a file r."""
-    names = [str(item) for _, item in named]
-    is_small = (n or 0) < _FIRST_WITH_FILE_R
-    initials = "".join(name[0].upper() if is_small else name[0] for name in names)
-    if (
-        not names
-        or initials != "RC" * (len(names) // 2)
-        or not all(x[1:].isdecimal() for x in names)
-    ):
-        return None
-    pairs = zip(names[::2], names[1::2], strict=True)
-    return [
-        (line, (int(r[1:]), int(c[1:])))
-        for (line, _), (r, c) in zip(named[::2], pairs, strict=True)
-    ]
-
-
-def _reading(named: Sequence[tuple[Line, Any]], n: int | None, header: Header) -> Reading:
+def _reading(named: _Named, n: int | None, header: str = "") -> Reading:
     pairs = [item for _, item in named if isinstance(item, tuple)]
     low, high = (end(chain.from_iterable(pairs), default=0) for end in (min, max))
     if n is None:  # Only a whole board shows its size: n squares, one in every row or column.
         n = len(named)
-        within = [
-            (x[0] - low, x[1] - low) if isinstance(x, tuple) else _chess(x, n) for _, x in named
-        ]
-        rows, columns = {row for row, _ in within}, {column for _, column in within}
+        squares = [_square(item, n, low) for _, item in named]
+        rows, columns = {row for row, _ in squares}, {column for _, column in squares}
         if not n or n not in (len(rows), len(columns)) or rows | columns != set(range(n)):
             raise InputError("squares do not give the board's size: add --size 8, or a line n=8")
     base = None if not pairs else 0 if low <= 0 else 1 if high >= n else EITHER
-    is_whole = len(set(dict(pairs).values())) == n
-    in_base = partial(_board, named, n, header)
+    is_whole, what = len(set(dict(pairs).values())) == n, "squares (write each as b4 or (3,3))"
     return Reading(
-        "squares", n, len(named), in_base, base, is_whole, "squares (write each as b4 or (3,3))"
+        "squares", n, len(named), partial(_board, named, n, header), base, is_whole, what
     )
 
 
-def _chess(name: str, n: int) -> Square:
-    square = SQUARE.fullmatch(name)
-    assert square
-    return n - int(square[2]), file_of(square[1], n)
+def _square(item: Any, n: int, base: int) -> Square:
+    name = SQUARE.fullmatch(item) if isinstance(item, str) else None
+    return (n - int(name[2]), file_of(name[1], n)) if name else (item[0] - base, item[1] - base)
 
 
-def _board(named: Sequence[tuple[Line, Any]], n: int, header: Header, base: int) -> ParsedBoard:
-    squares = []
+def _board(named: _Named, n: int, header: str, base: int) -> ParsedBoard:
+    squares, is_column_first = [], header.replace("i", "").startswith("c")
     for line, item in named:
-        is_pair = isinstance(item, tuple)
-        row, column = (item[0] - base, item[1] - base) if is_pair else _chess(item, n)
+        (row, column), is_pair = _square(item, n, base), isinstance(item, tuple)
         if not (0 <= row < n and 0 <= column < n):
             extent = f"whose rows and columns here run from {base} to {n - 1 + base}"
             extent = extent if is_pair else f"a1 to {chess_name((0, n - 1), n)}"
             raise line.error(f"{str(item).replace(' ', '')} is off the {n}x{n} board, {extent}")
-        if is_pair and header.column < header.row:
-            row, column = column, row
-        squares.append((n - 1 - row if is_pair and header.from_bottom else row, column))
+        row, column = (column, row) if is_pair and is_column_first else (row, column)
+        squares.append((n - 1 - row if is_pair and "R" in header else row, column))
     return ParsedBoard(Puzzle(n, squares))
 
 
@@ -218,35 +153,30 @@ def _names_in(header: Line) -> list[str]:
     return [re.sub(r"\W|^ *queen[_ ]", "", x) for x in (cells if len(cells) > 1 else text.split())]
 
 
-def header_above(line: Line) -> Header | None:
-    for names in map(_names_in, line.above):
-        places = {name: place for place, name in enumerate(names) if name not in _INDEX}
-        for row, column in product(("row", "rank"), ("col", "column", "file")):
-            if places.keys() == {row, column} and line.shape.strip(f"g{SEPARATORS}"):
-                return Header(places[row], places[column], len(names), row == "rank")
-    return None
+def header_above(line: Line) -> str:
+    """A letter for each of its names: r for the row, R for the rank, c, and i for an index."""
+    headers = ("".join(_HEADS.get(name, "?") for name in _names_in(x)) for x in line.above)
+    fits = (x for x in headers if x.replace("i", "").lower() in ("rc", "cr"))
+    return next(fits, "") if {*line.shape} & {*"nlsw"} else ""
 
 
-def _refuse_unknown_header(line: Line) -> None:
-    for above in line.above[-1:]:
-        names = list(filter(None, _names_in(above)))
-        is_header = len(names) == 2 and not any(map(str.isdecimal, names)) and not above.label
-        is_bare = "l" not in line.shape and not line.bracket
-        is_header = is_header and (is_bare or " " not in above.text.replace(", ", ",").strip())
-        if is_header and (above.shape != "#" or max(map(len, names)) == 1):
-            raise above.error(
-                f"{quoted(above.text.strip())} could put either number first; head the pairs"
-                " row,column or column,row, or put # before a title"
-            )
+def _refuse_unknown_header(above: Line, line: Line) -> None:
+    names, is_bare = [*filter(None, _names_in(above))], "l" not in line.shape and not line.bracket
+    is_header = len(names) == 2 and not any(map(str.isdecimal, names)) and not above.label
+    is_header = is_header and (is_bare or " " not in above.text.replace(", ", ",").strip())
+    if is_header and (above.role != "comment" or max(map(len, names)) == 1):
+        advice = "head the pairs row,column or column,row, or put # before a title"
+        raise above.refusal(f"could put either number first; {advice}")
 
 
-def _without_index(lines: Sequence[Line], header: Header | None) -> Sequence[Line]:
+def _without_index(lines: list[Line], header: str) -> list[Line]:
     """A table's lines without the columns that are empty or number them."""
-    if header is None or not lines or lines[0].bracket or "l" in lines[0].shape:
+    if not (header and lines) or lines[0].bracket or "l" in lines[0].shape:
         return lines
+    if len(header) == 2 and all(len(line.cells) == 3 for line in lines):
+        header = f"i{header}"  # pandas gives its index no heading.
+    places = [at for at, letter in enumerate(header) if letter != "i"]
     rows = [line.items[1:] if line.shape[0] == "|" else line.items for line in lines]
-    is_indexed = header.width == 2 and all(len(line.cells) == 3 for line in lines)
-    places = (1, 2) if is_indexed else header[:2]  # pandas gives its index no heading.
     spare = [[x for at, x in enumerate(row) if x != "" and at not in places] for row in rows]
     if any(spare) and spare not in ([[str(k)] for k in range(b, b + len(rows))] for b in (0, 1)):
         raise lines[0].error("beside the row and the column, a table may have only an index")

@@ -76,7 +76,12 @@ def test_a_classic_puzzle_keeps_its_id_and_others_get_their_own():
 def test_a_grid_of_labels_is_regions(labels, gap):
     rows = [[labels["ABCDE".index(x)] for x in row] for row in ROWS]
     text = "\r\n".join(map(gap.join, rows))
-    for each in text, f"Regions, level 3\n\n{text}\n", json.dumps(rows, ensure_ascii=False):
+    for each in (
+        text,
+        f"Regions, level 3\n\n{text}\n",
+        f"Regions,,\n{text}",
+        json.dumps(rows, ensure_ascii=False),
+    ):
         assert parse_puzzle(each) == Puzzle(5, regions=rows) == as_puzzle(rows)
     assert parse_puzzle(f"{text}\nqueens: a5\nblocked: c1").queens == ((0, 0),)
     for board in "[0, -1, -1, -1, -1]", "Q....\n" + ".....\n" * 4:

@@ -155,6 +155,9 @@ def test_other_tasks_ignore_the_weights():
         'Weights;;;\n"1";"2";"3";\n4;-5;6;\n7;8;9;\n;;;',
         "3\n1\t2\t3\n4\t-5\t6\n7\t8\t9",
         "w = [| 1, 2, 3 | 4, -5, 6 | 7, 8, 9 |];",
+        '{"n": 3, "weights": [[1, 2, 3], [4, -5, 6], [7, 8, 9]]}',
+        "n=3\nweights:\n1 2 3\n4 -5 6\n7 8 9",
+        "Costs in week 3\nwho,mon,tue,wed\nann,1,2,3\nbob,4,-5,6\ncy,7,8,9",
     ],
 )
 def test_weights_as_programs_and_spreadsheets_write_them(tmp_path, text):
@@ -171,6 +174,8 @@ def test_weights_as_programs_and_spreadsheets_write_them(tmp_path, text):
         ("1;2;3\n4;5,5;6\n7;8;9", "whole number"),
         ("1,2,3\n4,,6\n7,8,9", "whole number"),
         ("1 x 3\n1 2 3\n4 5 6\n7 8 9", "4 rows"),
+        ("1 2 3 4\n1 5 6 7\n2 8 9 1\n3 2 2 2", "4 rows"),
+        ("[[1, 2, 3], [], [7, 8, 9]]", "row 2 of 3"),
         ("1 2 3\n4 1e30 6\n7 8 9", "overflow"),
         ("1,2,3\n4,(5),6\n7,8,9", "could be 5 or -5"),
         ("```\n1,2,3\n#REF!,5,6\n7,8,9\n```", "not '#REF!'"),

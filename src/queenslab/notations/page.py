@@ -127,7 +127,7 @@ def _is_data(line: Line, has_colon: bool) -> bool:
     """Whether what follows a label is a board or a part of one, and not a statistic."""
     cells, is_named = line.cells, line.role != "data"
     if is_named and line.role != "queens":
-        return has_colon or line.shape != "n"
+        return bool(cells or line.bracket) and (has_colon or line.shape != "n")
     if line.bracket or "l" in line.shape or "d" in line.shape:
         return is_named or len(cells) > 1 or line.shape[:1] in ("l", "d", "")
     if is_named and (len(cells) > 1 or "s" in line.shape):

@@ -7,7 +7,7 @@ from functools import lru_cache
 from queenslab.core.puzzle import RULE_NAMES
 from queenslab.errors import InputError
 from queenslab.notations.parsed import quoted
-from queenslab.notations.scanner import SQUARE, Line, file_of, whole
+from queenslab.notations.scanner import SEPARATORS, SQUARE, Line, file_of, whole
 
 _STATEMENTS = {
     **dict.fromkeys(["queens", "queen", "q", "given", "givens"], "queens"),
@@ -100,7 +100,8 @@ def _refuse_data(line: Line, n: int) -> None:
     # "clocks: 1200" is a statistic, but "sum: 7" may be a slip.
     number = whole(value.partition(" ")[0])
     fits = SQUARE.match(value) if number is None else abs(number) <= 2 * n
-    is_slip = (fits or (not value and statement_named(label))) and nearest_rule(label)
+    is_heading = not value.strip(SEPARATORS) and statement_named(label) not in (None, "regions")
+    is_slip = (fits or is_heading) and nearest_rule(label)
     is_sentence = len(line.text.split()) > 3 and "www" in line.shape.replace("g", "w")
     is_rule = re.search(f"{_CLOSED}|{_PART}" if is_sentence else _CLOSED, line.text, re.I)
     if is_slip or is_rule or holds_squares(line.text, n):

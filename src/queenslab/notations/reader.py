@@ -47,6 +47,8 @@ def as_puzzle(source: PuzzleLike, **choices: Unpack[Choices]) -> Puzzle:
     >>> as_puzzle([1, None, None, None]).queens
     ((0, 1),)
     """
+    if isinstance(source, Puzzle) and not any(choices.values()):
+        return source
     return one_of(_as_boards(source, ReadOptions(**choices))).as_puzzle()
 
 

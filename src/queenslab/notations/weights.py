@@ -10,18 +10,25 @@ from queenslab.notations.parsers.grids import count_on, rows_of
 from queenslab.notations.scanner import Line, kind_of
 
 
-def weights_on(lines: list[Line], n: int) -> list[Any]:
+def weights_on(lines: list[Line], n: int) -> Any:
     """The lines of a file of weights, without titles and the labels of rows and columns."""
-    lines = [x for x in lines if x.role != "comment" and x.shape != "-" and {*x.shape} & {*"nl"}]
     for line in lines:
-        if "n,n" in line.shape and {*line.shape} & {*";\t"}:
+        if line.role == "weights":
+            return weights_of(line.cells)
+        if line.shape == "d" and (weights := line.items[0].get("weights")):
+            return weights
+        if line.role == "data" and "n,n" in line.shape and {*line.shape} & {*";\t"}:
             raise line.refusal("has a comma within a number; a weight must be a whole number")
-    while lines[1:] and len(lines[0].cells) < min(n, 3) and "l" not in lines[0].shape:
-        del lines[0]
-    rows = [_trimmed(line.items) for line in (rows_of(lines[0]) if len(lines) == 1 < n else lines)]
-    if not rows:
+    lines = [line for line in lines if line.cells and line.shape != "-"]
+    filled = [at for at, line in enumerate(lines) if _is_row(line, n)]
+    if not filled:
         raise InputError("there are no weights here")
-    if len(rows) == n + 1 and count_on(rows[0][kind_of(rows[0][0]) != "n" :]):
+    below = [line for line in lines[filled[-1] + 1 :] if line.role == "data"]
+    lines = lines[filled[0] : filled[-1] + 1] + below
+    unfolded = (rows_of(line) if line.shape[0] == "l" else [line] for line in lines)
+    rows = [_trimmed(row.items) for each in unfolded for row in each]
+    top = rows[0][kind_of(rows[0][0]) != "n" :]
+    if len(rows) == len(top) + 1 == n + 1 and count_on(top):
         del rows[0]
     labels = [row[0] for row in rows]
     if {*map(len, rows)} == {n + 1} and (count_on(labels) or "n" not in map(kind_of, labels)):
@@ -29,9 +36,15 @@ def weights_on(lines: list[Line], n: int) -> list[Any]:
     return weights_of(rows)
 
 
+def _is_row(line: Line, n: int) -> bool:
+    """As opposed to a title, a size or a row of names."""
+    is_data = line.role == "data" and "n" in line.shape and len(line.cells) >= min(n, 3)
+    return is_data or line.shape.count("n") >= n or "l" in line.shape
+
+
 def _trimmed(items: Any) -> list[Any]:
     filled = [at for at, item in enumerate(items) if item != ""] or [0]
-    return list(items[filled[0] : filled[-1] + 1])
+    return [*items, ""][filled[0] : filled[-1] + 1]
 
 
 def weights_of(rows: Iterable[Any]) -> list[Any]:

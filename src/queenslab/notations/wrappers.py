@@ -6,6 +6,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 from queenslab.errors import InputError
 from queenslab.notations.parsed import MAX_BYTES, refuse_too_many
@@ -105,7 +106,7 @@ def with_matrices_bracketed(text: str) -> str:
     lines = text.split("\n")
     for at, line in enumerate(lines) if _MATRIX_HEADING.search(text) else ():
         if heading := _MATRIX_HEADING.match(line):
-            rows = [list(row) for row in re.findall(r'[^\s,;/"]++', heading[2])]
+            rows: list[Any] = re.findall(r'[^\s,;/"]++', heading[2])
             for below in () if rows else range(at + 1, len(lines)):
                 written, lines[below] = lines[below].split("]"), ""
                 for cells in filter(None, map(_CELL.findall, written)):

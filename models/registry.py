@@ -1,115 +1,13 @@
 """The models, their options and their limits. Reading this imports no solver."""
 
 import re
-import shlex
 import sys
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
-from math import inf
-from typing import Any, NamedTuple
+from typing import Any
 
-from queenslab._util.codec import Plain
 from queenslab.core.answers import Task
-from queenslab.core.puzzle import ALL_RULES, CLASSIC, MAX_SIZE
+from queenslab.core.puzzle import ALL_RULES, CLASSIC
 from queenslab.errors import InputError
-
-BY_SEARCH = Task.SOLVE, Task.FIRST, Task.COUNT, Task.LIST, Task.BEST
-"""The tasks that need only a model's `search`. A model has any other only if it lists it."""
-
-
-@dataclass(frozen=True)
-class ModelInfo(Plain):
-    """What a model is and what it can do."""
-
-    name: str
-    summary: str
-    options: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
-    """Each option's values, the default first."""
-    tasks: tuple[Task, ...] = BY_SEARCH
-    rules: tuple[str, ...] = (CLASSIC,)
-    complete: bool = True
-    """Whether it can prove a puzzle impossible."""
-    lexicographic: bool = False
-    """Whether it finds solutions in lexicographic order."""
-    empty_only: bool = False
-    max_size: int = MAX_SIZE
-    max_rows: int = MAX_SIZE
-    """The most rows that may be left to fill."""
-    missing: str | None = None
-    """In `list_models()`: what this machine lacks to run it, and how to get that."""
-
-
-@dataclass(frozen=True)
-class Restriction:
-    """What one value of an option cannot do."""
-
-    why: str = ""
-    tasks: tuple[Task, ...] = BY_SEARCH
-    """Those that it can do. With none, the value is refused as soon as it is named."""
-    rules: tuple[str, ...] = ALL_RULES
-    max_rows: int = MAX_SIZE
-
-
-class OpenOption(NamedTuple):
-    """An option whose values are too many to list. A name in capitals stands for any name."""
-
-    name: str
-    meaning: str
-    check: Callable[[str, str], None] = lambda name, value: None
-
-
-def command_words(command: str) -> list[str]:
-    """A program and its arguments, split as by a shell unless the whole names a program."""
-    from shutil import which
-
-    if which(command):
-        return [command]
-    words = shlex.shlex(command, posix=True)
-    words.whitespace_split, words.commenters = True, ""
-    words.escape = "" if sys.platform == "win32" else "\\"
-    try:
-        return list(words) or [command]
-    except ValueError as error:
-        raise InputError(f"cannot split the command {command!r}: {str(error).lower()}") from None
-
-
-class Need(NamedTuple):
-    """A module or a program that does not come with queenslab."""
-
-    name: str
-    """It may name an option, as in "{command}"."""
-    advice: str
-    is_program: bool = False
-
-    def lack(self, options: Mapping[str, str]) -> str | None:
-        from importlib.util import find_spec
-        from shutil import which
-
-        name, kind = self.name.format(**options), "program" if self.is_program else "module"
-        name = command_words(name)[0] if self.is_program else name
-        is_there = which(name) if self.is_program else find_spec(name)
-        return None if is_there else f"needs the {kind} {name}: {self.advice}"
-
-
-@dataclass(frozen=True)
-class Registration:
-    """A model, with all that the runners need to know before they import it."""
-
-    info: ModelInfo
-    module: str
-    restrictions: Mapping[str, Restriction] = field(default_factory=dict)
-    """By "option=value", or by "option" for all of its values."""
-    open_option: OpenOption | None = None
-    variants: Mapping[str, "Registration"] = field(default_factory=dict)
-    """The model that takes over when an option is set."""
-    needs: Need | None = None
-    library: str = ""
-    """The package that does its searching, if the model states no version of its own."""
-    max_cost: float = inf
-    """Past this total of the weights, the solver would overflow or round."""
-    foreign: bool = False
-    """Whether it runs code that is not ours, so that its process must not be used again."""
-
+from queenslab.models.registration import ModelInfo, Need, OpenOption, Registration, Restriction
 
 # Minisat is the default because it solves n=200 in seconds, which CaDiCaL does not.
 SAT_SOLVERS = (

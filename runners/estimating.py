@@ -11,6 +11,7 @@ from statistics import fmean, stdev
 from typing import Any
 
 from queenslab._util.codec import Plain
+from queenslab._util.student import Z_95, student_95
 from queenslab.core.answers import Task
 from queenslab.core.puzzle import Puzzle
 from queenslab.errors import UnsupportedError
@@ -135,8 +136,8 @@ def interval_of(logs: Sequence[float]) -> Interval | None:
     mean, root = fmean(values), sqrt(len(values))
     spread = max(stdev(values), 1e-12)
     skew = fmean(((each - mean) / spread) ** 3 for each in values)
-    # Student's quantile to two places, and Cornish and Fisher's term for a long upper tail.
-    quantile = 1.96 + 2.6 / (effective - 1) + max(skew, 0) * (2 * 1.96**2 + 1) / 6 / root
+    # The second term is Cornish and Fisher's, for a long upper tail.
+    quantile = student_95(effective - 1) + max(skew, 0) * (2 * Z_95**2 + 1) / 6 / root
     return _interval(top + log(mean), quantile * spread / mean / root)
 
 

@@ -21,7 +21,7 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from queenslab import Effort, GaveUp, Reduced, Settings, Visit
-from queenslab.models.registry import command_words
+from queenslab.models.registration import command_words
 from queenslab.models.sat import Formula, encode
 
 ANY_ORDER = True  # A seed may shuffle the rows and their columns.

@@ -58,7 +58,7 @@ def _sizes(table: SuiteTable) -> list[int]:
 def _under_rules(table: SuiteTable, puzzle: Puzzle) -> Puzzle:
     rules = table.get("rules", str)
     with table.about("rules"):
-        return puzzle if rules is None else as_puzzle(puzzle, rules=rules)
+        return as_puzzle(puzzle, rules=rules)
 
 
 def _empty_boards(table: SuiteTable) -> PuzzleSource:

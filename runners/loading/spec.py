@@ -13,14 +13,8 @@ from queenslab._util.saving import in_use
 from queenslab.core.answers import Task
 from queenslab.core.puzzle import ALL_RULES, Puzzle
 from queenslab.errors import InputError, require_one_of
-from queenslab.models.registry import (
-    MORE_FAMILIES,
-    REGISTERED,
-    ModelInfo,
-    OpenOption,
-    Registration,
-    command_words,
-)
+from queenslab.models.registration import ModelInfo, OpenOption, Registration, command_words
+from queenslab.models.registry import MORE_FAMILIES, REGISTERED
 from queenslab.runners.loading.functions import Function
 
 AUTO = Registration(

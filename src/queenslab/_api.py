@@ -20,7 +20,7 @@ from queenslab.hints.overview import Hint, hint
 from queenslab.hints.wording import Inference
 from queenslab.models.contract import Effort, GaveUp, Settings, Units, Visit
 from queenslab.models.reduced import Reduced
-from queenslab.models.registry import ModelInfo
+from queenslab.models.registration import ModelInfo
 from queenslab.notations import (
     Format,
     draw_svg,

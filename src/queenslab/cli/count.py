@@ -1,8 +1,10 @@
 """The `count` command."""
 
+from collections.abc import Generator
 from contextlib import closing
 from functools import partial
-from typing import Annotated
+from pathlib import Path
+from typing import Annotated, Any
 
 from typer import Option
 
@@ -15,6 +17,9 @@ from queenslab.cli.progress import Bar
 from queenslab.core.answers import Task
 from queenslab.errors import InputError
 from queenslab.runners.estimating import estimable, estimate_for, is_estimable
+
+_Answers = Generator[tuple[dict[str, Any], str, Exit]]
+"""Each as JSON and as text, with its exit code."""
 
 
 def command(
@@ -39,28 +44,31 @@ def command(
             raise InputError(
                 "--estimate does not go with --fundamental, --model, --checkpoint or --scheduler"
             )
-        return _estimate(to, Batch.of(puzzles, reading, lambda each: estimable(prepare(each))))
-    batch = Batch.of(puzzles, reading, prepare)
+        batch = Batch.of(puzzles, reading, lambda each: estimable(prepare(each)))
+        answers = _estimates(batch)
+    else:
+        batch = Batch.of(puzzles, reading, prepare)
+        answers = _counts(batch, checkpoint, scheduler)
     code = batch.code
-    with to.open() as stream, closing(batch.answers(checkpoint, scheduler)) as results:
-        for result, source in zip(results, batch.sources, strict=True):
+    with to.open() as stream, closing(answers):
+        for (data, text, own_code), source in zip(answers, batch.sources, strict=True):
+            to.write(stream, data | source, [": ".join([*source.values(), text])])
+            code = code or own_code
+    return code
+
+
+def _counts(batch: Batch, checkpoint: Path | None, scheduler: str | None) -> _Answers:
+    with closing(batch.answers(checkpoint, scheduler)) as results:
+        for result, job in zip(results, batch.jobs, strict=True):
             if scheduler and result.effort and "units" not in result.effort:
                 note(f"n={result.puzzle.n}: {result.model} cannot split a count, so it ran here")
-            to.write(
-                stream, result.to_json() | source, [": ".join([*source.values(), caption(result)])]
-            )
-            if not (result.answered or fundamental) and is_estimable(result.puzzle):
+            yield result.to_json(), caption(result), exit_code(result)
+            if not (result.answered or job.fundamental) and is_estimable(result.puzzle):
                 note(f"n={result.puzzle.n}: count PUZZLE --estimate takes a few seconds")
-            code = code or exit_code(result)
-    return code
 
 
-def _estimate(to: Output, batch: Batch) -> int:
-    code = batch.code
-    with to.open() as stream:
-        for job, source in zip(batch.jobs, batch.sources, strict=True):
-            with Bar(estimate=False) as bar:
-                found = estimate_for(job, bar)
-            to.write(stream, found.to_json() | source, [": ".join([*source.values(), str(found)])])
-            code = code or (Exit.ANSWERED if found.estimate else Exit.NO_ANSWER)
-    return code
+def _estimates(batch: Batch) -> _Answers:
+    for job in batch.jobs:
+        with Bar(estimate=False) as bar:
+            found = estimate_for(job, bar)
+        yield found.to_json(), str(found), Exit.ANSWERED if found.estimate else Exit.NO_ANSWER

@@ -14,7 +14,7 @@ from queenslab.cli.output import Exit, Output
 from queenslab.core.answers import Task
 from queenslab.core.puzzle import CLASSIC, MAX_SIZE
 from queenslab.errors import InputError
-from queenslab.models.registry import ModelInfo
+from queenslab.models.registration import ModelInfo
 from queenslab.notations import write_json
 from queenslab.runners.catalogue import (
     BUILD_SECONDS,

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from queenslab._util.text import framed, picture, template_environment
@@ -14,7 +15,12 @@ from queenslab.tracing.recording import DEFAULT_STEPS, Trace, ending, trace
 from queenslab.tracing.steps import Action, Step, remark_on, square_of
 from queenslab.tracing.strategies import TITLES, Strategy, ValueOrder
 
-SEARCHES = (len(Strategy) - 1) * len(ValueOrder) + 1
+SEARCHES = [
+    (strategy, values)
+    for strategy in Strategy
+    for values in ([None] if strategy is Strategy.MINCONFLICTS else ValueOrder)
+]
+"""Min-conflicts has no value order, so it comes once."""
 _IDEAS = {
     Strategy.PLAIN: "Try each square of the next row against the queens above it."
     " The domains are drawn for you: this search never looks at them.",
@@ -43,14 +49,11 @@ def trace_page(
 
 
 def with_the_others(shown: Trace, first: bool, limit: int, seed: int) -> Iterator[Trace]:
-    """Every search of the puzzle. Min-conflicts has no value order, so it comes once."""
-    return (
-        shown
-        if (strategy, values) == (shown.strategy, shown.values)
-        else trace(shown.puzzle, strategy, first=first, limit=limit, seed=seed, values=values)
-        for strategy in Strategy
-        for values in ([shown.values] if strategy is Strategy.MINCONFLICTS else ValueOrder)
-    )
+    """Every search of the puzzle."""
+    search = partial(trace, shown.puzzle, first=first, limit=limit, seed=seed)
+    for strategy, values in SEARCHES:
+        is_shown = strategy == shown.strategy and values in (None, shown.values)
+        yield shown if is_shown else search(strategy, values=values or shown.values)
 
 
 def page_of(traces: Sequence[Trace], shown: Trace) -> str:

@@ -209,7 +209,7 @@ def _trace_page(puzzle: Puzzle, emit: Emit) -> str:
     shown, traces = queenslab.trace(puzzle, limit=TRACE_STEPS), []
     for each in with_the_others(shown, False, TRACE_STEPS, 0):
         traces.append(each)
-        emit(Progress("searches", len(traces), SEARCHES))
+        emit(Progress("searches", len(traces), len(SEARCHES)))
     return page_of(traces, shown)
 
 

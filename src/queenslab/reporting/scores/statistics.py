@@ -7,8 +7,9 @@ from statistics import fmean, stdev
 import numpy as np
 from numpy.typing import NDArray
 
+from queenslab._util.student import Z_95, student_95
+
 RESAMPLES = 2000
-_Z_95 = 1.959964
 
 Interval = tuple[float, float]
 
@@ -25,9 +26,9 @@ def quantile(values: Iterable[float], share: float) -> float:
 
 def wilson_interval(hits: int, trials: int) -> Interval:
     """The 95% interval for a share."""
-    centre = hits + _Z_95**2 / 2
-    margin = _Z_95 * math.sqrt(hits * (trials - hits) / trials + _Z_95**2 / 4)
-    scale = trials + _Z_95**2
+    centre = hits + Z_95**2 / 2
+    margin = Z_95 * math.sqrt(hits * (trials - hits) / trials + Z_95**2 / 4)
+    scale = trials + Z_95**2
     return max(0.0, (centre - margin) / scale), min(1.0, (centre + margin) / scale)
 
 
@@ -36,11 +37,9 @@ def paired_ratio(logs: Sequence[float], drift: Interval = (1, 1)) -> Interval | 
 
     It is widened by the `drift`, the range of factors that the machine may have put on them all.
     """
-    if (free := len(logs) - 1) < 1:
+    if len(logs) < 2:
         return None
-    # Fisher's expansion of the quantile, with a last term that fits it to one degree of freedom.
-    terms = _Z_95, 2.372, 2.823, 2.556, 1.590, 0.73, 0.675
-    margin = stdev(logs) / math.sqrt(len(logs)) * sum(x / free**k for k, x in enumerate(terms))
+    margin = stdev(logs) / math.sqrt(len(logs)) * student_95(len(logs) - 1)
     return math.exp(fmean(logs) - margin) / drift[1], math.exp(fmean(logs) + margin) / drift[0]
 
 

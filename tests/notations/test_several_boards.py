@@ -87,6 +87,8 @@ def test_any_notation_in_any_layout(show):
         "\n".join([*map(str, BOARDS), "4"]),
         "\n".join([*(f"6\n{grid(board)}" for board in BOARDS), "0"]),
         "\n".join(f"{k}: {board}" for k, board in enumerate(BOARDS, 1)),
+        "\n".join(f"{k}. {' '.join(map(str, board))}" for k, board in enumerate(BOARDS, 1)),
+        f"{BOARDS[:2]}\n{BOARDS[2:]}",
         "\n".join(f"Case #{k}: {board}" for k, board in enumerate(BOARDS, 1)),
     ],
 )
@@ -110,6 +112,11 @@ def test_lists_of_boards_and_contest_frames(source):
 def test_pieces_of_a_board_are_not_passed_as_boards(text):
     with pytest.raises(InputError):
         check_all(text)
+
+
+@pytest.mark.parametrize("line", ["1 2 3 4", "[1, null, 0, null]"])
+def test_lines_that_could_be_a_grids_are_boards_if_there_is_no_grid(line):
+    assert [board.n for board in check_all(f"{line}\n{line}").boards] == [4, 4]
 
 
 def test_one_square_too_many_is_one_wrong_board():

@@ -102,8 +102,9 @@ def sorted_line(number: int, text: str, tokens: list[Any]) -> Line:
         tokens, shape = tokens[:-1], shape[:-1]
     if shape == "d" and is_named_board(tokens[0]):
         tokens, shape = [*tokens[0], ":", *tokens[0].values()], "w=l"
-    if shape in ("nl", "ns") or (shape in ("gl", "gs") and tokens[0] in "-*•"):  # `1 (0, 1)`
-        tokens, shape = [tokens[0], ":", tokens[1]], f"{shape[0]}={shape[1]}"
+    is_bulleted = shape in ("nl", "ns") or (shape in ("gl", "gs") and tokens[0] in "-*•")
+    if is_bulleted or (shape[:2] == "nn" and re.match(r" *+\d++\. ++\d++(?!\.)", text)):
+        tokens, shape = [tokens[0], ":", *tokens[1:]], f"{shape[0]}={shape[1:]}"
     if not shape.strip(f"ngsld{SEPARATORS}"):
         is_header = re.fullmatch(
             r"""[\s,;|"]*+(?:n|([xyijrc])\W++(?!\1)[xyijrc])[\s,;|"]*+""", text

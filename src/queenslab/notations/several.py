@@ -71,7 +71,7 @@ def _is_whole(reading: Reading | InputError, first: Line) -> bool:
     """Checked apart, the pieces of a board would hide an attack."""
     if isinstance(reading, InputError) or reading.notation not in ("size", "list", "squares"):
         return isinstance(reading, Reading) and reading.n > 1
-    is_closed = first.bracket is list and not {*map(str, first.items)} <= {"0", "1"}  # Not a row.
+    is_closed = first.bracket is list and not {*map(str, first.items)} <= {*"01."}  # Not a row.
     return reading.n > 2 and (reading.is_full or (is_closed and reading.notation == "list"))
 
 
@@ -105,12 +105,12 @@ def _at_rules(lines: _Lines, options: ReadOptions) -> list[_Lines]:
 
 def _at_boards(lines: _Lines, options: ReadOptions) -> Iterator[_Lines]:
     """Into lines that are each a board, and between them grids of n rows."""
-
-    def kind(line: Line) -> object:
-        is_board = len(lines) > 1 and _is_whole(_attempt([line], options), line)
-        return line if is_board and not is_labels(line) else is_squares(line)
-
-    kinds = {line: kind(line) for line in lines}
+    tried = [_is_whole(_attempt([line], options), line) for line in lines] if lines[1:] else [False]
+    kinds: dict[Line, object] = {line: is_squares(line) for line in lines}
+    for at, line in enumerate(lines):
+        is_board = tried[at] and (all(tried[max(at - 1, 0) : at + 2]) or not is_labels(line))
+        if is_board or (line.bracket and line.shape[:1] == "l" and not kinds[line]):
+            kinds[line] = line
     for run in _cut_before(lines, lambda above, below: kinds[above] != kinds[below]):
         n = len(str(run[0].cells[0])) if len(run[0].cells) == 1 else len(run[0].items)
         height = len(run) if n < 3 or len(run) % n or is_squares(run[0]) else n

@@ -30,10 +30,11 @@ _Rows = list[list[str]]
 
 def read_grid(lines: Sequence[Line], options: ReadOptions) -> Iterator[Reading]:
     """Try each way in which the lines may be laid out. Only a square of known symbols passes."""
-    if len(lines) == 1 or (lines[0].bracket and all(line.shape == "-" for line in lines[1:])):
-        if not _holds_rows(lines[0]):
+    data = [line for line in lines if line.shape != "-"] or lines
+    if len(data) == 1 and (len(lines) == 1 or data[0].bracket or "g" not in data[0].shape):
+        if not _holds_rows(data[0]):
             return
-        lines = rows_of(lines[0])
+        lines = rows_of(data[0])
     elif len(lines[0].cells) == 2 and {*map(whole, lines[0].cells)} == {len(lines) - 1} != {1}:
         lines = lines[1:]  # Contests give the rows and the columns first.
     if sum(len(line.text) for line in lines) > 4 * MAX_SQUARES:
@@ -85,7 +86,7 @@ def _holds_rows(line: Line) -> bool:
     cells, kinds = line.cells, set(line.shape) - {*SEPARATORS}
     if isinstance(cells, array) or not cells or (type(cells[0]) is tuple and len(cells[0]) == 2):
         return False
-    is_square = all(type(x) is str and len(x) == len(cells) for x in cells[:9])
+    is_square = "s" not in kinds and all(type(x) is str and len(x) == len(cells) for x in cells[:9])
     is_listed = bool(line.bracket or "l" in kinds) and kinds <= {"g", "l"}
     return is_listed or (is_square and (len(cells) > 1 or kinds == {"g"}))
 
@@ -135,7 +136,8 @@ def _choices_of_cells(lines: list[Line]) -> Iterator[tuple[list[Line], _Rows]]:
         rows, is_barred = [_cells(x.items) for x in lines], all("|" in x.shape for x in lines)
         for each in _with_and_without_labels(_without_margins(rows, is_barred)):
             yield [line for line in lines if line.cells or len(each) == len(lines)], each
-        if any("" in line.items[1:-1] for line in lines if line.cells and line.shape[0] != "\t"):
+        spaced = (row for x, row in zip(lines, rows, strict=True) if x.cells and x.shape[0] != "\t")
+        if any("" in row[1:-1] for row in spaced):
             return
     lines = [line for line in lines if line.cells]
     for each in _with_and_without_labels([_cells(line.cells) for line in lines]):

@@ -62,7 +62,8 @@ def read_list(lines: Sequence[Line], options: ReadOptions) -> Iterator[Reading]:
     if len(lines) == 1 and (isinstance(first.items, array) or _is_a_list(first, options.n)):
         numbers = entries_of(first)
         inner = numbers[first.items[0] == "" : -1] if first.shape[-1] in SEPARATORS else ()
-        if inner and _is_permutation(inner):  # A program may end each number with a comma.
+        # A program may end each number with a comma.
+        if inner and numbers[-1] == NO_NUMBER and _is_permutation(inner):
             yield from [list_reading(inner, options)] if options.n in (None, len(inner)) else ()
             if options.checking or options.n == len(inner):
                 return

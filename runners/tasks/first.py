@@ -50,16 +50,29 @@ def _row_by_row(puzzle: Reduced, driver: Driver, frontier: Sequence[int]) -> Sol
             return None
         if not puzzle.rows:
             known = puzzle.whole_board([])
-        if known is None and not frontier:
-            with suppress(Undecided):
-                if (known := driver.find_one(puzzle, slices)) is None:
-                    return None
+        asked = 0
+
+        def is_refuted() -> bool:
+            """Ask again whenever the model has longer: one refutation may then save many."""
+            nonlocal known, asked
+            if known is None and asked < slices:
+                asked = slices
+                with suppress(Undecided):
+                    return (known := driver.find_one(puzzle, slices)) is None
+            return False
+
+        if prefix and not frontier and slices > _FIRST_SLICES:
+            driver.emit(Prefix(prefix, is_proved=False))  # A long question should lose no work.
+        if not frontier and is_refuted():
+            return None
         if prefix and not frontier:
             driver.emit(Prefix(prefix, is_proved=known is not None))
         if not puzzle.rows:
             return known
         row, start = puzzle.rows[0], frontier[0] if frontier else 0
         for column in (column for column in puzzle.candidates[row] if column >= start):
+            if not (frontier and column == start) and is_refuted():
+                return None
             narrower = Reduced(puzzle.puzzle.adding(queens=[(row, column)]))
             same = known if known and known[row] == column else None
             rest = frontier[1:] if column == start else ()
@@ -67,7 +80,7 @@ def _row_by_row(puzzle: Reduced, driver: Driver, frontier: Sequence[int]) -> Sol
                 return found
         # Going on row by row was a slow way to learn that this prefix has no completion. The model
         # does that better, so from now on it gets twice as long for each question.
-        slices *= 2
+        slices *= 2 if asked else 1
         return None
 
     return first_from(puzzle, [], frontier, None)

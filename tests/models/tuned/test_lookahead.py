@@ -2,6 +2,7 @@
 
 from collections import Counter
 from itertools import compress
+from types import SimpleNamespace
 
 import pytest
 
@@ -14,6 +15,7 @@ from queenslab.models.tuned.lookahead import parallel_search
 from queenslab.models.tuned.lookahead.diagonal_sets import cases
 from queenslab.models.tuned.lookahead.line_tables import lay_out
 from queenslab.notations import read_puzzle
+from queenslab.runners.loading.driver import Undecided
 from queenslab.runners.tasks import first
 from queenslab.runners.tasks.job import Prefix
 from support.jobs import ask, events_of, listed
@@ -111,6 +113,22 @@ def test_first_is_right_from_any_frontier_when_questions_go_unanswered(monkeypat
             assert resumed.solution == expected
             dead_ends += tuple(columns) != (expected or ())[: len(columns)]
     assert dead_ends > 5
+
+
+def test_a_prefix_is_asked_about_again_once_the_model_has_longer():
+    """This model refutes only the prefix of two queens, given four times the first slices."""
+    puzzle, asked = Puzzle(8, [(0, 0)], [(1, column) for column in range(3, 8)]), []
+
+    def find_one(reduced, slices):
+        asked.append(len(reduced.puzzle.queens))
+        if asked[-1] > 2 or slices < 4 * first._FIRST_SLICES:
+            raise Undecided
+        return
+
+    assert plain_search(puzzle) == []
+    driver = SimpleNamespace(find_one=find_one, emit=lambda event: None)
+    assert first._row_by_row(Reduced(puzzle), driver, []) is None
+    assert asked[-1] == 2 and asked.count(2) > 1
 
 
 @pytest.mark.parametrize(

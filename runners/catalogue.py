@@ -12,7 +12,7 @@ from queenslab._util.text import html_table
 from queenslab.core.answers import Outcome, Result
 from queenslab.core.puzzle import Puzzle
 from queenslab.errors import IncompleteError, InputError, UnsupportedError
-from queenslab.models.registry import ModelInfo
+from queenslab.models.registration import ModelInfo
 from queenslab.notations import PuzzleLike, as_puzzle
 from queenslab.runners.isolation.events import Phase
 from queenslab.runners.isolation.limits import Limits

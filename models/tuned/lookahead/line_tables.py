@@ -26,11 +26,13 @@ class Tables(NamedTuple):
     uses_bound: bool = True
 
 
-def lay_out(puzzle: Reduced) -> Tables:
+def lay_out(puzzle: Reduced, is_open: Array = slice(None)) -> Tables:
+    """`is_open`, a Boolean for each of the puzzle's open squares, leaves some out."""
     n, k = puzzle.n, len(puzzle.rows)
     row_numbers = np.repeat(np.arange(k), [len(each) for each in puzzle.candidates.values()])
     rows = np.array(puzzle.rows)[row_numbers]
     columns = np.fromiter(chain.from_iterable(puzzle.candidates.values()), np.int64, len(rows))
+    row_numbers, rows, columns = row_numbers[is_open], rows[is_open], columns[is_open]
     of_square = [row_numbers, k + np.searchsorted(puzzle.columns, columns)]
     offsets = [np.zeros(_padded(2 * k), dtype=np.int64)]
     for offset in rows + columns - (n - 1), columns - rows:
@@ -53,6 +55,13 @@ def lay_out(puzzle: Reduced) -> Tables:
     return Tables(
         puzzle, Lines(by_square, squares, np.concatenate(offsets), starts, n), rows, columns
     )
+
+
+def narrowed(tables: Tables, is_open: Array) -> Tables:
+    """Laid out afresh, so that diagonals with no open square are gone."""
+    new = lay_out(tables.puzzle, is_open)
+    lines = Lines(*new.lines[:4], *tables.lines[4:])  # The rest are the size and the switches.
+    return tables._replace(lines=lines, rows=new.rows, columns=new.columns)
 
 
 def new_stack(tables: Tables, allowed: Array | None = None) -> Stack:

@@ -11,12 +11,21 @@ from queenslab.models.contract import Effort, Settings, Units, Visit
 from queenslab.models.reduced import Reduced
 from queenslab.models.tuned.compiled.leading_rows import combination, combinations, leading_rows
 from queenslab.models.tuned.lookahead.diagonal_sets import cases
-from queenslab.models.tuned.lookahead.line_tables import Tables, lay_out, new_stack
+from queenslab.models.tuned.lookahead.line_tables import (
+    Tables,
+    lay_out,
+    narrowed,
+    new_stack,
+    position_at,
+)
+from queenslab.models.tuned.lookahead.narrowing import narrow
 from queenslab.models.tuned.lookahead.parallel_search import Branch, ParallelSearch
 
 # Each pair is: search for this many more slices (see `parallel_search.py`), then try to split into
 # at most this many cases (see `diagonal_sets.py`). A longer search justifies a longer list.
 _ATTEMPTS = (1, 500), (8, 4_000), (64, 30_000)
+_LAST_SLICES = 8  # For the cases of the last attempt.
+_WORTH_STARTING_AFRESH = 0.9  # The share of the squares that narrowing leaves.
 
 
 def build(puzzle: Reduced, sets: str = "on", bound: str = "on", **in_kernel: str) -> Tables:
@@ -29,15 +38,27 @@ def build(puzzle: Reduced, sets: str = "on", bound: str = "on", **in_kernel: str
 
 def search(tables: Tables, visit: Visit, settings: Settings) -> Effort:
     threads = ParallelSearch(tables, visit, settings)
-    # Starting afresh would visit solutions again, so only a search for one may do it.
-    for slices, max_cases in _ATTEMPTS if tables.uses_sets and not settings.wants_all else ():
-        if not threads.work(slices):
-            break
-        if (split := cases(tables, max_cases)) is not None:
-            threads.start(split)
-            break
+    # Starting afresh would visit solutions again, so only a search for one may do it. If the
+    # bound has not been tried by then, it is off or the search is too roomy for it.
+    if not settings.wants_all and _try_sets(threads, tables) and threads.bounding.tries:
+        is_open = narrow(position_at(tables, new_stack(tables), 0))
+        if is_open.mean() < _WORTH_STARTING_AFRESH:
+            threads.start(tables := narrowed(tables, is_open))
+            _try_sets(threads, tables)
     threads.work()
     return {"nodes": threads.nodes} | threads.bounding.effort()
+
+
+def _try_sets(threads: ParallelSearch, tables: Tables) -> bool:
+    """Search through the attempts. Returns whether there is more to do."""
+    may_split = tables.uses_sets
+    for slices, max_cases in _ATTEMPTS:
+        if not threads.work(slices):
+            return False
+        if may_split and (split := cases(tables, max_cases)) is not None:
+            threads.start(tables, split)
+            may_split = False
+    return threads.work(_LAST_SLICES)
 
 
 def units(tables: Tables, settings: Settings) -> Units:

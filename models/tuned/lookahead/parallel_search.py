@@ -61,18 +61,18 @@ class Bounding:
     """Tries the bound on positions that have taken many nodes. Each failure doubles that number."""
 
     def __init__(self, tables: Tables) -> None:
-        self._tables, self._tries, self._cuts = tables, 0, 0
+        self.tries = self._cuts = 0
         self._patience = float(_SLICE_NODES if tables.uses_bound else inf)
 
-    def cut(self, branch: Branch) -> None:
+    def cut(self, tables: Tables, branch: Branch) -> None:
         """Try the untried position nearest the root, if it is due. Backtrack if it is ruled out."""
         before = branch.stack.frames[: max(branch.depth, 0), NODES_BEFORE].tolist()
         depth = next((d for d, nodes in enumerate(before) if nodes not in branch.bounded), None)
         patience = self._patience * (_ROOMY_PATIENCE if branch.stack.idle[0] > ROOMY else 1)
         if depth is None or branch.nodes - before[depth] < patience:
             return
-        self._tries += 1
-        if relax(position_at(self._tables, branch.stack, depth)).weights is None:
+        self.tries += 1
+        if relax(position_at(tables, branch.stack, depth)).weights is None:
             branch.bounded = frozenset(before[: depth + 1])
             self._patience *= 2
         else:
@@ -80,24 +80,25 @@ class Bounding:
             self._patience = max(_SLICE_NODES, self._patience / 4)
 
     def effort(self) -> Effort:
-        return {"relaxations": self._tries, "cuts": self._cuts} if self._tries else {}
+        return {"relaxations": self.tries, "cuts": self._cuts} if self.tries else {}
 
 
 class ParallelSearch:
     """Threads that share one search. `visit` is called by one of them at a time."""
 
     def __init__(self, tables: Tables, visit: Visit, settings: Settings) -> None:
-        self._tables, self._visit, self._settings = tables, visit, settings
+        self._visit, self._settings = visit, settings
         self._turn = Condition()
         self._stopped = False
         self._slices_left = 0.0
         self._working = 0
         self.nodes, self.bounding = 0, Bounding(tables)
-        self.start([None])
+        self.start(tables)
 
-    def start(self, cases: Iterable[Array | None]) -> None:
+    def start(self, tables: Tables, cases: Iterable[Array | None] = (None,)) -> None:
         """Drop the search so far, and begin on these cases: the squares that each allows."""
-        self._cases = (Branch(new_stack(self._tables, allowed)) for allowed in cases)
+        self._tables = tables
+        self._cases = (Branch(new_stack(tables, allowed)) for allowed in cases)
         self._waiting: deque[Branch] = deque()
         self._take_up_cases()
 
@@ -123,7 +124,7 @@ class ParallelSearch:
         solutions = branch.advance(tables, found)
         boards = tables.columns[np.sort(found[:solutions])].tolist()
         if not solutions:
-            self.bounding.cut(branch)
+            self.bounding.cut(tables, branch)
         with self._turn:
             self._working -= 1
             self.nodes += branch.nodes - before

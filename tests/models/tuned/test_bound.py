@@ -10,9 +10,10 @@ from queenslab.checking import published
 from queenslab.core.families import excluded_diagonals
 from queenslab.core.puzzle import Puzzle
 from queenslab.models.reduced import Reduced
-from queenslab.models.tuned.lookahead import parallel_search
+from queenslab.models.tuned.lookahead import model, parallel_search
 from queenslab.models.tuned.lookahead.bound import Position
-from queenslab.models.tuned.lookahead.relaxation import relax
+from queenslab.models.tuned.lookahead.narrowing import narrow
+from queenslab.models.tuned.lookahead.relaxation import Relaxed, relax
 from support.jobs import ask, listed
 from support.oracle import plain_search
 from support.small_puzzles import FAMILIES, tight_puzzle
@@ -69,13 +70,39 @@ def test_a_search_that_bounds_every_position_loses_no_solution(monkeypatch):
     cuts = 0
     for seed in range(30):
         puzzle = excluded_diagonals(11, 5 + seed % 4, seed)
-        expected, model = plain_search(puzzle), "lookahead:budget=off:sets=off"
-        assert sorted(listed(puzzle, model, threads=1 + seed % 2)) == expected
-        answer = ask(puzzle, "solve", model)
+        expected, name = plain_search(puzzle), "lookahead:budget=off:sets=off"
+        assert sorted(listed(puzzle, name, threads=1 + seed % 2)) == expected
+        answer = ask(puzzle, "solve", name)
         assert answer.solution in (expected or [None])
         cuts += answer.effort.get("cuts", 0)
-        assert "cuts" not in ask(puzzle, "solve", f"{model}:bound=off").effort
+        assert "cuts" not in ask(puzzle, "solve", f"{name}:bound=off").effort
     assert cuts > 10
+
+
+def test_narrowing_closes_no_square_of_a_solution():
+    closed = 0
+    for puzzle in filter(plain_search, map(tight_puzzle, range(60))):
+        position = position_of(puzzle)
+        used = {queen for board in plain_search(puzzle) for queen in enumerate(board)}
+        lost = position.squares[~narrow(position)].tolist()
+        assert used.isdisjoint(map(tuple, lost))
+        closed += len(lost)
+    assert closed > 100
+
+
+def test_a_search_that_starts_afresh_on_fewer_squares_keeps_its_verdict(monkeypatch):
+    narrowed, afresh = model.narrowed, []
+    monkeypatch.setattr(parallel_search, "_SLICE_NODES", 1)
+    monkeypatch.setattr(parallel_search, "relax", lambda position: Relaxed())
+    monkeypatch.setattr(model, "_ATTEMPTS", [(1, 0)])
+    monkeypatch.setattr(model, "narrowed", lambda *each: afresh.append(1) or narrowed(*each))
+    verdicts = set()
+    for seed in range(30):
+        puzzle = excluded_diagonals(11, 6 + seed % 4, seed)
+        before, answer = len(afresh), ask(puzzle, "solve", "lookahead:budget=off")
+        assert answer.solution in (plain_search(puzzle) or [None])
+        verdicts |= {answer.status} if len(afresh) > before else set()
+    assert verdicts == {"solved", "impossible"}
 
 
 def test_an_easy_puzzle_never_tries_it():

@@ -62,9 +62,8 @@ def _require_known_words(reading: Reading, lines: Sequence[Line], options: ReadO
                     f' {above.number} suggests; start the line with "queens:" or "blocked:"'
                 )
             # Prose below a statement is no title.
-            is_inside = any(
-                x.items and x.role != "prose" for x in line.above if x.number < above.number
-            )
+            stated = (x for x in line.above if x.role not in ("prose", "comment"))
+            is_inside = any(x.number < above.number for x in stated)
             is_between = is_squares and is_inside and not header_above(line)
             is_heading = is_between or above.text.rstrip().endswith((":", "="))
             if above.role == "prose" and is_heading and not prose.is_known(above.text):

@@ -35,9 +35,10 @@ COMMENT = re.compile(
 _SETTING = re.compile(
     rf"""[\s"]*+(?:(?:letting |#const )?(?:n|size)\s*+(?:[=:]|be\b)\s*+(?P<n>{GROUPED_NUMBER}"""
     r"|-?\d{1,18})(?!\w|\.\d)|(?P<side>[2-9]|[1-9]\d{1,8}) ?[x\u00d7] ?(?P=side)\b"
-    r'|mark\s*+[=:]\s*+(?P<mark>\w++)|rules?\s*+[=:]\s*+(?P<rules>\w++))[ ,.;:"]*+',
+    r'|mark *+[=:] *+(?P<mark>queen|blocked)\b|rules? *+[=:] *+(?P<rules>\w++))[ ,.;:"]*+',
     re.IGNORECASE,
 )
+_HEADER_IN_LETTERS = re.compile(r"""[\s,;|"]*+(?:n|([xyijrc])\W++(?!\1)[xyijrc])[\s,;|"]*+""")
 # Of a shape: a label, data, and a remark that cannot be taken for more data.
 _LABELLED = re.compile(r"(.{0,20}?[w=]r?)??([^wr=]+?)((?<=[ld]),?w.*|r)?")
 
@@ -106,10 +107,8 @@ def sorted_line(number: int, text: str, tokens: list[Any]) -> Line:
     if is_bulleted or (shape[:2] == "nn" and re.match(r" *+\d++\. ++\d++(?!\.)", text)):
         tokens, shape = [tokens[0], ":", *tokens[1:]], f"{shape[0]}={shape[1:]}"
     if not shape.strip(f"ngsld{SEPARATORS}"):
-        is_header = re.fullmatch(
-            r"""[\s,;|"]*+(?:n|([xyijrc])\W++(?!\1)[xyijrc])[\s,;|"]*+""", text
-        )
-        return line_of(number, text, tokens, "prose" if is_header else "data", shape)
+        role = "prose" if _HEADER_IN_LETTERS.fullmatch(text) else "data"
+        return line_of(number, text, tokens, role, shape)
     if parts := _LABELLED.fullmatch(shape):
         start, end = parts.span(2)
         start += shape[start] == "\t"
@@ -135,6 +134,5 @@ def _is_data(line: Line, has_colon: bool) -> bool:
         return True
     symbols = "".join(cells[:4]) if "g" in line.shape else ""
     is_drawn = "Q" in symbols or symbols.count("/") > 1
-    return bool(symbols and "row" in line.label.lower()) or (
-        has_colon and (is_drawn or len(cells) > 3)
-    )
+    is_row = bool(symbols) and "row" in line.label.lower()
+    return is_row or (has_colon and (is_drawn or len(cells) > 3))

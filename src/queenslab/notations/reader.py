@@ -119,9 +119,7 @@ def parse_squares(
     if not text.strip():
         return ()
     if re.fullmatch(r"\s*+(?:n\s*+=\s*+)?\d{1,40}\s*+", text):
-        raise InputError(
-            f"{quoted(text.strip())} is not a square; write b4, or a pair such as (3,3)"
-        )
+        raise InputError(f"{quoted(text.strip())} is not a square; write b4, or a pair like (3,3)")
     try:
         puzzle = parse_puzzle(text, n=n, base=base, by_column=by_column)
     except InputError as error:

@@ -101,9 +101,8 @@ def _refuse_lost_entry(page: _Page, last: Reading) -> None:
     body = page["board"]
     is_open = last.notation in ("list", "squares") and len(body[-1].cells) < 3
     for line in page["prose"] if is_open and (body[-1].shape == "n" or not last.is_full) else ():
-        is_half = (
-            re.match("w,n$|n,?w", line.shape) and max(whole(x) or 0 for x in line.cells) <= last.n
-        )
+        largest = max((whole(cell) or 0 for cell in line.cells), default=0)
+        is_half = re.match("w,n$|n,?w", line.shape) and largest <= last.n
         is_word = line.shape == "w" and line.number > body[-1].number > body[0].number
         if (is_half or is_word) and body[0].number - 1 <= line.number <= body[-1].number + 1:
             raise line.refusal("is not a square or a column number")

@@ -76,9 +76,8 @@ def read_fen(lines: Sequence[Line], options: ReadOptions) -> Iterator[Reading]:
 
 def rows_of(line: Line) -> list[Line]:
     """Each of its items as a line."""
-    return [
-        line_of(line.number, str(x), tokens_of(x) if type(x) is str else [x]) for x in line.cells
-    ]
+    rows = ((str(x), tokens_of(x) if type(x) is str else [x]) for x in line.cells)
+    return [line_of(line.number, text, tokens) for text, tokens in rows]
 
 
 def _holds_rows(line: Line) -> bool:

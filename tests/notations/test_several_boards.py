@@ -119,6 +119,11 @@ def test_lines_that_could_be_a_grids_are_boards_if_there_is_no_grid(line):
     assert [board.n for board in check_all(f"{line}\n{line}").boards] == [4, 4]
 
 
+def test_a_matrix_with_a_bad_cell_is_not_cut_at_its_empty_row():
+    with pytest.raises(InputError, match="line 2: unknown symbol '2'"):
+        check_all("0,1,0\n0,0,2\n0,0,0")
+
+
 def test_one_square_too_many_is_one_wrong_board():
     assert not check("n=4\nb4 d3 a2 c1\na1").valid
 

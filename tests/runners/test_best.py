@@ -179,6 +179,7 @@ def test_weights_as_programs_and_spreadsheets_write_them(tmp_path, text):
         ("1 2 3\n4 1e30 6\n7 8 9", "overflow"),
         ("1,2,3\n4,(5),6\n7,8,9", "could be 5 or -5"),
         ("```\n1,2,3\n#REF!,5,6\n7,8,9\n```", "not '#REF!'"),
+        ("a,b,c\n#DIV/0!,2,3\n4,5,6\n7,8,9", "not '#DIV/0!'"),
         ("", "no weights"),
     ],
 )

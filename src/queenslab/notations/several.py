@@ -71,8 +71,12 @@ def _is_whole(reading: Reading | InputError, first: Line) -> bool:
     """Checked apart, the pieces of a board would hide an attack."""
     if isinstance(reading, InputError) or reading.notation not in ("size", "list", "squares"):
         return isinstance(reading, Reading) and reading.n > 1
-    is_closed = first.bracket is list and not {*map(str, first.items)} <= {*"01."}  # Not a row.
+    is_closed = first.bracket is list and not _is_row(first)
     return reading.n > 2 and (reading.is_full or (is_closed and reading.notation == "list"))
+
+
+def _is_row(line: Line) -> bool:
+    return {*map(str, line.cells)} <= {*"01."}
 
 
 def _cut_before(lines: _Lines, starts: Callable[[Line, Line], bool]) -> list[_Lines]:
@@ -108,7 +112,8 @@ def _at_boards(lines: _Lines, options: ReadOptions) -> Iterator[_Lines]:
     tried = [_is_whole(_attempt([line], options), line) for line in lines] if lines[1:] else [False]
     kinds: dict[Line, object] = {line: is_squares(line) for line in lines}
     for at, line in enumerate(lines):
-        is_board = tried[at] and (all(tried[max(at - 1, 0) : at + 2]) or not is_labels(line))
+        is_doubtful = tried[at] and not all(tried[max(at - 1, 0) : at + 2])  # It is beside a grid.
+        is_board = tried[at] and not (is_doubtful and (is_labels(line) or _is_row(line)))
         if is_board or (line.bracket and line.shape[:1] == "l" and not kinds[line]):
             kinds[line] = line
     for run in _cut_before(lines, lambda above, below: kinds[above] != kinds[below]):

@@ -39,7 +39,7 @@ def weights_on(lines: list[Line], n: int) -> Any:
 def _is_row(line: Line, n: int) -> bool:
     """As opposed to a title, a size or a row of names."""
     is_data = line.role == "data" and "n" in line.shape and len(line.cells) >= min(n, 3)
-    return is_data or line.shape.count("n") >= n or "l" in line.shape
+    return is_data or 2 * line.shape.count("n") > len(line.cells) >= n or "l" in line.shape
 
 
 def _trimmed(items: Any) -> list[Any]:

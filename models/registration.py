@@ -126,6 +126,8 @@ class Registration:
     module: str
     files: Mapping[str, str] = field(default_factory=dict)
     """By "option=value", the module that runs in its place. That module is not told the option."""
+    modules_for_rules: Mapping[str, str] = field(default_factory=dict)
+    """By the name of a rule, the module that has the same search compiled for that rule."""
     for_other_rules: str | None = None
     """The formulation that runs under other rules than the classic, unless the user names one."""
     for_best: str | None = None

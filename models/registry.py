@@ -39,6 +39,7 @@ _SAT_FILES = {
 }
 _SOLVERS_EXTRA = 'in the clone, run pip install ".[solvers]"'
 _ON_OFF = ("on", "off")
+_OTHER_NAMED_RULES = ("toroidal", "superqueens", "regions")
 
 
 def _built_in(module: str, summary: str, **facts: Any) -> Registration:
@@ -183,6 +184,10 @@ REGISTERED = (
     _built_in(
         "tuned.bitmask.model",
         "The same search on bit masks, compiled; counts on vector lanes and threads",
+        rules=(CLASSIC, *_OTHER_NAMED_RULES),
+        modules_for_rules={
+            rules: f"queenslab.models.tuned.bitmask.{rules}" for rules in _OTHER_NAMED_RULES
+        },
         lexicographic=True,
         max_size=64,
     ),

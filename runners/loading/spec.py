@@ -117,6 +117,8 @@ class Spec:
 
     def for_job(self, puzzle: Puzzle, task: Task) -> "Spec":
         """With the formulation that the registry has for this job, unless the user named one."""
+        if module := self.model.modules_for_rules.get(puzzle.rules_needed[0]):
+            return replace(self, model=replace(self.model, module=module))
         formulation = None
         if task is Task.BEST and self.model.for_best:
             formulation = self.model.for_best

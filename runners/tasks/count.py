@@ -76,25 +76,33 @@ def found(answer: Answer) -> str:
 def _count(job: Job, puzzle: Reduced, driver: Driver) -> Result:
     # On one square every symmetry is the identity.
     symmetries = kept_symmetries(job.puzzle) if job.fundamental and puzzle.n > 1 else ()
-    # The search for rotation-symmetric solutions needs the reduced puzzle, and a row in a word.
-    can_use_units = HALF_TURN not in symmetries or (puzzle.n <= 64 and driver.gets_reduced)
-    can_use_units &= job.puzzle.is_classic or not symmetries
-    units = driver.units(puzzle) if can_use_units else None
+    units = driver.units(puzzle) if _totals_give_classes(job, driver, symmetries) else None
     if units is None:
         return _answer(job, _visit_all(puzzle, driver, symmetries))
-    total = _sum_units(job, units, driver, group_size=len(symmetries) or 1)
+    group_size = len(symmetries) or 1
+    total = _sum_units(job, units, driver, group_size)
     if job.only_units is not None:
         return job.result(Status.UNKNOWN, reason="only some units were counted")
-    half = quarter = 0
+    fixed_by_half = fixed_by_quarter = 0
     if HALF_TURN in symmetries:
         with compiling_for(driver.spec.text):
             rotations = import_off_the_clock(_ROTATIONS, driver.emit)
         driver.emit(Phase("solve"))
-        half = rotations.count_fixed_by(HALF_TURN, puzzle)
-        quarter = (
-            rotations.count_fixed_by(QUARTER_TURN, puzzle) if QUARTER_TURN in symmetries else 0
-        )
-    return _answer(job, classes_by_size(len(symmetries) or 1, total, half, quarter))
+        fixed_by_half = rotations.count_fixed_by(HALF_TURN, puzzle)
+        if QUARTER_TURN in symmetries:
+            fixed_by_quarter = rotations.count_fixed_by(QUARTER_TURN, puzzle)
+    return _answer(job, classes_by_size(group_size, total, fixed_by_half, fixed_by_quarter))
+
+
+def _totals_give_classes(job: Job, driver: Driver, symmetries: Sequence[Symmetry]) -> bool:
+    """Whether Burnside's lemma can take the place of a visit to every solution."""
+    if len(symmetries) <= 1:
+        return True
+    # Among regions a reflection may fix a solution, and the search for rotations has no groups.
+    if job.puzzle.rules_needed != (job.puzzle.rules,):
+        return False
+    # That search needs the reduced puzzle, and a row in a word.
+    return HALF_TURN not in symmetries or (job.puzzle.n <= 64 and driver.gets_reduced)
 
 
 def _answer(job: Job, classes: Mapping[int, int]) -> Result:

@@ -1,72 +1,72 @@
 """Counts the solutions that contain a piece: a few fixed queens, chosen in `splitting.py`."""
 
-from typing import Annotated
+from collections.abc import Callable
+from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from queenslab.models.tuned.compiled.compiling import (
-    Array,
-    Words,
-    helper,
-    kernel,
-    shift_right,
-)
+from queenslab.models.tuned.bitmask.plan import Plan
+from queenslab.models.tuned.compiled.compiling import Array, Words, helper, kernel
+from queenslab.models.tuned.compiled.partial_board import Extend
 from queenslab.models.tuned.compiled.sweep import Sweep, next_leaves, start
 
 
-@helper
-def _without_attacked(open_squares: int, row: int, queens: Array) -> int:
-    """The row's open squares that no queen attacks. A queen in the row leaves only her square."""
-    for queen in queens:
-        square, distance = 1 << queen[1], abs(row - queen[0])
-        attacked = square | square << distance | shift_right(square, distance)
-        open_squares &= ~attacked if distance else square
-    return open_squares
+class Pieces(NamedTuple):
+    queens: Annotated[Array, "i8[:, :, ::1]"]
+    """Each piece's queens, as (row, column)."""
+    weights: Words
+    attacks: Annotated[Array, "i8[:, :, ::1]"]
+    """The puzzle's `attack_table`."""
+
+
+CountPieces = Callable[[Plan, Pieces, Sweep, Words], int]
+_DEAD = -1
 
 
 @helper
-def _has_queen(row: int, queens: Array) -> bool:
-    found = False
-    for queen in queens:
-        found |= queen[0] == row
-    return found
+def _set_levels(plan: Plan, pieces: Pieces, piece: int, sweep: Sweep, rows: Words) -> int:
+    """Give a level to each row that the piece leaves empty. Returns how many, or else `_DEAD`."""
+    levels = 0
+    for index in range(len(plan.rows)):
+        row, squares, is_empty = plan.rows[index], plan.open_squares[index], True
+        for each in range(pieces.queens.shape[1]):
+            queen_row, queen_column = pieces.queens[piece, each, 0], pieces.queens[piece, each, 1]
+            squares &= ~pieces.attacks[queen_row, queen_column, row]
+            is_empty &= queen_row != row
+        if squares == 0:
+            return _DEAD
+        if is_empty:
+            rows[levels] = row
+            sweep.open_squares[levels] = squares
+            if levels:
+                sweep.gaps[levels - 1] = row - rows[levels - 1]
+            levels += 1
+    return levels
 
 
 @helper
-def _count(sweep: Sweep, rows: Array, open_squares: Array, pieces: Array, weights: Array) -> int:
+def _count(plan: Plan, pieces: Pieces, sweep: Sweep, rows: Words, extend: Extend) -> int:
     total = 0
-    for piece in range(len(pieces)):
-        levels = previous = 0
-        is_alive = True
-        for index, row in enumerate(rows):
-            squares = _without_attacked(open_squares[index], row, pieces[piece])
-            is_alive &= squares != 0
-            if not _has_queen(row, pieces[piece]):
-                sweep.open_squares[levels] = squares
-                sweep.gaps[max(levels - 1, 0)] = row - previous
-                levels, previous = levels + 1, row
-        if is_alive and levels == 0:
-            total += weights[piece]
-        elif is_alive:
+    for piece in range(len(pieces.weights)):
+        levels = _set_levels(plan, pieces, piece, sweep, rows)
+        if levels == 0:
+            total += pieces.weights[piece]
+        elif levels != _DEAD:
+            rest = Plan(plan.n, rows[:levels], sweep.open_squares, plan.regions, plan.last_rows)
             start(sweep, levels)
             leaves = -1
             while leaves:
-                leaves = next_leaves(sweep, levels)
-                total += weights[piece] * leaves
+                leaves = next_leaves(sweep, levels, extend, rest)
+                total += pieces.weights[piece] * leaves
     return total
 
 
-@kernel
-def count_pieces(
-    n: int,
-    sweep: Sweep,
-    rows: Words,
-    open_squares: Words,
-    pieces: Annotated[Array, "i8[:, :, ::1]"],
-    weights: Words,
-) -> int:
-    """Add up each piece's solutions times its weight. A piece lists its queens as (row, column)."""
-    if n <= 32:
-        return _count(sweep, rows, open_squares, pieces, weights)
-    wide = Sweep(sweep.stack.view(np.uint64), sweep.waiting, sweep.open_squares, sweep.gaps)
-    return _count(wide, rows, open_squares, pieces, weights)
+def compile_count_pieces(rules: str, extend: Extend) -> CountPieces:
+    def count_pieces(plan: Plan, pieces: Pieces, sweep: Sweep, rows: Words) -> int:
+        """Add up each piece's solutions times its weight. `sweep` and `rows` are room to work."""
+        if plan.n <= 32:
+            return _count(plan, pieces, sweep, rows, extend)
+        wide = Sweep(sweep.stack.view(np.uint64), sweep.waiting, sweep.open_squares, sweep.gaps)
+        return _count(plan, pieces, wide, rows, extend)
+
+    return kernel(count_pieces, rules)

@@ -4,9 +4,12 @@ A piece is a few fixed queens. Its weight is how many solutions each of its comp
 itself, and those of its rotations and reflections that are not searched. So the weighted counts of
 the pieces add up to the total.
 
-A unit fixes the queens of some leading rows. On an empty board it also takes one share of the
-border arrangements: with k shares, every kth arrangement.
+A piece is an *opening* and the queens of some leading rows. On an empty board the openings are one
+of each class under the rule's symmetries. Any other board has one opening, with no queens. A unit
+fixes the leading rows, and takes one share of the openings: with k shares, every kth.
 """
+
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,34 +18,55 @@ from queenslab.models.tuned.compiled.compiling import Array
 from queenslab.models.tuned.compiled.leading_rows import combination, combinations, leading_rows
 
 _BORDERS_SUFFICE = 19  # On larger boards units also fix leading rows, or they would run too long.
+_MOST_LEADING_ROWS = 3  # Beside the borders.
+_MOST_UNITS_BY_ROWS = 10_000
 
 
-class Split:
-    """A piece fixes the border's queens on an empty board, and the first rows' on any other."""
+class Split(NamedTuple):
+    puzzle: Reduced
+    openings: Array
+    """Each opening's queens, as (row, column)."""
+    weights: Array
+    shares: int
+    leading_rows: list[int]
 
-    def __init__(self, puzzle: Reduced) -> None:
-        self._puzzle = puzzle
-        # Units shorter than about 10 ms would keep threads queueing for the interpreter.
-        rows = min(len(puzzle.rows), 27)
-        wanted = max(min(3 ** max(rows - 11, 0), 32), 3 ** max(rows - 13, 0))
-        if puzzle.puzzle.is_empty:
-            self._borders, self._weights = border_arrangements(puzzle.n)
-            self._rows = list(puzzle.rows[1 : 1 + min(max(puzzle.n - _BORDERS_SUFFICE, 0) // 2, 3)])
-        else:
-            self._borders, self._weights = np.zeros((1, 0, 2), np.int8), np.ones(1, np.int8)
-            self._rows = leading_rows(puzzle, min(wanted, 10_000))
-        self._shares = max(1, min(wanted, len(self._borders)))
-        self.units = self._shares * combinations(puzzle, self._rows)
+    @property
+    def units(self) -> int:
+        return self.shares * combinations(self.puzzle, self.leading_rows)
 
     def pieces(self, unit: int) -> tuple[Array, Array]:
         """The queens of each piece in the unit, and the weights."""
-        number, share = divmod(unit, self._shares)
-        borders = self._borders[share :: self._shares]
-        leading = combination(self._puzzle, self._rows, number)
-        queens = np.empty((len(borders), borders.shape[1] + len(leading), 2), dtype=np.int64)
-        queens[:, : borders.shape[1]] = borders
-        queens[:, borders.shape[1] :] = np.reshape(leading, (-1, 2))
-        return queens, self._weights[share :: self._shares].astype(np.int64)
+        number, share = divmod(unit, self.shares)
+        openings = self.openings[share :: self.shares]
+        leading = combination(self.puzzle, self.leading_rows, number)
+        queens = np.empty((len(openings), openings.shape[1] + len(leading), 2), dtype=np.int64)
+        queens[:, : openings.shape[1]] = openings
+        queens[:, openings.shape[1] :] = np.reshape(leading, (-1, 2))
+        return queens, self.weights[share :: self.shares].astype(np.int64)
+
+
+def split_by_rows(puzzle: Reduced, like_classic_rows: int) -> Split:
+    """Uses no symmetry. The count takes about as long as a classic one with this many rows."""
+    rows = leading_rows(puzzle, min(_units_wanted(like_classic_rows), _MOST_UNITS_BY_ROWS))
+    no_queens = np.zeros((1, 0, 2), np.int8)
+    return Split(puzzle, no_queens, np.ones(1, np.int8), 1, rows)
+
+
+def split_by_borders(puzzle: Reduced) -> Split:
+    """On an empty board, an opening is the queens of the four border lines."""
+    if not puzzle.puzzle.is_bare:
+        return split_by_rows(puzzle, len(puzzle.rows))
+    borders, weights = border_arrangements(puzzle.n)
+    shares = min(_units_wanted(puzzle.n), len(borders))
+    leading = min(max(puzzle.n - _BORDERS_SUFFICE, 0) // 2, _MOST_LEADING_ROWS)
+    return Split(puzzle, borders, weights, shares, list(range(1, 1 + leading)))
+
+
+def _units_wanted(rows: int) -> int:
+    """Units shorter than about 10 ms would keep threads queueing for the interpreter."""
+    rows = min(rows, 27)
+    few = min(3 ** max(rows - 11, 0), 32)
+    return int(max(few, 3 ** max(rows - 13, 0)))
 
 
 def border_arrangements(n: int) -> tuple[Array, Array]:

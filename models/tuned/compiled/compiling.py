@@ -36,13 +36,14 @@ def features() -> str:
     return cached("features", lambda: _numba_side("target").features().encode()).decode()
 
 
-def kernel(function: Function) -> Function:
+def kernel(function: Function, variant: str = "") -> Function:
     """An entry point, which releases the interpreter's lock. It is ready at import, off the clock.
 
     It takes numbers, arrays and NamedTuples of them, as annotated, and returns integers or a bool.
+    Where one function is compiled with different helpers, each needs a `variant` to name its file.
     """
     *kinds, result = function.__annotations__.values()
-    entry = _Entry(_load(*_machine_code(function)))
+    entry = _Entry(_load(*_machine_code(function, variant)))
     leaves = [leaf for kind in kinds for leaf in _leaves(kind)]
     words = struct.Struct("".join(_format(leaf) for leaf in leaves))
     results = ctypes.c_int64 * (len(get_args(result)) or 1)
@@ -64,7 +65,7 @@ def kernel(function: Function) -> Function:
     return cast(Function, call)
 
 
-def _machine_code(function: Callable[..., Any]) -> tuple[str, bytes]:
+def _machine_code(function: Callable[..., Any], variant: str) -> tuple[str, bytes]:
     """The symbol of the kernel's entry, and an object file that has it."""
     module = function.__module__.removeprefix("queenslab.models.tuned.")
 
@@ -74,7 +75,8 @@ def _machine_code(function: Callable[..., Any]) -> tuple[str, bytes]:
         symbol, code = _numba_side("lowering").compile_entry(function)
         return b"\n".join([symbol.encode(), code])
 
-    content = cached(f"{module}.{function.__name__}.kernel", compile_it, depends_on=features())
+    name = ".".join(filter(None, [module, function.__name__, variant, "kernel"]))
+    content = cached(name, compile_it, depends_on=features())
     symbol, code = content.split(b"\n", 1)
     return symbol.decode(), code
 
@@ -141,6 +143,6 @@ def primitives(names: str) -> list[Any]:
     ]
 
 
-lowest_bit, bit_count, shift_right, natural, prefetch = primitives(
-    "lowest_bit bit_count shift_right natural prefetch"
+lowest_bit, bit_count, shift_right, ones_if_zero, natural, prefetch = primitives(
+    "lowest_bit bit_count shift_right ones_if_zero natural prefetch"
 )

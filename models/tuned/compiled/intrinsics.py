@@ -40,12 +40,6 @@ def bit_count(typing: Any, word: Any) -> Any:
 
 
 @primitive
-def shift_right(typing: Any, word: Any, places: Any) -> Any:
-    """`word >> places` that fills with zeros, so that kernels can use signed words throughout."""
-    return int64(int64, int64), lambda context, builder, signature, args: builder.lshr(*args)
-
-
-@primitive
 def natural(typing: Any, index: Any) -> Any:
     """Cast an index that is never negative to unsigned, so Numba omits its wraparound check."""
     return types.uint64(int64), lambda context, builder, signature, args: args[0]
@@ -129,6 +123,37 @@ def spread(typing: Any, array: Any, number: Any) -> Any:
     return vector(array, int64), _plain(
         lambda builder, data, value: _in_every_lane(builder, value, vector.llvm())
     )
+
+
+def _word_or_vector(kind: Any) -> Any:
+    return kind if isinstance(kind, Vector) else int64
+
+
+@primitive
+def shift_right(typing: Any, word: Any, places: Any) -> Any:
+    """`word >> places` that fills with zeros, so that kernels can use signed words throughout.
+
+    It takes a vector too.
+    """
+
+    def emit(builder: Any, value: Any, number: Any) -> Any:
+        if isinstance(word, Vector):
+            number = _in_every_lane(builder, number, value.type)
+        return builder.lshr(value, number)
+
+    kind = _word_or_vector(word)
+    return kind(kind, int64), _plain(emit)
+
+
+@primitive
+def ones_if_zero(typing: Any, word: Any) -> Any:
+    """All ones if the word is 0, and otherwise 0. On a vector, that for each lane."""
+
+    def emit(builder: Any, value: Any) -> Any:
+        return builder.sext(builder.icmp_unsigned("==", value, value.type(None)), value.type)
+
+    kind = _word_or_vector(word)
+    return kind(kind), _plain(emit)
 
 
 def _comparison(relation: str) -> Callable[..., Any]:

@@ -1,20 +1,22 @@
 """Counts the solutions that a rotation leaves unchanged, for Burnside's lemma."""
 
-from itertools import combinations
 from typing import Annotated
 
 import numpy as np
 
 from queenslab.core.puzzle import Square
-from queenslab.core.rules import in_line
 from queenslab.core.symmetry import Symmetry
 from queenslab.models.reduced import Reduced
+from queenslab.models.tuned.compiled.attacks import attack_table
 from queenslab.models.tuned.compiled.compiling import Array, Table, Words, kernel, lowest_bit
 
 
 def count_fixed_by(turn: Symmetry, puzzle: Reduced) -> int:
-    """The rotation `turn` must map the puzzle to itself, and n must be at most 64."""
-    n = puzzle.n
+    """The rotation `turn` must map the puzzle to itself.
+
+    n must be at most 64, and only the rows and columns may need a queen.
+    """
+    n, attacks = puzzle.n, attack_table(puzzle).view(np.uint64)
     # Every orbit has a queen in the upper half, so these rows decide the board.
     rows = [row for row in reversed(puzzle.rows) if 2 * row < n]
     left = np.zeros((len(rows) + 1, len(rows)), dtype=np.uint64)
@@ -23,9 +25,10 @@ def count_fixed_by(turn: Symmetry, puzzle: Reduced) -> int:
     for index, row in enumerate(rows):
         for column in puzzle.candidates[row]:
             orbit = _orbit((row, column), turn, n)
-            if not any(in_line(*pair) for pair in combinations(orbit, 2)):
+            by_orbit = np.bitwise_or.reduce([attacks[queen] for queen in orbit])
+            if not any(int(by_orbit[r]) >> c & 1 for r, c in orbit):
                 left[0, index] |= np.uint64(1 << column)
-                attacked[index, column] = [_attacked_in(other, orbit, n) for other in rows]
+                attacked[index, column] = by_orbit[rows]
                 filled[index, column] = sum(1 << rows.index(r) for r, _ in orbit if r in rows)
     empty_rows = np.zeros(len(left), dtype=np.int64)
     return count_covers(left.view(np.int64), empty_rows, attacked.view(np.int64), filled)
@@ -36,14 +39,6 @@ def _orbit(square: Square, turn: Symmetry, n: int) -> list[Square]:
     while (square := turn.square(square, n)) != orbit[0]:
         orbit.append(square)
     return orbit
-
-
-def _attacked_in(row: int, queens: list[Square], n: int) -> int:
-    mask = 0
-    for r, c in queens:
-        queen, distance = 1 << c, abs(row - r)
-        mask |= queen | queen << distance | queen >> distance if distance else -1
-    return mask & ((1 << n) - 1)
 
 
 @kernel

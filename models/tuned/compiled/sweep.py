@@ -1,13 +1,13 @@
 """A sweep: row-order search that extends many partial boards at once, one on each vector lane.
 
-Level i of the stack holds partial boards that fill the first i rows, each as four words: its
-columns, the two diagonal masks as row i sees them, and the squares of row i still untried. A step
+Level i of the stack holds partial boards that fill the first i rows. Each is the squares of row i
+still untried, and the few words that `partial_board.py` describes. A step
 takes a block of up to `BLOCK` boards from one level and tries one more square on each, without a
 conditional jump for each queen. A board stays on its level while it has untried squares. Its child,
 the board with the new queen, joins the next level if it has an open square in the next row.
 """
 
-from typing import Annotated, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 
@@ -20,12 +20,13 @@ from queenslab.models.tuned.compiled.lanes import (
     spread,
     store,
 )
+from queenslab.models.tuned.compiled.partial_board import Extend, PartialBoard
 
 BLOCK = 4 * VECTOR_BYTES
 # A level holds under a block of waiting boards, a block of children, and one vector stored past it.
 _ROOM = 2 * BLOCK + 16
-COLUMNS, LEFTWARD, RIGHTWARD, UNTRIED = (field * _ROOM for field in range(4))
-LEVEL = 4 * _ROOM
+UNTRIED, COLUMNS, LEFTWARD, RIGHTWARD, SPARE = (field * _ROOM for field in range(5))
+LEVEL = 5 * _ROOM
 
 
 class Sweep(NamedTuple):
@@ -48,17 +49,17 @@ def start(sweep: Sweep, levels: int) -> None:
     """Begin with no queens. Together, `open_squares` must cover at most `levels` columns."""
     for level in range(levels):
         sweep.waiting[level] = 0
-    sweep.stack[COLUMNS] = sweep.stack[LEFTWARD] = sweep.stack[RIGHTWARD] = 0
+    sweep.stack[COLUMNS] = sweep.stack[LEFTWARD] = sweep.stack[RIGHTWARD] = sweep.stack[SPARE] = 0
     sweep.stack[UNTRIED] = sweep.open_squares[0]
     sweep.waiting[0] = sweep.open_squares[0] != 0
 
 
 @helper
-def next_leaves(sweep: Sweep, levels: int) -> int:
+def next_leaves(sweep: Sweep, levels: int, extend: Extend, plan: Any) -> int:
     """Search on until the last level holds a block, and return how many boards it holds.
 
     Each such leaf has just one column left, so it stands for one way to fill every row. The final
-    block may be short, and 0 means that the search is over.
+    block may be short, and 0 means that the search is over. `plan` is passed on to `extend`.
     """
     waiting, last = sweep.waiting, levels - 1
     top, level = 0, last - 1
@@ -73,12 +74,12 @@ def next_leaves(sweep: Sweep, levels: int) -> int:
         level = max(level, top)
         while level > top and waiting[level] < BLOCK:
             level -= 1
-        _step(sweep, level)
+        _step(sweep, level, extend, plan)
         level = min(level + 1, last - 1)
 
 
 @helper
-def _step(sweep: Sweep, level: int) -> None:
+def _step(sweep: Sweep, level: int, extend: Extend, plan: Any) -> None:
     stack, gap = sweep.stack, sweep.gaps[level]
     open_below = spread(stack, sweep.open_squares[level + 1])
     here, below = level * LEVEL, (level + 1) * LEVEL
@@ -89,26 +90,29 @@ def _step(sweep: Sweep, level: int) -> None:
     store(stack, end + UNTRIED, spread(stack, 0))
     store(stack, end + COLUMNS, spread(stack, -1))
     for at in range(first, end, VECTOR_BYTES // stack.itemsize):
-        columns, untried = load(stack, at + COLUMNS), load(stack, at + UNTRIED)
-        leftward, rightward = load(stack, at + LEFTWARD), load(stack, at + RIGHTWARD)
+        board = (
+            load(stack, at + COLUMNS),
+            load(stack, at + LEFTWARD),
+            load(stack, at + RIGHTWARD),
+            load(stack, at + SPARE),
+        )
+        untried = load(stack, at + UNTRIED)
         queen = untried & -untried
-        kept = _push(stack, kept, columns, leftward, rightward, untried ^ queen)
-        columns = columns | queen
-        leftward, rightward = (leftward | queen) >> gap, (rightward | queen) << gap
-        untried = open_below & ~(columns | leftward | rightward)
-        children_end = _push(stack, children_end, columns, leftward, rightward, untried)
+        child, closed = extend(plan, level, gap, board, queen)
+        kept = _push(stack, kept, board, len(child), untried ^ queen)
+        children_end = _push(stack, children_end, child, len(child), open_below & ~closed)
     sweep.waiting[level], sweep.waiting[level + 1] = kept - here, children_end - below
 
 
 @helper
-def _push(
-    stack: Array, at: int, columns: Array, leftward: Array, rightward: Array, untried: Array
-) -> int:
+def _push(stack: Array, at: int, board: PartialBoard, words: int, untried: Array) -> int:
     """Write the boards that have a square to try, and return where the next ones go."""
     alive = lanes_above(untried, 0)
-    store(stack, at + COLUMNS, packed(columns, alive))
-    store(stack, at + LEFTWARD, packed(leftward, alive))
-    store(stack, at + RIGHTWARD, packed(rightward, alive))
     store(stack, at + UNTRIED, packed(untried, alive))
+    store(stack, at + COLUMNS, packed(board[0], alive))
+    store(stack, at + LEFTWARD, packed(board[1], alive))
+    store(stack, at + RIGHTWARD, packed(board[2], alive))
+    if words == 4:
+        store(stack, at + SPARE, packed(board[-1], alive))
     number: int = bit_count(alive)
     return at + number

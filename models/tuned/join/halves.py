@@ -16,6 +16,7 @@ from queenslab.models.tuned.compiled.compiling import (
     kernel,
 )
 from queenslab.models.tuned.compiled.lanes import load, store
+from queenslab.models.tuned.compiled.partial_board import extend_classic
 from queenslab.models.tuned.compiled.sweep import (
     LEFTWARD,
     LEVEL,
@@ -82,7 +83,7 @@ def _make_keys(
     leaf, gap = (levels - 1) * LEVEL, half.gaps[levels - 1]
     made, parts = 0, 1 if deal[PATTERN] == ANY_PATTERN else PARTS
     while made < space.part and part < parts:
-        leaves = next_leaves(sweep, levels)
+        leaves = next_leaves(sweep, levels, extend_classic, None)
         mark = MARK if parts > 1 and is_lower(part) else 0
         for at in range(0, leaves, LANES):
             queen = load(stack, leaf + UNTRIED + at)

@@ -1,0 +1,28 @@
+"""A table of what each queen attacks, under any rules."""
+
+from collections import defaultdict
+
+import numpy as np
+
+from queenslab.core.puzzle import Square
+from queenslab.models.reduced import Reduced
+from queenslab.models.tuned.compiled.compiling import Array
+
+
+def attack_table(puzzle: Reduced) -> Array:
+    """`table[r, c, row]` has the open squares of `row` that a queen on (r, c) attacks.
+
+    It is filled in for open squares only. No queen attacks herself. n must be at most 64.
+    """
+    n = puzzle.n
+    attacked: dict[Square, int] = defaultdict(int)  # One long number, with 64 bits for each row.
+    for line in puzzle.rules.lines(list(puzzle.squares())).values():
+        mask = sum(1 << (64 * row + column) for row, column in line)
+        for square in line:
+            attacked[square] |= mask
+    table = bytearray()
+    for row in range(n):
+        for column in range(n):
+            others = attacked[row, column] & ~(1 << (64 * row + column))
+            table += others.to_bytes(8 * n, "little")
+    return np.frombuffer(table, dtype="<i8").astype(np.int64).reshape(n, n, n)

@@ -39,6 +39,7 @@ _SAT_FILES = {
 }
 _SOLVERS_EXTRA = 'in the clone, run pip install ".[solvers]"'
 _ON_OFF = ("on", "off")
+_LOOKAHEAD_TECHNIQUES = ("tightest", "budget", "beliefs", "sets", "bound", "chains")
 _OTHER_NAMED_RULES = ("toroidal", "superqueens", "regions")
 
 
@@ -194,7 +195,9 @@ REGISTERED = (
     _built_in(
         "tuned.lookahead.model",
         "Compiled exact completion: the tightest line first, and a budget on the diagonals",
-        options=dict.fromkeys(("tightest", "budget", "beliefs", "sets", "bound"), _ON_OFF),
+        options=dict.fromkeys(_LOOKAHEAD_TECHNIQUES, _ON_OFF),
+        rules=ALL_RULES,
+        modules_for_rules={"toroidal": "queenslab.models.tuned.lookahead.toroidal"},
         max_size=10_000_000,
         max_rows=250,
     ),

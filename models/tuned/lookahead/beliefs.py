@@ -10,7 +10,7 @@ import numpy as np
 
 from queenslab.models.tuned.compiled.compiling import helper, lowest_bit, natural
 from queenslab.models.tuned.lookahead.budget import LIVE, is_too_costly
-from queenslab.models.tuned.lookahead.line_state import FILLED, Lines, Stack
+from queenslab.models.tuned.lookahead.line_state import Lines, Stack
 
 # `Stack.line_sums` holds, for each line, the weight of its having no queen, and a running sum.
 _EMPTY, _SUM = range(2)
@@ -52,8 +52,10 @@ def most_decided_line(lines: Lines, stack: Stack, depth: int, slack: int, rounds
             sums[_SUM, lines.of_square[square, direction]] += work
     best = -1
     for line in range(width):
-        needs_queen = 0 < stack.counts[depth, line] < FILLED and sums[_EMPTY, line] < 1
-        if needs_queen and (best < 0 or sums[_SUM, line] < sums[_SUM, best]):
+        needs_queen = sums[_EMPTY, line] < 1
+        # The messages pass the groups by, and a region may have more squares than `choices` holds.
+        is_usable = sums[_SUM, line] > 0 and stack.counts[depth, line] <= len(stack.choices)
+        if needs_queen and is_usable and (best < 0 or sums[_SUM, line] < sums[_SUM, best]):
             best = line
     return best
 

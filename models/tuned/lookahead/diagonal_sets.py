@@ -13,7 +13,7 @@ import numpy as np
 
 from queenslab.models.tuned.compiled.compiling import Array
 from queenslab.models.tuned.lookahead.line_state import SQUARES_TOTAL
-from queenslab.models.tuned.lookahead.line_tables import Tables, new_stack
+from queenslab.models.tuned.lookahead.line_tables import Tables
 
 _MAX_DIAGONALS = 128
 _MAX_SLACK_PER_WIDTH = 50  # Past this there are surely too many sets.
@@ -59,7 +59,7 @@ def _diagonals_of_squares(tables: Tables) -> list[Array]:
 
 def pairs_of_sets(tables: Tables, max_cases: int) -> Iterator[tuple[Array, Array]] | None:
     """For each case and direction, a Boolean for each live diagonal, in order of offset."""
-    lines, totals = tables.lines, new_stack(tables).totals[0].tolist()
+    lines, totals = tables.lines, tables.totals
     numbers = _diagonals_of_squares(tables)
     offsets = [lines.offset[lines.starts[side] :][: numbers[side].max() + 1] for side in range(2)]
     rising, falling = (

@@ -1,8 +1,8 @@
 """Depth-first search that branches on a line which must hold a queen.
 
-Sound and free of repeats: every solution has exactly one queen on a row, on a column, and on a
+Sound and free of repeats: every solution has exactly one queen on a line that needs one, and on a
 diagonal that the budget requires. So the line's open squares split the solutions between them,
-and a row or column without an open square has none.
+and such a line without an open square has none.
 """
 
 from queenslab.models.tuned.compiled.compiling import (
@@ -32,7 +32,7 @@ _NODES_WORTH_BELIEFS = 1500  # Under smaller subtrees, beliefs cost more than th
 
 
 @helper
-def _tightest_row_or_column(lines: Lines, stack: Stack, depth: int) -> int:
+def _tightest_line(lines: Lines, stack: Stack, depth: int) -> int:
     base, fewest = depth * stack.counts.shape[1], 0
     while True:
         for first in range(0, lines.starts[0], VECTOR_BYTES):
@@ -44,7 +44,7 @@ def _tightest_row_or_column(lines: Lines, stack: Stack, depth: int) -> int:
 
 @helper
 def _most_failed(lines: Lines, stack: Stack, depth: int, line: int) -> int:
-    """Of the rows and columns with as few open squares as `line`, the one most often a dead end."""
+    """Of the lines with as few open squares as `line`, the one most often a dead end."""
     base, fewest = depth * stack.counts.shape[1], stack.counts[natural(depth), natural(line)]
     most = stack.failures[natural(line)]
     for first in range(0, lines.starts[0], VECTOR_BYTES):
@@ -62,7 +62,7 @@ def _choose_line(lines: Lines, stack: Stack, depth: int, queens: int) -> int:
     here, slack = natural(depth), 0
     is_large = stack.usual_nodes[here] > _NODES_WORTH_BELIEFS
     while True:
-        line = _tightest_row_or_column(lines, stack, depth)
+        line = _tightest_line(lines, stack, depth)
         if stack.counts[here, natural(line)] == 0:
             stack.failures[natural(line)] += 1
             return _DEAD

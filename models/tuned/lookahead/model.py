@@ -3,7 +3,7 @@
 The search is in `line_search.py`, and the budget on the diagonals in `budget.py`.
 """
 
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from queenslab.models.tuned.compiled.leading_rows import combination, combinatio
 from queenslab.models.tuned.lookahead.diagonal_sets import cases
 from queenslab.models.tuned.lookahead.line_tables import (
     Tables,
+    has_classic_diagonals,
     lay_out,
     narrowed,
     new_stack,
@@ -28,41 +29,70 @@ _LAST_SLICES = 8  # For the cases of the last attempt.
 _WORTH_STARTING_AFRESH = 0.9  # The share of the squares that narrowing leaves.
 
 
-def build(puzzle: Reduced, sets: str = "on", bound: str = "on", **in_kernel: str) -> Tables:
+class Model(NamedTuple):
+    tables: Tables
+    uses_sets: bool
+    uses_bound: bool
+    uses_chains: bool
+    """On a torus, which `toroidal.py` searches."""
+
+
+def build(
+    puzzle: Reduced,
+    tightest: str = "on",
+    budget: str = "on",
+    beliefs: str = "on",
+    sets: str = "on",
+    bound: str = "on",
+    chains: str = "on",
+) -> Model:
     """Each option turns one technique off, to show what it is worth."""
-    tables = lay_out(puzzle)
-    switches: Any = {name: value == "on" for name, value in in_kernel.items()}
-    lines = tables.lines._replace(**switches)
-    return tables._replace(lines=lines, uses_sets=sets == "on", uses_bound=bound == "on")
+    tables, has_diagonals = lay_out(puzzle), has_classic_diagonals(puzzle)
+    lines = tables.lines._replace(
+        tightest=tightest == "on", budget=budget == "on" and has_diagonals, beliefs=beliefs == "on"
+    )
+    return Model(
+        tables._replace(lines=lines),
+        uses_sets=sets == "on" and has_diagonals,
+        uses_bound=bound == "on" and has_diagonals,
+        uses_chains=chains == "on",
+    )
 
 
-def search(tables: Tables, visit: Visit, settings: Settings) -> Effort:
-    threads = ParallelSearch(tables, visit, settings)
-    # Starting afresh would visit solutions again, so only a search for one may do it. If the
-    # bound has not been tried by then, it is off or the search is too roomy for it.
-    if not settings.wants_all and _try_sets(threads, tables) and threads.bounding.tries:
+def search(model: Model, visit: Visit, settings: Settings) -> Effort:
+    whole = ParallelSearch(model.tables, visit, settings, model.uses_bound)
+    # These short cuts may visit a solution again, so only a search for one may take them.
+    if not settings.wants_all:
+        _try_sets_and_narrowing(whole, model)
+    whole.work()
+    return {"nodes": whole.nodes} | whole.bounding.effort()
+
+
+def _try_sets_and_narrowing(whole: ParallelSearch, model: Model) -> None:
+    tables = model.tables
+    # If the bound has not been tried by then, it is off or the search is too roomy for it.
+    if _try_sets(whole, tables, model.uses_sets) and whole.bounding.tries:
         is_open = narrow(position_at(tables, new_stack(tables), 0))
         if is_open.mean() < _WORTH_STARTING_AFRESH:
-            threads.start(tables := narrowed(tables, is_open))
-            _try_sets(threads, tables)
-    threads.work()
-    return {"nodes": threads.nodes} | threads.bounding.effort()
+            tables = narrowed(tables, is_open)
+            whole.start(tables)
+            _try_sets(whole, tables, model.uses_sets)
 
 
-def _try_sets(threads: ParallelSearch, tables: Tables) -> bool:
+def _try_sets(whole: ParallelSearch, tables: Tables, may_split: bool) -> bool:
     """Search through the attempts. Returns whether there is more to do."""
-    may_split = tables.uses_sets
     for slices, max_cases in _ATTEMPTS:
-        if not threads.work(slices):
+        if not whole.work(slices):
             return False
-        if may_split and (split := cases(tables, max_cases)) is not None:
-            threads.start(tables, split)
+        split = cases(tables, max_cases) if may_split else None
+        if split is not None:
+            whole.start(tables, split)
             may_split = False
-    return threads.work(_LAST_SLICES)
+    return whole.work(_LAST_SLICES)
 
 
-def units(tables: Tables, settings: Settings) -> Units:
-    puzzle = tables.puzzle
+def units(model: Model, settings: Settings) -> Units:
+    tables, puzzle = model.tables, model.tables.puzzle
     rows = leading_rows(puzzle, 3 ** min(max(len(puzzle.rows) - 11, 0), 5))
     no_boards = np.empty((1 << 40, 0), dtype=np.int64)
     effort: list[int] = []
@@ -80,5 +110,5 @@ def units(tables: Tables, settings: Settings) -> Units:
     return Units("lookahead-1", combinations(puzzle, rows), count, lambda: {"nodes": sum(effort)})
 
 
-def size(tables: Tables) -> Effort:
-    return {"variables": len(tables.rows)}
+def size(model: Model) -> Effort:
+    return {"variables": len(model.tables.rows)}

@@ -60,9 +60,9 @@ class Branch:
 class Bounding:
     """Tries the bound on positions that have taken many nodes. Each failure doubles that number."""
 
-    def __init__(self, tables: Tables) -> None:
+    def __init__(self, is_on: bool) -> None:
         self.tries = self._cuts = 0
-        self._patience = float(_SLICE_NODES if tables.uses_bound else inf)
+        self._patience = float(_SLICE_NODES if is_on else inf)
 
     def cut(self, tables: Tables, branch: Branch) -> None:
         """Try the untried position nearest the root, if it is due. Backtrack if it is ruled out."""
@@ -86,13 +86,14 @@ class Bounding:
 class ParallelSearch:
     """Threads that share one search. `visit` is called by one of them at a time."""
 
-    def __init__(self, tables: Tables, visit: Visit, settings: Settings) -> None:
+    def __init__(self, tables: Tables, visit: Visit, settings: Settings, uses_bound: bool) -> None:
         self._visit, self._settings = visit, settings
         self._turn = Condition()
         self._stopped = False
         self._slices_left = 0.0
         self._working = 0
-        self.nodes, self.bounding = 0, Bounding(tables)
+        self.nodes = 0
+        self.bounding = Bounding(uses_bound)
         self.start(tables)
 
     def start(self, tables: Tables, cases: Iterable[Array | None] = (None,)) -> None:
@@ -107,6 +108,10 @@ class ParallelSearch:
         self._slices_left = slices
         on_threads(self._work_one_slice, int(min(self._settings.threads, slices)))
         return not self._is_over()
+
+    def offer(self, board: list[int]) -> None:
+        """Between calls of `work`, visit a solution that was found in another way."""
+        self._stopped = not self._visit(board)
 
     def _work_one_slice(self) -> bool:
         with self._turn:

@@ -5,11 +5,13 @@ python -m benchmarks.commands CSPLIB_FOLDER [--modeller 'PROGRAM {task} {n}']
 A modeller is another modelling layer on one CP-SAT worker, to time beside `--model cpsat`.
 """
 
+import json
 import shlex
 import sys
 import time
 from argparse import ArgumentParser
 from pathlib import Path
+from random import Random
 from statistics import median
 from subprocess import DEVNULL, run
 from tempfile import TemporaryDirectory
@@ -76,6 +78,28 @@ def time_and_memory(csplib: Path) -> None:
             )
 
 
+def huge_boards_under_other_rules() -> None:
+    """A puzzle's givens are a random part of one solution, so that it has a completion."""
+    header("Command", "Seconds", "MB")
+    for command in (
+        "solve 100000000 --rules toroidal",
+        "solve 1000001 --rules toroidal",
+        "solve 10000001 --rules toroidal",
+        "solve 1000 --rules superqueens",
+        "solve 1000000 --rules superqueens",
+        "solve 10000000 --rules superqueens",
+    ):
+        row(f"`{command}`", *whole_process(f"{QUEENSLAB} {command}"))
+    empty = queenslab.Puzzle(10**6, rules="superqueens")
+    queens = list(enumerate(queenslab.solve(empty, seed=1).solution or ()))
+    with TemporaryDirectory() as folder:
+        file = Path(folder, "puzzle.json")
+        for givens in 3, 100_000, 500_000, 900_000:
+            file.write_text(json.dumps(empty.adding(Random(1).sample(queens, givens)).to_json()))
+            usage = whole_process(f"{QUEENSLAB} solve {shlex.quote(str(file))}")
+            row(f"`solve` a million superqueens, {givens:,} of them given", *usage)
+
+
 def main() -> None:
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("csplib", type=Path)
@@ -89,6 +113,7 @@ def main() -> None:
     if arguments.modeller:
         beside_modeller(arguments.modeller)
     time_and_memory(arguments.csplib)
+    huge_boards_under_other_rules()
 
 
 if __name__ == "__main__":

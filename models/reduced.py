@@ -4,7 +4,7 @@ from array import array
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import chain, islice, pairwise
+from itertools import chain, pairwise
 from typing import Any
 
 from queenslab._util.stable_random import StableRandom
@@ -64,14 +64,22 @@ class Reduced:
         if isinstance(self.rows, range):
             return columns
         if isinstance(self.rows, _Remaining):
-            compact, rest = array("i"), iter(columns)
-            for row, column in self.puzzle.queens:
-                compact.extend(chain(islice(rest, row - len(compact)), [column]))
-            compact.extend(rest)
-            return compact
+            return self._compact_board(columns)
         board = self._givens_by_row.copy()
         for row, column in zip(self.rows, columns, strict=True):
             board[row] = column
+        return board
+
+    def _compact_board(self, columns: Sequence[int]) -> "array[int]":
+        """For a huge board. The rows between two givens are copied as one slice."""
+        board, copied = array("i"), 0
+        for givens_above, (row, column) in enumerate(self.puzzle.queens):
+            empty_rows_above = row - givens_above
+            if empty_rows_above > copied:
+                board.extend(columns[copied:empty_rows_above])
+                copied = empty_rows_above
+            board.append(column)
+        board.extend(columns[copied:])
         return board
 
     @cached_property

@@ -14,6 +14,7 @@ from queenslab._util.codec import Plain
 from queenslab._util.student import Z_95, student_95
 from queenslab.core.answers import Task
 from queenslab.core.puzzle import Puzzle
+from queenslab.core.theorems import impossible_by_theorem
 from queenslab.errors import UnsupportedError
 from queenslab.models.reduced import Reduced
 from queenslab.notations import PuzzleLike
@@ -102,7 +103,7 @@ def estimate_for(job: Job, emit: Emit = ignore) -> Estimate:
 
 def _sample(job: Job, emit: Emit) -> tuple[Interval | None, int, str | None]:
     puzzle, seconds, start = Reduced(job.puzzle), job.limits.seconds or _SECONDS, time.monotonic()
-    if obstacle := puzzle.obstacle():
+    if obstacle := impossible_by_theorem(job.puzzle) or puzzle.obstacle():
         return None, 0, obstacle
     if not puzzle.rows:
         return _interval(0, 0), 0, None

@@ -43,6 +43,9 @@ def _preferences(task: Task, puzzle: Reduced) -> Iterator[str]:
         yield from ("backtrack",) * (rows <= _TINY_SIZE) + ("prices", "cpsat", "backtrack")
         return
     if not puzzle.is_classic:
+        yield "construct"
+        if task is Task.SOLVE and _is_roomy(puzzle):
+            yield "minconflicts"
         if task in (Task.COUNT, Task.LIST):
             yield "backtrack" if rows <= _WALKED_ROWS else "exactcover"
         yield "exactcover" if rows <= _TINY_SIZE else _LEARNING if rows <= _ROOMY_ROWS else "sat"

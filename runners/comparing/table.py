@@ -8,6 +8,7 @@ from queenslab._util.codec import Plain
 from queenslab._util.text import counted, duration, html_table
 from queenslab.core.answers import Dispute, Outcome, Result, Run, Task, short_answer
 from queenslab.core.puzzle import Puzzle
+from queenslab.core.theorems import impossible_by_theorem
 from queenslab.runners.judge import Verdict
 from queenslab.runners.tasks.job import INSPECTION
 
@@ -112,11 +113,14 @@ def reasons(comparison: Comparison) -> Sequence[str]:
 def conclusion(comparison: Comparison) -> str:
     finished = f"{comparison.finished} of {counted(len(comparison.timings), 'model')} finished"
     settled = {run.model for run in comparison.runs if run.answered_by == INSPECTION}
+    theorem = impossible_by_theorem(comparison.puzzle)
+    by_theorem = {run.model for run in comparison.runs if theorem and run.reason == theorem}
+    cause = "a theorem settles it" if settled == by_theorem else "the givens settle it"
     if settled and not any(run.answered for run in comparison.runs if run.model not in settled):
-        finished = "the givens settle it, so no model ran"
+        finished = f"{cause}, so no model ran"
         finished += "" if len(settled) == len(comparison.timings) else " to an answer"
     elif settled:
-        finished += f"; {len(settled)} did not run, since the givens settle it"
+        finished += f"; {len(settled)} did not run, since {cause}"
     elif comparison.verdict is Verdict.UNCONFIRMED and comparison.finished > 1:
         finished += ", but they are one solver under different names"
     return f"{comparison.verdict}: {finished}"

@@ -143,7 +143,7 @@ class Spec:
         for rules in info.rules, *(each.rules for each in restrictions):
             if lack := lacking_rules(rules, puzzle):
                 return f"{self.text} {lack}"
-        if info.empty_only and not puzzle.is_empty:
+        if info.empty_only and not puzzle.is_bare:
             return f"{self.text} takes empty boards only"
         if puzzle.n > info.max_size:
             return f"{self.text} takes boards up to n={info.max_size:,}, not n={puzzle.n:,}"

@@ -4,6 +4,7 @@ from dataclasses import replace
 from types import SimpleNamespace
 
 from queenslab.core.answers import Outcome, Result, Status
+from queenslab.core.theorems import impossible_by_theorem
 from queenslab.errors import UnsupportedError
 from queenslab.models.contract import GaveUp, Settings, Visit
 from queenslab.models.reduced import Reduced
@@ -39,6 +40,9 @@ def perform_with(driver: Driver, job: Job) -> Result:
     if refusal := driver.refusal(job.puzzle, job.task):
         raise UnsupportedError(refusal)
     puzzle = driver.reduce(TASKS[job.task].as_modelled(job))
+    # A model that is asked for by name is there to be measured, so only `auto` takes a theorem.
+    if driver.spec.model is AUTO and (theorem := impossible_by_theorem(job.puzzle)):
+        return _by_inspection(job, puzzle, theorem, driver)
     if (obstacle := puzzle.obstacle()) or not puzzle.rows:
         return _by_inspection(job, puzzle, obstacle, driver)
     return (_try_in_turn if driver.spec.model is AUTO else _attempt)(job, puzzle, driver)

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from queenslab.checking.board import check_givens, check_solution, is_solution
 from queenslab.core.puzzle import Puzzle
-from support.oracle import all_solutions, completions
+from support.oracle import all_solutions, completions, fits, plain_search
 from support.strategies import puzzles
 
 
@@ -65,3 +65,22 @@ class TestLargeBoards:
     )
     def test_each_kind_of_constraint_is_checked(self, rule):
         assert not check_solution(Puzzle(self.n, **rule), self.board()).valid
+
+
+@pytest.mark.parametrize("rules", ["toroidal", "superqueens"])
+@pytest.mark.parametrize("array_rows", [1, 50_000], ids=["arrays", "sets"])
+def test_the_quick_checks_of_other_rules_agree_with_brute_force(monkeypatch, rules, array_rows):
+    monkeypatch.setattr("queenslab.checking.board._ARRAY_ROWS", array_rows)
+    monkeypatch.setattr("queenslab.checking.board._CHUNK_ROWS", 3)
+    linear = [tuple((a * row + b) % 11 for row in range(11)) for a in range(11) for b in (0, 4, 9)]
+    for board in [*all_solutions(7), *plain_search(Puzzle(9))[::7], *linear]:
+        n = len(board)
+        gaps = ((b - a, board[b] - board[a]) for a, b in combinations(range(n), 2))
+        is_classic = all(abs(across) not in (0, down) for down, across in gaps)
+        for closed in {}, {"sums": [n]}, {"differences": [-2]}:
+            puzzle = Puzzle(n, rules=rules, **closed)
+            expected = is_classic and fits(puzzle, board)
+            assert is_solution(puzzle, board) == expected
+            found = check_solution(puzzle, board)
+            assert found.valid == expected
+            assert found.attacks == check_givens(puzzle.adding(enumerate(board))).attacks

@@ -66,7 +66,7 @@ def test_the_sizes_that_have_puzzles(rules):
 
 
 def test_a_size_without_puzzles_is_refused_with_two_that_have_some():
-    with pytest.raises(InputError, match="try n=5 or n=7"):
+    with pytest.raises(InputError, match=r"Pólya.*6 is a multiple of 2; try n=5 or n=7"):
         generate(6, rules="toroidal")
     with pytest.raises(InputError, match="try n=10 or n=11"):
         generate(8, rules="superqueens")

@@ -88,7 +88,7 @@ def test_too_many_rows_for_their_columns_are_named():
 
 
 def test_what_no_short_argument_shows_is_left_to_search():
-    assert "only search shows it" in explain(Puzzle(8, rules="toroidal")).reason
+    assert "only search shows it" in explain(Puzzle(9, rules="superqueens")).reason
 
 
 def test_attacking_queens_are_named():

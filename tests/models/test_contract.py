@@ -159,7 +159,8 @@ def test_the_file_that_runs_says_that_it_has_the_rules(model):
     spec, torus = parse_spec(model), Puzzle(5, rules="toroidal", weights=[range(5)] * 5)
     for task in Task:
         if not spec.refusal(torus, task):
-            assert import_module(spec.for_job(torus, task).module).SUPPORTED_RULES == "any"
+            said = import_module(spec.for_job(torus, task).module).SUPPORTED_RULES
+            assert said in ("any", list(spec.info.rules))
 
 
 def test_models_take_only_the_contract_from_the_public_names():

@@ -1,7 +1,7 @@
 """The independent checker. It shares no code with any model."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from importlib import import_module
 from itertools import chain, combinations, islice
@@ -19,6 +19,8 @@ MAX_NAMED = 10_000
 
 _ARRAY_ROWS = 50_000
 _CHUNK_ROWS = 1 << 20
+_KNIGHTS_MOVES = (1, 2), (2, 1)
+"""Rows down, and columns to either side."""
 
 
 @dataclass(frozen=True)
@@ -53,7 +55,8 @@ def check_solution(puzzle: Puzzle, columns: Solution) -> Check:
         for row, column in puzzle.queens
         if columns[row] != column
     ]
-    rows = range(n) if n < _ARRAY_ROWS or not puzzle.is_classic else _suspect_rows(puzzle, columns)
+    is_for_arrays = n >= _ARRAY_ROWS and _has_only_named_rules(puzzle)
+    rows = _suspect_rows(puzzle, columns) if is_for_arrays else range(n)
     return _check_queens(puzzle, [(row, int(columns[row])) for row in rows], True, missing)
 
 
@@ -69,7 +72,7 @@ def is_solution(puzzle: Puzzle, columns: Solution) -> bool:
     n = puzzle.n
     if len(columns) != n or any(columns[row] != column for row, column in puzzle.queens):
         return False
-    if not puzzle.is_classic:
+    if not _has_only_named_rules(puzzle):
         queens = [(row, int(column)) for row, column in enumerate(columns)]
         faults = chain(_attacking_pairs(puzzle, queens), _misplaced(puzzle, queens))
         is_on_board = min(columns) >= 0 and max(columns) < n
@@ -87,6 +90,27 @@ def is_solution(puzzle: Puzzle, columns: Solution) -> bool:
         and sums.isdisjoint(puzzle.sums)
         and differences.isdisjoint(puzzle.differences)
         and not any(columns[row] == column for row, column in puzzle.blocks)
+        and _keeps_extra_rule(puzzle, columns)
+    )
+
+
+def _has_only_named_rules(puzzle: Puzzle) -> bool:
+    """Whether it has neither regions nor groups."""
+    return not (puzzle.regions or puzzle.at_most_one or puzzle.exactly_one)
+
+
+def _keeps_extra_rule(puzzle: Puzzle, columns: Solution) -> bool:
+    """Whether a classic solution also keeps the rule that a torus or superqueens add."""
+    if puzzle.is_classic:
+        return True
+    n, board = puzzle.n, list(map(int, columns))  # NumPy's small integers would overflow.
+    if puzzle.rules == "toroidal":
+        sums = {(row + column) % n for row, column in enumerate(board)}
+        differences = {(row - column) % n for row, column in enumerate(board)}
+        return len(sums) == len(differences) == n
+    return all(
+        {across, -across}.isdisjoint(map(sub, board, board[down:]))
+        for down, across in _KNIGHTS_MOVES
     )
 
 
@@ -103,39 +127,74 @@ def _suspect_rows(puzzle: Puzzle, columns: Solution) -> list[int]:
     n = puzzle.n
     board = np.asarray(columns)
     suspects = {row for row, column in puzzle.blocks if board[row] == column}
+    suspects.update(_rows_on_crowded_lines(board, slope=0))
+    for slope, excluded in (
+        (1, list(puzzle.sums)),
+        (-1, [n - 1 - difference for difference in puzzle.differences]),
+    ):
+        if puzzle.rules == "toroidal":
+            suspects.update(_rows_on_crowded_lines(board, slope, wraps=True))
+        # Queens on one diagonal are on one wrapped diagonal too, but an excluded one never wraps.
+        if puzzle.rules != "toroidal" or excluded:
+            suspects.update(_rows_on_crowded_lines(board, slope, excluded))
+    if puzzle.rules == "superqueens":
+        suspects.update(islice(_rows_a_knights_move_apart(board), 4 * MAX_NAMED))
+    return sorted(suspects)
 
-    def lines(slope: int, offset: int) -> Iterator[tuple[int, Any]]:
+
+def _rows_on_crowded_lines(
+    board: Any, slope: int, excluded: Sequence[int] = (), *, wraps: bool = False
+) -> list[int]:
+    """Some of the rows whose queens share a line of this slope, or stand on an excluded one.
+
+    A line's number is column + slope * row. With the slope -1, n - 1 is added to keep it from 0 up.
+    """
+    import numpy as np
+
+    n, excluded = len(board), list(excluded)
+    offset = n - 1 if slope < 0 else 0
+
+    def lines() -> Iterator[tuple[int, Any]]:
         for start in range(0, n, _CHUNK_ROWS):
             chunk = board[start : start + _CHUNK_ROWS].astype(np.int64)
-            yield start, chunk + slope * np.arange(start, start + len(chunk)) + offset
+            chunk += slope * np.arange(start, start + len(chunk)) + offset
+            if wraps:
+                np.subtract(chunk, n, out=chunk, where=chunk >= n)
+            yield start, chunk
 
-    for slope, offset, excluded in (
-        (0, 0, []),
-        (1, 0, list(puzzle.sums)),
-        (-1, n - 1, [n - 1 - difference for difference in puzzle.differences]),
-    ):
-        taken = np.zeros(2 * n, dtype=np.bool_)
-        taken[excluded] = True
-        for _, chunk in lines(slope, offset):
-            taken[chunk] = True
-        if np.count_nonzero(taken) == n + len(excluded):
-            continue
-        taken[:] = False
-        taken[excluded] = True
-        crowded: list[int] = []
-        for _, chunk in lines(slope, offset):
-            ordered = np.sort(chunk)
-            repeats = ordered[1:][ordered[1:] == ordered[:-1]]
-            crowded += np.union1d(repeats, chunk[taken[chunk]])[:MAX_NAMED].tolist()
-            taken[chunk] = True
-        on_crowded = (
-            start + row
-            for start, chunk in lines(slope, offset)
-            for row in np.flatnonzero(np.isin(chunk, crowded[:MAX_NAMED])).tolist()
-        )
-        # One row more than there are crowded lines already puts two rows on one line.
-        suspects.update(islice(on_crowded, 4 * MAX_NAMED))
-    return sorted(suspects)
+    taken = np.zeros(2 * n, dtype=np.bool_)
+    taken[excluded] = True
+    for _, chunk in lines():
+        taken[chunk] = True
+    if np.count_nonzero(taken) == n + len(excluded):
+        return []
+    taken[:] = False
+    taken[excluded] = True
+    crowded: list[int] = []
+    for _, chunk in lines():
+        ordered = np.sort(chunk)
+        repeats = ordered[1:][ordered[1:] == ordered[:-1]]
+        crowded += np.union1d(repeats, chunk[taken[chunk]])[:MAX_NAMED].tolist()
+        taken[chunk] = True
+    on_crowded = (
+        start + row
+        for start, chunk in lines()
+        for row in np.flatnonzero(np.isin(chunk, crowded[:MAX_NAMED])).tolist()
+    )
+    # One row more than there are crowded lines already puts two rows on one line.
+    return list(islice(on_crowded, 4 * MAX_NAMED))
+
+
+def _rows_a_knights_move_apart(board: Any) -> Iterator[int]:
+    """The upper and the lower row of each such pair of queens."""
+    import numpy as np
+
+    for down, across in _KNIGHTS_MOVES:
+        for start in range(0, len(board), _CHUNK_ROWS):
+            chunk = board[start : start + _CHUNK_ROWS + down].astype(np.int64)
+            for row in np.flatnonzero(np.abs(chunk[down:] - chunk[:-down]) == across).tolist():
+                yield start + row
+                yield start + row + down
 
 
 def cost_of(puzzle: Puzzle, columns: Solution) -> int:

@@ -12,7 +12,7 @@ from queenslab.cli.comparison_table import plain_console
 from queenslab.cli.inputs import PuzzleOptions
 from queenslab.cli.output import Exit, Output
 from queenslab.core.answers import Task
-from queenslab.core.puzzle import CLASSIC, MAX_SIZE
+from queenslab.core.puzzle import ALL_RULES, MAX_SIZE
 from queenslab.errors import InputError
 from queenslab.models.registration import ModelInfo
 from queenslab.notations import write_json
@@ -94,8 +94,8 @@ def _limits(info: ModelInfo) -> Iterator[str]:
         yield f"{info.max_rows:,} empty rows"
     if info.max_size < MAX_SIZE or info.max_rows == MAX_SIZE:
         yield f"n up to {info.max_size:,}"
-    if info.rules == (CLASSIC,):
-        yield "classic rules only"
+    if info.rules != ALL_RULES:
+        yield f"{' and '.join(info.rules)} rules only"
     if info.empty_only:
         yield "empty boards only"
     if info.missing:

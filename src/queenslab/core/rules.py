@@ -20,6 +20,10 @@ Kinds = dict[str, Callable[[int, int], int]]
 
 _STRAIGHT: Kinds = {"row": lambda row, column: row, "column": lambda row, column: column}
 _DIAGONALS: Kinds = {"sum": add, "difference": sub}
+_KNIGHTS_MOVES = (1, 2), (1, -2), (2, 1), (2, -1)
+"""Those that go down the board, as rows down and columns across."""
+_KNIGHTS = {f"knight_{k}": way for k, way in enumerate(product(_KNIGHTS_MOVES, (0, 1)))}
+"""The kinds of line that are two squares a knight's move apart, each with its move and its cut."""
 NEEDS_A_QUEEN = "row", "column", "region", "exactly_one"
 """Lines of these kinds have exactly one queen, and all others at most one."""
 _WAYS = {
@@ -47,8 +51,8 @@ def _superqueens(puzzle: Puzzle) -> Kinds:
         back = (row // down + cut) % 2
         return (row - back * down + 2) * (puzzle.n + 4) + column - back * across + 2
 
-    ways = product([(1, 2), (1, -2), (2, 1), (2, -1)], (0, 1))
-    return _DIAGONALS | {f"knight_{k}": partial(pair, *x, cut) for k, (x, cut) in enumerate(ways)}
+    pairs: Kinds = {kind: partial(pair, *move, cut) for kind, (move, cut) in _KNIGHTS.items()}
+    return _DIAGONALS | pairs
 
 
 def _regions(puzzle: Puzzle) -> Kinds:
@@ -87,6 +91,51 @@ def way_of_attack(kind: str) -> str:
     return _WAYS[kind.partition("_")[0]]
 
 
+def _diagonals_of_givens(puzzle: Puzzle) -> tuple[set[int], set[int]]:
+    """The values of row + column, and of row - column, that the givens attack."""
+    if puzzle.regions:
+        return set(), set()
+    sums, differences = set(starmap(add, puzzle.queens)), set(starmap(sub, puzzle.queens))
+    if puzzle.rules == "toroidal":
+        n = puzzle.n
+        sums = _with_other_halves(sums, n, range(2 * n - 1))
+        differences = _with_other_halves(differences, n, range(1 - n, n))
+    return sums, differences
+
+
+def _with_other_halves(diagonals: set[int], n: int, on_board: range) -> set[int]:
+    """A diagonal that wraps round is two ordinary ones, whose numbers are n apart."""
+    halves = (number + shift for number in diagonals for shift in (-n, 0, n))
+    return {number for number in halves if number in on_board}
+
+
+class _Knights:
+    """The knight's moves of the givens, of which a huge board may have a million.
+
+    Squares are numbered row by row, with two spare columns so that no move wraps round. A move
+    then adds a constant to the number.
+    """
+
+    def __init__(self, puzzle: Puzzle) -> None:
+        self._width = width = puzzle.n + 2
+        self._givens = {row * width + column for row, column in puzzle.queens}
+        self._down = [down * width + across for down, across in _KNIGHTS_MOVES]
+        self._moves = self._down + [-move for move in self._down]
+
+    def attack(self, row: int, column: int) -> bool:
+        square = row * self._width + column
+        return not self._givens.isdisjoint([square + move for move in self._moves])
+
+    @cached_property
+    def attacked_givens(self) -> Sequence[Square]:
+        """Those that are a knight's move from another, in order."""
+        attacked = set()
+        for move in self._down:
+            for lower in self._givens.intersection(map(move.__add__, self._givens)):
+                attacked |= {lower - move, lower}
+        return [divmod(square, self._width) for square in sorted(attacked)]
+
+
 class Rules:
     def __init__(self, puzzle: Puzzle) -> None:
         self._puzzle, self._blocks = puzzle, set(puzzle.blocks)
@@ -96,12 +145,11 @@ class Rules:
             for kind in ("exactly_one", "at_most_one")
             for number, group in enumerate(getattr(puzzle, kind))
         }
-        # For speed, the diagonals of a classic puzzle's givens are kept as plain numbers.
-        self._is_classic = puzzle.is_classic
-        givens = puzzle.queens if self._is_classic else ()
-        self.closed_sums = {*starmap(add, givens), *puzzle.sums}
-        self.closed_differences = {*starmap(sub, givens), *puzzle.differences}
-        self.is_open = self._is_free if self._is_classic else self._is_free_of_every_line
+        # For speed, the diagonals that are excluded or have a given are kept as plain numbers.
+        sums, differences = _diagonals_of_givens(puzzle)
+        self.closed_sums = sums.union(puzzle.sums)
+        self.closed_differences = differences.union(puzzle.differences)
+        self.is_open = self._quickest_test()
         """For a square where an empty row meets an empty column."""
 
     def lines_through(self, square: Square) -> list[Line]:
@@ -145,12 +193,27 @@ class Rules:
     def _taken(self) -> set[Line]:
         return {line for queen in self._puzzle.queens for line in self.lines_through(queen)}
 
+    @cached_property
+    def _knights(self) -> _Knights:
+        return _Knights(self._puzzle)
+
+    def _quickest_test(self) -> Callable[[int, int], bool]:
+        """Listing every line of every given would take too long on a huge board."""
+        if self._puzzle.regions or self._groups:
+            return self._is_free_of_every_line
+        if self._puzzle.rules == "superqueens" and self._puzzle.queens:
+            return self._is_free_of_knights
+        return self._is_free
+
     def _is_free(self, row: int, column: int) -> bool:
         return not (
             row + column in self.closed_sums
             or row - column in self.closed_differences
             or (row, column) in self._blocks
         )
+
+    def _is_free_of_knights(self, row: int, column: int) -> bool:
+        return self._is_free(row, column) and not self._knights.attack(row, column)
 
     def _is_free_of_every_line(self, row: int, column: int) -> bool:
         taken = self._taken
@@ -167,13 +230,13 @@ class Rules:
 
     def clashes(self) -> Iterator[tuple[Square, Square, str]]:
         """The first given on a line with each later one, and the kind of that line."""
-        queens = self._puzzle.queens
         for kind, number_of in self._kinds.items():
+            queens = self._knights.attacked_givens if kind in _KNIGHTS else self._puzzle.queens
             first_on: dict[int, Square] = {}
             for number, queen in zip(starmap(number_of, queens), queens, strict=True):
                 if first_on.setdefault(number, queen) is not queen:
                     yield first_on[number], queen, kind
-        givens = set(queens if self._groups else ())
+        givens = set(self._puzzle.queens if self._groups else ())
         for (kind, _), group in self._groups.items():
             on_it = [square for square in group if square in givens]
             yield from ((on_it[0], queen, kind) for queen in on_it[1:])

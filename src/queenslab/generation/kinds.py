@@ -13,6 +13,7 @@ from queenslab.checking.published import has_solution
 from queenslab.core import families
 from queenslab.core.puzzle import CLASSIC, RULE_NAMES, Puzzle, Solution
 from queenslab.core.region_puzzles import MAX_REGIONS_SIZE
+from queenslab.core.theorems import impossible_by_theorem
 from queenslab.errors import IncompleteError, InputError, require_between, require_one_of
 from queenslab.generation.book import make_puzzles, shares
 from queenslab.generation.unique import UniquePuzzle
@@ -176,10 +177,10 @@ def _with_puzzles(boards: list[Puzzle], kind: KindName) -> list[Puzzle]:
     others = ", nor have the others," if len(boards) > 1 else ","
     playable = [size for size in good if size > 1]
     nearest = sorted(sorted(playable, key=lambda size: abs(size - n))[:2])
-    raise InputError(
-        f"the {board} has no solution{others} so no puzzle has one completion;"
-        f" try n={nearest[0]} or n={nearest[1]}"
-    )
+    cause = f"the {board} has no solution{others} so no puzzle has one completion"
+    if theorem := impossible_by_theorem(boards[0]):
+        cause += f": {theorem}"
+    raise InputError(f"{cause}; try n={nearest[0]} or n={nearest[1]}")
 
 
 def _refuse_other_kinds_options(kind: str, request: Request) -> None:

@@ -30,5 +30,6 @@ class Budget:
     def consult(self, guide: Callable[[Puzzle, Emit], None], game: Game) -> HintFacts:
         """What the guide reports of the game as it stands."""
         known = HintFacts(game.in_view)
-        self.run(partial(guide, game.in_view), known.note)
+        if not known.theorem:
+            self.run(partial(guide, game.in_view), known.note)
         return known

@@ -10,6 +10,7 @@ from queenslab._util.text import counted
 from queenslab.checking.board import require_solution
 from queenslab.core.answers import Status
 from queenslab.core.puzzle import Puzzle, Solution, Square
+from queenslab.core.theorems import impossible_by_theorem
 from queenslab.errors import UnsupportedError
 from queenslab.hints.conflicts import investigate
 from queenslab.hints.display import Diagram, Displayed
@@ -101,7 +102,9 @@ class Explanation(Displayed):
             return "No move is to blame: the puzzle itself has no completion"
         if not conflict:
             cause = "the blocked squares alone rule out every solution"
-            if not self.puzzle.is_classic:
+            if impossible_by_theorem(self.puzzle):
+                cause = f"the {n}x{n} toroidal board has no solution at all"
+            elif not self.puzzle.is_classic:
                 cause = "the board has no solution even without them"
             elif n in (2, 3):
                 cause = f"the {n}x{n} board has no solution at all"
@@ -127,13 +130,15 @@ def explain(
     ((0, 0), (7, 7))
     """
     puzzle = as_puzzle(puzzle)
+    known = Explanation(puzzle, moves=own_moves(puzzle, moves))
+    limits = Limits(time_limit, memory_limit)
+    if theorem := impossible_by_theorem(puzzle):
+        return replace(known, status=Status.IMPOSSIBLE, conflict=(), minimal=True, reason=theorem)
     if puzzle.n > MAX_EXPLAINED_SIZE:
         raise UnsupportedError(
             f"explain takes boards up to n={MAX_EXPLAINED_SIZE}, not n={puzzle.n:,};"
             " solve and check name attacking queens on larger ones"
         )
-    known = Explanation(puzzle, moves=own_moves(puzzle, moves))
-    limits = Limits(time_limit, memory_limit)
     for message in stream(partial(investigate, puzzle, known.moves), limits, imports=SAT_IMPORTS):
         if isinstance(message, dict):
             known = replace(known, **message)

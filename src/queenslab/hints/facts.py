@@ -8,6 +8,7 @@ from queenslab._util.text import counted
 from queenslab.checking.board import require_solution
 from queenslab.core.answers import Status
 from queenslab.core.puzzle import Columns, Puzzle, Square
+from queenslab.core.theorems import impossible_by_theorem
 from queenslab.errors import UnsupportedError
 from queenslab.hints.backbone import Completion, Dead, HeatMap, NoMore
 from queenslab.hints.guiding import Suggestion
@@ -22,12 +23,15 @@ MAX_HINT_ROWS = 200
 class HintFacts:
     def __init__(self, puzzle: Puzzle) -> None:
         rows_left = puzzle.n - len({row for row, _ in puzzle.queens})
-        if rows_left > MAX_HINT_ROWS:
+        self.theorem = impossible_by_theorem(puzzle)
+        """Why there is no completion, if that needs no solver."""
+        is_too_large = rows_left > MAX_HINT_ROWS
+        if is_too_large and not self.theorem:
             raise UnsupportedError(
                 f"hint takes up to {MAX_HINT_ROWS} empty rows, not {rows_left:,}"
             )
         self._puzzle = puzzle
-        self.open = list(Reduced(puzzle).squares())
+        self.open = [] if is_too_large else list(Reduced(puzzle).squares())
         self.undecided = set(self.open)
         self.dead: set[Square] = set()
         self.boards: list[Columns] = []
@@ -38,6 +42,8 @@ class HintFacts:
         self.steps: list[HintStep] = []
         self.rating: Rating | None = None
         self.stopped: str | None = None
+        if self.theorem:
+            self.note(NoMore())
 
     def note(self, message: Any) -> None:
         if isinstance(message, Completion):

@@ -145,6 +145,8 @@ def next_deduction(
 
 def no_step(game: Game, known: HintFacts, budget: Budget, builds_on_marks: bool = True) -> NextStep:
     """Why there was nothing to suggest."""
+    if known.theorem:
+        return _answer(game, known, known.theorem)
     if known.status is not Status.IMPOSSIBLE:
         if known.unique and not known.open:
             return _answer(game, known, "the board is already complete")

@@ -13,7 +13,7 @@ from queenslab.hints.backbone import find_backbone
 from queenslab.hints.display import Diagram, Displayed
 from queenslab.hints.facts import HintFacts, verdict
 from queenslab.hints.rating import Difficulty, Rating
-from queenslab.hints.wording import names
+from queenslab.hints.wording import names, why
 from queenslab.models.reduced import Reduced
 from queenslab.notations import PuzzleLike, as_puzzle
 from queenslab.runners.auto.sat_solver import SAT_IMPORTS
@@ -49,6 +49,9 @@ class Hint(Displayed):
     difficulty: Difficulty | None = None
     """Only a puzzle with exactly one completion has it, and a `score` to sort by."""
     score: float | None = None
+    reason: str | None = None
+    """The theorem that rules out a completion, if one does. Past 200 empty rows, `dead` is then
+    too long to list, and stays empty."""
 
     _not_in_json = "heatmap", "count"
 
@@ -69,6 +72,8 @@ class Hint(Displayed):
         board = Diagram(self.puzzle, title, attackers=self.puzzle.queens)
         if self.status is Status.IMPOSSIBLE:
             yield board
+            if self.reason:
+                yield why(self.reason, ())
             return
         yield self._marked(board) if self.heatmap is None else self._heated(board, self.heatmap)
         so_far = " so far" if self.undecided else ""
@@ -122,13 +127,11 @@ def hint(
 
 def find_hint(puzzle: Puzzle, heatmap: bool, limits: Limits, emit: Emit = ignore) -> Hint:
     known = HintFacts(puzzle)
-    for message in stream(partial(find_backbone, puzzle, heatmap), limits, imports=SAT_IMPORTS):
-        known.note(message)
-        if known.heat:
-            emit(Progress("completions counted", known.heat.total))
-        else:
-            settled = len(known.open) - len(known.undecided)
-            emit(Progress("squares settled", settled, len(known.open)))
+    if not known.theorem:
+        work = partial(find_backbone, puzzle, heatmap)
+        for message in stream(work, limits, imports=SAT_IMPORTS):
+            known.note(message)
+            emit(_progress(known))
     heat = known.heat if heatmap else None
     count = heat.total if heat and heat.is_final else None
     counts = {square: heat.counts[square] if heat else 0 for square in known.open}
@@ -151,4 +154,12 @@ def find_hint(puzzle: Puzzle, heatmap: bool, limits: Limits, emit: Emit = ignore
         None if is_complete else known.stopped or "the search gave up",
         difficulty,
         score,
+        known.theorem,
     )
+
+
+def _progress(known: HintFacts) -> Progress:
+    if known.heat:
+        return Progress("completions counted", known.heat.total)
+    settled = len(known.open) - len(known.undecided)
+    return Progress("squares settled", settled, len(known.open))

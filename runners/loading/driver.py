@@ -150,12 +150,20 @@ class Driver:
 
     def find_one(self, puzzle: Reduced, slices: float = inf) -> Solution | None:
         """Raises `Undecided` if the model works in slices, and needs more than these."""
+        return self.find_wanted(puzzle, slices, lambda board: True)
+
+    def find_wanted(
+        self, puzzle: Reduced, slices: float, is_wanted: Callable[[Solution], bool]
+    ) -> Solution | None:
+        """`find_one`, passing over the solutions that are not wanted."""
         found: list[Solution] = []
-        self._slices, self._most_slices = 0, slices
+        self._slices = 0
+        self._most_slices = slices
 
         def keep(board: Solution) -> bool:
-            found.append(board)
-            return False
+            if is_wanted(board):
+                found.append(board)
+            return not found
 
         self.search(puzzle, keep, wants_all=False)
         if not found and self._slices >= slices:
@@ -205,7 +213,7 @@ class AsGivenDriver(Driver):
 
     def _reduce(self, puzzle: Puzzle) -> Reduced:
         """Nothing is settled for the model, so to the tasks it looks like an empty board."""
-        if puzzle.rules_needed != (puzzle.rules,):
+        if puzzle.has_regions_or_groups:
             raise UnsupportedError("only a file with build and search is told regions and groups")
         self.given = puzzle
         return Reduced(Puzzle(puzzle.n, weights=puzzle.weights))

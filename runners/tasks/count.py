@@ -99,7 +99,7 @@ def _totals_give_classes(job: Job, driver: Driver, symmetries: Sequence[Symmetry
     if len(symmetries) <= 1:
         return True
     # Among regions a reflection may fix a solution, and the search for rotations has no groups.
-    if job.puzzle.rules_needed != (job.puzzle.rules,):
+    if job.puzzle.has_regions_or_groups:
         return False
     # That search needs the reduced puzzle, and a row in a word.
     return HALF_TURN not in symmetries or (job.puzzle.n <= 64 and driver.gets_reduced)

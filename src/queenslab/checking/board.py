@@ -55,7 +55,7 @@ def check_solution(puzzle: Puzzle, columns: Solution) -> Check:
         for row, column in puzzle.queens
         if columns[row] != column
     ]
-    is_for_arrays = n >= _ARRAY_ROWS and _has_only_named_rules(puzzle)
+    is_for_arrays = n >= _ARRAY_ROWS and not puzzle.has_regions_or_groups
     rows = _suspect_rows(puzzle, columns) if is_for_arrays else range(n)
     return _check_queens(puzzle, [(row, int(columns[row])) for row in rows], True, missing)
 
@@ -72,7 +72,7 @@ def is_solution(puzzle: Puzzle, columns: Solution) -> bool:
     n = puzzle.n
     if len(columns) != n or any(columns[row] != column for row, column in puzzle.queens):
         return False
-    if not _has_only_named_rules(puzzle):
+    if puzzle.has_regions_or_groups:
         queens = [(row, int(column)) for row, column in enumerate(columns)]
         faults = chain(_attacking_pairs(puzzle, queens), _misplaced(puzzle, queens))
         is_on_board = min(columns) >= 0 and max(columns) < n
@@ -92,11 +92,6 @@ def is_solution(puzzle: Puzzle, columns: Solution) -> bool:
         and not any(columns[row] == column for row, column in puzzle.blocks)
         and _keeps_extra_rule(puzzle, columns)
     )
-
-
-def _has_only_named_rules(puzzle: Puzzle) -> bool:
-    """Whether it has neither regions nor groups."""
-    return not (puzzle.regions or puzzle.at_most_one or puzzle.exactly_one)
 
 
 def _keeps_extra_rule(puzzle: Puzzle, columns: Solution) -> bool:

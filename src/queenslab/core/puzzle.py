@@ -116,10 +116,14 @@ class Puzzle:
         return self.rules_needed == (CLASSIC,)
 
     @property
+    def has_regions_or_groups(self) -> bool:
+        return bool(self.regions or self.at_most_one or self.exactly_one)
+
+    @property
     def is_bare(self) -> bool:
         """Whether its size and the name of its rules say all about its solutions."""
         has_marks = self.queens or self.blocks or self.sums or self.differences
-        return not has_marks and self.rules_needed == (self.rules,)
+        return not has_marks and not self.has_regions_or_groups
 
     @property
     def is_empty(self) -> bool:

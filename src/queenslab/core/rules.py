@@ -249,9 +249,3 @@ class Rules:
                 yield queen, "a blocked square"
             elif add(*queen) in sums or sub(*queen) in differences:
                 yield queen, "an excluded diagonal"
-
-
-def in_line(one: Square, other: Square) -> bool:
-    """Whether queens on these squares attack each other, by the classic rules."""
-    down, across = abs(one[0] - other[0]), abs(one[1] - other[1])
-    return down == 0 or across in (0, down)

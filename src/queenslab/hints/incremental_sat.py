@@ -8,16 +8,17 @@ from math import inf, sqrt
 
 from queenslab._util.stable_random import StableRandom
 from queenslab.core.answers import Task
-from queenslab.core.puzzle import Columns, Puzzle, Square
+from queenslab.core.puzzle import Columns, Puzzle, Solution, Square
 from queenslab.errors import UnsupportedError
 from queenslab.models.contract import Settings
 from queenslab.models.reduced import Reduced
-from queenslab.runners.auto.portfolio import InTurns
+from queenslab.runners.auto.portfolio import AskSat, InTurns
 from queenslab.runners.auto.sat_solver import SatSolver
 from queenslab.runners.isolation.events import Emit
 from queenslab.runners.loading.driver import Undecided
 
 _FIRST_TURN = 8_000  # Conflicts that take about as long as loading `lookahead` does.
+_SHORT_TURN = 300  # Once `lookahead` has won a question, and until it loses one.
 _CONFLICTS_PER_SLICE = 100
 _GUESSES = 4
 _GUESS_CONFLICTS = 1_000
@@ -29,7 +30,8 @@ class IncrementalSat(SatSolver):
     """Give it a puzzle whose givens break no rule: the formula covers only what they leave."""
 
     def __init__(self, puzzle: Puzzle) -> None:
-        rows = len((reduced := Reduced(puzzle)).rows)
+        reduced = Reduced(puzzle)
+        rows = len(reduced.rows)
         super().__init__(reduced, "cadical195" if rows <= _MAX_CADICAL_ROWS else "glucose4")
         self._variable = self.formula.queen
         self.squares = list(self._variable)
@@ -46,10 +48,12 @@ class IncrementalSat(SatSolver):
     ) -> Columns | None:
         """A completion with these open squares taken and those empty, or None if there is none."""
         queens, empty = list(queens), list(empty)
-        for _ in range(_GUESSES if self._to_guess > len(queens) else 0):
-            with suppress(Undecided):
-                if board := self._ask(self._with_guesses(queens, empty), empty, _GUESS_CONFLICTS):
-                    return board
+        if self._to_guess > len(queens):
+            for _ in range(_GUESSES):
+                guessed = self._with_guesses(queens, empty)
+                with suppress(Undecided):
+                    if board := self._ask(guessed, empty, _GUESS_CONFLICTS):
+                        return board
         return self._ask(queens, empty, conflicts)
 
     def _with_guesses(self, queens: list[Square], empty: list[Square]) -> list[Square]:
@@ -126,33 +130,42 @@ class SatWithLookahead(IncrementalSat):
         self._emit = emit
         self._forbidden: list[set[Square]] = []
         self._core: list[Square] | None = None
+        self._lookahead_leads = False
 
     def _ask(
         self, queens: list[Square], empty: list[Square], conflicts: int | None
     ) -> Columns | None:
-        ask_sat, self._core = partial(super()._ask, queens, empty), None
-        if conflicts and conflicts < _FIRST_TURN:
+        ask_sat = partial(super()._ask, queens, empty)
+        self._core = None
+        if not self._lookahead_leads and conflicts and conflicts < _FIRST_TURN:
             return ask_sat(conflicts)
         with suppress(Undecided):
-            return ask_sat(conflicts or _FIRST_TURN)
-        puzzle, driver = (
-            Reduced(self.puzzle.puzzle.adding(queens, empty)),
-            InTurns(Settings(), self._emit),
-        )
-        slices = conflicts / _CONFLICTS_PER_SLICE if conflicts else inf
-        with suppress(UnsupportedError):
-            if not driver.spec.refusal(puzzle.puzzle, Task.SOLVE):
-                board = (
-                    None
-                    if puzzle.obstacle()
-                    else driver.in_turns(puzzle, slices, ask_sat, _CONFLICTS_PER_SLICE)
-                )
-                if board is None:
-                    self._core = sorted(queens)
-                    return None
-                if not any(rule.issubset(enumerate(board)) for rule in self._forbidden):
-                    return tuple(board)
-        return ask_sat(conflicts)
+            return ask_sat(_SHORT_TURN if self._lookahead_leads else conflicts or _FIRST_TURN)
+        try:
+            return self._ask_in_turns(queens, empty, conflicts, ask_sat)
+        except UnsupportedError:
+            return ask_sat(conflicts)
+
+    def _ask_in_turns(
+        self, queens: list[Square], empty: list[Square], conflicts: int | None, ask_sat: AskSat
+    ) -> Columns | None:
+        puzzle = Reduced(self.puzzle.puzzle.adding(queens, empty))
+        driver = InTurns(puzzle.puzzle, Settings(), self._emit, _CONFLICTS_PER_SLICE)
+        if refusal := driver.spec.refusal(puzzle.puzzle, Task.SOLVE):
+            raise UnsupportedError(refusal)
+        board = None
+        if not puzzle.obstacle():
+            slices = conflicts / _CONFLICTS_PER_SLICE if conflicts else inf
+            board = driver.in_turns(puzzle, slices, ask_sat, is_wanted=self._is_allowed)
+            self._lookahead_leads = not driver.sat_decided
+        if board is None:
+            self._core = sorted(queens)
+            return None
+        return tuple(board)
+
+    def _is_allowed(self, board: Solution) -> bool:
+        queens = set(enumerate(board))
+        return not any(forbidden <= queens for forbidden in self._forbidden)
 
     def unsat_core(self) -> list[Square]:
         return super().unsat_core() if self._core is None else self._core

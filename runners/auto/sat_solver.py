@@ -24,7 +24,8 @@ class SatSolver:
         while True:
             # Once a limit has been set, plain solve() would report reaching it as "impossible".
             self.solver.conf_budget(min(conflicts or _MAX_CONFLICTS, _MAX_CONFLICTS))
-            if exists := self.solver.solve_limited(list(assumptions)):
+            exists = self.solver.solve_limited(list(assumptions))
+            if exists:
                 placed = self.formula.placed(self.solver.get_model())
                 return tuple(self.puzzle.whole_board([column for _, column in placed]))
             if exists is False:

@@ -80,25 +80,30 @@ class Driver:
     """If set, a user's model is taken to have these, whatever it says."""
 
     def __init__(self, spec: Spec, settings: Settings, emit: Emit, module: Any = None) -> None:
-        self.spec, self.settings, self.emit, self._own_module = spec, settings, emit, module
+        self.spec, self.settings, self.emit = spec, settings, emit
+        self._own_module = module
         self.effort: Counter[str] = Counter()
         self._sized = False
-        self._slices, self._most_slices = 0, inf
+        self._slices = 0
+        self._most_slices = inf
         emit(Chosen(spec.text, spec.answered_by))
 
     @cached_property
     def module(self) -> Any:
         """Imported only when it is needed: the givens may settle the puzzle."""
         module = self._own_module or import_off_the_clock(self.spec.module, self.emit)
+        self.emit(Loaded(self.gets_reduced, self._stated_version(module)))
+        self.emit(Phase("build"))
+        return module
+
+    def _stated_version(self, module: Any) -> str | None:
         stated = getattr(module, "version", getattr(module, "__version__", None))
         stated = stated or getattr(backend_of(module), "version", None)
         if callable(stated):
             self.emit(Phase("load"))  # It may have to ask a program.
-            stated = stated(**(self.spec.options if inspect.signature(stated).parameters else {}))
-        is_version = isinstance(stated, str | int | float)
-        self.emit(Loaded(self.gets_reduced, str(stated)[:200] if is_version else None))
-        self.emit(Phase("build"))
-        return module
+            takes_options = bool(inspect.signature(stated).parameters)
+            stated = stated(**self.spec.options) if takes_options else stated()
+        return str(stated)[:200] if isinstance(stated, str | int | float) else None
 
     def offered(self, name: str) -> Any:
         """An optional part of the contract, from the model's file or else from its backend."""
@@ -133,9 +138,11 @@ class Driver:
         settings = replace(self.settings, wants_all=wants_all, on_slice=self._on_slice)
         if settings.seed and self.offered("ANY_ORDER") and not self.gives_first:
             puzzle = puzzle.shuffled(settings.seed)
-        started, model = time.perf_counter(), self._built(puzzle)
+        started = time.perf_counter()
+        model = self._built(puzzle)
         if settings.seconds:
-            settings = replace(settings, seconds=settings.seconds - time.perf_counter() + started)
+            spent = time.perf_counter() - started
+            settings = replace(settings, seconds=settings.seconds - spent)
 
         def visit_whole(columns: Sequence[int]) -> bool:
             return visit(puzzle.whole_board(columns))
@@ -220,15 +227,18 @@ class AsGivenDriver(Driver):
 
     def find_first(self, puzzle: Reduced) -> Solution | None:
         """It cannot be asked narrower questions, so it has to list every solution."""
-        smallest: list[Columns] = []
+        smallest: Columns | None = None
 
         def keep(board: Solution) -> bool:
-            self.emit(Found(tuple(board)))
-            smallest[:] = [min([*smallest, tuple(board)])]
+            nonlocal smallest
+            columns = tuple(board)
+            self.emit(Found(columns))
+            if smallest is None or columns < smallest:
+                smallest = columns
             return True
 
         self.search(puzzle, keep)
-        return smallest[0] if smallest else None
+        return smallest
 
 
 def backend_of(module: Any) -> ModuleType | None:

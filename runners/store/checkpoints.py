@@ -46,16 +46,20 @@ class _Saved:
     def add(self, entry: Entry) -> None:
         if entry["entry"] == "start":
             return
-        self.model, self.digests = entry["model"], Digests(*map(entry.get, Digests._fields))
+        self.model = entry["model"]
+        self.digests = Digests(*map(entry.get, Digests._fields))
         self.version = entry.get("model_version") or self.version
         if entry["entry"] == "units":
-            if self.plan != (plan := Planned(entry["scheme"], entry["total"])):
-                self.plan, self.units = plan, {}
+            plan = Planned(entry["scheme"], entry["total"])
+            if plan != self.plan:
+                self.plan = plan
+                self.units = {}
             self.units.update(zip(entry["units"], entry["subtotals"], strict=True))
         elif entry["entry"] in ("prefix", "frontier"):
             self.prefix = tuple(entry["prefix"])
         elif entry["entry"] == "answer":
-            answer = from_json(Answer, entry | {"task": re.split("[-:]", entry["job"])[0]})
+            task = re.split("[-:]", entry["job"])[0]  # See `_name`.
+            answer = from_json(Answer, entry | {"task": task})
             self.answer = {key: getattr(answer, key) for key in ("model", *_ANSWER_KEYS)}
 
 
@@ -91,7 +95,7 @@ class Checkpoint:
             model=saved.model if saved.model and saved.plan else job.model,
             prefix=saved.prefix,
             done_units=saved.units,
-            scheme=saved.plan and saved.plan.scheme,
+            scheme=saved.plan.scheme if saved.plan else None,
         )
         emit(Resumed(len(saved.units), len(saved.prefix)))
         with closing(_Saver(job, saved.plan, partial(self._append, name), emit)) as saver:
@@ -110,7 +114,8 @@ class Checkpoint:
         self._saved.setdefault(entry["job"], _Saved(entry.get("label", "another job"))).add(entry)
 
     def _refuse_others(self, jobs: Sequence[Job]) -> None:
-        known = [(job, self._saved[name]) for job in jobs if (name := _name(job)) in self._saved]
+        by_name = {_name(job): job for job in jobs}
+        known = [(job, self._saved[name]) for name, job in by_name.items() if name in self._saved]
         if self._saved and not known:
             label = next(iter(self._saved.values())).label
             raise InputError(
@@ -127,9 +132,8 @@ class Checkpoint:
                     " use that model, or another file"
                 )
             is_edited = not model_digests(job.model).continues(saved.digests)
-            if is_edited or change_of_version(
-                {STATED: saved.version}, now(saved.version and saved.model)
-            ):
+            model_to_ask = saved.model if saved.version else None
+            if is_edited or change_of_version({STATED: saved.version}, now(model_to_ask)):
                 raise InputError(
                     f"{self._path} holds the work of another version of {saved.model};"
                     " use another file"

@@ -41,13 +41,17 @@ class Count(Definition):
         if other.count is None:
             return None
         board = missed(one, other)
-        if (one.count or one.at_least or 0) > other.count:
-            words = f"{found(one)}, but {found(other)}{', and misses this one' if board else ''}"
+        found_by_one = one.count or one.at_least or 0
+        if found_by_one > other.count:
+            words = f"{found(one)}, but {found(other)}"
+            if board:
+                words += ", and misses this one"
         elif one.count is None and board:
             words = f"{one.model} found this solution, which {other.model} misses"
         elif one.count == other.count and one.digest != other.digest:
             words = f"{one.model} and {other.model} list different solutions"
-            words += f"; {other.model} misses this one" if board else ""
+            if board:
+                words += f"; {other.model} misses this one"
         else:
             return None
         return Difference(words, board, is_proof=board is not None)
@@ -55,7 +59,9 @@ class Count(Definition):
     def describe(self, result: Result) -> str:
         if result.count is None:
             return f"{super().describe(result)}; at least {result.at_least or 0} found"
-        return super().describe(result) + ("" if result.count else " (0 solutions)")
+        if result.count == 0:
+            return f"{super().describe(result)} (0 solutions)"
+        return super().describe(result)
 
     def _what_was_done(self, result: Result) -> str:
         noun = "solution" if result.count == 1 else "solutions"
@@ -117,7 +123,8 @@ def _visit_all(puzzle: Reduced, driver: Driver, symmetries: Sequence[Symmetry]) 
 
     def visit(board: Solution) -> bool:
         driver.emit(Found(tuple(board)))
-        if class_size := class_size_if_first(board, symmetries) if symmetries else 1:
+        class_size = class_size_if_first(board, symmetries) if symmetries else 1
+        if class_size:
             classes[class_size] += 1
             driver.emit(Tally(classes.total()))
         return True

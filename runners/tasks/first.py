@@ -26,13 +26,14 @@ class First(Definition):
         return board_answer(job, _row_by_row(puzzle, driver, job.prefix))
 
     def difference(self, one: Answer, other: Answer, missed: MissedBoard) -> Difference | None:
-        if not one.status is other.status is Status.SOLVED:
+        if one.status is not Status.SOLVED or other.status is not Status.SOLVED:
             return super().difference(one, other, missed)
         if one.solution and other.solution:
             words = f"found this solution, which comes before the first of {other.model}"
             board = tuple(one.solution)
-            is_earlier = board < tuple(other.solution)
-            return Difference(f"{one.model} {words}", board, True) if is_earlier else None
+            if board < tuple(other.solution):
+                return Difference(f"{one.model} {words}", board, is_proof=True)
+            return None
         words = f"{one.model} and {other.model} give different first solutions"
         return None if one.digest == other.digest else Difference(words)
 
@@ -53,7 +54,7 @@ def _row_by_row(puzzle: Reduced, driver: Driver, frontier: Sequence[int]) -> Sol
             return None
         if not puzzle.rows:
             known = puzzle.whole_board([])
-        asked = 0
+        asked = 0  # The slices that the model last had for this prefix.
 
         def is_refuted() -> bool:
             """Ask again whenever the model has longer: one refutation may then save many."""
@@ -76,18 +77,21 @@ def _row_by_row(puzzle: Reduced, driver: Driver, frontier: Sequence[int]) -> Sol
             driver.emit(Prefix(prefix, is_proved=known is not None))
         if not puzzle.rows:
             return known
-        row, start = puzzle.rows[0], frontier[0] if frontier else 0
+        row = puzzle.rows[0]
+        start = frontier[0] if frontier else 0
         for column in (column for column in puzzle.candidates[row] if column >= start):
-            if not (frontier and column == start) and is_refuted():
+            is_on_frontier = bool(frontier) and column == start
+            if not is_on_frontier and is_refuted():
                 return None
             narrower = Reduced(puzzle.puzzle.adding(queens=[(row, column)]))
-            same = known if known and known[row] == column else None
-            rest = frontier[1:] if column == start else ()
-            if found := first_from(narrower, [*prefix, column], rest, same):
+            still_known = known if known and known[row] == column else None
+            frontier_below = frontier[1:] if is_on_frontier else ()
+            if found := first_from(narrower, [*prefix, column], frontier_below, still_known):
                 return found
         # Going on row by row was a slow way to learn that this prefix has no completion. The model
         # does that better, so from now on it gets twice as long for each question.
-        slices *= 2 if asked else 1
+        if asked:
+            slices *= 2
         return None
 
     return first_from(puzzle, [], frontier, None)

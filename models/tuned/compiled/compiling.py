@@ -5,7 +5,7 @@ import struct
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache, cached_property, wraps
 from importlib import import_module
-from typing import Annotated, Any, TypeVar, cast, get_args
+from typing import Annotated, Any, NamedTuple, TypeVar, cast, get_args
 
 import numpy as np
 from llvmlite import binding as llvm
@@ -30,6 +30,11 @@ _engines: list[Any] = []
 """They own the memory that the machine code is in."""
 
 
+class _ArrayKind(NamedTuple):
+    item: Any
+    dimensions: int
+
+
 @cache
 def features() -> str:
     """Those of the processor that Numba compiles for. Its settings may turn some off."""
@@ -46,21 +51,23 @@ def kernel(function: Function, variant: str = "") -> Function:
     entry = _Entry(_load(*_machine_code(function, variant)))
     leaves = [leaf for kind in kinds for leaf in _leaves(kind)]
     words = struct.Struct("".join(_format(leaf) for leaf in leaves))
-    results = ctypes.c_int64 * (len(get_args(result)) or 1)
+    returns_tuple = bool(get_args(result))
+    results = ctypes.c_int64 * (len(get_args(result)) if returns_tuple else 1)
 
     @wraps(function)
     def call(*arguments: Any) -> Any:
         numbers: list[Any] = []
         for leaf, value in zip(leaves, _values(arguments), strict=True):
-            if type(leaf) is not tuple:
+            if not isinstance(leaf, _ArrayKind):
                 numbers.append(value)
             elif (value.dtype, value.ndim) == leaf and value.flags.c_contiguous:
                 numbers += value.ctypes.data, *value.shape
             else:
                 raise TypeError(f"{function.__name__} needs a contiguous array of {leaf}")
-        if entry(found := results(), results(), words.pack(*numbers)):
+        returned, exception = results(), results()
+        if entry(returned, exception, words.pack(*numbers)):
             raise RuntimeError(f"the kernel {function.__name__} raised an exception")
-        return tuple(found) if len(found) > 1 else result(found[0])
+        return tuple(returned) if returns_tuple else result(returned[0])
 
     return cast(Function, call)
 
@@ -92,25 +99,32 @@ def _load(symbol: str, code: bytes) -> int:
 
 
 def _leaves(kind: Any) -> Iterator[Any]:
-    """For a number its type, and for an array the type of its items and its dimensions."""
+    """The type of each number, and the kind of each array, that an argument consists of."""
     if hasattr(kind, "_fields"):
-        yield from (leaf for field in kind.__annotations__.values() for leaf in _leaves(field))
+        for field in kind.__annotations__.values():
+            yield from _leaves(field)
     elif kind in (int, bool, float):
         yield kind
     else:
         item, axes = kind.__metadata__[0].split("[")
-        yield np.dtype(item), axes.count(",") + 1
+        yield _ArrayKind(np.dtype(item), axes.count(",") + 1)
 
 
 def _values(arguments: Iterable[Any]) -> list[Any]:
-    return [value for each in arguments for value in (each if isinstance(each, tuple) else [each])]
+    """The numbers and arrays, in the order of `_leaves`."""
+    values = []
+    for argument in arguments:
+        if isinstance(argument, tuple):
+            values += _values(argument)
+        else:
+            values.append(argument)
+    return values
 
 
 def _format(leaf: Any) -> str:
     """For `struct`. An array is its address, and its length along each axis."""
-    if type(leaf) is tuple:
-        _item, dimensions = leaf
-        return f"{1 + dimensions}q"
+    if isinstance(leaf, _ArrayKind):
+        return f"{1 + leaf.dimensions}q"
     return "d" if leaf is float else "q"
 
 

@@ -241,12 +241,17 @@ def _define(operation: Any, emit: Callable[..., Any]) -> None:
             )
         )
 
+    # Numba wants these two to have the very signatures of their lambdas.
+    def for_one_operand(vector):  # type: ignore[no-untyped-def]
+        return (lambda vector: unary(vector)) if isinstance(vector, Vector) else None
+
+    def for_two_operands(left, right):  # type: ignore[no-untyped-def]
+        return (lambda left, right: binary(left, right)) if isinstance(left, Vector) else None
+
     if operation in (operator.invert, operator.neg):
-        overload(operation)(lambda a: (lambda a: unary(a)) if isinstance(a, Vector) else None)
+        overload(operation)(for_one_operand)
     else:
-        overload(operation)(
-            lambda a, b: (lambda a, b: binary(a, b)) if isinstance(a, Vector) else None
-        )
+        overload(operation)(for_two_operands)
 
 
 _define(operator.and_, ir.IRBuilder.and_)

@@ -15,8 +15,12 @@ from queenslab.models.tuned.compiled.intrinsics import primitive
 
 # Kernels allocate nothing, so they need no reference counts. Without those and the wrappers, their
 # code calls nothing of Numba's or Python's.
-_OPTIONS: dict[str, Any] = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
-_OPTIONS |= {"error_model": "numpy", "_nrt": False}
+_OPTIONS: dict[str, Any] = {
+    "no_cpython_wrapper": True,
+    "no_cfunc_wrapper": True,
+    "error_model": "numpy",
+    "_nrt": False,
+}
 _SQUARE_ROOTS = {"sqrt", "sqrtf"}
 """Functions of C's library, which LLVM turns into an instruction."""
 _NUMBERS = {int: types.int64, bool: types.boolean, float: types.float64}
@@ -34,7 +38,8 @@ def type_of(function: Any) -> Any:
 def compile_entry(function: Callable[..., Any]) -> tuple[str, bytes]:
     """The entry's symbol, and an object file that has it."""
     *kinds, result = function.__annotations__.values()
-    arguments, body = types.Tuple(list(map(_type, kinds))), inlined(function)
+    arguments = types.Tuple(list(map(_type, kinds)))
+    body = inlined(function)
 
     @primitive
     def unpack(typing: Any, words: Any) -> Any:
@@ -44,8 +49,10 @@ def compile_entry(function: Callable[..., Any]) -> tuple[str, bytes]:
 
         return arguments(words), emit
 
-    returned = types.UniTuple(types.int64, len(get_args(result)) or 1)
-    signature = (returned if get_args(result) else types.int64)(types.CPointer(types.int64))
+    returned = types.int64
+    if get_args(result):
+        returned = types.UniTuple(types.int64, len(get_args(result)))
+    signature = returned(types.CPointer(types.int64))
     entry = numba.njit(signature, **_OPTIONS)(lambda words: body(*unpack(words)))
     (compiled,) = entry.overloads.values()
     if needed := _outside_symbols(compiled.library):

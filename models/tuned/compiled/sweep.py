@@ -1,10 +1,10 @@
 """A sweep: row-order search that extends many partial boards at once, one on each vector lane.
 
 Level i of the stack holds partial boards that fill the first i rows. Each is the squares of row i
-still untried, and the few words that `partial_board.py` describes. A step
-takes a block of up to `BLOCK` boards from one level and tries one more square on each, without a
-conditional jump for each queen. A board stays on its level while it has untried squares. Its child,
-the board with the new queen, joins the next level if it has an open square in the next row.
+still untried, and the few words that `partial_board.py` describes. A step takes a block of up to
+`BLOCK` boards from one level and tries one more square on each, without a conditional jump for each
+queen. A board stays on its level while it has untried squares. Its child, the board with the new
+queen, joins the next level if it has an open square in the next row.
 """
 
 from typing import Annotated, Any, NamedTuple
@@ -24,9 +24,9 @@ from queenslab.models.tuned.compiled.partial_board import Extend, PartialBoard
 
 BLOCK = 4 * VECTOR_BYTES
 # A level holds under a block of waiting boards, a block of children, and one vector stored past it.
-_ROOM = 2 * BLOCK + 16
-UNTRIED, COLUMNS, LEFTWARD, RIGHTWARD, SPARE = (field * _ROOM for field in range(5))
-LEVEL = 5 * _ROOM
+_CAPACITY = 2 * BLOCK + 16
+UNTRIED, COLUMNS, LEFTWARD, RIGHTWARD, SPARE = (field * _CAPACITY for field in range(5))
+LEVEL = 5 * _CAPACITY
 
 
 class Sweep(NamedTuple):
@@ -51,7 +51,7 @@ def start(sweep: Sweep, levels: int) -> None:
         sweep.waiting[level] = 0
     sweep.stack[COLUMNS] = sweep.stack[LEFTWARD] = sweep.stack[RIGHTWARD] = sweep.stack[SPARE] = 0
     sweep.stack[UNTRIED] = sweep.open_squares[0]
-    sweep.waiting[0] = sweep.open_squares[0] != 0
+    sweep.waiting[0] = 1 if sweep.open_squares[0] else 0
 
 
 @helper

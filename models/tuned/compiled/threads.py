@@ -13,7 +13,8 @@ def on_threads(step: Callable[[], bool], threads: int) -> None:
             pass
 
     if threads <= 1:
-        return repeat()
+        repeat()
+        return
     from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait  # Slow to import.
 
     with ThreadPoolExecutor(threads) as pool:
@@ -24,4 +25,3 @@ def on_threads(step: Callable[[], bool], threads: int) -> None:
             stop.set()
     for future in running:
         future.result()
-    return None

@@ -33,7 +33,7 @@ class Case(NamedTuple):
     @property
     def to_upper(self) -> int:
         """How many of `columns` the upper half gets."""
-        return len(self.upper.open_squares) - bool(self.upper_column)
+        return len(self.upper.open_squares) - self.upper_column.bit_count()
 
 
 def empty_board_cases(n: int) -> list[Case]:
@@ -52,14 +52,15 @@ def _middle_row_case(n: int, off: int) -> Case:
     two are never equally far from it, since they would attack each other. So exactly one of a
     solution's eight rotations and reflections has this form, and the case has weight 8.
     """
-    middle, rows = n // 2, []
-    queen = 1 << middle - off
+    middle = n // 2
+    queen = 1 << (middle - off)
+    rows = []
     for row in (*range(middle), *range(middle + 1, n)):
         far = abs(row - middle)
-        closed = queen | queen << far | queen >> far
+        closed = queen | (queen << far) | (queen >> far)
         if not middle - off < row < middle:
             closed |= 1 << middle
-        rows.append((row, (1 << n) - 1 & ~closed))
+        rows.append((row, ((1 << n) - 1) & ~closed))
     columns = [column for column in range(n) if column not in (middle, middle - off)]
     if off == 0:
         return Case(*_halves(rows, middle), columns, is_symmetric=True)
@@ -73,11 +74,14 @@ def puzzle_case(puzzle: Reduced) -> Case:
     columns = [
         (column, sum(1 << r for r, c in squares if c == column)) for column in puzzle.columns
     ]
-    allowed = range(max(1, (len(rows) - 3) // 2), min(len(rows), (len(rows) + 6) // 2))
-    (lines, across), cut = min(
-        product([(rows, columns), (columns, rows)], allowed),
-        key=lambda each: _ways(each[0][0][: each[1]]) + _ways(each[0][0][each[1] :]),
-    )
+    cuts = range(max(1, (len(rows) - 3) // 2), min(len(rows), (len(rows) + 6) // 2))
+
+    def partial_boards(choice: tuple[Rows, int]) -> Fraction:
+        lines, cut = choice
+        return _ways(lines[:cut]) + _ways(lines[cut:])
+
+    lines, cut = min(product([rows, columns], cuts), key=partial_boards)
+    across = columns if lines is rows else rows
     return Case(*_halves(lines, cut), [number for number, _ in across])
 
 
@@ -85,7 +89,8 @@ def _ways(rows: Rows) -> Fraction:
     """An estimate of the ways to fill these rows, as if each pair clashed independently."""
     ways = Fraction(prod(mask.bit_count() for _, mask in rows))
     for (a, one), (b, other) in combinations(rows, 2):
-        clashes = sum((other & x).bit_count() for x in (one, one << b - a, one >> b - a))
+        attacked = one, one << (b - a), one >> (b - a)
+        clashes = sum((other & each).bit_count() for each in attacked)
         ways *= 1 - Fraction(clashes, one.bit_count() * other.bit_count())
     return ways
 

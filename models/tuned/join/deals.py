@@ -19,7 +19,8 @@ def share_of_deals(case: Case, share: int, shares: int, uses_edges: bool) -> Arr
     """For each deal in the share: masks of each half's columns, a weight, and its pattern."""
     columns = np.array(case.columns, dtype=np.int64)
     deals = np.empty((_CHOICES[len(columns), case.to_upper] // shares + 1, 4), dtype=np.int64)
-    deals = deals[: _list_deals(columns, case.to_upper, share, shares, case.is_symmetric, deals)]
+    number = _list_deals(columns, case.to_upper, share, shares, case.is_symmetric, deals)
+    deals = deals[:number]
     deals[:, UPPER] |= case.upper_column
     deals[:, WEIGHT] *= case.weight
     deals[:, PATTERN] = higher_pattern(deals[:, UPPER], len(columns)) if uses_edges else ANY_PATTERN
@@ -42,11 +43,18 @@ def _list_deals(
         for place in range(last, -1, -1):  # The combinatorial number system.
             everything |= 1 << columns[place]
             if rank >= _CHOICES[place, left]:
-                rank, left = rank - _CHOICES[place, left], left - 1
-                upper, mirrored = upper | 1 << columns[place], mirrored | 1 << columns[last - place]
+                rank -= _CHOICES[place, left]
+                left -= 1
+                upper |= 1 << columns[place]
+                mirrored |= 1 << columns[last - place]
         lower, turned = everything ^ upper, everything ^ mirrored
-        if not is_symmetric or upper <= min(lower, mirrored, turned):
-            images = 1 if not is_symmetric else 2 if upper in (mirrored, turned) else 4
-            deals[number, UPPER], deals[number, LOWER], deals[number, WEIGHT] = upper, lower, images
-            number += 1
+        images = 1
+        if is_symmetric:
+            if upper > min(lower, mirrored, turned):
+                continue
+            images = 2 if upper in (mirrored, turned) else 4
+        deals[number, UPPER] = upper
+        deals[number, LOWER] = lower
+        deals[number, WEIGHT] = images
+        number += 1
     return number

@@ -21,10 +21,11 @@ def higher_pattern(upper_columns: Array, n: int) -> Array:
     """h, for each mask of the upper half's columns."""
 
     def pattern(edge: int, inward: int) -> Array:
-        differs = (
-            upper_columns >> edge ^ upper_columns >> edge + inward * k for k in range(1, BITS + 1)
-        )
-        return sum((each & 1) << BITS - k for k, each in enumerate(differs, 1))
+        bits = np.zeros_like(upper_columns)
+        for distance in range(1, BITS + 1):
+            differs = (upper_columns >> edge) ^ (upper_columns >> (edge + inward * distance))
+            bits = (bits << 1) | (differs & 1)
+        return bits
 
     return np.maximum(pattern(0, 1), pattern(n - 1, -1))
 
@@ -34,12 +35,15 @@ def keep_to_part(open_squares: Array, middle: int, highest: int, part: int) -> N
     """Part 2k and the next have the patterns that agree with `highest` for k bits and then fall
     below it. The two are for the edge's queen on the left and on the right. The last two tie.
     """
-    agreeing, side = part >> 1, (1 << middle) - 1 << middle * (part & 1)
-    falls = (1 << BITS) >> agreeing + 1
-    differs = highest & ~falls
-    open_squares[0] &= side if highest & falls == falls else 0
+    agreeing, is_right = part >> 1, part & 1
+    side = ((1 << middle) - 1) << (middle * is_right)
+    falling_bit = (1 << BITS) >> (agreeing + 1)  # 0 for the parts that tie.
+    can_fall = highest & falling_bit == falling_bit
+    open_squares[0] &= side if can_fall else 0
+    pattern = highest & ~falling_bit
     for row in range(1, min(agreeing + 1, BITS) + 1):
-        open_squares[row] &= ~side if differs >> BITS - row & 1 else side
+        is_on_other_side = (pattern >> (BITS - row)) & 1
+        open_squares[row] &= ~side if is_on_other_side else side
 
 
 @helper

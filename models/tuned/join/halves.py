@@ -27,7 +27,14 @@ from queenslab.models.tuned.compiled.sweep import (
     start,
 )
 from queenslab.models.tuned.join.edges import ANY_PATTERN, PARTS, is_lower, keep_to_part
-from queenslab.models.tuned.join.matching import LANES, MARK, ROOM, SECOND, Workspace, count_matches
+from queenslab.models.tuned.join.matching import (
+    LANES,
+    MARK,
+    OTHER_LIST,
+    SECOND,
+    Workspace,
+    count_matches,
+)
 
 UPPER, LOWER, WEIGHT, PATTERN = range(4)
 """The fields of a deal."""
@@ -48,7 +55,8 @@ class Half(NamedTuple):
 def _begin(sweep: Sweep, half: Half, columns: int, deal: Array, part: int) -> None:
     """Start on one of the parts that `edges.py` cuts the half's partial boards into."""
     for level, squares in enumerate(half.open_squares):
-        sweep.open_squares[level], sweep.gaps[level] = squares & columns, half.gaps[level]
+        sweep.open_squares[level] = squares & columns
+        sweep.gaps[level] = half.gaps[level]
     if deal[PATTERN] != ANY_PATTERN:
         keep_to_part(sweep.open_squares, len(half.open_squares), deal[PATTERN], part)
     start(sweep, len(half.open_squares))
@@ -58,9 +66,10 @@ def _begin(sweep: Sweep, half: Half, columns: int, deal: Array, part: int) -> No
 def _extract_bits(masks: Array, wanted: int) -> Array:
     """Keep only the `wanted` bits of each mask, and pack them together at its low end."""
     masks = masks & wanted
-    while wanted & wanted + 1:
+    while wanted & (wanted + 1):
         below = wanted & ~(wanted + 1)  # The bits under the lowest gap.
-        masks, wanted = masks & below | masks >> 1 & ~below, wanted & below | wanted >> 1 & ~below
+        masks = (masks & below) | ((masks >> 1) & ~below)
+        wanted = (wanted & below) | ((wanted >> 1) & ~below)
     return masks
 
 
@@ -75,14 +84,15 @@ def _make_keys(
     left_at: int,
     right_at: int,
 ) -> tuple[int, int]:
-    """Write the keys of about `space.part` more partial boards, going on from `part`.
+    """Write the keys of about `space.keys_at_once` more partial boards, going on from `part`.
 
     Returns how many, which is 0 at the end, and the part that it got to.
     """
     keys, stack, levels = space.keys, sweep.stack, len(half.open_squares)
     leaf, gap = (levels - 1) * LEVEL, half.gaps[levels - 1]
-    made, parts = 0, 1 if deal[PATTERN] == ANY_PATTERN else PARTS
-    while made < space.part and part < parts:
+    parts = 1 if deal[PATTERN] == ANY_PATTERN else PARTS
+    made = 0
+    while made < space.keys_at_once and part < parts:
         leaves = next_leaves(sweep, levels, extend_classic, None)
         mark = MARK if parts > 1 and is_lower(part) else 0
         for at in range(0, leaves, LANES):
@@ -91,9 +101,11 @@ def _make_keys(
             rightward = load(stack, leaf + RIGHTWARD + at) | queen
             store(keys, left_at + made + at, _extract_bits(leftward, half.leftward) | mark)
             store(keys, right_at + made + at, _extract_bits(rightward, half.rightward))
-        made, part = made + leaves, part + (leaves == 0)
-        if not leaves and part < parts:
-            _begin(sweep, half, columns, deal, part)
+        made += leaves
+        if leaves == 0:
+            part += 1
+            if part < parts:
+                _begin(sweep, half, columns, deal, part)
     return made, part
 
 
@@ -114,12 +126,16 @@ def count_pairs(
             lowers = lower_part = int64(-1)
             while lowers:  # A leftward diagonal of one half is a rightward one of the other.
                 lowers, lower_part = _make_keys(
-                    below, lower, deal[LOWER], deal, lower_part, space, SECOND + ROOM, ROOM
+                    below,
+                    lower,
+                    deal[LOWER],
+                    deal,
+                    lower_part,
+                    space,
+                    SECOND + OTHER_LIST,
+                    OTHER_LIST,
                 )
-                total += (
-                    deal[WEIGHT]
-                    * count_matches(space, uppers, lowers, deal[PATTERN] != ANY_PATTERN)
-                    if lowers
-                    else 0
-                )
+                if lowers:
+                    has_marks = deal[PATTERN] != ANY_PATTERN
+                    total += deal[WEIGHT] * count_matches(space, uppers, lowers, has_marks)
     return total

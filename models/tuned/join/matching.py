@@ -9,6 +9,7 @@ against the whole block.
 A pair counts twice if both keys have `MARK`, which the two lists keep in different masks.
 """
 
+from math import ceil
 from typing import Annotated, NamedTuple
 
 import numpy as np
@@ -33,13 +34,13 @@ from queenslab.models.tuned.compiled.lanes import (
 )
 from queenslab.models.tuned.compiled.sweep import BLOCK
 
-PART = 1 << 18
-"""Keys are made and matched this many at a time, which bounds the memory at any n."""
+_KEYS_AT_ONCE = 1 << 18  # This bounds the memory at any n.
 LANES = VECTOR_BYTES // 4
 MARK = 1 << 31
 _MEMBERS = 512
-ROOM = PART + 4 * BLOCK + _MEMBERS + LANES
-SECOND = 4 * ROOM
+OTHER_LIST = _KEYS_AT_ONCE + 4 * BLOCK + _MEMBERS + LANES
+"""Where the second list of keys starts. The first starts at 0."""
+SECOND = 4 * OTHER_LIST
 """How far a key's second mask is from its first. Between are both lists, and `_sift`'s copies."""
 _ENTRY = _MEMBERS // 64  # Words in a table entry.
 _HIGH = _ENTRY - VECTOR_BYTES // 8  # Where an entry's second vector starts: 0 if it has only one.
@@ -58,14 +59,17 @@ class Workspace(NamedTuple):
     fitting: Words
     """The query that each entry of `fits` is for."""
     ranked: Words
+    """The bits to partition by, the best first. Each is the low six bits of its score."""
     frames: Table
+    """The partitions that wait: their end, the bits used, and where their queries start and end."""
     key_bits: int
-    part: int = PART
+    keys_at_once: int = _KEYS_AT_ONCE
 
 
 def _table_words(key_bits: int) -> int:
     """After the groups comes one entry for the members with the mark."""
-    return (2 * _GROUPS * _ENTRY << -(-key_bits // _GROUPS)) + _ENTRY
+    width = ceil(key_bits / _GROUPS)
+    return ((2 * _GROUPS * _ENTRY) << width) + _ENTRY
 
 
 def _aligned(words: int) -> Array:
@@ -75,17 +79,16 @@ def _aligned(words: int) -> Array:
 
 
 def new_workspace(key_bits: int) -> Workspace:
-    keys, table = _aligned(SECOND).view(np.uint32), _aligned(_table_words(key_bits))
-    ranked, frames = np.empty(64, np.int64), np.empty((_SPLITS, 4), np.int64)
+    table = _aligned(_table_words(key_bits))
     return Workspace(
-        keys,
-        table,
-        table.view(f"u{LANES // 8}"),
-        _aligned(_BATCH * _ENTRY),
-        np.empty(_BATCH * _ENTRY, np.int64),
-        ranked,
-        frames,
-        key_bits,
+        keys=_aligned(SECOND).view(np.uint32),
+        table=table,
+        table_lanes=table.view(f"u{LANES // 8}"),
+        fits=_aligned(_BATCH * _ENTRY),
+        fitting=np.empty(_BATCH * _ENTRY, np.int64),
+        ranked=np.empty(64, np.int64),
+        frames=np.empty((_SPLITS, 4), np.int64),
+        key_bits=key_bits,
     )
 
 
@@ -101,7 +104,8 @@ def _lanes_before(end: int, at: int) -> int:
 @helper
 def _count_with_bit(keys: Array, first: int, end: int, bit: int, step: int) -> int:
     """Count keys with the bit, reading a vector every `step` keys. The second mask is bits 32+."""
-    side, wanted, found = (bit >> 5) * SECOND, spread(keys, 1 << (bit & 31)), 0
+    side, wanted = (bit >> 5) * SECOND, spread(keys, 1 << (bit & 31))
+    found = 0
     for at in range(first, end, step):
         found += bit_count(lanes_above(load(keys, side + at) & wanted, 0) & _lanes_before(end, at))
     return found
@@ -114,15 +118,16 @@ def _rank_bits(space: Workspace, first: int, end: int, queries: int, queries_end
     for index in range(64):
         ranked[index] = 0
     for index in range(2 * space.key_bits):
-        bit, at = index >> 1 | (index & 1) << 5, index
+        bit = (index >> 1) + 32 * (index & 1)  # From the two masks in turn.
         clashes = _count_with_bit(keys, first, end, bit, LANES + (end - first) // _SAMPLES)
         clashes *= _count_with_bit(
             keys, queries, queries_end, bit, LANES + (queries_end - queries) // _SAMPLES
         )
+        at = index
         while at and ranked[natural(at - 1)] < clashes << 6:
             ranked[natural(at)] = ranked[natural(at - 1)]
             at -= 1
-        ranked[natural(at)] = clashes << 6 | bit
+        ranked[natural(at)] = (clashes << 6) | bit
 
 
 @helper
@@ -165,11 +170,11 @@ def _sift(keys: Array, first: int, end: int, bit: int, to: int) -> int:
 def _fill_table(space: Workspace, first: int, members: int, width: int, has_marks: bool) -> None:
     """Entry v of a group marks the members that have none of the bits v in that group."""
     keys, table = space.keys, space.table
-    for chunk in range(_MEMBERS // LANES if has_marks else 0):
-        both = load(keys, first + LANES * chunk) | load(keys, SECOND + first + LANES * chunk)
-        space.table_lanes[(2 * _GROUPS * _MEMBERS // LANES << width) + chunk] = lanes_above(
-            both, MARK - 1
-        )
+    if has_marks:
+        marks_at = (2 * _GROUPS * _MEMBERS // LANES) << width
+        for chunk in range(_MEMBERS // LANES):
+            both = load(keys, first + LANES * chunk) | load(keys, SECOND + first + LANES * chunk)
+            space.table_lanes[marks_at + chunk] = lanes_above(both, MARK - 1)
     for group in range(2 * _GROUPS):
         base, keys_at = (group << width) * _ENTRY, group // _GROUPS * SECOND + first
         for word in range(_ENTRY):
@@ -194,7 +199,8 @@ def _fill_table(space: Workspace, first: int, members: int, width: int, has_mark
 @helper
 def _look_up(space: Workspace, first: int, end: int, width: int, has_marks: bool) -> int:
     keys, table, fits = space.keys, space.table, space.fits
-    digit, total = ((1 << width) - 1) * _ENTRY, 0
+    digit = ((1 << width) - 1) * _ENTRY
+    total = 0
     for start in range(first, end, _BATCH):
         kept = 0
         for at in range(start, min(start + _BATCH, end)):
@@ -210,42 +216,54 @@ def _look_up(space: Workspace, first: int, end: int, width: int, has_marks: bool
             store(fits, kept + _HIGH, high)
             if has_marks:
                 space.fitting[natural(kept)] = at
-            kept += _ENTRY * (lanes_above(low | high, 0) != 0)
-        for word in range(0 if has_marks else kept):
-            total += bit_count(fits[word])
-        for each in range(0, kept if has_marks else 0, _ENTRY):
-            at = space.fitting[natural(each)]
-            marked = -int64(keys[natural(at)] | keys[natural(SECOND + at)] >= MARK)
-            for word in range(_ENTRY):
-                members = fits[natural(each + word)]
-                total += bit_count(members) + (
-                    bit_count(members & table[natural((2 * _GROUPS * _ENTRY << width) + word)])
-                    & marked
-                )
+            kept += _ENTRY if lanes_above(low | high, 0) else 0
+        if has_marks:
+            total += _count_with_marks(space, kept, width)
+        else:
+            for word in range(kept):
+                total += bit_count(fits[word])
+    return total
+
+
+@helper
+def _count_with_marks(space: Workspace, kept: int, width: int) -> int:
+    """The pairs in the first `kept` words of `space.fits`. One with two marks counts twice."""
+    keys, marks_at = space.keys, (2 * _GROUPS * _ENTRY) << width
+    total = 0
+    for each in range(0, kept, _ENTRY):
+        query = space.fitting[natural(each)]
+        is_marked = keys[natural(query)] | keys[natural(SECOND + query)] >= MARK
+        for word in range(_ENTRY):
+            members = space.fits[natural(each + word)]
+            marked_members = bit_count(members & space.table[natural(marks_at + word)])
+            total += bit_count(members) + (marked_members if is_marked else 0)
     return total
 
 
 @helper
 def count_matches(space: Workspace, one: int, other: int, has_marks: bool) -> int:
-    """Count the pairs. The lists hold `one` keys at 0 and `other` at `ROOM`, and get reordered."""
-    keys, frames, width = space.keys, space.frames, -(-space.key_bits // _GROUPS)
-    first, end, queries, queries_end = 0, one, ROOM, ROOM + other
+    """Count the pairs. The two lists hold `one` and `other` keys, and get reordered."""
+    keys, frames = space.keys, space.frames
+    width = (space.key_bits + _GROUPS - 1) // _GROUPS
+    first, end, queries, queries_end = 0, one, OTHER_LIST, OTHER_LIST + other
     if one < other:
         first, end, queries, queries_end = queries, queries_end, first, end
     if end - first > _MEMBERS:
         _rank_bits(space, first, end, queries, queries_end)
     total = depth = split = 0
     while True:
-        spare = max(queries_end, 2 * ROOM)
+        spare = max(queries_end, 2 * OTHER_LIST)
         has_room = spare + max(end - first, queries_end - queries) + LANES < SECOND
         if end - first > _MEMBERS and split < _SPLITS and has_room:
-            bit, split = space.ranked[natural(split)] & 63, split + 1
+            bit = space.ranked[natural(split)] & 63
+            split += 1
             blocks = _count_with_bit(keys, first, end, bit, LANES) // _MEMBERS
             if blocks:  # Match whole blocks with the bit now, and save the rest in a frame.
                 _gather(keys, first, end, bit, spare)
                 frames[depth, 0], frames[depth, 1] = end, split
                 frames[depth, 2], frames[depth, 3] = queries, queries_end
-                depth, end = depth + 1, first + blocks * _MEMBERS
+                depth += 1
+                end = first + blocks * _MEMBERS
                 queries, queries_end = spare, _sift(keys, queries, queries_end, bit, spare)
         elif first < end:
             members = min(end - first, _MEMBERS)

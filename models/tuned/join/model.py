@@ -22,6 +22,8 @@ from queenslab.models.tuned.join.edges import BITS
 from queenslab.models.tuned.join.halves import count_pairs
 from queenslab.models.tuned.join.matching import new_workspace, workspace_bytes
 
+_WITHOUT_EDGES, _WITH_EDGES = "join-1", "join-2"  # The schemes of an empty board. See `edges.py`.
+
 
 def build(puzzle: Reduced) -> Reduced:
     return puzzle
@@ -29,9 +31,7 @@ def build(puzzle: Reduced) -> Reduced:
 
 def units(puzzle: Reduced, settings: Settings) -> Units:
     n, rows, is_empty = puzzle.n, len(puzzle.rows), puzzle.puzzle.is_empty
-    # Work that was saved as join-1 goes on as that.
-    uses_edges = is_empty and n % 2 == 0 and n // 2 > BITS and settings.scheme != "join-1"
-    scheme = "join-2" if uses_edges else "join-1" if is_empty else "join-puzzle-1"
+    scheme = _scheme(puzzle, settings)
     if rows == 1:  # There are no halves.
         return Units(scheme, 1, lambda unit: len(list(puzzle.squares())))
     _refuse_if_too_little_memory(n, settings)
@@ -41,13 +41,21 @@ def units(puzzle: Reduced, settings: Settings) -> Units:
 
     def count(unit: int) -> int:
         case = cases[unit // shares]
-        space = new_workspace(
-            max(case.upper.leftward.bit_count(), case.upper.rightward.bit_count())
-        )
-        deals = share_of_deals(case, unit % shares, shares, uses_edges)
+        key_bits = max(case.upper.leftward.bit_count(), case.upper.rightward.bit_count())
+        space = new_workspace(key_bits)
+        deals = share_of_deals(case, unit % shares, shares, uses_edges=scheme == _WITH_EDGES)
         return count_pairs(space, new_sweep(n), new_sweep(n), case.upper, case.lower, deals)
 
     return Units(scheme, len(cases) * shares, count)
+
+
+def _scheme(puzzle: Reduced, settings: Settings) -> str:
+    if not puzzle.puzzle.is_empty:
+        return "join-puzzle-1"
+    has_edge_patterns = puzzle.n % 2 == 0 and puzzle.n // 2 > BITS
+    if has_edge_patterns and settings.scheme != _WITHOUT_EDGES:  # Saved work keeps its split.
+        return _WITH_EDGES
+    return _WITHOUT_EDGES
 
 
 def _refuse_if_too_little_memory(n: int, settings: Settings) -> None:

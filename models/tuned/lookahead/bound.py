@@ -45,7 +45,8 @@ class Position:
         self.queens = k = len(rows)
         down, across = squares.T
         of_square = [np.searchsorted(rows, down), k + np.searchsorted(columns, across)]
-        self.directions, self.lines = [], 2 * k
+        self.directions = []
+        self.lines = 2 * k
         for sign in 1, -1:
             numbers, places = np.unique(down + sign * across, return_inverse=True)
             of_square.append(self.lines + places)
@@ -67,11 +68,13 @@ class Position:
 
     def weigh(self, weights: Array) -> tuple[bool, list[Array]]:
         """Whether these weights rule out every completion, and the lightest sets' lines."""
-        k, weights = self.queens, np.clip(weights, -MAX_WEIGHT, MAX_WEIGHT).astype(np.int64)
+        k = self.queens
+        weights = np.clip(weights, -MAX_WEIGHT, MAX_WEIGHT).astype(np.int64)
         heaviest = np.full(k, -3 * MAX_WEIGHT, dtype=np.int64)
         rows, others = self.lines_of_square[:, 0], self.lines_of_square[:, 1:]
         np.maximum.at(heaviest, rows, weights[others].sum(axis=1))
-        least, sets = int(weights[k : 2 * k].sum()), []
+        least = int(weights[k : 2 * k].sum())
+        sets = []
         for direction in self.directions:
             lines, numbers, excess = direction.lines, direction.numbers, self._excess(direction)
             if excess < 0 or len(numbers) < k:
@@ -102,16 +105,19 @@ def _lightest_set(
     for skipped in range(len(took)):
         for count in range(1, wanted + 1):
             index = skipped + count - 1
-            added, here, fewer = numbers[index] - numbers[count - 1], table[count], table[count - 1]
+            added = numbers[index] - numbers[count - 1]
+            here, fewer = table[count], table[count - 1]
             marks = took[skipped, count]
             for at in range(added, excess + 1):
                 old, new = here[natural(at)], fewer[natural(at - added)] + weights[index]
-                marks[natural(at)], here[natural(at)] = new < old, min(old, new)
+                marks[natural(at)] = new < old
+                here[natural(at)] = min(old, new)
     least: int = table[wanted, excess]
     for index in range(len(numbers) - 1, -1, -1):
         if index + 1 >= wanted and took[index + 1 - wanted, wanted, excess]:
             chosen[index] = True
-            wanted, excess = wanted - 1, excess - numbers[index] + numbers[wanted - 1]
+            wanted -= 1
+            excess -= numbers[index] - numbers[wanted]
         if wanted == 0:
             break
     return least

@@ -25,119 +25,153 @@ whose price exceeds the lowest by more than the slack: such a diagonal is closed
 outside, and must hold a queen if it lies inside.
 """
 
-from queenslab.models.tuned.compiled.compiling import helper, lowest_bit, natural
+from typing import Annotated, NamedTuple
+
+import numpy as np
+
+from queenslab.models.tuned.compiled.compiling import Array, Table, helper, lowest_bit, natural
 from queenslab.models.tuned.compiled.lanes import VECTOR_BYTES, lanes_above, load
 from queenslab.models.tuned.lookahead.line_state import SQUARES_TOTAL, Lines, Stack, close_line
 
-# The columns of `Stack.windows`, which has an entry for each direction.
+# The columns of `Budget.windows`: how many diagonals are live, which starts the window, and the
+# lowest price.
 LIVE, FIRST, LOWEST_PRICE = range(3)
 INFEASIBLE = 1 << 61  # A cost above any budget. Twice this does not overflow.
 
 
+class Budget(NamedTuple):
+    """What `measure_slack` last found. Each field has a row for each direction."""
+
+    live: Annotated[Array, "u4[:, ::1]"]
+    """The diagonals that have an open square."""
+    offsets: Table
+    prices: Table
+    windows: Table
+
+
+def new_budget(lines: int) -> Budget:
+    return Budget(
+        live=np.zeros((2, lines), dtype=np.uint32),
+        offsets=np.zeros((2, lines), dtype=np.int64),
+        prices=np.zeros((2, lines), dtype=np.int64),
+        windows=np.zeros((2, 3), dtype=np.int64),
+    )
+
+
 @helper
-def measure_slack(lines: Lines, stack: Stack, depth: int, queens: int) -> int:
+def measure_slack(lines: Lines, stack: Stack, budget: Budget, depth: int, queens: int) -> int:
     """Choose both windows for the remaining queens, price the changes, and return the slack."""
     slack: int = stack.totals[natural(depth), SQUARES_TOTAL]
     for direction in range(2):
-        slack -= _least_cost(lines, stack, depth, queens, direction)
+        live = _list_live(lines, stack.counts, budget, depth, direction)
+        total = stack.totals[natural(depth), direction]
+        slack -= _least_cost(budget, direction, live, queens, total, lines.n)
     return slack
 
 
 @helper
-def _least_cost(lines: Lines, stack: Stack, depth: int, queens: int, direction: int) -> int:
-    """A lower bound on the queens' total of squared offsets in this direction."""
-    side, offsets = natural(direction), stack.live_offsets
-    number = _list_live(lines, stack, depth, direction)
-    if number < queens:
-        return INFEASIBLE
-    offsets[side, natural(number)] = lines.n  # Beyond the board, to end the last window.
-    short, squares, first = stack.totals[natural(depth), side], 0, 0
-    for index in range(queens):
-        short, squares = short - offsets[side, index], squares + offsets[side, index] ** 2
-    while True:
-        low, high = offsets[side, natural(first)], offsets[side, natural(first + queens)]
-        if first + queens == number or short < high - low:
-            break
-        short, squares, first = short - high + low, squares + high * high - low * low, first + 1
-    if short < 0 or (short > 0 and first + queens == number):
-        return INFEASIBLE
-    lowest = _price_changes(stack, direction, number, low, high, short)
-    windows = stack.windows
-    windows[side, LIVE], windows[side, FIRST], windows[side, LOWEST_PRICE] = number, first, lowest
-    cost: int = squares + (low + high) * short + lowest
-    return cost
-
-
-@helper
-def _list_live(lines: Lines, stack: Stack, depth: int, direction: int) -> int:
+def _list_live(lines: Lines, counts: Array, budget: Budget, depth: int, direction: int) -> int:
+    """Returns how many diagonals are live."""
     side, number = natural(direction), 0
     for first in range(lines.starts[side], lines.starts[natural(direction + 1)], VECTOR_BYTES):
-        found = lanes_above(load(stack.counts, depth * stack.counts.shape[1] + first), 0)
+        found = lanes_above(load(counts, depth * counts.shape[1] + first), 0)
         while found:
             line = natural(first + lowest_bit(found))
-            stack.live[side, natural(number)] = line
-            stack.live_offsets[side, natural(number)] = lines.offset[line]
-            found, number = found & found - 1, number + 1
+            found &= found - 1
+            budget.live[side, natural(number)] = line
+            budget.offsets[side, natural(number)] = lines.offset[line]
+            number += 1
     return number
 
 
 @helper
+def _least_cost(budget: Budget, direction: int, live: int, queens: int, total: int, n: int) -> int:
+    """A lower bound on the queens' total of squared offsets in this direction."""
+    if live < queens:
+        return INFEASIBLE
+    side, offsets = natural(direction), budget.offsets
+    offsets[side, natural(live)] = n  # Beyond the board, to end the last window.
+    shortfall, squares, first = total, 0, 0  # The shortfall is r above.
+    for index in range(queens):
+        shortfall -= offsets[side, index]
+        squares += offsets[side, index] ** 2
+    while True:  # Slide the window up, for as long as its total stays within the known one.
+        low, high = offsets[side, natural(first)], offsets[side, natural(first + queens)]
+        if first + queens == live or shortfall < high - low:
+            break
+        shortfall -= high - low
+        squares += high * high - low * low
+        first += 1
+    if shortfall < 0 or (shortfall > 0 and first + queens == live):
+        return INFEASIBLE
+    lowest = _price_changes(budget, direction, live, low, high, shortfall)
+    budget.windows[side, LIVE] = live
+    budget.windows[side, FIRST] = first
+    budget.windows[side, LOWEST_PRICE] = lowest
+    cost: int = squares + (low + high) * shortfall + lowest
+    return cost
+
+
+@helper
 def _price_changes(
-    stack: Stack, direction: int, number: int, low: int, high: int, short: int
+    budget: Budget, direction: int, live: int, low: int, high: int, shortfall: int
 ) -> int:
-    """Returns the least that the direction's changes cost."""
+    """Returns the least that the direction's changes cost. The loop has no branch, for speed."""
     side, width = natural(direction), high - low
-    lowest = INFEASIBLE // 2 if short else 0
-    for index in range(number):
-        past_low = stack.live_offsets[side, index] - low
+    lowest = INFEASIBLE // 2 if shortfall else 0
+    for index in range(live):
+        past_low = budget.offsets[side, index] - low
         w = past_low * (past_low - width)
-        rest = short + past_low if w < 0 else short - past_low
-        rest += width if rest < 0 else 0
-        rest += width if rest < 0 else -width if rest >= width else 0
-        # Far from the window `rest` is not fully reduced. Then 0 stands in for f: still a bound.
-        price = abs(w) + max(rest * (width - rest), 0)
-        stack.prices[side, index] = price if w else 0
+        residue = shortfall + past_low if w < 0 else shortfall - past_low  # r - a above.
+        residue -= width if residue >= width else 0
+        residue += width if residue < 0 else 0
+        residue += width if residue < 0 else 0
+        # Far from the window it is not fully reduced. Then 0 stands in for f: still a bound.
+        price = abs(w) + max(residue * (width - residue), 0)
+        budget.prices[side, index] = price if w else 0
         lowest = min(lowest, price if w else lowest)
     return lowest
 
 
 @helper
-def is_too_costly(stack: Stack, direction: int, index: int, slack: int) -> bool:
+def is_too_costly(budget: Budget, direction: int, index: int, slack: int) -> bool:
     """Whether the slack rules out using this diagonal (outside the window) or skipping it (inside).
 
     `index` is its place among the direction's live diagonals.
     """
     side = natural(direction)
-    costly: bool = stack.prices[side, natural(index)] > slack + stack.windows[side, LOWEST_PRICE]
+    costly: bool = budget.prices[side, natural(index)] > slack + budget.windows[side, LOWEST_PRICE]
     return costly
 
 
 @helper
-def prune_costly(lines: Lines, stack: Stack, depth: int, queens: int, slack: int) -> bool:
+def prune_costly(
+    lines: Lines, stack: Stack, budget: Budget, depth: int, queens: int, slack: int
+) -> bool:
     """Close the outside diagonals that no solution can afford. True if there were any."""
     closed = False
     for direction in range(2):
-        first = stack.windows[direction, FIRST]
-        for outside in range(stack.windows[direction, LIVE] - queens):
+        first = budget.windows[direction, FIRST]
+        for outside in range(budget.windows[direction, LIVE] - queens):
             index = outside if outside < first else outside + queens
-            if is_too_costly(stack, direction, index, slack):
-                close_line(lines, stack, depth, stack.live[direction, natural(index)])
+            if is_too_costly(budget, direction, index, slack):
+                close_line(lines, stack, depth, budget.live[direction, natural(index)])
                 closed = True
     return closed
 
 
 @helper
 def tighter_diagonal(
-    lines: Lines, stack: Stack, depth: int, queens: int, slack: int, line: int
+    counts: Array, budget: Budget, depth: int, queens: int, slack: int, line: int
 ) -> int:
     """A diagonal that must hold a queen and has fewer open squares than `line`, or else `line`."""
     here = natural(depth)
-    fewest = stack.counts[here, natural(line)]
+    fewest = counts[here, natural(line)]
     for direction in range(2):
-        first = stack.windows[direction, FIRST]
+        first = budget.windows[direction, FIRST]
         for index in range(first, first + queens):
-            diagonal = stack.live[direction, natural(index)]
-            count = stack.counts[here, diagonal]
-            if (count < fewest) & is_too_costly(stack, direction, index, slack):
+            diagonal = budget.live[direction, natural(index)]
+            count = counts[here, diagonal]
+            if (count < fewest) & is_too_costly(budget, direction, index, slack):  # One branch.
                 line, fewest = diagonal, count
     return line

@@ -26,18 +26,18 @@ class _Window(NamedTuple):
     """Whether each diagonal is in the window."""
     low: int
     width: int
-    short: int
+    shortfall: int
+    """How much less than the known total the window's offsets add up to."""
 
     def least_squares(self) -> int:
         """The total of squared offsets if changes were free."""
-        return (
-            int((self.offsets[self.inside] ** 2).sum()) + (2 * self.low + self.width) * self.short
-        )
+        in_window = int((self.offsets[self.inside] ** 2).sum())
+        return in_window + (2 * self.low + self.width) * self.shortfall
 
     def least_cost(self, added: Array) -> Array:
         """The least that further changes cost, once those so far add `added` to the total."""
-        rest = (self.short - added) % self.width
-        return rest * (self.width - rest)
+        residue = (self.shortfall - added) % self.width
+        return residue * (self.width - residue)
 
 
 class _Sets(NamedTuple):
@@ -49,8 +49,10 @@ class _Sets(NamedTuple):
 def cases(tables: Tables, max_cases: int) -> Iterator[Array] | None:
     """The open squares that each case allows. None if there are too many cases to list."""
     pairs = pairs_of_sets(tables, max_cases)
+    if pairs is None:
+        return None
     rising, falling = _diagonals_of_squares(tables)
-    return pairs and (one[rising] & other[falling] for one, other in pairs)
+    return (one[rising] & other[falling] for one, other in pairs)
 
 
 def _diagonals_of_squares(tables: Tables) -> list[Array]:
@@ -59,28 +61,26 @@ def _diagonals_of_squares(tables: Tables) -> list[Array]:
 
 def pairs_of_sets(tables: Tables, max_cases: int) -> Iterator[tuple[Array, Array]] | None:
     """For each case and direction, a Boolean for each live diagonal, in order of offset."""
-    lines, totals = tables.lines, tables.totals
-    numbers = _diagonals_of_squares(tables)
-    offsets = [lines.offset[lines.starts[side] :][: numbers[side].max() + 1] for side in range(2)]
-    rising, falling = (
-        _window(offsets[side], len(tables.puzzle.rows), totals[side], lines.n) for side in range(2)
-    )
+    rising, falling = _window(tables, 0), _window(tables, 1)
     if rising is None or falling is None:
         return iter(())
-    budget = totals[SQUARES_TOTAL] - rising.least_squares() - falling.least_squares()
+    budget = tables.totals[SQUARES_TOTAL] - rising.least_squares() - falling.least_squares()
     sets = _list_both(rising, falling, budget, max_cases * _PARTIAL_SETS_PER_CASE)
     if sets is None:
         return None
     # A pair spends the whole budget. And since s + d = 2 * column - (n - 1) for each queen, as
-    # many s are odd as d + n - 1 are.
-    odd = [sets[side].used @ ((offsets[side] + side * (lines.n - 1)) % 2) for side in range(2)]
-    keys = sets[0].cost * 256 + odd[0], (budget - sets[1].cost) * 256 + odd[1]
-    order = np.argsort(keys[1], kind="stable")
-    starts, ends = np.searchsorted(keys[1][order], [keys[0], keys[0] + 1])
+    # many s are odd as d + n - 1 are. So the two sets of a pair have the same key.
+    rising_sets, falling_sets = sets
+    odd_rising = rising_sets.used @ (rising.offsets % 2)
+    odd_falling = falling_sets.used @ ((falling.offsets + tables.lines.n - 1) % 2)
+    rising_keys = rising_sets.cost * (_MAX_DIAGONALS + 1) + odd_rising
+    falling_keys = (budget - falling_sets.cost) * (_MAX_DIAGONALS + 1) + odd_falling
+    order = np.argsort(falling_keys, kind="stable")
+    starts, ends = np.searchsorted(falling_keys[order], [rising_keys, rising_keys + 1])
     if (ends - starts).sum() > max_cases:
         return None
     return (
-        (sets[0].used[index], sets[1].used[partner])
+        (rising_sets.used[index], falling_sets.used[partner])
         for index in np.flatnonzero(ends > starts)
         for partner in order[starts[index] : ends[index]]
     )
@@ -97,14 +97,23 @@ def _list_both(
     # Listing one direction gives its exact least cost, which leaves less of the budget for the
     # other. If the first list grows too long, start with the other direction.
     for one, other in (falling, rising), (rising, falling):
-        if first := _list_sets(one, budget - other.least_cost(0), max_sets):
-            second = _list_sets(other, budget - first.cost.min(initial=abs(budget) + 1), max_sets)
-            return second and ((first, second) if one is rising else (second, first))
+        first = _list_sets(one, budget - other.least_cost(0), max_sets)
+        if first is None:
+            continue
+        least_of_first = first.cost.min(initial=abs(budget) + 1)
+        second = _list_sets(other, budget - least_of_first, max_sets)
+        if second is None:
+            return None
+        return (first, second) if one is rising else (second, first)
     return None
 
 
-def _window(offsets: Array, queens: int, total: int, n: int) -> _Window | None:
-    """None if no set of this many diagonals has the total."""
+def _window(tables: Tables, direction: int) -> _Window | None:
+    """None if no set of diagonals, one for each queen, has the total."""
+    queens, total, n = tables.queens, tables.totals[direction], tables.lines.n
+    start = tables.lines.starts[direction]
+    live = _diagonals_of_squares(tables)[direction].max() + 1
+    offsets = tables.lines.offset[start : start + live]
     sums = np.convolve(offsets, np.ones(queens, dtype=np.int64), "valid")
     if len(offsets) < queens or not sums[0] <= total <= sums[-1]:
         return None
@@ -133,7 +142,7 @@ def _list_sets(window: _Window, budget: int, max_sets: int) -> _Sets | None:
         if len(partial) > max_sets:
             return None
     cost, added, gained = partial[:, :3].T
-    exact = partial[(gained == 0) & (added == window.short) & (cost <= budget)]
+    exact = partial[(gained == 0) & (added == window.shortfall) & (cost <= budget)]
     changed = np.unpackbits(
         exact[:, 3:].astype("<i8", order="C").view(np.uint8), axis=1, bitorder="little"
     )

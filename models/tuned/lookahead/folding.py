@@ -14,7 +14,8 @@ import numpy as np
 
 from queenslab.core.puzzle import Square
 from queenslab.models.tuned.compiled.compiling import Array
-from queenslab.models.tuned.lookahead.line_tables import Tables, ranks
+from queenslab.models.tuned.lookahead.line_tables import Tables
+from queenslab.models.tuned.lookahead.numbering import ranks
 
 
 class Cover(NamedTuple):

@@ -18,11 +18,14 @@ _FREE_PROGRAMS = 10  # After these, it goes on only while it closes a square for
 def narrow(position: Position) -> Array:
     """Whether each square stays open. All that a solution uses do."""
     rows = position.squares[:, 0]
-    is_open, shares, programs = np.ones(len(rows), dtype=np.bool_), np.zeros(len(rows)), 0
+    is_open = np.ones(len(rows), dtype=np.bool_)
+    shares = np.zeros(len(rows))
     parts = [np.flatnonzero(rows == row) for row in reversed(position.rows)]
-    while parts and programs < _FREE_PROGRAMS + (~is_open).sum():
+    programs = 0
+    while parts and programs < _FREE_PROGRAMS + np.count_nonzero(~is_open):
         part = parts.pop()
-        if not len(part := part[shares[part] <= _LIKELY_SHARE]):
+        part = part[shares[part] <= _LIKELY_SHARE]
+        if len(part) == 0:
             continue
         in_row = rows == rows[part[0]]
         kept = is_open & ~in_row
@@ -31,8 +34,10 @@ def narrow(position: Position) -> Array:
         programs += 1
         if found.weights is not None:
             is_open[part] = False
-            parts = parts if is_open[in_row].any() else []
+            if not is_open[in_row].any():  # Then there is no solution at all.
+                break
         elif found.shares is not None:
             shares[kept] = np.maximum(shares[kept], found.shares)
-            parts += np.array_split(part, 2) if len(part) > 1 else []
+            if len(part) > 1:
+                parts += np.array_split(part, 2)
     return is_open

@@ -33,7 +33,8 @@ def relax(position: Position) -> Relaxed:
     weights = np.zeros(position.lines, dtype=np.int64)
     for lines, numbers, _ in position.directions:  # Central diagonals make good first sets.
         weights[lines] = (2 * numbers - numbers[0] - numbers[-1]) ** 2
-    program, slacks = _first_program(position), 2 * (position.lines + 2)
+    program = _first_program(position)
+    slacks = 2 * (position.lines + 2)
     columns = sets_start = slacks + len(position.squares)
     for _ in range(_MAX_ROUNDS):
         is_refuted, sets = position.weigh(weights)
@@ -55,16 +56,20 @@ def _first_program(position: Position) -> Program:
 
     The columns are slack variables of each sign, the squares, and room for the sets to come.
     """
-    k, size, sets = position.queens, position.lines + 2, 2 * _MAX_ROUNDS
-    lengths = np.repeat([1, 4, k + 1], [2 * size, len(position.squares), sets])
-    rows = [*[np.arange(size)] * 2, position.lines_of_square.ravel(), np.zeros(sets * (k + 1))]
-    entries = np.repeat([1.0, -1.0, 1.0], [size, size, 4 * len(position.squares)])
+    k, squares = position.queens, len(position.squares)
+    size = position.lines + 2
+    sets = 2 * _MAX_ROUNDS
+    lengths = np.repeat([1, 4, k + 1], [2 * size, squares, sets])
+    slack_rows = np.tile(np.arange(size), 2)
+    rows = [slack_rows, position.lines_of_square.ravel(), np.zeros(sets * (k + 1))]
+    entries = np.repeat([1.0, -1.0, 1.0], [size, size, 4 * squares])
+    entries_of_a_set = np.repeat([-1.0, k], [k, 1])  # For its diagonals, and for the mix.
     totals = np.repeat([1, 0, k], [2 * k, size - 2 * k - 2, 2])
     return Program(
         starts=np.concatenate([[0], np.cumsum(lengths)]),
         rows=np.concatenate(rows).astype(np.uint32),
-        entries=np.concatenate([entries, np.tile([*[-1.0] * k, k], sets)]),
-        costs=(np.arange(len(lengths)) < 2 * size).astype(np.float64),
+        entries=np.concatenate([entries, np.tile(entries_of_a_set, sets)]),
+        costs=np.repeat([1.0, 0.0], [2 * size, squares + sets]),
         norms=lengths + 1.0,
         basis=np.arange(size),
         values=totals + _JITTER * np.random.default_rng(0).random(size),

@@ -52,7 +52,9 @@ def _entering(program: Program, columns: int, norm: float) -> tuple[int, float]:
     """The steepest column and its reduced cost. On the way, update the norms for the last pivot."""
     best, best_cost, steepest = -1, 0.0, 0.0
     for column in range(columns):
-        own, cost, ratio, overlap = natural(column), program.costs[natural(column)], 0.0, 0.0
+        own = natural(column)
+        cost = program.costs[own]
+        ratio = overlap = 0.0
         for at in range(program.starts[own], program.starts[natural(column + 1)]):
             row, entry = program.rows[natural(at)], program.entries[natural(at)]
             cost -= entry * program.duals[row]
@@ -90,7 +92,8 @@ def _pivot(program: Program, leaving: int, cost: float) -> None:
     edge, pivot_row, overlap = scratch[_EDGE], scratch[_PIVOT_ROW], scratch[_OVERLAP]
     step = program.values[leaving] / edge[leaving]
     for at in range(len(edge)):
-        pivot_row[at], overlap[at] = inverse[natural(leaving), at] / edge[leaving], 0
+        pivot_row[at] = inverse[natural(leaving), at] / edge[leaving]
+        overlap[at] = 0
         program.values[at] = max(program.values[at] - step * edge[at], 0.0)
     program.values[leaving] = step
     _add_multiple(program.duals, cost, pivot_row)

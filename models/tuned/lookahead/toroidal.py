@@ -18,9 +18,9 @@ _STEPS_IN_A_TURN = 100_000  # They take about as long as a slice of the tree sea
 
 
 def search(model: Model, visit: Visit, settings: Settings) -> Effort:
-    whole = ParallelSearch(model.tables, visit, settings, uses_bound=False)
+    whole = ParallelSearch(model.tables, model.uses, model.uses_bound, visit, settings)
     # The chains may visit a solution again, and they know nothing of groups.
-    if settings.wants_all or not model.uses_chains or len(model.tables.lines.groups):
+    if settings.wants_all or not model.uses_chains or len(model.tables.others.groups):
         whole.work()
         return {"nodes": whole.nodes}
     rng, steps = np.random.default_rng(abs(settings.seed)), 0

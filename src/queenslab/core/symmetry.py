@@ -39,7 +39,8 @@ class Symmetry(NamedTuple):
             sums, differences = {-value for value in differences}, {-value for value in sums}
         if self.flip_columns:
             sums, differences = differences, sums
-        if ({x + n - 1 for x in sums}, differences) != ({*puzzle.sums}, {*puzzle.differences}):
+        sums = {value + n - 1 for value in sums}
+        if sums != set(puzzle.sums) or differences != set(puzzle.differences):
             return False
         regions = defaultdict(list)
         for row, column in product(range(len(puzzle.regions)), repeat=2):
@@ -80,6 +81,7 @@ def classes_by_size(group_size: int, total: int, half: int, quarter: int) -> dic
     Pass 0 for a turn that the puzzle does not keep. For n > 1 no reflection fixes a solution,
     since a queen and its mirror image attack each other.
     """
+    # By how many of the symmetries leave them unchanged.
     solutions = {1: total - half, 2: half - quarter, 4: quarter}
     return {
         group_size // fixed_by: number * fixed_by // group_size

@@ -38,7 +38,7 @@ class IncrementalSat(SatSolver):
         """The open squares."""
         self._preferred: set[Square] = set()
         self._rng = StableRandom(0)
-        self._to_guess = rows - _roomy_rows(puzzle.n) if puzzle.is_classic else 0
+        self._to_guess = rows - _rows_to_leave(puzzle.n) if puzzle.is_classic else 0
 
     def completion(
         self,
@@ -57,7 +57,7 @@ class IncrementalSat(SatSolver):
         return self._ask(queens, empty, conflicts)
 
     def _with_guesses(self, queens: list[Square], empty: list[Square]) -> list[Square]:
-        """A roomy board has completions everywhere, yet the solver is slow to reach one.
+        """A board with few givens has completions everywhere, yet the solver is slow to reach one.
 
         Random queens narrow it down. A wrong guess proves nothing and costs little.
         """
@@ -91,7 +91,8 @@ class IncrementalSat(SatSolver):
         literals = [self._variable[square] for square in queens if square in self._variable]
         literals += [-self._variable[square] for square in empty if square in self._variable]
         wishes = WCNF()
-        wishes.hard, wishes.nv = self.formula.clauses, self.formula.variables
+        wishes.hard = self.formula.clauses
+        wishes.nv = self.formula.variables
         for index, literal in enumerate(literals):
             # One wish more outweighs all the differences that the order makes.
             wishes.append([literal], weight=len(literals) ** 2 - index if is_ordered else 1)
@@ -114,7 +115,7 @@ class IncrementalSat(SatSolver):
         self.solver.set_phases([v if square in queens else -v for square, v in variables])
 
 
-def _roomy_rows(n: int) -> int:
+def _rows_to_leave(n: int) -> int:
     """Random queens nearly always leave a completion while this many rows stay empty."""
     return 6 + int(2.5 * sqrt(n))
 

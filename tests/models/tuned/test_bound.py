@@ -10,7 +10,7 @@ from queenslab.checking import published
 from queenslab.core.families import excluded_diagonals
 from queenslab.core.puzzle import Puzzle
 from queenslab.models.reduced import Reduced
-from queenslab.models.tuned.lookahead import model, parallel_search
+from queenslab.models.tuned.lookahead import branch, model, parallel_search
 from queenslab.models.tuned.lookahead.bound import Position
 from queenslab.models.tuned.lookahead.narrowing import narrow
 from queenslab.models.tuned.lookahead.relaxation import Relaxed, relax
@@ -66,7 +66,7 @@ def test_the_lightest_sets_are_those_of_brute_force():
 
 @pytest.mark.slow
 def test_a_search_that_bounds_every_position_loses_no_solution(monkeypatch):
-    monkeypatch.setattr(parallel_search, "_SLICE_NODES", 1)
+    monkeypatch.setattr(branch, "SLICE_NODES", 1)
     cuts = 0
     for seed in range(30):
         puzzle = excluded_diagonals(11, 5 + seed % 4, seed)
@@ -91,11 +91,16 @@ def test_narrowing_closes_no_square_of_a_solution():
 
 
 def test_a_search_that_starts_afresh_on_fewer_squares_keeps_its_verdict(monkeypatch):
-    narrowed, afresh = model.narrowed, []
-    monkeypatch.setattr(parallel_search, "_SLICE_NODES", 1)
+    lay_out, afresh = model.lay_out, []
+    monkeypatch.setattr(branch, "SLICE_NODES", 1)
     monkeypatch.setattr(parallel_search, "relax", lambda position: Relaxed())
     monkeypatch.setattr(model, "_ATTEMPTS", [(1, 0)])
-    monkeypatch.setattr(model, "narrowed", lambda *each: afresh.append(1) or narrowed(*each))
+
+    def noting_narrowed(puzzle, *is_open):
+        afresh.extend(is_open)
+        return lay_out(puzzle, *is_open)
+
+    monkeypatch.setattr(model, "lay_out", noting_narrowed)
     verdicts = set()
     for seed in range(30):
         puzzle = excluded_diagonals(11, 6 + seed % 4, seed)

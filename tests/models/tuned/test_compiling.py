@@ -40,10 +40,11 @@ CALL_EVERY_KERNEL = """
 import sys
 from queenslab.models.tuned.compiled import compiling
 
-make_kernel, called = compiling.kernel, set()
+make_kernel, made, called = compiling.kernel, set(), set()
 
-def watched_kernel(function):
-    call = make_kernel(function)
+def watched_kernel(function, variant=""):
+    call = make_kernel(function, variant)
+    made.add(function)
     def watched(*arguments):
         called.add(function)
         return call(*arguments)
@@ -67,6 +68,10 @@ assert run(Puzzle(12), Task.COUNT, "bitmask").count == 14200
 assert run(Puzzle(12), Task.COUNT, "join", fundamental=True).count == 1787
 assert run(Puzzle(8), Task.FIRST, "bitmask").solution
 assert run(Puzzle(20), Task.FIRST, "lookahead").solution
+stripes = Puzzle(7, regions=[range(7)] * 7)
+for other in Puzzle(11, rules="toroidal"), Puzzle(11, rules="superqueens"), stripes:
+    assert run(other, Task.COUNT, "bitmask").count and run(other, Task.FIRST, "bitmask").solution
+assert run(Puzzle(83, [(0, 0)], rules="toroidal"), Task.SOLVE, "lookahead").effort["steps"]
 squares = numpy.array(list(numpy.ndindex(8, 8)))
 assert relax(Position(range(8), range(8), squares)).weights is None
 assert run(Puzzle(100), Task.SOLVE, "minconflicts").solution
@@ -74,14 +79,15 @@ weights = [[row * column % 7 for column in range(12)] for row in range(12)]
 assert run(Puzzle(12, weights=weights), Task.BEST, "prices").optimal
 assert samples(Reduced(Puzzle(12)), seconds=0.5, threads=1, seed=0, on_run=lambda: None)
 assert "numba" not in sys.modules
-print(len(called))
+assert called == made
+print(len({function.__code__ for function in called}))
 """
 
 
 def test_no_built_kernel_needs_numba():
     """A missing symbol crashes only when it is called."""
     sources = "".join(path.read_text("utf-8") for path in TUNED.rglob("*.py"))
-    kernels = re.findall("^@kernel$", sources, re.MULTILINE)
+    kernels = re.findall(r"^@kernel$|return kernel\(", sources, re.MULTILINE)
     printed = subprocess.check_output([sys.executable, "-c", CALL_EVERY_KERNEL], text=True)
     assert int(printed) == len(kernels)
 

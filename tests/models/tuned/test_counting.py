@@ -125,7 +125,7 @@ def test_join_refuses_a_memory_limit_that_it_would_break():
 @pytest.mark.parametrize("n", [14, 15])
 def test_join_in_parts_as_on_boards_too_large_for_its_workspace(monkeypatch, n):
     whole = join.new_workspace
-    monkeypatch.setattr(join, "new_workspace", lambda bits: whole(bits)._replace(part=1))
+    monkeypatch.setattr(join, "new_workspace", lambda bits: whole(bits)._replace(keys_at_once=1))
     assert ask(Puzzle(n), "count", "join").count == published.SOLUTIONS[n]
 
 

@@ -11,7 +11,7 @@ from queenslab.checking.board import is_solution
 from queenslab.core.families import excluded_diagonals
 from queenslab.core.puzzle import Puzzle
 from queenslab.models.reduced import Reduced
-from queenslab.models.tuned.lookahead import parallel_search
+from queenslab.models.tuned.lookahead import branch
 from queenslab.models.tuned.lookahead.diagonal_sets import cases
 from queenslab.models.tuned.lookahead.line_tables import lay_out
 from queenslab.notations import read_puzzle
@@ -64,7 +64,7 @@ def test_each_solution_lies_in_exactly_one_case_of_diagonals(family):
 
 
 def test_verdicts_hold_when_every_search_is_split_into_cases(monkeypatch):
-    monkeypatch.setattr(parallel_search, "_SLICE_NODES", 3)
+    monkeypatch.setattr(branch, "SLICE_NODES", 3)
     verdicts = set()
     for seed in range(60):
         puzzle = excluded_diagonals(14, 8 + seed % 5, seed)
@@ -83,7 +83,7 @@ def test_the_budget_refutes_a_crowded_centre_without_search():
 
 
 def test_threads_that_share_a_search_visit_each_solution_once(monkeypatch):
-    monkeypatch.setattr(parallel_search, "_SLICE_NODES", 7)
+    monkeypatch.setattr(branch, "SLICE_NODES", 7)
     assert sorted(listed(Puzzle(9), "lookahead", threads=3)) == plain_search(Puzzle(9))
 
 
@@ -100,7 +100,7 @@ def test_published_first_solutions(n):
 
 
 def test_first_is_right_from_any_frontier_when_questions_go_unanswered(monkeypatch):
-    monkeypatch.setattr(parallel_search, "_SLICE_NODES", 2)
+    monkeypatch.setattr(branch, "SLICE_NODES", 2)
     monkeypatch.setattr(first, "_FIRST_SLICES", 1)
     dead_ends = 0
     for seed in range(12):
@@ -156,7 +156,7 @@ def test_every_recorded_verdict():
 @pytest.mark.parametrize("technique", ["tightest", "budget", "beliefs", "sets"])
 @pytest.mark.slow
 def test_an_ablation_changes_the_search_and_no_answer(monkeypatch, technique):
-    monkeypatch.setattr(parallel_search, "_SLICE_NODES", 3)
+    monkeypatch.setattr(branch, "SLICE_NODES", 3)
     model, nodes = f"lookahead:{technique}=off", Counter()
     for seed in range(12):
         puzzle = excluded_diagonals(11, 3 + seed % 5, seed)
@@ -173,5 +173,5 @@ def test_an_ablation_changes_the_search_and_no_answer(monkeypatch, technique):
 def test_a_roomy_search_does_not_pay_for_the_bound():
     rows = [row for row in csplib_rows("hard") if row["file"].startswith("blocked")]
     efforts = [ask(read_puzzle(CSPLIB / row["file"]), "solve", "lookahead").effort for row in rows]
-    assert max(effort.get("nodes", 0) for effort in efforts) > 4 * parallel_search._SLICE_NODES
+    assert max(effort.get("nodes", 0) for effort in efforts) > 4 * branch.SLICE_NODES
     assert not any("relaxations" in effort for effort in efforts)

@@ -6,11 +6,13 @@ import pytest
 from queenslab.checking.board import is_solution
 from queenslab.core.families import blocked_queens, excluded_diagonals, random_completion
 from queenslab.core.puzzle import Puzzle
-from queenslab.models.tuned.lookahead import parallel_search
+from queenslab.core.region_puzzles import connected_regions
+from queenslab.models.tuned.lookahead import branch
 from queenslab.runners.auto import portfolio
 from queenslab.runners.loading.driver import Chosen
 from support.jobs import ask, events_of
 from support.oracle import plain_search
+from support.other_rules import regions_at_random, with_givens
 
 
 def tried(puzzle, task):
@@ -36,6 +38,15 @@ def tried(puzzle, task):
         (blocked_queens(40, 6, 1), "solve", "lookahead"),
         (random_completion(200, 20, 1), "solve", "minconflicts"),
         (random_completion(20_000, 18_000, 1), "solve", "minconflicts"),
+        (Puzzle(7, rules="toroidal"), "count", "backtrack"),
+        (Puzzle(19, rules="toroidal"), "count", "bitmask"),
+        (Puzzle(13, rules="superqueens"), "list", "bitmask"),
+        (regions_at_random(11, 0), "count", "bitmask"),
+        (connected_regions(17, 1), "count", "lookahead"),
+        (with_givens(43, "toroidal", 18, 1), "count", "lookahead"),
+        (with_givens(61, "toroidal", 3, 1), "solve", "lookahead"),
+        (Puzzle(23, rules="superqueens"), "first", "lookahead"),
+        (Puzzle(11, exactly_one=[[(0, 0), (0, 10)]]), "count", "lookahead"),
     ],
     ids=lambda value: value.describe() if isinstance(value, Puzzle) else value,
 )
@@ -66,7 +77,7 @@ def test_a_starved_row_is_found_on_a_board_too_large_to_search():
 @pytest.mark.parametrize("conflicts", [1, 1000])
 @pytest.mark.slow
 def test_the_rivals_answers_are_right_and_a_spent_budget_is_no_answer(monkeypatch, conflicts):
-    monkeypatch.setattr(parallel_search, "_SLICE_NODES", 2)
+    monkeypatch.setattr(branch, "SLICE_NODES", 2)
     monkeypatch.setattr(portfolio, "_OPENING_CONFLICTS", 1)
     monkeypatch.setattr(portfolio, "_SLICES_BEFORE_FIRST_TURN", 2)
     monkeypatch.setattr(portfolio, "_CONFLICTS_PER_SLICE", conflicts)
@@ -79,6 +90,12 @@ def test_the_rivals_answers_are_right_and_a_spent_budget_is_no_answer(monkeypatc
         assert ask(puzzle, "first", "auto", threads=2).solution == min(expected, default=None)
         winners.add(models[-1])
     assert ("sat" if conflicts > 1 else "lookahead") in winners
+
+
+def test_clause_learning_has_a_turn_after_the_first_slice_among_regions(monkeypatch):
+    monkeypatch.setattr(branch, "SLICE_NODES", 2)
+    answer, models = tried(connected_regions(17, 1), "solve")
+    assert (answer.status, models) == ("solved", ["lookahead", "sat"])
 
 
 def test_tiny_puzzles_load_no_heavy_library():

@@ -100,7 +100,7 @@ def test_a_budget_that_runs_out_never_makes_a_square_dead(monkeypatch):
 
 @pytest.mark.parametrize("seed", range(6))
 def test_the_shortcuts_for_large_boards_are_exact(seed, monkeypatch):
-    monkeypatch.setattr(incremental_sat, "_roomy_rows", lambda n: 5)
+    monkeypatch.setattr(incremental_sat, "_rows_to_leave", lambda n: 5)
     monkeypatch.setattr(incremental_sat, "_MAX_CADICAL_ROWS", 0)
     puzzle = random_completion(11, 2, seed)
     known = HintFacts(puzzle)
@@ -169,6 +169,19 @@ def test_lookahead_answers_the_questions_that_stall_the_solver(monkeypatch):
         assert asker.completion([(row, column)]) in (through or [None])
         assert through or asker.unsat_core() == [(row, column)]
         assert asker.completion(empty=[(row, column)]) in set(boards) - set(through)
+
+
+def test_lookahead_passes_over_the_completions_that_are_forbidden(monkeypatch):
+    def stall(*question):
+        raise incremental_sat.Undecided
+
+    monkeypatch.setattr(incremental_sat.IncrementalSat, "_ask", stall)
+    puzzle = Puzzle(7, [(0, 3)], rules="toroidal")
+    asker, found = incremental_sat.SatWithLookahead(puzzle, print), []
+    while board := asker.completion():
+        found.append(board)
+        asker.forbid(enumerate(board))
+    assert sorted(found) == completions(puzzle) != []
 
 
 @pytest.mark.parametrize("queens", ["b12 j10 l7 g3", "e12 a5 c4 l2"])

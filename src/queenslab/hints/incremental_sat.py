@@ -18,7 +18,8 @@ from queenslab.runners.isolation.events import Emit
 from queenslab.runners.loading.driver import Undecided
 
 _FIRST_TURN = 8_000  # Conflicts that take about as long as loading `lookahead` does.
-_SHORT_TURN = 300  # Once `lookahead` has won a question, and until it loses one.
+_SHORT_TURN = 50  # Once `lookahead` has won a question, and until it loses one.
+_TORUS_ROWS = 25  # On a torus with more empty rows, it counts as having won already.
 _CONFLICTS_PER_SLICE = 100
 _GUESSES = 4
 _GUESS_CONFLICTS = 1_000
@@ -131,7 +132,7 @@ class SatWithLookahead(IncrementalSat):
         self._emit = emit
         self._forbidden: list[set[Square]] = []
         self._core: list[Square] | None = None
-        self._lookahead_leads = False
+        self._lookahead_leads = puzzle.rules == "toroidal" and len(self.puzzle.rows) > _TORUS_ROWS
 
     def _ask(
         self, queens: list[Square], empty: list[Square], conflicts: int | None

@@ -1,10 +1,8 @@
 """Making and verifying certificates, as Python functions."""
 
 import os
-import sys
 from collections.abc import Mapping
 from dataclasses import replace
-from functools import partial
 from math import inf
 from typing import Any
 
@@ -24,12 +22,12 @@ from queenslab.core.puzzle import Puzzle, puzzle_id
 from queenslab.errors import InputError, UnsupportedError
 from queenslab.notations import PuzzleLike, as_puzzle
 from queenslab.runners.isolation.calls import stream, value_of
-from queenslab.runners.isolation.events import Emit, Progress, ignore
+from queenslab.runners.isolation.events import Emit, NamedCall, ignore, only_progress
 from queenslab.runners.isolation.limits import Limits
 from queenslab.runners.tasks.job import all_cores
 
 _MAX_NAMED = 24
-_PROVER = "queenslab.runners.certificates.prover"  # Only the child needs it.
+_PROVER = "queenslab.runners.certificates.prover"
 
 
 def certify(
@@ -97,18 +95,12 @@ def make_certificate(
     refuse_if_uncertifiable(puzzle)
     trees = []
     if check_givens(puzzle).valid:  # Otherwise there is nothing more to prove.
-        call = partial(_prove, puzzle, solution, limits.seconds or inf, threads)
+        call = NamedCall(_PROVER, "grow_trees", (puzzle, solution, limits.seconds or inf, threads))
         events = stream(call, Limits(memory_mb=limits.memory_mb), imports=[_PROVER])
-        trees = value_of(
-            events, "no certificate", lambda x: emit(x) if type(x) is Progress else None
-        )
+        trees = value_of(events, "no certificate", only_progress(emit))
     return {
         "format": FORMAT,
         "version": VERSION,
         **json_object(replace(result, puzzle=puzzle), "puzzle", "solution"),
         "proof": trees,
     }
-
-
-def _prove(*arguments: Any) -> Any:
-    return sys.modules[_PROVER].grow_trees(*arguments)

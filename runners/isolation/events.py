@@ -19,6 +19,22 @@ Emit = Callable[[Any], None]
 Call = Callable[[Emit], Any]
 """Work for a child: a picklable function, such as a `partial` of a module's function."""
 
+
+class NamedCall(NamedTuple):
+    """A call of `module.function(*arguments, emit)`, for a module that only the child needs.
+
+    Put the module among the call's `imports`, so that it is loaded before the clock starts.
+    """
+
+    module: str
+    function: str
+    arguments: tuple[Any, ...]
+
+    def __call__(self, emit: Emit) -> Any:
+        function = getattr(import_module(self.module), self.function)
+        return function(*self.arguments, emit)
+
+
 NEW_OUTPUT = b"\0"
 """A template prints this before each fork, so that one run's words are not taken for another's."""
 
@@ -93,6 +109,16 @@ class Waiting(NamedTuple):
 
 def ignore(event: Any) -> None:
     """The default listener."""
+
+
+def only_progress(emit: Emit) -> Emit:
+    """A listener that passes on `Progress`, and no other event."""
+
+    def pass_on(event: Any) -> None:
+        if type(event) is Progress:
+            emit(event)
+
+    return pass_on
 
 
 def import_off_the_clock(module: str, emit: Emit) -> ModuleType:

@@ -4,6 +4,7 @@ from dataclasses import replace
 from types import SimpleNamespace
 
 from queenslab.core.answers import Outcome, Result, Status
+from queenslab.core.puzzle import Puzzle
 from queenslab.errors import UnsupportedError
 from queenslab.models.contract import GaveUp, Settings, Visit
 from queenslab.models.reduced import Reduced
@@ -15,12 +16,15 @@ from queenslab.runners.tasks import TASKS
 from queenslab.runners.tasks.job import INSPECTION, Job
 
 
+def perform_for_parent(job: Job, emit: Emit) -> Result:
+    """The result leaves out the puzzle's squares, which the parent has and may be millions."""
+    return replace(perform(job, emit), puzzle=Puzzle(job.puzzle.n))
+
+
 def perform(job: Job, emit: Emit = ignore) -> Result:
-    """Do the job in this process. Its limits are not enforced here."""
-    emit(Phase("load"))  # Checking a model's options and needs may import libraries.
+    """Do the job in this process. The caller enforces its limits, and has asked `Spec.refusal`."""
+    emit(Phase("load"))  # Checking a model's options may import libraries.
     spec = spec_of(job.model, job.function)
-    if refusal := spec.refusal(job.puzzle, job.task):
-        raise UnsupportedError(refusal)
     emit(Phase("build"))
     settings = Settings(
         threads=job.threads,
@@ -39,13 +43,19 @@ def perform_with(driver: Driver, job: Job) -> Result:
     if refusal := driver.refusal(job.puzzle, job.task):
         raise UnsupportedError(refusal)
     puzzle = driver.reduce(TASKS[job.task].as_modelled(job))
-    if (obstacle := puzzle.obstacle()) or not puzzle.rows:
+    obstacle = puzzle.obstacle()
+    if obstacle or not puzzle.rows:
         return _by_inspection(job, puzzle, obstacle, driver)
-    return (_try_in_turn if driver.spec.model is AUTO else _attempt)(job, puzzle, driver)
+    if driver.spec.model is AUTO:
+        return _try_in_turn(job, puzzle, driver)
+    return _attempt(job, puzzle, driver)
 
 
 def _by_inspection(job: Job, puzzle: Reduced, obstacle: str | None, asked: Driver) -> Result:
-    """A stand-in for the model has the full board or nothing, and each task answers from that."""
+    """Answer a puzzle that needs no search: it has an obstacle, or the givens fill the board.
+
+    The task runs as usual, on a stand-in for the model that finds no board or just that one.
+    """
 
     def search(model: object, visit: Visit, settings: Settings) -> None:
         if not obstacle:
@@ -62,7 +72,9 @@ def _by_inspection(job: Job, puzzle: Reduced, obstacle: str | None, asked: Drive
 
 
 def _try_in_turn(job: Job, puzzle: Reduced, auto: Driver) -> Result:
-    answer, refusal = None, f"no complete model takes {len(puzzle.rows):,} empty rows"
+    """Try the models that `auto` chooses, until one gives an answer."""
+    answer = None
+    refusal = f"no complete model takes {len(puzzle.rows):,} empty rows"
     for driver in choice.drivers(job, puzzle, auto.settings, auto.emit):
         try:
             answer = _attempt(job, puzzle, driver)

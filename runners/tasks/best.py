@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from queenslab.core.answers import Answer, Result, Status
-from queenslab.core.puzzle import Puzzle, Solution
+from queenslab.core.puzzle import Columns, Puzzle, Solution
 from queenslab.errors import WrongAnswerError
 from queenslab.models.reduced import Reduced
 from queenslab.runners.loading.driver import Driver, Found
@@ -13,41 +13,47 @@ from queenslab.runners.tasks.job import Bounded, Improved, Job
 
 class Best(Definition):
     def as_modelled(self, job: Job) -> Puzzle:
-        sign = -1 if job.maximize else 1
+        sign = _sign(job)
         weights = tuple(tuple(sign * each for each in row) for row in job.puzzle.weights)
         return replace(job.puzzle, weights=weights)
 
     def run(self, job: Job, puzzle: Reduced, driver: Driver) -> Result:
-        weights, sign = puzzle.weights, -1 if job.maximize else 1
-        givens = sum(weights[row][column] for row, column in puzzle.puzzle.queens)
-        cheapest = (min(weights[r][c] for c in own) for r, own in puzzle.candidates.items() if own)
-        best: Improved | None = None
-        proved = givens + sum(cheapest)
+        """Costs and bounds are the model's, and take their sign only when they are reported."""
+        weights, sign = puzzle.weights, _sign(job)
+        cost_of_givens = sum(weights[row][column] for row, column in puzzle.puzzle.queens)
+        lower_bound = cost_of_givens + _sum_of_row_minima(puzzle)
+        best_board: Columns | None = None
+        best_cost = 0
 
-        def on_bound(bound: int) -> None:
-            nonlocal proved
-            proved = max(proved, givens + int(bound))
-            driver.emit(Bounded(sign * proved))
+        def on_bound(bound_on_empty_rows: int) -> None:
+            nonlocal lower_bound
+            lower_bound = max(lower_bound, cost_of_givens + int(bound_on_empty_rows))
+            driver.emit(Bounded(sign * lower_bound))
 
         def visit(board: Solution) -> bool:
-            nonlocal best
+            nonlocal best_board, best_cost
             is_whole = len(board) == puzzle.n and all(0 <= column < puzzle.n for column in board)
             if not is_whole:
                 raise WrongAnswerError(f"{job.model} returned a board of another size: {board}")
             cost = sum(weights[row][column] for row, column in enumerate(board))
-            if best is None or cost < sign * best.cost:
-                driver.emit(Found(tuple(board)))
-                driver.emit(best := Improved(tuple(board), sign * cost))
+            if best_board is None or cost < best_cost:
+                best_board, best_cost = tuple(board), cost
+                driver.emit(Found(best_board))
+                driver.emit(Improved(sign * cost))
             return True
 
-        on_bound(proved - givens)
+        driver.emit(Bounded(sign * lower_bound))
         driver.optimize(puzzle, visit, on_bound)
-        if best is None:
+        if best_board is None:
             return job.result(Status.IMPOSSIBLE)
-        # A model's bound that its own board breaks is kept, for the judge to see.
-        bound = sign * max(proved, sign * best.cost)
-        fields = {"solution": best.solution, "cost": best.cost, "bound": bound, "optimal": True}
-        return job.result(Status.SOLVED, **fields)
+        return job.result(
+            Status.SOLVED,
+            solution=best_board,
+            cost=sign * best_cost,
+            # A model's bound that its own board breaks is kept, for the judge to see.
+            bound=sign * max(lower_bound, best_cost),
+            optimal=True,
+        )
 
     def to_match(self, answer: Answer) -> tuple[None, str]:
         """Any board of the optimal cost is as good as another."""
@@ -82,5 +88,20 @@ class Best(Definition):
 
 
 def beats_bound(cost: int, answer: Answer) -> bool:
-    bound = answer.bound
-    return bound is not None and (cost > bound if answer.maximize else cost < bound)
+    if answer.bound is None:
+        return False
+    return cost > answer.bound if answer.maximize else cost < answer.bound
+
+
+def _sign(job: Job) -> int:
+    """To maximize, the model minimises the negated weights."""
+    return -1 if job.maximize else 1
+
+
+def _sum_of_row_minima(puzzle: Reduced) -> int:
+    """Each empty row costs at least as much as its cheapest open square."""
+    return sum(
+        min(puzzle.weights[row][column] for column in columns)
+        for row, columns in puzzle.candidates.items()
+        if columns
+    )

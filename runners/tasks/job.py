@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from queenslab._util.stable_random import MAX_SEED
 from queenslab.core.answers import Result, Status, Task
-from queenslab.core.puzzle import Columns, Puzzle
+from queenslab.core.puzzle import Puzzle
 from queenslab.errors import InputError, require_between
 from queenslab.runners.isolation.events import batched, stamped, superseding
 from queenslab.runners.isolation.limits import NO_LIMITS, Limits
@@ -81,15 +81,16 @@ class Tally(NamedTuple):
 
 @stamped
 class Improved(NamedTuple):
-    """A `best` job has found a better board."""
+    """The board of the last `Found` is the best so far."""
 
-    solution: Columns
     cost: int
     seconds: float = 0.0
 
 
 @superseding
 class Bounded(NamedTuple):
+    """No solution is better than this."""
+
     bound: int
 
 

@@ -8,7 +8,7 @@ def main() -> None:
         if sys.argv[1:2] in (["solve"], ["first"], ["count"], ["list"], ["best"]):
             from queenslab.runners.isolation.calls import start_early
 
-            start_early("queenslab.runners.running.perform", "queenslab.runners.running.stream")
+            start_early("queenslab.runners.running.perform")
         from queenslab.cli import app
 
         sys.exit(app.main())

@@ -19,9 +19,8 @@ from queenslab.core.families import random_weights
 from queenslab.models.registry import TEACHING_MODELS
 from queenslab.runners.loading.driver import Found, Sized
 from queenslab.runners.loading.spec import MODELS, parse_spec
-from queenslab.runners.running.perform import perform
 from queenslab.runners.tasks.job import Job
-from support.jobs import ask
+from support.jobs import ask, run_here
 from support.oracle import completions
 from support.product import ROOT, cli
 from support.programs import require_model
@@ -105,7 +104,7 @@ def what_it_does(puzzle, task, model):
             events.append(event)
 
     try:
-        answer = perform(Job(puzzle, task, model), listen)
+        answer = run_here(Job(puzzle, task, model), listen)
     except UnsupportedError:
         return "refused"
     except (WrongAnswerError, ValueError, AttributeError):  # The last two: it is no whole board.

@@ -118,7 +118,7 @@ class Spec:
     def for_job(self, puzzle: Puzzle, task: Task) -> "Spec":
         """With the formulation that the registry has for this job, unless the user named one."""
         formulation = None
-        if task is Task.BEST and self.model.for_best:
+        if task.optimizes and self.model.for_best:
             formulation = self.model.for_best
         elif not puzzle.is_classic:
             formulation = self.model.for_other_rules
@@ -160,7 +160,7 @@ class Spec:
         for restriction in self._restrictions:
             if task not in restriction.tasks:
                 return f"{self.text} cannot {task}: {restriction.why}"
-        return self.refusal_of_weights(puzzle) if task is Task.BEST else None
+        return self.refusal_of_weights(puzzle) if task.optimizes else None
 
     @property
     def _settings(self) -> list[str]:

@@ -53,12 +53,12 @@ class Job:
     def __post_init__(self) -> None:
         require_between("threads", self.threads, 1, MAX_THREADS)
         require_between("the seed", self.seed, 0, MAX_SEED)
-        if self.task is Task.BEST and not self.puzzle.weights:
+        if self.task.optimizes and not self.puzzle.weights:
             raise InputError(
-                "the task best needs weights: give --weights FILE, or a puzzle that has them,"
-                " such as one from queenslab generate 8 --kind weighted"
+                f"the task {self.task} needs weights: give --weights FILE, or a puzzle that has"
+                " them, such as one from queenslab generate 8 --kind weighted"
             )
-        if self.maximize and self.task is not Task.BEST:
+        if self.maximize and not self.task.optimizes:
             raise InputError(f"maximize goes with the task best, not {self.task}")
         if self.max_boards is not None:
             require_between("the limit", self.max_boards, 1, sys.maxsize)
@@ -67,7 +67,7 @@ class Job:
         fields.setdefault("model", self.model)
         fields |= {"task": self.task, "fundamental": self.fundamental}
         fields["claimed"] = is_users_own(fields["model"])
-        if self.task is Task.BEST:
+        if self.task.optimizes:
             fields = {"optimal": False, "maximize": self.maximize, "improvements": ()} | fields
         return Result(puzzle=self.puzzle, status=status, **fields)
 

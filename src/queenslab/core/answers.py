@@ -29,6 +29,11 @@ class Task(StrEnum):
         task._value_, task.answer_field = name, answer_field
         return task
 
+    @property
+    def optimizes(self) -> bool:
+        """Whether the task minimises or maximises the puzzle's weights."""
+        return self is Task.BEST
+
 
 class Status(StrEnum):
     """What is known of the puzzle. A limit, a crash or a search that gives up is unknown."""

@@ -84,6 +84,18 @@ class OpenOption(NamedTuple):
     meaning: str
     check: Callable[[str, str], None] = lambda name, value: None
 
+    def stands_for(self, option: str) -> bool:
+        return self.name == option or self.name.isupper()
+
+
+def options_of(settings: Iterable[str]) -> dict[str, str]:
+    """Each option's value, from settings such as "values=left"."""
+    options = {}
+    for setting in settings:
+        option, _, value = setting.partition("=")
+        options[option] = value
+    return options
+
 
 def command_words(command: str) -> list[str]:
     """A program and its arguments, split as by a shell unless the whole names a program."""
@@ -92,7 +104,8 @@ def command_words(command: str) -> list[str]:
     if which(command):
         return [command]
     words = shlex.shlex(command, posix=True)
-    words.whitespace_split, words.commenters = True, ""
+    words.whitespace_split = True
+    words.commenters = ""
     words.escape = "" if sys.platform == "win32" else "\\"
     try:
         return list(words) or [command]
@@ -112,10 +125,11 @@ class Need(NamedTuple):
         from importlib.util import find_spec
         from shutil import which
 
-        name, kind = self.name.format(**options), "program" if self.is_program else "module"
-        name = command_words(name)[0] if self.is_program else name
-        is_there = which(name) if self.is_program else find_spec(name)
-        return None if is_there else f"needs the {kind} {name}: {self.advice}"
+        name = self.name.format(**options)
+        if self.is_program:
+            program = command_words(name)[0]
+            return None if which(program) else f"needs the program {program}: {self.advice}"
+        return None if find_spec(name) else f"needs the module {name}: {self.advice}"
 
 
 @dataclass(frozen=True)
@@ -163,11 +177,12 @@ class Registration:
 
     def without_defaults(self, settings: Iterable[str]) -> list[str]:
         """Of settings such as "values=left", those that tell this model from another."""
-        options = dict(setting.partition("=")[::2] for setting in settings)
+        options = options_of(settings)
         defaults = {option: values[0] for option, values in self.every_option.items()}
         defaults |= {option: str(each.default) for option, each in self.info.numbers.items()}
         kept = {option: value for option, value in options.items() if value != defaults.get(option)}
-        if options.keys() & self.variants and not kept.keys() & self.variants:
+        chooses_a_variant = any(option in self.variants for option in options)
+        if chooses_a_variant and not any(option in self.variants for option in kept):
             # Even with its default value, such an option chooses another model.
             option = next(iter(self.variants))
             kept[option] = defaults[option]
@@ -177,8 +192,9 @@ class Registration:
         return self.info.numbers[option].read(f"{self.info.name} {option}", value)
 
     def check_option(self, option: str, value: str) -> None:
-        name, listed, other = self.info.name, self.info.options, self.open_option
-        known = [*listed, *self.info.numbers, *self.variants]
+        """Raise InputError unless the model takes this option with this value."""
+        name = self.info.name
+        listed = self.info.options
         refused = self.restrictions.get(f"{option}={value}") or self.restrictions.get(option)
         if refused and not refused.tasks:
             raise InputError(f"{name} refuses {option}={value}: {refused.why}")
@@ -186,9 +202,16 @@ class Registration:
             require_one_of(f"{name} {option}", value, listed[option])
         elif option in self.info.numbers:
             self._number(option, value)
-        elif other and (other.name == option or other.name.isupper()):
-            other.check(option, value)
-        elif choices := [*known, *([other.name] if other else [])]:
-            require_one_of(f"{name} option", option, choices)
+        elif self.open_option and self.open_option.stands_for(option):
+            self.open_option.check(option, value)
+        elif self._option_names:
+            require_one_of(f"{name} option", option, self._option_names)
         else:
             raise InputError(f"unknown option {option!r}: {name} has no options")
+
+    @property
+    def _option_names(self) -> list[str]:
+        names = [*self.info.options, *self.info.numbers, *self.variants]
+        if self.open_option:
+            names.append(self.open_option.name)
+        return names

@@ -52,6 +52,7 @@ def stream(
 def _stream_in(
     child: C, follow: Callable[[C], Generator[Any]], keep: Callable[[C], None] | None
 ) -> Generator[Any]:
+    """Follow a call in this child. Then hand the child to `keep` if it is fit, or else kill it."""
     is_kept = False
     try:
         for event in follow(child):
@@ -88,7 +89,7 @@ def sharing_imports() -> Iterator[None]:
 
 
 def start_templates(kinds: Iterable[Kind]) -> None:
-    """Those that calls will soon need. Outside `sharing_imports` this does nothing."""
+    """Start the templates that calls will soon need. Outside `sharing_imports`, do nothing."""
     if templates := _templates.get():
         templates.start(list(dict.fromkeys(kinds)))
 

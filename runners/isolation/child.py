@@ -11,11 +11,12 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import IO, Any
 
 from queenslab.core.answers import Outcome
-from queenslab.runners.isolation.events import NEW_OUTPUT, Ending
+from queenslab.runners.isolation.events import NEW_OUTPUT, Ending, Request
 from queenslab.runners.isolation.process_tree import ProcessTree
 
 _KEPT_OUTPUT_BYTES = 4096
-_MAX_IDLE_MB = 400
+_MAX_IDLE_MB = 400  # A larger child is not kept for another call.
+_PIPE_CLOSED = object()  # Follows the child's last message in the queue.
 
 
 class Child:
@@ -32,7 +33,8 @@ class Child:
         variables: Mapping[str, str] = os.environ,
         load: Callable[[IO[bytes]], Any] = pickle.load,
     ) -> None:
-        self.foreign, self._load = foreign, load
+        self.foreign = foreign
+        self._load = load
         self.tree = ProcessTree(main, variables, may_spawn=foreign)
         self._process = self.tree.root
         self._owner = os.getpid()
@@ -40,12 +42,8 @@ class Child:
         self._killed = False
         # Bounded, so that a slow consumer slows the child instead of filling memory.
         self._messages: queue.Queue[Any] = queue.Queue(maxsize=4)
-        self._readers = [
-            threading.Thread(target=self._read_messages, args=[self._process.stdout], daemon=True),
-            threading.Thread(target=self._read_output, args=[self._process.stderr], daemon=True),
-        ]
-        for reader in self._readers:
-            reader.start()
+        self._output_reader = _start_reader(self._read_output, self._process.stderr)
+        _start_reader(self._read_messages, self._process.stdout)
 
     def send(self, message: Any) -> None:
         assert self._process.stdin is not None
@@ -55,7 +53,7 @@ class Child:
 
     def prepare(self, imports: Sequence[str] = ()) -> None:
         """Have it start up and make these imports, while this process does something else."""
-        self.send((imports, None, 0))
+        self.send(Request(imports))
 
     def receive(self, timeout: float) -> Any:
         """The next message, or None if none comes in time. EOFError once the child is gone."""
@@ -63,14 +61,14 @@ class Child:
             message = self._messages.get(timeout=timeout)
         except queue.Empty:
             return None
-        if message is EOFError:
+        if message is _PIPE_CLOSED:
             raise EOFError
         return message
 
     def unread(self) -> list[Any]:
         """The messages that have arrived and wait for `receive`."""
         with self._messages.mutex:
-            return [message for message in self._messages.queue if message is not EOFError]
+            return [message for message in self._messages.queue if message is not _PIPE_CLOSED]
 
     def is_usable(self) -> bool:
         """A process that forks from ours must not use our child."""
@@ -95,29 +93,41 @@ class Child:
         with contextlib.suppress(subprocess.TimeoutExpired):
             self._process.wait(0.5)
         self.kill()
-        self._readers[1].join(0.5)
+        self._output_reader.join(0.5)
         code = self._process.returncode
         cause = f"exited with code {code}"
         if code < 0:
             cause = f"was ended by signal {-code} ({signal.strsignal(-code)})"
         output = self._output.rpartition(NEW_OUTPUT)[2]
-        last_words = output.decode(errors="replace").strip().splitlines()[-1:]
-        return ": ".join([f"the process {cause}", *(line[-300:] for line in last_words)])
+        lines = output.decode(errors="replace").strip().splitlines()
+        if not lines:
+            return f"the process {cause}"
+        return f"the process {cause}: {lines[-1][-300:]}"
 
     def _read_messages(self, pipe: IO[bytes]) -> None:
-        message = None
         with pipe:
-            while message is not EOFError and not self._killed:
+            while not self._killed:
                 try:
                     message = self._load(pipe)
-                except Exception:  # A message cut off at any byte.
-                    message = EOFError
-                while not self._killed:
-                    with contextlib.suppress(queue.Full):
-                        self._messages.put(message, timeout=0.1)
-                        break
+                except Exception:  # The end of the pipe, or a message cut off at any byte.
+                    self._enqueue(_PIPE_CLOSED)
+                    return
+                self._enqueue(message)
+
+    def _enqueue(self, message: Any) -> None:
+        """Wait for a place in the queue, unless the child is killed meanwhile."""
+        while not self._killed:
+            with contextlib.suppress(queue.Full):
+                self._messages.put(message, timeout=0.1)
+                return
 
     def _read_output(self, pipe: IO[bytes]) -> None:
         with pipe:
             while chunk := os.read(pipe.fileno(), 1 << 16):
                 self._output = (self._output + chunk)[-_KEPT_OUTPUT_BYTES:]
+
+
+def _start_reader(read: Callable[[IO[bytes]], None], pipe: IO[bytes] | None) -> threading.Thread:
+    thread = threading.Thread(target=read, args=[pipe], daemon=True)
+    thread.start()
+    return thread

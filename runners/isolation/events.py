@@ -6,7 +6,7 @@ is known, unless its class is marked `batched` or `superseding`.
 
 import gc
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from importlib import import_module
 from types import ModuleType
 from typing import Any, Literal, NamedTuple, TypeVar
@@ -33,6 +33,15 @@ class NamedCall(NamedTuple):
     def __call__(self, emit: Emit) -> Any:
         function = getattr(import_module(self.module), self.function)
         return function(*self.arguments, emit)
+
+
+class Request(NamedTuple):
+    """What the parent sends to a child. Without a call, the child only makes the imports."""
+
+    imports: Sequence[str]
+    call: Call | None = None
+    names_base: int = 0
+    """The number that the child's messages give to the first row and column."""
 
 
 NEW_OUTPUT = b"\0"

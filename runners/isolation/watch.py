@@ -14,7 +14,7 @@ from queenslab.core.answers import Outcome
 from queenslab.core.names import names_base
 from queenslab.errors import IncompleteError
 from queenslab.runners.isolation.child import Child
-from queenslab.runners.isolation.events import Call, Compiling, Ending, Phase
+from queenslab.runners.isolation.events import Call, Compiling, Ending, Phase, Request
 from queenslab.runners.isolation.limits import Limits
 from queenslab.runners.isolation.stopwatch import TIMED, Stopwatch
 
@@ -44,7 +44,7 @@ def watch(
 ) -> Generator[Any]:
     """The call's events, and then its `Ending`. Unless it finished, kill the child."""
     meter = _Meter(child, limits)
-    child.send((imports, call, names_base.get()))
+    child.send(Request(imports, call, names_base.get()))
     is_cancelled = _cancellation.get()
     poll_due = time.monotonic()
     while not is_cancelled():

@@ -6,7 +6,7 @@ import pickle
 import sys
 import threading
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 from importlib import import_module
 from typing import Any, BinaryIO
@@ -19,10 +19,10 @@ from queenslab.runners.isolation.events import (
     BATCHED,
     STAMPED,
     SUPERSEDING,
-    Call,
     Compiling,
     Ending,
     Phase,
+    Request,
 )
 from queenslab.runners.isolation.process_tree import adopt_orphans
 from queenslab.runners.isolation.stopwatch import Stopwatch
@@ -39,7 +39,7 @@ class _Outbox:
     def __init__(self, pipe: BinaryIO, dump: Dump) -> None:
         self._pipe, self._dump = pipe, dump
         self._waiting: list[Any] = []
-        self._latest: Any = None
+        self._latest: Any = None  # The last superseding event, if it is not yet sent.
         self._lock = threading.RLock()
         threading.Thread(target=self._flush_regularly, daemon=True).start()
 
@@ -55,7 +55,9 @@ class _Outbox:
     def _flush(self) -> None:
         with self._lock:
             latest, self._latest = self._latest, None
-            batch, self._waiting = [*([latest] if latest else []), *self._waiting], []
+            batch, self._waiting = self._waiting, []
+            if latest is not None:
+                batch.insert(0, latest)
             if batch:
                 self._dump(batch, self._pipe)
                 self._pipe.flush()
@@ -72,7 +74,7 @@ def main(dump: Dump = _PICKLE) -> None:
 
 
 def take_pipes() -> tuple[BinaryIO, BinaryIO]:
-    """Those from and to the parent. A model may print or read, so they move out of its reach."""
+    """Move the pipes from and to the parent out of reach of a model, which may print or read."""
     inbox, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
@@ -86,16 +88,17 @@ def serve(inbox: BinaryIO, replies: BinaryIO, dump: Dump = _PICKLE) -> None:
     on_compiling.append(lambda model: outbox.send(Compiling(model)))
     # No other thread may read: on Windows that would block an import of NumPy (numpy/numpy#24290).
     while (request := pickle.load(inbox)) is not None:
-        _make_call(outbox, *request)
+        _make_call(outbox, request)
 
 
-def _make_call(outbox: _Outbox, imports: Sequence[str], call: Call | None, base: int) -> None:
-    names_base.set(base)
-    for module in imports:
+def _make_call(outbox: _Outbox, request: Request) -> None:
+    names_base.set(request.names_base)
+    for module in request.imports:
         import_module(module)
-    if call is None:
+    if request.call is None:
         return
-    stopwatch, peak_before = Stopwatch(), _peak_memory_mb()
+    stopwatch = Stopwatch()
+    peak_before = _peak_memory_mb()
 
     def emit(event: Any) -> None:
         if type(event) is Phase:
@@ -109,7 +112,7 @@ def _make_call(outbox: _Outbox, imports: Sequence[str], call: Call | None, base:
 
     try:
         emit(Phase("build"))
-        ending = Ending(Outcome.FINISHED, call(emit))
+        ending = Ending(Outcome.FINISHED, request.call(emit))
     except InputError as error:
         ending = Ending(Outcome.UNSUPPORTED, reason=str(error), raised=UnsupportedError)
     except WrongAnswerError as error:
@@ -118,10 +121,15 @@ def _make_call(outbox: _Outbox, imports: Sequence[str], call: Call | None, base:
         ending = Ending(Outcome.MEMORY, reason="ran out of memory")
     except BaseException as error:  # A user's model may even call sys.exit.
         ending = Ending(Outcome.ERROR, reason=f"{type(error).__name__}: {error}"[:500])
-    seconds, peak = stopwatch.read(), _peak_memory_mb()
+    seconds = stopwatch.read()
+    outbox.send(ending._replace(seconds=seconds, peak_memory_mb=_peak_of_call_mb(peak_before)))
+
+
+def _peak_of_call_mb(peak_before: float) -> float:
+    peak = _peak_memory_mb()
     # A peak that has not risen is an earlier call's, and the parent's samples must do.
-    peak = peak * (peak > peak_before) + _largest_program_mb(peak)
-    outbox.send(ending._replace(seconds=seconds, peak_memory_mb=peak))
+    own = peak if peak > peak_before else 0.0
+    return own + _largest_program_mb(peak)
 
 
 def _peak_memory_mb() -> float:
@@ -137,7 +145,10 @@ def _peak_memory_mb() -> float:
 
 
 def _largest_program_mb(own_peak: float) -> float:
-    """Of those that have ended. Each starts as a copy of this process, so small ones hide."""
+    """The peak of the largest program that this process has run to its end.
+
+    Each starts as a copy of this process, so one that is no larger than `own_peak` cannot be seen.
+    """
     largest = 0.0 if sys.platform == "win32" else _max_rss_mb("RUSAGE_CHILDREN")
     return largest if largest > own_peak else 0.0
 

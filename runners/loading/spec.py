@@ -21,6 +21,7 @@ from queenslab.models.registration import (
     Registration,
     Restriction,
     command_words,
+    options_of,
 )
 from queenslab.models.registry import MORE_FAMILIES, REGISTERED
 from queenslab.runners.loading.files_used import C_SUFFIXES, files_used_or_named
@@ -47,10 +48,12 @@ _MODEL_FILE = Registration(
 
 
 def _with_options(needs: Need | None, *options: str) -> Registration:
-    check = OpenOption(
-        "KEY", "", lambda name, _: require_one_of("option", name, ("rules", *options))
-    )
-    return replace(_MODEL_FILE, open_option=check, needs=needs)
+    """A user's model that takes no options but `rules` and these."""
+
+    def check(name: str, value: str) -> None:
+        require_one_of("option", name, ("rules", *options))
+
+    return replace(_MODEL_FILE, open_option=OpenOption("KEY", "", check), needs=needs)
 
 
 def _compiled_by(compiler: str, advice: str) -> Registration:
@@ -68,7 +71,8 @@ MODEL_FILES = {
 }
 PROGRAM = "program"
 _PROGRAM = _with_options(Need("{command}", "give its path", is_program=True), "command")
-_FILE = re.compile(rf"(?is)(.+({'|'.join(map(re.escape, MODEL_FILES))}))(?:::([\w.]+))?")
+_SUFFIXES = "|".join(map(re.escape, MODEL_FILES))
+_FILE = re.compile(rf"(?is).+(?P<suffix>{_SUFFIXES})(?:::(?P<entry>[\w.]+))?")
 # A colon starts an option only before "name=", so that a value may be a Windows path.
 _NEXT_OPTION = re.compile(r":(?=\w+=)")
 
@@ -100,7 +104,8 @@ class Spec:
     @property
     def missing(self) -> str | None:
         """What this machine lacks to run it."""
-        return self.model.needs and self.model.needs.lack(self.options)
+        needs = self.model.needs
+        return needs.lack(self.options) if needs else None
 
     def option(self, name: str) -> str:
         return self.options.get(name, self.info.options[name][0])
@@ -108,8 +113,10 @@ class Spec:
     @property
     def module(self) -> str:
         """The one file that this name and these options stand for."""
-        files = self.model.files
-        return next((files[each] for each in self._settings if each in files), self.model.module)
+        for setting in self._settings:
+            if setting in self.model.files:
+                return self.model.files[setting]
+        return self.model.module
 
     @property
     def keywords(self) -> dict[str, str | float]:
@@ -135,7 +142,8 @@ class Spec:
 
     def refusal(self, puzzle: Puzzle, task: Task) -> str | None:
         """Why this model cannot do the task on the puzzle, or None if it can."""
-        info, restrictions = self.info, self._restrictions
+        info = self.info
+        restrictions = self._restrictions
         rows_left = puzzle.n - len(puzzle.queens)
         max_rows = min([info.max_rows, *(each.max_rows for each in restrictions)])
         if refusal := self.solver_refusal(puzzle, task):
@@ -201,35 +209,63 @@ def parse_spec(text: str, home: Path | None = None) -> Spec:
 
     With `home`, paths start from that folder, and the spec's text has them in full.
     """
-    name, *settings = _NEXT_OPTION.split(text := str(text).strip())
-    file = entry = None
-    if named := _FILE.fullmatch(name):
-        name = name if home is None else os.path.abspath(home / name)
-        model, entry = MODEL_FILES[named[2].lower()], named[3]
-        if not (file := Path(name.removesuffix(f"::{entry}"))).is_file():
-            raise InputError(f"model file {str(file)!r} does not exist")
-        if entry and model is not _MODEL_FILE:
-            instead = f"; here write :variable={entry}" if named[2] in (".mzn", ".lp") else ""
-            raise InputError(f"::{entry} names a Python function{instead}")
-        _guard(file)
+    text = str(text).strip()
+    name, *settings = _NEXT_OPTION.split(text)
+    if file_name := _FILE.fullmatch(name):
+        return _spec_of_file(text, file_name, settings, home)
+    return _spec_of_name(text, name, settings, home)
+
+
+def _spec_of_file(
+    text: str, file_name: re.Match[str], settings: list[str], home: Path | None
+) -> Spec:
+    name, suffix, entry = file_name.group(0, "suffix", "entry")
+    if home is not None:
+        name = os.path.abspath(home / name)
+    file = Path(name.removesuffix(f"::{entry}"))
+    if not file.is_file():
+        raise InputError(f"model file {str(file)!r} does not exist")
+    model = MODEL_FILES[suffix.lower()]
+    if entry and model is not _MODEL_FILE:
+        instead = f"; here write :variable={entry}" if suffix in (".mzn", ".lp") else ""
+        raise InputError(f"::{entry} names a Python function{instead}")
+    _guard(file)
+    options = _distinct_options(text, settings)
+    if home is not None:
+        text = _text_of(name, options)
+    return Spec(text, checked_variant(model, options), options, file, entry)
+
+
+def _spec_of_name(text: str, name: str, settings: list[str], home: Path | None) -> Spec:
+    """For a built-in model, or for `program`."""
+    name, *malformed = name.split(":")  # These are refused below, as unknown options or values.
+    if name == PROGRAM:
+        model = _PROGRAM
     else:
-        name, *malformed = name.split(":")
-        if name != PROGRAM:
-            require_one_of("model", name, MODELS)
-        model, settings = MODELS.get(name, _PROGRAM), malformed + settings
-    options = dict(setting.partition("=")[::2] for setting in settings)
-    if len(options) < len(settings):
-        raise InputError(f"{text!r} sets an option twice")
+        require_one_of("model", name, MODELS)
+        model = MODELS[name]
+    options = _distinct_options(text, malformed + settings)
     model = checked_variant(model, options)
-    if model is _PROGRAM and not options.get("command"):
+    if name == PROGRAM and not options.get("command"):
         raise InputError(f"say which program, as in {PROGRAM}:command=./queens")
-    if file is None and "command" in options:
+    if "command" in options:
         options["command"] = _located(options["command"], home)
     if home is not None:
-        text = ":".join([name, *map("=".join, options.items())])
-    if model is _PROGRAM:
+        text = _text_of(name, options)
+    if name == PROGRAM:
         return Spec(text, model, options, Command(text, tuple(command_words(options["command"]))))
-    return Spec(text, model, options, file, entry)
+    return Spec(text, model, options)
+
+
+def _distinct_options(text: str, settings: list[str]) -> dict[str, str]:
+    options = options_of(settings)
+    if len(options) < len(settings):
+        raise InputError(f"{text!r} sets an option twice")
+    return options
+
+
+def _text_of(name: str, options: Mapping[str, str]) -> str:
+    return ":".join([name, *(f"{option}={value}" for option, value in options.items())])
 
 
 def checked_variant(model: Registration, options: Mapping[str, str]) -> Registration:
@@ -256,15 +292,20 @@ def _located(command: str, home: Path | None) -> str:
     def in_full(word: str) -> str:
         return os.path.abspath((home or Path()) / os.path.expanduser(word))
 
-    is_path = os.path.dirname(command) and which(in_full(command))
-    program, *arguments = [command] if is_path else command_words(command)
+    is_one_path = os.path.dirname(command) and which(in_full(command))  # It may have spaces.
+    program, *arguments = [command] if is_one_path else command_words(command)
     if os.path.dirname(program):
-        in_use(program := in_full(program), "the solver program")
+        program = in_full(program)
+        in_use(program, "the solver program")
     for index, word in enumerate(arguments):
-        if os.path.isfile(path := in_full(word)):
+        path = in_full(word)
+        if os.path.isfile(path):
             in_use(path, "a file of the solver program")
-            arguments[index] = path if home or word.startswith("~") else word
-    return program if which(program) and not arguments else shlex.join([program, *arguments])
+            if home or word.startswith("~"):
+                arguments[index] = path
+    if which(program) and not arguments:
+        return program
+    return shlex.join([program, *arguments])
 
 
 @cache
@@ -273,15 +314,23 @@ def canonical_name(text: str) -> str:
     name, *settings = _NEXT_OPTION.split(text)
     if name in MODELS:
         settings = MODELS[name].without_defaults(settings)
-    name = os.path.abspath(name) if _FILE.fullmatch(name) else name
+    if _FILE.fullmatch(name):
+        name = os.path.abspath(name)
     return ":".join([name, *sorted(set(settings))])
 
 
 def expanded(names: Iterable[str]) -> list[str]:
-    """With "all" replaced by every installed complete model. `auto` would only repeat another."""
-    every = (Spec(name, model, {}) for name, model in MODELS.items() if model is not AUTO)
-    stripped = [str(name).strip() for name in names]
-    usable = [
-        spec.text for spec in every if "all" in stripped and spec.info.complete and not spec.missing
-    ]
-    return [each for name in stripped for each in (usable if name == "all" else [name])]
+    """The names, with "all" replaced by every installed complete model."""
+    found = []
+    for name in (str(each).strip() for each in names):
+        if name == "all":
+            found += _installed_complete_models()
+        else:
+            found.append(name)
+    return found
+
+
+def _installed_complete_models() -> list[str]:
+    """`auto` is left out, since it would only repeat another."""
+    specs = (Spec(name, model, {}) for name, model in MODELS.items() if model is not AUTO)
+    return [spec.text for spec in specs if spec.info.complete and not spec.missing]

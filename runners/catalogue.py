@@ -57,10 +57,13 @@ def model_source(
     memory_limit: float | None = DEFAULT_MEMORY_MB,
 ) -> ModelSource:
     """The code of a model. With a puzzle, the model is built and measured, but not solved."""
-    spec, limits = parse_spec(model), Limits(time_limit, memory_limit)
+    spec = parse_spec(model)
+    limits = Limits(time_limit, memory_limit)
     if puzzle is None:
         return ModelSource(spec.text, spec.info, read_source(_file_of(spec)))
-    asked, tasks = as_puzzle(puzzle), spec.info.tasks
+    asked = as_puzzle(puzzle)
+    tasks = spec.info.tasks
+    # If the model refuses them all, building for the first says why.
     task = next((each for each in tasks if not spec.refusal(asked, each)), tasks[0])
     source = read_source(_file_of(spec.for_job(asked, task)))
     built_by, size = _build(Job(asked, task, spec.text, limits=limits))
@@ -68,8 +71,10 @@ def model_source(
 
 
 def with_size(shown: ModelSource) -> str:
-    """The size is a comment, so that the text is still a Python file."""
-    return shown.source + (f"\n# {_size_in_words(shown)}\n" if shown.puzzle else "")
+    """The source, and its size as a comment, so that the text is still a Python file."""
+    if shown.puzzle is None:
+        return shown.source
+    return f"{shown.source}\n# {_size_in_words(shown)}\n"
 
 
 def _size_in_words(shown: ModelSource) -> str:
@@ -107,7 +112,7 @@ def _file_of(spec: Spec) -> Path:
 
 
 def _build(job: Job) -> tuple[str | None, Mapping[str, int]]:
-    """Start the job, and end it as soon as its model stands."""
+    """Start the job, and end it once its model is built. Returns that model's name and size."""
     chosen = job.model
     with closing(stream_job(job, fresh=True)) as messages:
         for message in messages:

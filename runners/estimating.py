@@ -1,6 +1,5 @@
 """Estimates of counts. They have their own type, so that none is judged or stored as a count."""
 
-import sys
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,7 +7,7 @@ from decimal import Decimal
 from functools import partial
 from math import ceil, exp, floor, inf, log, log10, sqrt
 from statistics import fmean, stdev
-from typing import Any
+from typing import Any, NamedTuple
 
 from queenslab._util.codec import Plain
 from queenslab._util.student import Z_95, student_95
@@ -18,15 +17,17 @@ from queenslab.errors import UnsupportedError
 from queenslab.models.reduced import Reduced
 from queenslab.notations import PuzzleLike
 from queenslab.runners.isolation.calls import drain, stream
-from queenslab.runners.isolation.events import Emit, Progress, ignore
+from queenslab.runners.isolation.events import Emit, Progress, ignore, only_progress
 from queenslab.runners.isolation.limits import Limits
 from queenslab.runners.solving import Options, prepare
 from queenslab.runners.tasks.job import Job
 
 MAX_EMPTY_ROWS = 250
-_SECONDS = 3.0
-_FEWEST_RUNS = 15
+_DEFAULT_SECONDS = 3.0
+_FEWEST_EFFECTIVE_RUNS = 15
 _SAMPLING = "queenslab.models.tuned.estimate.sampling"  # Only the child needs it.
+_WHOLE_ENDS_BELOW_LOG10 = 8
+_ROUNDING_ERROR = 1e-9
 
 
 @dataclass(frozen=True)
@@ -59,16 +60,28 @@ class Estimate(Plain):
     def __str__(self) -> str:
         if self.estimate is None:
             return f"{self.puzzle.describe()}: unknown, no estimate: {self.reason}"
-        middle, low, high = vars(self.estimate).values()
-        about, least, most = map(_rounded, (middle, low, high))
+        interval = self.estimate
+        percent = 100 * (10 ** (interval.log10_high - interval.log10) - 1)
         return (
-            f"{self.puzzle.describe()}: the estimated count is {about},"
-            f" with a 95% interval of {least} to {most} (±{100 * (10 ** (high - middle) - 1):.2g}%)"
+            f"{self.puzzle.describe()}: the estimated count is {_rounded(interval.log10)},"
+            f" with a 95% interval of {_rounded(interval.log10_low)}"
+            f" to {_rounded(interval.log10_high)} (±{percent:.2g}%)"
         )
 
 
+class _Sampled(NamedTuple):
+    """What the child sends back: an `Estimate` without the puzzle, which the parent has."""
+
+    estimate: Interval | None = None
+    runs: int = 0
+    reason: str | None = None
+
+
 def _rounded(power: float) -> str:
-    return f"{10**power:,.0f}" if power < 6 else f"{10 ** Decimal(power):.3e}".replace("+", "")
+    """Ten to this power. A float would overflow on the largest."""
+    if power < 6:
+        return f"{10**power:,.0f}"
+    return f"{10 ** Decimal(power):.3e}".replace("+", "")
 
 
 def estimate(
@@ -95,32 +108,43 @@ def estimable(job: Job) -> Job:
 
 
 def estimate_for(job: Job, emit: Emit = ignore) -> Estimate:
-    events = stream(partial(_sample, job), Limits(None, job.limits.memory_mb), imports=[_SAMPLING])
-    ending = drain(events, lambda event: emit(event) if type(event) is Progress else None)
-    return Estimate(job.puzzle, *ending.value or (None, 0, ending.reason))
+    limits = Limits(memory_mb=job.limits.memory_mb)  # The sampling keeps to the time by itself.
+    events = stream(partial(_sample, job), limits, imports=[_SAMPLING])
+    ending = drain(events, only_progress(emit))
+    sampled = ending.value or _Sampled(reason=ending.reason)
+    return Estimate(job.puzzle, sampled.estimate, sampled.runs, sampled.reason)
 
 
-def _sample(job: Job, emit: Emit) -> tuple[Interval | None, int, str | None]:
-    puzzle, seconds, start = Reduced(job.puzzle), job.limits.seconds or _SECONDS, time.monotonic()
+def _sample(job: Job, emit: Emit) -> _Sampled:
+    from queenslab.models.tuned.estimate.sampling import samples
+
+    puzzle = Reduced(job.puzzle)
+    seconds = job.limits.seconds or _DEFAULT_SECONDS
+    start = time.monotonic()
     if obstacle := puzzle.obstacle():
-        return None, 0, obstacle
+        return _Sampled(reason=obstacle)
     if not puzzle.rows:
-        return _interval(0, 0), 0, None
+        return _Sampled(_interval(log(1), margin=0))
+    seconds_shown = 0
 
     def on_run() -> None:
-        if int(time.monotonic() - start) > shown[-1]:
-            shown.append(shown[-1] + 1)
-            emit(Progress(f"n={puzzle.n}: seconds of sampling", shown[-1], ceil(seconds)))
+        nonlocal seconds_shown
+        if int(time.monotonic() - start) > seconds_shown:
+            seconds_shown += 1
+            emit(Progress(f"n={puzzle.n}: seconds of sampling", seconds_shown, ceil(seconds)))
 
-    shown = [0]
-    runs = sys.modules[_SAMPLING].samples(puzzle, seconds, job.threads, job.seed, on_run)
-    logs = [run.log_count for run in runs]
+    runs = samples(puzzle, seconds, job.threads, job.seed, on_run)
     if not runs:
-        return None, 0, "the time ran out before the first sample"
+        return _Sampled(reason="the time ran out before the first sample")
+    logs = [run.log_count for run in runs]
     if max(logs) == -inf:
-        return None, len(runs), "no solution was met; solve can tell whether there is one"
-    found = _interval(logs[0], 0) if len(runs) == 1 and runs[0].is_whole else interval_of(logs)
-    return found, len(runs), None if found else "too few solutions were met; more time may help"
+        reason = "no solution was met; solve can tell whether there is one"
+        return _Sampled(runs=len(runs), reason=reason)
+    is_exact = len(runs) == 1 and runs[0].is_whole
+    interval = _interval(logs[0], margin=0) if is_exact else interval_of(logs)
+    if interval is None:
+        return _Sampled(runs=len(runs), reason="too few solutions were met; more time may help")
+    return _Sampled(interval, len(runs))
 
 
 def interval_of(logs: Sequence[float]) -> Interval | None:
@@ -130,10 +154,11 @@ def interval_of(logs: Sequence[float]) -> Interval | None:
     """
     top = max(logs)
     values = [exp(each - top) for each in logs]
-    effective = sum(values) ** 2 / sum(each**2 for each in values)
-    if effective < _FEWEST_RUNS:
+    effective = sum(values) ** 2 / sum(each**2 for each in values)  # Kish's sample size.
+    if effective < _FEWEST_EFFECTIVE_RUNS:
         return None
-    mean, root = fmean(values), sqrt(len(values))
+    mean = fmean(values)
+    root = sqrt(len(values))
     spread = max(stdev(values), 1e-12)
     skew = fmean(((each - mean) / spread) ** 3 for each in values)
     # The second term is Cornish and Fisher's, for a long upper tail.
@@ -142,8 +167,13 @@ def interval_of(logs: Sequence[float]) -> Interval | None:
 
 
 def _interval(middle: float, margin: float) -> Interval:
-    """Small ends widen to whole numbers: runs that all agree may still have missed a rare board."""
-    low, high = (middle - margin) / log(10), (middle + margin) / log(10)
-    if high < 8:
-        low, high = log10(max(1, floor(10**low * (1 + 1e-9)))), log10(ceil(10**high * (1 - 1e-9)))
+    """From natural logarithms.
+
+    Small ends widen to whole numbers: runs that all agree may still have missed a rare board.
+    """
+    low = (middle - margin) / log(10)
+    high = (middle + margin) / log(10)
+    if high < _WHOLE_ENDS_BELOW_LOG10:
+        low = log10(max(1, floor(10**low * (1 + _ROUNDING_ERROR))))
+        high = log10(ceil(10**high * (1 - _ROUNDING_ERROR)))
     return Interval(min(max(middle / log(10), low), high), low, high)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from itertools import permutations
@@ -13,7 +13,7 @@ from queenslab._util.text import counted
 from queenslab.checking import published
 from queenslab.checking.board import check_solution, cost_of, is_solution
 from queenslab.core.answers import Answer, Dispute, Result, Status, Task
-from queenslab.core.puzzle import Columns, Puzzle, Solution
+from queenslab.core.puzzle import Puzzle, Solution
 from queenslab.runners.loading.spec import canonical_name
 from queenslab.runners.tasks import TASKS
 from queenslab.runners.tasks.best import beats_bound
@@ -36,15 +36,13 @@ class Expected(Plain):
     count: int | None = None
 
 
-@dataclass(frozen=True)
-class _Published(Expected):
-    first: Columns | None = None
+Disputes = dict[Dispute, str | None]
+"""Each with the model that it proves wrong. Two counts that merely differ prove neither wrong."""
 
 
 class Judgement(NamedTuple):
     verdict: Verdict
-    disputes: dict[Dispute, str | None]
-    """Each with the model that it proves wrong. Two counts that merely differ prove neither."""
+    disputes: Disputes
 
 
 def invalid_board(puzzle: Puzzle, board: Solution, model: str) -> Dispute:
@@ -52,28 +50,19 @@ def invalid_board(puzzle: Puzzle, board: Solution, model: str) -> Dispute:
     return Dispute((model,), f"{model} returned an invalid board: {fault}", tuple(board))
 
 
-def faults_of(result: Result) -> Iterator[Dispute]:
-    """What the checker and the published values hold against one answer."""
-    puzzle, n = result.puzzle, result.puzzle.n
+def fault_of(result: Result) -> Dispute | None:
+    """What the checker or the published values hold against one answer."""
+    puzzle, model = result.puzzle, result.model
     if result.solution is not None and not is_solution(puzzle, result.solution):
-        yield invalid_board(puzzle, result.solution, result.model)
-    elif result.solution and result.cost not in (None, cost := _cost(result)):
-        yield Dispute((result.model,), f"{result.model}'s board costs {cost}, not {result.cost}")
-    elif result.cost is not None and beats_bound(result.cost, result):
-        words = f"{result.model} claims a bound of {result.bound:,}, which its own board beats"
-        yield Dispute((result.model,), words, result.solution)
-    elif puzzle.is_bare and (exists := published.has_solution(n, puzzle.rules)) is not None:
-        classes = published.FUNDAMENTAL if puzzle.is_empty else {}
-        expected = _Published(
-            Status.SOLVED if exists else Status.IMPOSSIBLE,
-            (classes if result.fundamental else published.COUNTS[puzzle.rules]).get(n),
-            published.FIRST_SOLUTIONS.get(n) if puzzle.is_empty else None,
-        )
-        yield from _against_expected(result, expected, n)
-
-
-def _cost(result: Result) -> int | None:
-    return None if result.cost is None else cost_of(result.puzzle, result.solution or ())
+        return invalid_board(puzzle, result.solution, model)
+    if result.solution and result.cost is not None:
+        true_cost = cost_of(puzzle, result.solution)
+        if true_cost != result.cost:
+            return Dispute((model,), f"{model}'s board costs {true_cost}, not {result.cost}")
+    if result.cost is not None and beats_bound(result.cost, result):
+        words = f"{model} claims a bound of {result.bound:,}, which its own board beats"
+        return Dispute((model,), words, result.solution)
+    return _against_published(result) if puzzle.is_bare else None
 
 
 def judge(
@@ -82,30 +71,27 @@ def judge(
     witness: Answer | None = None,
     missed: MissedBoard = lambda one, other: None,
 ) -> Judgement:
-    """Of one task on one puzzle. `witness` has a checked board of that puzzle, from any task."""
-    disputes: dict[Dispute, str | None] = {f: each.model for each in answers for f in each.faults}
+    """Judge the answers to one task on one puzzle.
+
+    `witness` has a checked board of that puzzle, from any task.
+    """
+    disputes: Disputes = {fault: answer.model for answer in answers for fault in answer.faults}
     distinct = _distinct(answers)
-    named = set()
-    for one, other in permutations(distinct, 2):
-        pair = frozenset((one.model, other.model))
-        # A faulty run accuses no one, and is accused again only with a board that shows its fault.
-        if pair in named or one.faults or any(f.board is not None for f in other.faults):
-            continue
-        differs = TASKS[one.task].difference(one, other, missed)
-        if differs and (differs.board or not other.faults):
-            named.add(pair)
-            dispute = Dispute((one.model, other.model), differs.message, differs.board)
-            disputes[dispute] = other.model if differs.is_proof or len(pair) == 1 else None
+    disputes |= _between_answers(distinct, missed)
     if witness and expected and expected.status is Status.IMPOSSIBLE:
         message = f"the suite expects no solution, but {witness.model} found one that checks"
         disputes[Dispute((witness.model,), message, witness.solution)] = None
         expected = None
     proved_wrong = set(disputes.values())
-    for answer in (each for each in distinct if each.model not in proved_wrong):
-        if witness and (denied := TASKS[Task.SOLVE].difference(witness, answer, missed)):
-            disputes[Dispute((witness.model, answer.model), *denied[:2])] = answer.model
-        elif expected:
-            disputes |= dict.fromkeys(_against_expected(answer, expected), answer.model)
+    for answer in distinct:
+        if answer.model in proved_wrong:
+            continue
+        denied = TASKS[Task.SOLVE].difference(witness, answer, missed) if witness else None
+        if witness and denied:
+            dispute = Dispute((witness.model, answer.model), denied.message, denied.board)
+            disputes[dispute] = answer.model
+        elif expected and (unexpected := _against_expected(answer, expected)):
+            disputes[unexpected] = answer.model
     if disputes:
         return Judgement(Verdict.DISAGREE, disputes)
     # One solver under two names confirms nothing.
@@ -114,8 +100,28 @@ def judge(
     return Judgement(Verdict.AGREE if len(solvers) >= 2 else Verdict.UNCONFIRMED, {})
 
 
+def _between_answers(answers: Sequence[Answer], missed: MissedBoard) -> Disputes:
+    """Where one answer has found what another denies. Two models have at most one dispute."""
+    disputes: Disputes = {}
+    disputing_pairs = set()
+    for one, other in permutations(answers, 2):
+        pair = frozenset((one.model, other.model))
+        # A faulty run accuses no one, and is accused again only with a board that shows its fault.
+        is_already_shown_wrong = any(fault.board is not None for fault in other.faults)
+        if pair in disputing_pairs or one.faults or is_already_shown_wrong:
+            continue
+        difference = TASKS[one.task].difference(one, other, missed)
+        if difference is None or (other.faults and not difference.board):
+            continue
+        disputing_pairs.add(pair)
+        dispute = Dispute((one.model, other.model), difference.message, difference.board)
+        contradicts_itself = one.model == other.model
+        disputes[dispute] = other.model if difference.is_proof or contradicts_itself else None
+    return disputes
+
+
 def _distinct(answers: Sequence[Answer]) -> list[Answer]:
-    """An answer for each answer of each model; of those cut short, the one that got furthest."""
+    """Leave out repeats that say the same. Of those cut short, keep the one that got furthest."""
     kept: dict[object, Answer] = {}
     for answer in answers:
         said = (
@@ -130,23 +136,45 @@ def _distinct(answers: Sequence[Answer]) -> list[Answer]:
     return list(kept.values())
 
 
-def _against_expected(answer: Answer, expected: Expected, n: int = 0) -> Iterator[Dispute]:
-    model, total, is_published = answer.model, expected.count, isinstance(expected, _Published)
-    first = expected.first if isinstance(expected, _Published) else None
-    # Even a count that was cut short is wrong if it has passed the total.
-    miscounts = total is not None and (
-        answer.count not in (None, total) or (answer.at_least or 0) > total
-    )
-    if is_published and answer.status is Status.IMPOSSIBLE is not expected.status:
-        yield Dispute((model,), f"{model} calls n={n} impossible, which it is not", first)
-    elif miscounts and is_published:
-        yield Dispute((model,), f"{found(answer)}; the published number is {total:,}")
-    elif miscounts:
-        yield Dispute(
-            (model,), f"{found(answer)}; the suite expects {counted(total or 0, 'solution')}"
-        )
-    elif answer.answered and answer.status is not expected.status:
-        source = "the published answer is" if is_published else "the suite expects"
-        yield Dispute((model,), f"{model} calls it {answer.status}; {source} {expected.status}")
-    elif first and TASKS[answer.task].to_match(answer)[0] not in (None, first):
-        yield Dispute((model,), f"{model} did not find the published first solution", first)
+def _against_published(result: Result) -> Dispute | None:
+    puzzle, model = result.puzzle, result.model
+    has_solution = published.has_solution(puzzle.n, puzzle.rules)
+    if has_solution is None:
+        return None
+    status = Status.SOLVED if has_solution else Status.IMPOSSIBLE
+    total = _published_count(result)
+    first = published.FIRST_SOLUTIONS.get(puzzle.n) if puzzle.is_empty else None
+    if has_solution and result.status is Status.IMPOSSIBLE:
+        return Dispute((model,), f"{model} calls n={puzzle.n} impossible, which it is not", first)
+    if total is not None and _miscounts(result, total):
+        return Dispute((model,), f"{found(result)}; the published number is {total:,}")
+    if result.answered and result.status is not status:
+        words = f"{model} calls it {result.status}; the published answer is {status}"
+        return Dispute((model,), words)
+    if first and TASKS[result.task].to_match(result).board not in (None, first):
+        return Dispute((model,), f"{model} did not find the published first solution", first)
+    return None
+
+
+def _published_count(result: Result) -> int | None:
+    puzzle = result.puzzle
+    if not result.fundamental:
+        return published.COUNTS[puzzle.rules].get(puzzle.n)
+    return published.FUNDAMENTAL.get(puzzle.n) if puzzle.is_empty else None
+
+
+def _against_expected(answer: Answer, expected: Expected) -> Dispute | None:
+    model = answer.model
+    if expected.count is not None and _miscounts(answer, expected.count):
+        total = counted(expected.count, "solution")
+        return Dispute((model,), f"{found(answer)}; the suite expects {total}")
+    if answer.answered and answer.status is not expected.status:
+        words = f"{model} calls it {answer.status}; the suite expects {expected.status}"
+        return Dispute((model,), words)
+    return None
+
+
+def _miscounts(answer: Answer, total: int) -> bool:
+    """Even a count that was cut short is wrong if it has passed the total."""
+    has_another_total = answer.count is not None and answer.count != total
+    return has_another_total or (answer.at_least or 0) > total

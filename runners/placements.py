@@ -7,7 +7,7 @@ from queenslab.core.answers import Result, Task
 from queenslab.runners.solving import answer, prepare
 from queenslab.runners.tasks.job import Job
 
-_PLAIN_PYTHON_SIZE = 17
+_PLAIN_PYTHON_SIZE = 17  # Up to here, plain Python ends before a compiled search has loaded.
 
 
 @dataclass(frozen=True)

@@ -20,7 +20,7 @@ from queenslab.errors import IncompleteError, UnsupportedError, WrongAnswerError
 from queenslab.notations import PuzzleLike, as_puzzle
 from queenslab.runners.isolation.events import Emit, ignore
 from queenslab.runners.isolation.limits import Limits
-from queenslab.runners.judge import faults_of
+from queenslab.runners.judge import fault_of
 from queenslab.runners.loading.driver import Chosen, Found
 from queenslab.runners.loading.spec import parse_spec
 from queenslab.runners.running.stream import run_job, stream_job
@@ -105,16 +105,19 @@ def fundamental_solutions(
 
 
 def prepare(puzzle: PuzzleLike, task: Task, options: Options, **more: Any) -> Job:
-    """Call it for every size of a range before the first starts, so that no work is thrown away."""
+    """Make a job, or raise UnsupportedError now if its model cannot take it.
+
+    Call it for every size of a range before the first starts, so that no work is thrown away.
+    """
     if unknown := options.keys() - Options.__annotations__.keys():
         raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
     threads = options.get("threads")
     job = Job(
         as_puzzle(puzzle),
         task,
-        options.get("model", "auto"),
-        all_cores() if threads is None else threads,
-        options.get("seed", 0),
+        model=options.get("model", "auto"),
+        threads=all_cores() if threads is None else threads,
+        seed=options.get("seed", 0),
         limits=Limits(options.get("time_limit"), options.get("memory_limit")),
         **more,
     )
@@ -141,12 +144,14 @@ def answer_each(
             from queenslab.runners.cluster.dask_workers import Cluster
             from queenslab.runners.cluster.distributed_count import count_on
 
-            run = partial(count_on, stack.enter_context(closing(Cluster(scheduler))))
+            cluster = stack.enter_context(closing(Cluster(scheduler)))
+            run = partial(count_on, cluster)
         run = partial(_run_checked, run)
         if checkpoint is not None:
             from queenslab.runners.store.checkpoints import Checkpoint
 
-            run = partial(stack.enter_context(closing(Checkpoint(checkpoint, jobs))).resume, run)
+            saved = stack.enter_context(closing(Checkpoint(checkpoint, jobs)))
+            run = partial(saved.resume, run)
         for job in jobs:
             with watch(job) as show:
                 result = run(job, show)
@@ -194,8 +199,8 @@ def _board_check(job: Job) -> Callable[[Found], None]:
     def check(found: Found) -> None:
         listed.add(found)
         listed.check()
-        for fault in listed.faults.values():
-            raise WrongAnswerError(fault.message)
+        if listed.faults:
+            raise WrongAnswerError(listed.faults[0].message)
 
     return check
 
@@ -203,6 +208,6 @@ def _board_check(job: Job) -> Callable[[Found], None]:
 def _checked(result: Result) -> Result:
     if result.outcome is Outcome.UNSUPPORTED:
         raise UnsupportedError(result.reason)
-    for fault in faults_of(result):
+    if fault := fault_of(result):
         raise WrongAnswerError(fault.message)
     return result

@@ -7,7 +7,13 @@ from queenslab.core.puzzle import Columns, Puzzle, Solution
 from queenslab.errors import WrongAnswerError
 from queenslab.models.reduced import Reduced
 from queenslab.runners.loading.driver import Driver, Found
-from queenslab.runners.tasks.definition import Definition, Difference, MissedBoard
+from queenslab.runners.tasks.definition import (
+    Definition,
+    Difference,
+    Matched,
+    MissedBoard,
+    board_of,
+)
 from queenslab.runners.tasks.job import Bounded, Improved, Job
 
 
@@ -55,14 +61,14 @@ class Best(Definition):
             optimal=True,
         )
 
-    def to_match(self, answer: Answer) -> tuple[None, str]:
+    def to_match(self, answer: Answer) -> Matched:
         """Any board of the optimal cost is as good as another."""
-        return None, f"{answer.cost} {answer.bound}"
+        return Matched(digest=f"cost {answer.cost}, bound {answer.bound}")
 
     def difference(self, one: Answer, other: Answer, missed: MissedBoard) -> Difference | None:
         if one.cost is None:
             return None
-        board, found = one.solution and tuple(one.solution), f"found a board of cost {one.cost:,}"
+        found = f"found a board of cost {one.cost:,}"
         if other.status is Status.IMPOSSIBLE:
             words = f"{other.model} calls it impossible, but {one.model} {found}"
         elif beats_bound(one.cost, other):
@@ -70,7 +76,7 @@ class Best(Definition):
             words = f"{one.model} {found}, which beats {other.model}'s {claim} of {other.bound:,}"
         else:
             return None
-        return Difference(words, board, is_proof=True)
+        return Difference(words, board_of(one), is_proof=True)
 
     def describe(self, result: Result) -> str:
         if result.answered or result.bound is None:

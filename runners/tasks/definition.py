@@ -23,6 +23,18 @@ class Difference(NamedTuple):
     """Whether a checked board shows the second answer to be wrong."""
 
 
+class Matched(NamedTuple):
+    """What equal answers share, besides their status and count. None is not compared."""
+
+    board: Columns | None = None
+    digest: str | None = None
+
+
+def board_of(answer: Answer) -> Columns | None:
+    """As a tuple, which can be compared and hashed. A huge solution is an array."""
+    return None if answer.solution is None else tuple(answer.solution)
+
+
 class Definition(ABC):
     has_classes = False
     """Whether it can be asked for classes under symmetry."""
@@ -37,23 +49,23 @@ class Definition(ABC):
 
     @abstractmethod
     def run(self, job: Job, puzzle: Reduced, driver: Driver) -> Result:
-        """In the child process. It may raise `GaveUp`."""
+        """Do the task with this driver, in the child process. It may raise `GaveUp`."""
 
-    def to_match(self, answer: Answer) -> tuple[Columns | None, str | None]:
-        """The board and the digest that equal answers share, besides their status and count."""
-        return answer.solution and tuple(answer.solution), answer.digest
+    def to_match(self, answer: Answer) -> Matched:
+        return Matched(board_of(answer), answer.digest)
 
     def difference(self, one: Answer, other: Answer, missed: MissedBoard) -> Difference | None:
         """What `one` has found that `other` denies."""
         if one.status is Status.SOLVED and other.status is Status.IMPOSSIBLE:
             which = "this" if one.solution else "a"
             words = f"{other.model} calls it impossible, but {one.model} found {which} solution"
-            return Difference(words, one.solution and tuple(one.solution), is_proof=True)
+            return Difference(words, board_of(one), is_proof=True)
         return None
 
     def describe(self, result: Result) -> str:
         """Such as "n=8, 2 queens given: solved by backtrack in 0.1 ms"."""
-        model, took = result.answered_by or result.model, duration(result.seconds.total)
+        model = result.answered_by or result.model
+        took = duration(result.seconds.total)
         if result.status is Status.SOLVED:
             words = f"{self._what_was_done(result)} by {model} in {took}"
         elif result.status is Status.UNKNOWN:

@@ -64,6 +64,7 @@ class Job:
             require_between("the limit", self.max_boards, 1, sys.maxsize)
 
     def result(self, status: Status = Status.UNKNOWN, **fields: Any) -> Result:
+        """An answer to this job, with these fields."""
         fields.setdefault("model", self.model)
         fields |= {"task": self.task, "fundamental": self.fundamental}
         fields["claimed"] = is_users_own(fields["model"])

@@ -21,10 +21,13 @@ class List(Count):
 
         def visit(board: Solution) -> bool:
             nonlocal listed
-            class_size = class_size_if_first(board, symmetries) if symmetries else None
-            if class_size or not symmetries:
-                listed += 1
-                driver.emit(Found(tuple(board), class_size))
+            class_size = None
+            if symmetries:
+                class_size = class_size_if_first(board, symmetries)
+                if not class_size:  # Another board stands for its class.
+                    return True
+            listed += 1
+            driver.emit(Found(tuple(board), class_size))
             return listed != job.max_boards
 
         driver.search(puzzle, visit)

@@ -6,19 +6,20 @@ from queenslab.core.answers import Answer, Result, Status
 from queenslab.core.puzzle import Solution
 from queenslab.models.reduced import Reduced
 from queenslab.runners.loading.driver import Driver
-from queenslab.runners.tasks.definition import Definition
+from queenslab.runners.tasks.definition import Definition, Matched
 from queenslab.runners.tasks.job import Job
 
 MAX_TUPLE_ROWS = 100_000
+"""A larger board is a compact array."""
 
 
 class Solve(Definition):
     def run(self, job: Job, puzzle: Reduced, driver: Driver) -> Result:
         return board_answer(job, driver.find_one(puzzle))
 
-    def to_match(self, answer: Answer) -> tuple[None, None]:
+    def to_match(self, answer: Answer) -> Matched:
         """Any board that passes the checker is as good as another."""
-        return None, None
+        return Matched()
 
 
 def board_answer(job: Job, board: Solution | None) -> Result:

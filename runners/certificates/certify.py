@@ -26,7 +26,7 @@ from queenslab.runners.isolation.events import Emit, NamedCall, ignore, only_pro
 from queenslab.runners.isolation.limits import Limits
 from queenslab.runners.tasks.job import all_cores
 
-_MAX_NAMED = 24
+_MAX_NAMED_CONSTRAINTS = 24
 _PROVER = "queenslab.runners.certificates.prover"
 
 
@@ -67,16 +67,16 @@ def _in_full(puzzle: Puzzle) -> str:
         "sums": list(map(str, puzzle.sums)),
         "differences": list(map(str, puzzle.differences)),
     }
-    if sum(map(len, parts.values())) > _MAX_NAMED:
+    if sum(map(len, parts.values())) > _MAX_NAMED_CONSTRAINTS:
         return f"{puzzle.describe()}, id {puzzle_id(puzzle)}"
-    return ", ".join(
-        [f"n={puzzle.n}", *(" ".join([k, *each]) for k, each in parts.items() if each)]
-    )
+    named = [f"{kind} {' '.join(names)}" for kind, names in parts.items() if names]
+    return ", ".join([f"n={puzzle.n}", *named])
 
 
 def refuse_if_uncertifiable(puzzle: Puzzle) -> None:
     puzzle.require_classic("a certificate")
-    if (rows := puzzle.n - len(puzzle.queens)) > MAX_EMPTY_ROWS:
+    rows = puzzle.n - len(puzzle.queens)
+    if rows > MAX_EMPTY_ROWS:
         raise UnsupportedError(
             f"a certificate takes up to {MAX_EMPTY_ROWS} empty rows, not {rows:,}"
         )
@@ -89,13 +89,14 @@ def has_certificate(result: Result) -> bool:
 def make_certificate(
     result: Result, limits: Limits, threads: int, emit: Emit = ignore
 ) -> dict[str, Any]:
-    puzzle, solution = replace(result.puzzle, weights=()), result.solution
+    puzzle = replace(result.puzzle, weights=())
     if not has_certificate(result):
         raise InputError("only a first solution, or the answer impossible, has a certificate")
     refuse_if_uncertifiable(puzzle)
     trees = []
     if check_givens(puzzle).valid:  # Otherwise there is nothing more to prove.
-        call = NamedCall(_PROVER, "grow_trees", (puzzle, solution, limits.seconds or inf, threads))
+        arguments = puzzle, result.solution, limits.seconds or inf, threads
+        call = NamedCall(_PROVER, "grow_trees", arguments)
         events = stream(call, Limits(memory_mb=limits.memory_mb), imports=[_PROVER])
         trees = value_of(events, "no certificate", only_progress(emit))
     return {

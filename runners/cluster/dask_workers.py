@@ -21,7 +21,7 @@ T = TypeVar("T")
 CONNECT_SECONDS = 3.0
 NO_WORKERS_SECONDS = 30.0
 _SILENCE_SECONDS = 30.0
-_CENSUS_SECONDS = 1.0
+_RECOUNT_SECONDS = 1.0
 
 
 class Cluster(Workers):
@@ -35,8 +35,8 @@ class Cluster(Workers):
             self._client = _connect(address)
             self._cleanup.callback(self._client.close, CONNECT_SECONDS)
             self._executor = self._client.get_executor(pure=False)
-            self._last_had_workers = self._last_census = time.monotonic()
-            self._take_census()
+            self._last_had_workers = self._last_counted = time.monotonic()
+            self._count_workers()
             self._warn_of_other_versions()
         except BaseException:
             self.close()
@@ -47,15 +47,15 @@ class Cluster(Workers):
             future: Future[T] = self._executor.submit(pickle.loads, pickle.dumps(_OnLoading(call)))
         return future
 
-    def finished(self, going: Collection[Future[T]]) -> list[Future[T]]:
-        done = super().finished(going)
-        if not going:
-            time.sleep(_CENSUS_SECONDS / 10)
-        if time.monotonic() > self._last_census + _CENSUS_SECONDS:
+    def finished(self, running: Collection[Future[T]]) -> list[Future[T]]:
+        done = super().finished(running)
+        if not running:
+            time.sleep(_RECOUNT_SECONDS / 10)
+        if time.monotonic() > self._last_counted + _RECOUNT_SECONDS:
             try:
-                self._take_census()
+                self._count_workers()
             except IncompleteError:
-                if not done:
+                if not done:  # Otherwise those are saved first, and the next call raises.
                     raise
         return done
 
@@ -75,8 +75,8 @@ class Cluster(Workers):
         with contextlib.suppress(Exception):
             self._cleanup.close()
 
-    def _take_census(self) -> None:
-        """Workers may come and go."""
+    def _count_workers(self) -> None:
+        """Set `slots` and `share_a_machine` anew, since workers may come and go."""
         with self._reaching():
             threads = self._client.nthreads(callback_timeout=_SILENCE_SECONDS)
         on_host: Counter[str] = Counter()
@@ -84,10 +84,10 @@ class Cluster(Workers):
             on_host[worker.rpartition(":")[0]] += number
         self.slots = min(on_host.total(), self._most or on_host.total())
         self.share_a_machine = self.slots > 1 and max(on_host.values()) > 1
-        self._last_census = time.monotonic()
+        self._last_counted = time.monotonic()
         if self.slots:
-            self._last_had_workers = self._last_census
-        elif self._last_census > self._last_had_workers + NO_WORKERS_SECONDS:
+            self._last_had_workers = self._last_counted
+        elif self._last_counted > self._last_had_workers + NO_WORKERS_SECONDS:
             raise IncompleteError(
                 f"the scheduler has had no workers for {NO_WORKERS_SECONDS:g} s;"
                 f" start some with: dask worker {self._address}"
@@ -96,17 +96,19 @@ class Cluster(Workers):
     def _warn_of_other_versions(self) -> None:
         with self._reaching():
             found = self._client.get_versions()
-        own, others = _versions(found["client"]), found["workers"].values()
-        differing = {pair for each in (found["scheduler"], *others) for pair in _versions(each)}
-        if differing := differing - own:
-            ours = {pair for pair in own if pair[0] in dict(differing)}
-            there, here = (", ".join(map(" ".join, sorted(each))) for each in (differing, ours))
-            warnings.warn(
-                f"part of the cluster has {there}, but this machine has {here}", stacklevel=1
-            )
+        own = _versions(found["client"])
+        nodes = [found["scheduler"], *found["workers"].values()]
+        differing = {pair for node in nodes for pair in _versions(node)} - own
+        if not differing:
+            return
+        names = {name for name, _ in differing}
+        there = _listed(differing)
+        here = _listed({(name, version) for name, version in own if name in names})
+        warnings.warn(f"part of the cluster has {there}, but this machine has {here}", stacklevel=1)
 
     @contextlib.contextmanager
     def _reaching(self) -> Iterator[None]:
+        """Any failure within this block means that the scheduler is lost."""
         if self._client.status != "running":
             raise self._lost()
         try:
@@ -145,6 +147,10 @@ def _versions(node: Any) -> set[tuple[str, str]]:
     packages = node["packages"]
     python = ".".join(packages["python"].split(".")[:2])
     return {("Python", python), ("Dask", packages["distributed"])}
+
+
+def _listed(versions: set[tuple[str, str]]) -> str:
+    return ", ".join(f"{name} {version}" for name, version in sorted(versions))
 
 
 def _connect(address: str) -> Any:

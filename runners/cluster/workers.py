@@ -28,7 +28,7 @@ class Workers:
     """Does each call at once, in this process."""
 
     slots = 1
-    """How many calls may be going at a time."""
+    """How many calls may run at a time."""
     share_a_machine = False
 
     def submit(self, call: Callable[[], T]) -> Future[T]:
@@ -36,10 +36,10 @@ class Workers:
         future.set_result(call())
         return future
 
-    def finished(self, going: Collection[Future[T]]) -> list[Future[T]]:
+    def finished(self, running: Collection[Future[T]]) -> list[Future[T]]:
         """Those that are done, after a short wait. Failures are last, so the rest gets saved."""
-        done = wait(going, _POLL_SECONDS, FIRST_COMPLETED).done
-        return sorted(done, key=lambda future: future.cancelled() or bool(future.exception()))
+        done = wait(running, _POLL_SECONDS, FIRST_COMPLETED).done
+        return sorted(done, key=_has_failed)
 
     def result(self, future: Future[T]) -> T:
         return future.result()
@@ -79,6 +79,10 @@ def call_in_child(call: Callable[[], T], is_cancelled: Callable[[], bool]) -> T:
         events = stream(partial(_in_child, call), idle=_idle)
         value: T = value_of(events, "a worker was lost")
     return value
+
+
+def _has_failed(future: Future[T]) -> bool:
+    return future.cancelled() or future.exception() is not None
 
 
 def _in_child(call: Callable[[], T], emit: Emit) -> T:

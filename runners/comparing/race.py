@@ -65,15 +65,23 @@ def compare(
     `on_run` is handed each new run as it ends.
     """
     require_one_of("task", task, Task)
-    names, limits = solvers_named(models), Limits(time_limit, memory_limit)
+    names = solvers_named(models)
+    limits = Limits(time_limit, memory_limit)
     job = Job(
-        as_puzzle(puzzle), Task(task), "", threads, seed, fundamental, limits, maximize=maximize
+        as_puzzle(puzzle),
+        Task(task),
+        model="",  # Each of the models takes its place.
+        threads=threads,
+        seed=seed,
+        fundamental=fundamental,
+        limits=limits,
+        maximize=maximize,
     )
     check_request(job, repeat)
     with ExitStack() as stack:
         folder = None
         if out is not None:
-            line = _command_for(job, names, repeat, out, _MAX_QUOTED_PUZZLE)
+            line = _command_for(job, names, repeat, out, longest=_MAX_QUOTED_PUZZLE)
             folder = stack.enter_context(closing(Folder(out, "compare", line)))
         found = compare_job(job, names, repeat, folder=folder, on_run=on_run)
     return with_shrunk(found, job, names, repeat) if shrink else found
@@ -82,14 +90,18 @@ def compare(
 def with_shrunk(
     found: Comparison, job: Job, models: Solvers, repeat: int, emit: Emit = ignore
 ) -> Comparison:
-    """Only the models in the dispute try each smaller puzzle, and then all run on the smallest."""
+    """Add the comparison on the smallest puzzle found that still shows a disagreement.
+
+    Only the models in the dispute try each smaller puzzle, and then all run on the smallest.
+    """
     if found.verdict is not Verdict.DISAGREE:
         return found
     disputing = {name: models[name] for each in found.disputes for name in each.models}
     if len(disputing) == 1:  # On a smaller puzzle, it may take a second model to show the fault.
         sound = [run.model for run in found.runs if run.answered and run.model not in disputing]
         disputing |= {name: models[name] for name in sound[:1]}
-    smallest, tries = found, count(1)
+    smallest = found
+    tries = count(1)
     # Many tries are harder than the puzzle, and would each use up the whole limit.
     enough = 2 + 5 * max(run.seconds.total for run in found.runs if run.model in disputing)
     limits = replace(job.limits, seconds=min(enough, job.limits.seconds or inf))
@@ -98,13 +110,16 @@ def with_shrunk(
         nonlocal smallest
         emit(Progress(f"shrinking {smallest.puzzle.describe()}", next(tries), None))
         trial = compare_job(replace(job, puzzle=puzzle, limits=limits), disputing, repeat)
-        smallest = trial if trial.verdict is Verdict.DISAGREE else smallest
-        return smallest is trial
+        if trial.verdict is not Verdict.DISAGREE:
+            return False
+        smallest = trial
+        return True
 
     small = replace(job, puzzle=shrunk(job.puzzle, shows_fault))
     if smallest is not found and len(disputing) < len(models):
         by_all = compare_job(small, models, repeat)
-        smallest = by_all if by_all.verdict is Verdict.DISAGREE else smallest
+        if by_all.verdict is Verdict.DISAGREE:
+            smallest = by_all
     return replace(found, shrunk=replace(smallest, command=_command_for(small, models, repeat)))
 
 
@@ -126,11 +141,14 @@ def option_words(job: Job, models: Solvers, repeat: int, out: FilePath | None) -
 def _command_for(
     job: Job, models: Solvers, repeat: int, out: FilePath | None = None, longest: float = inf
 ) -> str:
-    puzzle, words = job.puzzle, ["--task", job.task, *option_words(job, models, repeat, out)]
+    """The command line that makes these runs. A puzzle of over `longest` characters is left out."""
+    puzzle = job.puzzle
+    words = ["--task", job.task, *option_words(job, models, repeat, out)]
+    if puzzle == Puzzle(puzzle.n):
+        return shlex.join(["queenslab", "compare", str(puzzle.n), *words])
     text = json.dumps({key: value for key, value in puzzle.to_json().items() if value})
-    if (is_size := puzzle == Puzzle(puzzle.n)) or len(text) > longest:
-        source = str(puzzle.n) if is_size else "PUZZLE"
-        return shlex.join(["queenslab", "compare", source, *words])
+    if len(text) > longest:
+        return shlex.join(["queenslab", "compare", "PUZZLE", *words])
     return f"echo {shlex.quote(text)} | {shlex.join(['queenslab', 'compare', '-', *words])}"
 
 
@@ -148,9 +166,11 @@ def solvers_named(models: Iterable[str | Solutions] | str | Solutions) -> Solver
     found: dict[str, Function | None] = {}
     for model in dict.fromkeys([models] if callable(models) else list(models)):
         if callable(model):
-            function = pack(model)  # Two cells may each have defined a `solutions`.
-            namesakes = sum(bool(each and each.name == function.name) for each in found.values())
-            found[f"{function.name} {namesakes + 1}" if namesakes else function.name] = function
+            function = pack(model)
+            # Two cells of a notebook may each have defined a `solutions`.
+            namesakes = [each for each in found.values() if each and each.name == function.name]
+            name = f"{function.name} {len(namesakes) + 1}" if namesakes else function.name
+            found[name] = function
         else:
             found |= dict.fromkeys(model_names([model]))
     if not found:
@@ -192,21 +212,25 @@ def compare_job(
     listed: dict[str, ListedBoards] = {}
     for done, planned in enumerate(planned_runs):
         emit(Progress(f"{job.task} n={job.puzzle.n} with {planned.model}", done, len(planned_runs)))
-        if (saved := saved_runs.get(planned.key)) and not saved.skipped:
+        saved = saved_runs.get(planned.key)
+        if saved and not saved.skipped:
             runs.append(Run(**answer_fields(saved), puzzle=job.puzzle))
             continue
         boards = ListedBoards(planned.job)
-        runs.append(timed_run(planned.job, boards))
-        if runs[-1].answered or planned.model not in listed:
+        run = timed_run(planned.job, boards)
+        runs.append(run)
+        if run.answered or planned.model not in listed:
             listed[planned.model] = boards
         if folder:
-            folder.add(planned.record(runs[-1]))
+            folder.add(planned.record(run))
         if on_run:
-            on_run(runs[-1])
+            on_run(run)
     verdict, found = judge(runs, missed=partial(_missed_board, listed))
-    disputes = tuple({dispute.message: dispute for dispute in found}.values())
-    if disputes and (task := TASKS[job.task].boards_from):
-        disputes += _boards_behind(replace(job, task=task), models, runs, disputes)
+    one_for_each_message = {dispute.message: dispute for dispute in found}
+    disputes = tuple(one_for_each_message.values())
+    listing_task = TASKS[job.task].boards_from
+    if disputes and listing_task:
+        disputes += _boards_behind(replace(job, task=listing_task), models, runs, disputes)
     return Comparison(job.puzzle, job.task, verdict, tuple(runs), disputes)
 
 

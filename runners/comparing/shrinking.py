@@ -14,38 +14,55 @@ _ALL_SIZES_UP_TO = 12
 def shrunk(puzzle: Puzzle, shows_fault: Callable[[Puzzle], bool]) -> Puzzle:
     """A puzzle that shows the fault, and no longer does on losing a constraint or an edge."""
     tried = {puzzle}
-    while True:
+
+    def first_smaller(puzzle: Puzzle) -> Puzzle | None:
         # Smaller boards come first, since a large one with fewer constraints may take far longer.
         for candidate in chain(_cropped(puzzle), _with_fewer_constraints(puzzle)):
             if candidate not in tried:
                 tried.add(candidate)
                 if shows_fault(candidate):
-                    puzzle = candidate
-                    break
-        else:
-            return puzzle
+                    return candidate
+        return None
+
+    while (smaller := first_smaller(puzzle)) is not None:
+        puzzle = smaller
+    return puzzle
 
 
 def _cropped(puzzle: Puzzle) -> Iterator[Puzzle]:
     """Each corner, and the window at the first marked row and column, from small to large."""
-    n, squares = puzzle.n, puzzle.queens + puzzle.blocks
-    sizes = {*range(1, _ALL_SIZES_UP_TO + 1), *(n - (n >> k) for k in range(1, 30)), n - 2, n - 1}
-    for size in sorted(size for size in sizes if 0 < size < n and not puzzle.regions):
-        marked = [min([n - size, *(square[axis] for square in squares)]) for axis in (0, 1)]
-        for top, left in *product((0, n - size), repeat=2), marked:
+    if puzzle.regions:  # A window would not have a region for each row.
+        return
+    marked = puzzle.queens + puzzle.blocks
+    for size in _smaller_sizes(puzzle.n):
+        last = puzzle.n - size
+        for top, left in product((0, last), repeat=2):
             yield _window(puzzle, size, top, left)
+        top = min([last, *(row for row, _ in marked)])
+        left = min([last, *(column for _, column in marked)])
+        yield _window(puzzle, size, top, left)
+
+
+def _smaller_sizes(n: int) -> list[int]:
+    """All the small ones, and then n less a half, a quarter, and so on."""
+    sizes = {*range(1, _ALL_SIZES_UP_TO + 1), n - 2, n - 1}
+    sizes.update(n - n // 2**halvings for halvings in range(1, n.bit_length()))
+    return sorted(size for size in sizes if 0 < size < n)
 
 
 def _window(puzzle: Puzzle, size: int, top: int, left: int) -> Puzzle:
     def inside(squares: Iterable[Square]) -> list[Square]:
-        return [(r - top, c - left) for r, c in squares if 0 <= r - top < size > c - left >= 0]
+        moved = ((row - top, column - left) for row, column in squares)
+        return [(row, column) for row, column in moved if 0 <= row < size and 0 <= column < size]
 
+    sums = (each - top - left for each in puzzle.sums)
+    differences = (each - top + left for each in puzzle.differences)
     return Puzzle(
         size,
-        inside(puzzle.queens),
-        inside(puzzle.blocks),
-        [x - top - left for x in puzzle.sums if 0 <= x - top - left < 2 * size - 1],
-        [x - top + left for x in puzzle.differences if abs(x - top + left) < size],
+        queens=inside(puzzle.queens),
+        blocks=inside(puzzle.blocks),
+        sums=[each for each in sums if 0 <= each < 2 * size - 1],
+        differences=[each for each in differences if abs(each) < size],
         rules=puzzle.rules,
         at_most_one=filter(None, map(inside, puzzle.at_most_one)),
         exactly_one=filter(None, map(inside, puzzle.exactly_one)),
@@ -60,6 +77,8 @@ def _with_fewer_constraints(puzzle: Puzzle) -> Iterator[Puzzle]:
     while step:
         for start in range(0, len(constraints), step):
             kept = constraints[:start] + constraints[start + step :]
-            fields: Any = {name: [x for own, x in kept if own == name] for name in _FIELDS}
+            fields: Any = {name: [] for name in _FIELDS}
+            for name, constraint in kept:
+                fields[name].append(constraint)
             yield replace(puzzle, **fields)
         step //= 2

@@ -69,32 +69,24 @@ class Comparison(Plain):
 
 def table(comparison: Comparison, gap: str = " ") -> list[list[str]]:
     """The headings, and a row for each model. `gap` is where a cell may be broken."""
-    repeated = len(comparison.runs) > len(comparison.timings)
-    spreads = ["median", "spread"] if repeated else []
+    is_repeated = len(comparison.runs) > len(comparison.timings)
+    spreads = ["median", "spread"] if is_repeated else []
     rows = [["model", "answer", "build", "solve", *spreads, "memory", "effort"]]
     for timing in comparison.timings:
-        results = [run for run in comparison.runs if run.model == timing.model]
-        shown = next((result for result in results if result.answered), results[0])
-        spread = f"{duration(timing.fastest)}{gap}to {duration(timing.slowest)}"
+        runs = [run for run in comparison.runs if run.model == timing.model]
+        shown = next((run for run in runs if run.answered), runs[0])
         measures = [
-            duration(median(result.seconds.build for result in results)),
-            duration(median(result.seconds.solve for result in results)),
-            *([duration(timing.median), spread] if repeated else []),
-            f"{max(result.peak_memory_mb or 0 for result in results):.0f} MB",
+            duration(median(run.seconds.build for run in runs)),
+            duration(median(run.seconds.solve for run in runs)),
         ]
-        rows.append(
-            [
-                timing.model
-                + (
-                    ""
-                    if shown.answered_by in (None, timing.model)
-                    else f"{gap}({shown.answered_by})"
-                ),
-                _answer(shown, timing, gap),
-                *(["-"] * len(measures) if shown.outcome is Outcome.UNSUPPORTED else measures),
-                f",{gap}".join(_effort(shown)) or "-",
-            ]
-        )
+        if is_repeated:
+            measures.append(duration(timing.median))
+            measures.append(f"{duration(timing.fastest)}{gap}to {duration(timing.slowest)}")
+        measures.append(f"{max(run.peak_memory_mb or 0 for run in runs):.0f} MB")
+        if shown.outcome is Outcome.UNSUPPORTED:
+            measures = ["-"] * len(measures)
+        effort = f",{gap}".join(_effort(shown)) or "-"
+        rows.append([_name(shown, gap), _answer(shown, timing, gap), *measures, effort])
     return rows
 
 
@@ -114,7 +106,8 @@ def conclusion(comparison: Comparison) -> str:
     settled = {run.model for run in comparison.runs if run.answered_by == INSPECTION}
     if settled and not any(run.answered for run in comparison.runs if run.model not in settled):
         finished = "the givens settle it, so no model ran"
-        finished += "" if len(settled) == len(comparison.timings) else " to an answer"
+        if len(settled) < len(comparison.timings):
+            finished += " to an answer"
     elif settled:
         finished += f"; {len(settled)} did not run, since the givens settle it"
     elif comparison.verdict is Verdict.UNCONFIRMED and comparison.finished > 1:
@@ -122,13 +115,19 @@ def conclusion(comparison: Comparison) -> str:
     return f"{comparison.verdict}: {finished}"
 
 
+def _name(run: Run, gap: str) -> str:
+    if run.answered_by in (None, run.model):
+        return run.model
+    return f"{run.model}{gap}({run.answered_by})"
+
+
 def _answer(result: Result, timing: Timing, gap: str) -> str:
     if not result.answered:
         ending = "unknown" if result.outcome is Outcome.FINISHED else result.outcome.value
-        return ending + ("" if result.cost is None else f"{gap}({result.cost:,} so far)")
-    return short_answer(result) + (
-        f"{gap}({timing.finished} of {timing.runs} runs)" if timing.finished < timing.runs else ""
-    )
+        return ending if result.cost is None else f"{ending}{gap}({result.cost:,} so far)"
+    if timing.finished < timing.runs:
+        return f"{short_answer(result)}{gap}({timing.finished} of {timing.runs} runs)"
+    return short_answer(result)
 
 
 def _effort(result: Result) -> list[str]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from queenslab.core.answers import Task
 from queenslab.core.families import blocked_queens, random_completion, random_weights
 from queenslab.core.puzzle import Puzzle
-from queenslab.runners.comparing.table import Comparison
+from queenslab.runners.comparing.table import Comparison, Timing
 from queenslab.runners.judge import Verdict
 
 _CLEAR_RATIO, _CLEAR_SECONDS = 1.5, 0.002  # A smaller lead on one run may be noise.
@@ -39,20 +39,33 @@ def tour() -> list[TourStop]:
 
 def who_won_where(stops: Sequence[TourStop], comparisons: Sequence[Comparison]) -> Iterator[str]:
     """The stops under the model that was fastest on them, or the models that were level."""
-    places = defaultdict(list)
+    stops_by_heading = defaultdict(list)
     for stop, comparison in zip(stops, comparisons, strict=True):
-        best, *others = sorted(comparison.timings, key=lambda t: (t.finished < t.runs, t.median))
-        if comparison.verdict is not Verdict.AGREE or best.finished < best.runs:
+        fastest, *others = sorted(comparison.timings, key=_finishers_first)
+        if comparison.verdict is not Verdict.AGREE or fastest.finished < fastest.runs:
             continue
-        close = max(_CLEAR_RATIO * best.median, best.median + _CLEAR_SECONDS)
+        close = max(_CLEAR_RATIO * fastest.median, fastest.median + _CLEAR_SECONDS)
         level = [each.model for each in others if each.finished and each.median < close]
         slowest = others[-1]
-        behind = f"took {slowest.median / best.median:,.0f} times as long"
-        behind = behind if slowest.finished else "gave no answer"
-        remark = "" if slowest.model in level else f" ({slowest.model} {behind})"
-        *rest, last = sorted([best.model, *level])
-        winners = f"{', '.join(rest)} and {last}" if rest else last
-        places[f"{winners} {'were level in front' if level else 'won'}"].append(stop.title + remark)
-    for winners, titles in places.items():
-        yield f"{winners} on:"
+        remark = "" if slowest.model in level else f" ({_how_far_behind(slowest, fastest)})"
+        stops_by_heading[_heading([fastest.model, *level])].append(stop.title + remark)
+    for heading, titles in stops_by_heading.items():
+        yield heading
         yield from (f"  {title}" for title in titles)
+
+
+def _finishers_first(timing: Timing) -> tuple[bool, float]:
+    return timing.finished < timing.runs, timing.median
+
+
+def _how_far_behind(slowest: Timing, fastest: Timing) -> str:
+    if not slowest.finished:
+        return f"{slowest.model} gave no answer"
+    return f"{slowest.model} took {slowest.median / fastest.median:,.0f} times as long"
+
+
+def _heading(winners: list[str]) -> str:
+    *others, last = sorted(winners)
+    if not others:
+        return f"{last} won on:"
+    return f"{', '.join(others)} and {last} were level in front on:"

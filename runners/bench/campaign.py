@@ -95,7 +95,7 @@ def bench(
     loaded = load_suite(suite, names, time_limit, memory_limit)
     options = command_options(
         out=out,
-        models=names and ",".join(names),
+        models=",".join(names) if names else None,
         time_limit=time_limit,
         memory_limit=memory_limit,
         jobs=jobs,
@@ -105,7 +105,7 @@ def bench(
     with (
         sharing_imports(),
         closing(_workers(jobs, scheduler)) as workers,
-        closing(Folder(out, loaded.name, command, retry_errors)) as folder,
+        closing(Folder(out, loaded.name, command, retry=retry_errors)) as folder,
     ):
         folder.refuse_changes(
             loaded.planned_runs, lambda model: workers.call(partial(versions_now, model))
@@ -127,12 +127,12 @@ def _workers(jobs: int | None, scheduler: str | None) -> Workers:
 
 
 def _run_all(planned_runs: Sequence[PlannedRun], folder: Folder, workers: Workers) -> Iterator[int]:
-    """Yields how many runs are recorded.
+    """Make the runs that are left, and after each yield how many are recorded.
 
     Only this loop writes, so a run that a cluster had to make twice is still recorded once.
     """
     schedule = Schedule(planned_runs, folder.saved)
-    going: dict[Future[Record], PlannedRun] = {}
+    running: dict[Future[Record], PlannedRun] = {}
 
     def finish(planned: PlannedRun, record: Record) -> int:
         folder.add(record)
@@ -141,13 +141,14 @@ def _run_all(planned_runs: Sequence[PlannedRun], folder: Folder, workers: Worker
 
     yield len(planned_runs) - schedule.left
     while schedule.left:
-        while len(going) < workers.slots and (planned := schedule.take()):
-            if n := schedule.reason_to_skip(planned):
-                yield finish(planned, planned.skipped(n))
+        while len(running) < workers.slots and (planned := schedule.take()):
+            if limit_hit_at := schedule.smaller_size_at_limit(planned):
+                yield finish(planned, planned.skipped(limit_hit_at))
             else:
-                going[workers.submit(partial(make_run, planned, workers.share_a_machine))] = planned
-        for future in workers.finished(going):
-            yield finish(going.pop(future), workers.result(future))
+                call = partial(make_run, planned, concurrent=workers.share_a_machine)
+                running[workers.submit(call)] = planned
+        for future in workers.finished(running):
+            yield finish(running.pop(future), workers.result(future))
 
 
 def _summary(suite: Suite, directory: Path, folder: Folder) -> Campaign:
@@ -155,14 +156,14 @@ def _summary(suite: Suite, directory: Path, folder: Folder) -> Campaign:
     judgement = judge_records(standing(folder.records))
     outcomes = Counter(str(record.outcome) for record in own)
     return Campaign(
-        suite.name,
-        directory,
-        len(own),
-        len(folder.added),
-        sum(record.answered for record in own),
-        dict(outcomes.most_common()),
-        judgement.rulings,
-        judgement.wrong,
-        failures(own),
-        suite.without_answer,
+        suite=suite.name,
+        directory=directory,
+        runs=len(own),
+        new_runs=len(folder.added),
+        answered=sum(record.answered for record in own),
+        outcomes=dict(outcomes.most_common()),
+        rulings=judgement.rulings,
+        wrong=judgement.wrong,
+        errors=failures(own),
+        without_answer=suite.without_answer,
     )

@@ -19,12 +19,13 @@ from queenslab.runners.bench.suite_table import SuiteTable
 from queenslab.runners.judge import Expected
 
 MAX_CSV_BYTES = 64 << 20
-_KEYS = "file", "n", "constraints", "diagonals", "seed"
-_ANSWERS = "status", "count"
+_KEY_COLUMNS = "file", "n", "constraints", "diagonals", "seed"
+_ANSWER_COLUMNS = "status", "count"
 _SYNONYMS = {"size": "n", "expect": "status", "expected": "status", "answer": "status"}
 
 _WHOLE = re.compile(r"\+?(\d{1,40})(?:\.00?)?")  # As pandas writes it. 1.000 may be a thousand.
 Answers = dict[tuple[str, ...], Expected]
+"""By the cells of the columns that name a puzzle."""
 
 
 class FileNames:
@@ -44,12 +45,12 @@ class FileNames:
         found = {}
         for name in names:
             for file in by_ending[PureWindowsPath(name).name]:
-                if self._fits(name.replace("\\", "/"), file):
-                    found[name] = self._meant.setdefault((source, name), file)
-                    if found[name] != file:
-                        raise InputError(
-                            f"{name} may be {found[name]} or {file}; give its path, as ./{file}"
-                        )
+                if not self._fits(name.replace("\\", "/"), file):
+                    continue
+                meant = self._meant.setdefault((source, name), file)
+                if meant != file:
+                    raise InputError(f"{name} may be {meant} or {file}; give its path, as ./{file}")
+                found[name] = file
         return found
 
     def _fits(self, name: str, file: str) -> bool:
@@ -63,25 +64,37 @@ class FileNames:
 def with_expectations(
     table: SuiteTable, source: PuzzleSource, home: Path, file_names: FileNames
 ) -> Iterator[tuple[SuitePuzzle, Expected | None]]:
+    """Each puzzle of a `[[puzzles]]` table, with the answer that its `expect` gives it."""
     value = table.values.get("expect", {})
-    if isinstance(value, str) and value.lower().endswith(".csv"):
+    if isinstance(value, dict):
+        yield from _from_table(table, source, value, file_names)
+    elif isinstance(value, str) and value.lower().endswith(".csv"):
         yield from _from_csv(table, source, home / value, file_names)
-        return
+    else:
+        with table.about("expect"):
+            expected = _expected(value)
+        yield from ((entry, expected) for entry in source.entries())
+
+
+def _from_table(
+    table: SuiteTable, source: PuzzleSource, by_name: dict[str, Any], file_names: FileNames
+) -> Iterator[tuple[SuitePuzzle, Expected | None]]:
     with table.about("expect"):
-        every = None if isinstance(value, dict) else _expected(value)
-        meant = {} if every else file_names.matching(value, source.names, table)
+        meant = file_names.matching(by_name, source.names, table)
     answers: dict[str, Expected] = {}
-    for name in () if every else value:
+    for name, value in by_name.items():
         with table.about(f"expect.{name}"):
             if name not in meant:
                 raise InputError("is not one of these sizes, or a file's name in quotes")
-            _add(answers, meant[name], _expected(value[name]))
-    yield from ((entry, answers.get(entry.name, every)) for entry in source.entries())
+            _add(answers, meant[name], _expected(value))
+    yield from ((entry, answers.get(entry.name)) for entry in source.entries())
 
 
 def _add(answers: dict[Any, Expected], puzzle: object, answer: Expected) -> None:
+    """A puzzle may have several answers that agree. One with a count says the most."""
     old = answers.get(puzzle, answer)
-    if old.status is not answer.status or len({old.count, answer.count} - {None}) > 1:
+    has_two_counts = old.count is not None and answer.count is not None
+    if old.status is not answer.status or (has_two_counts and old.count != answer.count):
         raise InputError("gives its puzzle a second, different answer")
     answers[puzzle] = old if answer.count is None else answer
 
@@ -107,20 +120,27 @@ def _from_csv(
             raise InputError(f"{path.name}: {getattr(error, 'strerror', None) or error}") from None
     is_used = False
     for entry in source.entries():
-        info = entry.info
-        facts = {
-            "file": entry.name if info.family == "given" else None,
-            "n": info.n,
-            "seed": info.seed,
-        }
-        facts |= {"constraints": info.constraints, "diagonals": info.parameters.get("diagonals")}
-        answer = answers.get(tuple("" if facts[key] is None else str(facts[key]) for key in keys))
-        is_used |= answer is not None
+        answer = answers.get(_cells_naming(entry, keys))
+        if answer is not None:
+            is_used = True
         yield entry, answer
     if not is_used:
         raise table.error(
             "expect", f"no row of {path.name} has the {' and '.join(keys)} of any of these puzzles"
         )
+
+
+def _cells_naming(entry: SuitePuzzle, keys: list[str]) -> tuple[str, ...]:
+    """What a row about this puzzle would have in these columns."""
+    info = entry.info
+    facts = {
+        "file": entry.name if info.family == "given" else None,
+        "n": info.n,
+        "seed": info.seed,
+        "constraints": info.constraints,
+        "diagonals": info.parameters.get("diagonals"),
+    }
+    return tuple("" if facts[key] is None else str(facts[key]) for key in keys)
 
 
 def _read(
@@ -132,24 +152,31 @@ def _read(
     rows = dict(_rows(decode_text(path.read_bytes()).splitlines()))
     if not rows:
         raise InputError("has no rows below its header")
-    meant, answers = files_meant({row.get("file", "") for row in rows.values()}), Answers()
+    meant = files_meant({row.get("file", "") for row in rows.values()})
+    columns = next(iter(rows.values()))
+    keys = [key for key in _KEY_COLUMNS if key in columns]
+
+    def naming(key: str, cell: str) -> str:
+        return meant.get(cell, cell) if key == "file" else _whole(cell)
+
+    answers = Answers()
     for number, row in rows.items():
-        keys = [key for key in _KEYS if key in row]
         try:
-            for cell in filter(None, (row.get(column, "").lower() for column in _ANSWERS)):
-                if cell != Status.UNKNOWN:
-                    puzzle = (
-                        meant.get(row[k], row[k]) if k == "file" else _whole(row[k]) for k in keys
-                    )
-                    answer = _whole(cell)
-                    _add(
-                        answers,
-                        tuple(puzzle),
-                        _expected(int(answer) if answer.isdecimal() else cell),
-                    )
+            for answer in _answers_in(row):
+                puzzle = tuple(naming(key, row[key]) for key in keys)
+                _add(answers, puzzle, _expected(answer))
         except InputError as error:
             raise InputError(f"line {number}: {error}") from None
     return keys, answers
+
+
+def _answers_in(row: dict[str, str]) -> Iterator[int | str]:
+    """Its status and its count. A cell that is empty or says unknown is passed over."""
+    for column in _ANSWER_COLUMNS:
+        cell = row.get(column, "").lower()
+        if cell and cell != Status.UNKNOWN:
+            answer = _whole(cell)
+            yield int(answer) if answer.isdecimal() else answer
 
 
 def _whole(cell: str) -> str:
@@ -162,15 +189,17 @@ def _whole(cell: str) -> str:
 
 
 def _rows(lines: list[str]) -> Iterator[tuple[int, dict[str, str]]]:
-    """Those below the header, which may have a title above it, with their line numbers."""
+    """The rows below the header, which may have a title above it, with their line numbers."""
     for start, line in enumerate(lines, 1):
         delimiter = max(",;\t", key=line.count)
         cells = (cell.strip().lower() for cell in next(csv.reader([line], delimiter=delimiter), ()))
         names = [_SYNONYMS.get(cell, cell) for cell in cells]
-        if {"file", "n"} & {*names} and {*_ANSWERS} & {*names}:
+        names_a_puzzle = "file" in names or "n" in names
+        has_answers = any(column in names for column in _ANSWER_COLUMNS)
+        if names_a_puzzle and has_answers:
             reader = csv.reader(lines[start:], delimiter=delimiter, skipinitialspace=True)
             for row in reader:
-                values = (*map(str.strip, row), *[""] * len(names))
-                yield start + reader.line_num, dict(zip(names, values, strict=False))
+                padded = [cell.strip() for cell in row] + [""] * len(names)
+                yield start + reader.line_num, dict(zip(names, padded, strict=False))
             return
     raise InputError("needs a header with the columns file or n, and status or count")

@@ -13,44 +13,47 @@ from queenslab.runners.store.records import Key, Record
 class Schedule:
     """The runs that are not yet saved, in their planned order.
 
-    A series has one run going at a time, so that what is skipped does not depend on the workers.
+    A series makes one run at a time, so that what is skipped does not depend on the workers.
     """
 
     def __init__(self, planned_runs: Sequence[PlannedRun], saved: Mapping[Key, Record]) -> None:
         self._planned_runs = planned_runs
-        self._ready: list[int] = []
-        self._chains: dict[Hashable, deque[int]] = defaultdict(deque)
+        self._ready: list[int] = []  # A heap of indices of the runs that may start.
+        self._left_of_series: dict[Hashable, deque[int]] = defaultdict(deque)
         self._limit_hit_at: dict[Hashable, int] = {}
         self.left = 0
         for number, planned in enumerate(planned_runs):
             record = saved.get(planned.key)
-            if record and (not record.skipped or self.reason_to_skip(planned)):
-                self._note(planned, record)
+            if record and (not record.skipped or self.smaller_size_at_limit(planned)):
+                self._note_limit(planned, record)
                 continue
             self.left += 1
-            if planned.series is not None:
-                self._chains[planned.series].append(number)
-            if planned.series is None or len(self._chains[planned.series]) == 1:
+            if planned.series is None:
                 self._ready.append(number)
+                continue
+            left = self._left_of_series[planned.series]
+            if not left:
+                self._ready.append(number)
+            left.append(number)
 
     def take(self) -> PlannedRun | None:
-        """None when all that are left wait for a run that is going."""
+        """The next run, or None when all that are left wait for another to end."""
         return self._planned_runs[heapq.heappop(self._ready)] if self._ready else None
 
-    def reason_to_skip(self, planned: PlannedRun) -> int | None:
-        """The smaller size at which the model hit its limit."""
+    def smaller_size_at_limit(self, planned: PlannedRun) -> int | None:
+        """The smaller size at which this run's series hit its limit, which skips the run."""
         n = self._limit_hit_at.get(planned.series)
         return n if n is not None and n < planned.puzzle.n else None
 
     def finish(self, planned: PlannedRun, record: Record) -> None:
         self.left -= 1
-        self._note(planned, record)
-        if chain := self._chains.get(planned.series):
-            chain.popleft()
-            if chain:
-                heapq.heappush(self._ready, chain[0])
+        self._note_limit(planned, record)
+        if left := self._left_of_series.get(planned.series):
+            left.popleft()
+            if left:
+                heapq.heappush(self._ready, left[0])
 
-    def _note(self, planned: PlannedRun, record: Record) -> None:
+    def _note_limit(self, planned: PlannedRun, record: Record) -> None:
         hit_limit = record.outcome in (Outcome.TIMEOUT, Outcome.MEMORY)
         earlier = self._limit_hit_at.get(planned.series, math.inf)
         if hit_limit and planned.series is not None and planned.puzzle.n < earlier:

@@ -3,11 +3,11 @@
 import glob
 import os
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterator, Sized
+from collections.abc import Callable, Hashable, Iterator, Sequence, Sized
 from dataclasses import dataclass
 from itertools import product
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from queenslab._util.text import counted
 from queenslab.core import families
@@ -30,6 +30,7 @@ class SuitePuzzle(NamedTuple):
     name: str
     """What a table of expected answers calls it: its size, or its file's path."""
     series: Hashable = None
+    """Shared by the puzzles that differ only in size, if a limit on one is to skip the larger."""
 
 
 @dataclass(frozen=True)
@@ -51,7 +52,8 @@ def source_of(table: SuiteTable, home: Path) -> PuzzleSource:
 def _sizes(table: SuiteTable) -> list[int]:
     sizes = table.numbers("sizes")
     with table.about("sizes"):
-        Puzzle(sizes[0]), Puzzle(sizes[-1])
+        for n in sizes[0], sizes[-1]:
+            Puzzle(n)  # It refuses a size that is out of range.
     return sizes
 
 
@@ -65,7 +67,8 @@ def _empty_boards(table: SuiteTable) -> PuzzleSource:
     table.allow_only(("sizes", "files", "family", "series", *SHARED_KEYS))
     if "sizes" not in table:
         raise table.error("sizes", "is missing; give sizes, files or a family")
-    sizes, group = _sizes(table), table.get("group", str)
+    sizes = _sizes(table)
+    group = table.get("group", str)
     series = None if table.get("series", bool) is False else "empty"
 
     def entries() -> Iterator[SuitePuzzle]:
@@ -79,17 +82,21 @@ def _files(table: SuiteTable, home: Path) -> PuzzleSource:
     keys = "files", "diagonals", "size", "base", "by_column", "mark", "published_halfway"
     table.allow_only((*keys, *SHARED_KEYS))
     paths = [path for pattern in table.texts("files") for path in _matches(table, home, pattern)]
-    prefixes: list[int | None] = [*table.numbers("diagonals")] if "diagonals" in table else [None]
-    group, size, mark = table.get("group", str), table.get("size", int), table.get("mark", str)
+    diagonals_kept: Sequence[int | None] = [None]
+    if "diagonals" in table:
+        diagonals_kept = table.numbers("diagonals")
+    group = table.get("group", str)
+    size = table.get("size", int)
+    mark = table.get("mark", str)
     by_column = bool(table.get("by_column", bool))
-    base = table.whole("base", 0, 0, 1) if "base" in table else None
+    base = table.whole("base", default=0, low=0, high=1) if "base" in table else None
 
     names = {path: Path(os.path.relpath(path, home)).as_posix() for path in paths}
     namesakes = Counter(path.name for path in names)
 
     def entries() -> Iterator[SuitePuzzle]:
         sizes = set()
-        for path, kept in product(paths, prefixes):
+        for path, kept in product(paths, diagonals_kept):
             label = path.name if namesakes[path.name] == 1 else names[path]
             with table.about("files"):
                 puzzle = read_puzzle(
@@ -107,7 +114,7 @@ def _files(table: SuiteTable, home: Path) -> PuzzleSource:
             )
             yield SuitePuzzle(puzzle, info, names[path])
 
-    return PuzzleSource(len(paths) * len(prefixes), frozenset(names.values()), entries)
+    return PuzzleSource(len(paths) * len(diagonals_kept), frozenset(names.values()), entries)
 
 
 def _matches(table: SuiteTable, home: Path, pattern: str) -> list[Path]:
@@ -130,14 +137,17 @@ def _generated(table: SuiteTable) -> PuzzleSource:
         raise table.error(
             "seeds", 'one number is ambiguous; write [7] for one, or "1..7" for seven'
         )
-    sizes, seeds = _sizes(table), table.numbers("seeds")
-    is_saturated = family in ("blocked", *_BY_SEED) and "constraints" not in table
+    sizes = _sizes(table)
+    seeds = table.numbers("seeds")
+    has_no_amount = family in ("blocked", *_BY_SEED) and "constraints" not in table
     is_hard = table.values.get("constraints") == "hard"
-    amounts: list[int | None] = (
-        [None] if is_saturated or is_hard else [*table.numbers("constraints")]
-    )
-    parameters = {key: table.whole(key, _DEFAULT_MIN_OPEN, 0, sizes[0]) for key in own_keys}
-    details = {
+    amounts: Sequence[int | None] = [None]
+    if not has_no_amount and not is_hard:
+        amounts = table.numbers("constraints")
+    parameters = {
+        key: table.whole(key, _DEFAULT_MIN_OPEN, low=0, high=sizes[0]) for key in own_keys
+    }
+    details: dict[str, Any] = {
         "group": table.get("group", str),
         "family": family,
         "parameters": parameters,
@@ -147,9 +157,9 @@ def _generated(table: SuiteTable) -> PuzzleSource:
 
     def entries() -> Iterator[SuitePuzzle]:
         for n, seed, amount in product(sizes, seeds, amounts):
-            with table.about("sizes" if is_saturated else "constraints"):
-                own = families.hard_amount(family, n) if is_hard else amount
-                puzzle = _generate(family, n, own, seed, **parameters)
+            with table.about("sizes" if has_no_amount else "constraints"):
+                constraints = families.hard_amount(family, n) if is_hard else amount
+                puzzle = _generate(family, n, constraints, seed, **parameters)
             puzzle = _under_rules(table, puzzle)
             info = PuzzleInfo.of(puzzle, f"{puzzle.describe()}, seed {seed}", seed=seed, **details)
             yield SuitePuzzle(puzzle, info, str(n), (amount, seed) if is_series else None)

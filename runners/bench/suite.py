@@ -42,11 +42,14 @@ class Suite:
     """Interleaved, so that a slow spell hits every model alike."""
     labels: Mapping[str, str]
     without_answer: int
+    """How many puzzles are left out by the `expect` of their own `[[puzzles]]`."""
 
 
 class _Model(NamedTuple):
     name: str
+    """As the suite has it."""
     runnable: str
+    """With its paths in full."""
     digests: Digests
 
 
@@ -54,6 +57,7 @@ class _Block(NamedTuple):
     """One `[[puzzles]]` table, with what it inherits."""
 
     table: SuiteTable
+    number: int
     entries: Iterator[tuple[SuitePuzzle, Expected | None]]
     models: Sequence[_Model]
     tasks: Sequence[Task]
@@ -72,7 +76,7 @@ def load_suite(
     memory_limit: float | None = None,
 ) -> Suite:
     """A built-in suite by name, or a file. The other arguments replace the suite's own."""
-    Limits(time_limit, memory_limit)
+    Limits(time_limit, memory_limit)  # A bad one is refused here, and not blamed on the suite.
     chosen = None if models is None else [_model(name, Path()) for name in models]
     path = BUILT_IN / f"{source}.toml" if source in built_in_suites() else Path(source)
     if not os.path.exists(path):
@@ -112,21 +116,25 @@ def _parsed(path: Path) -> dict[str, Any]:
 
 def _limit(top: SuiteTable, key: str, default: float) -> float | None:
     value = top.get(key, float)
-    if value is not None and not value > 0:
+    if value is None:
+        return default
+    if not value > 0:  # So written, it refuses nan too.
         raise top.error(key, f"must be a positive number, or inf for none, not {value:g}")
-    return None if value == math.inf else value or default
+    return None if value == math.inf else value
 
 
 def _seeds(top: SuiteTable) -> list[int]:
     if not isinstance(top.values.get("seed"), str | list):
-        return [top.whole("seed", 0, 0, MAX_SEED)]
-    if (seeds := top.numbers("seed"))[-1] > MAX_SEED:
+        return [top.whole("seed", 0, low=0, high=MAX_SEED)]
+    seeds = top.numbers("seed")
+    if seeds[-1] > MAX_SEED:
         raise top.error("seed", f"must be from 0 to {MAX_SEED:,}, not {seeds[-1]}")
     return seeds
 
 
 def _labels(top: SuiteTable, home: Path) -> dict[str, str]:
-    table, labels = SuiteTable(top.get("labels", dict) or {}, "labels"), dict[str, str]()
+    table = SuiteTable(top.get("labels", dict) or {}, "labels")
+    labels: dict[str, str] = {}
     for model in table.values:
         with table.about(model):
             parse_spec(model, home)
@@ -138,36 +146,47 @@ def _labels(top: SuiteTable, home: Path) -> dict[str, str]:
 
 
 def _blocks(
-    top: SuiteTable, home: Path, chosen: list[_Model] | None, seeds: int
+    top: SuiteTable, home: Path, chosen: list[_Model] | None, seed_count: int
 ) -> Iterator[_Block]:
     tables = top.values.get("puzzles", [])
-    tables = tables if isinstance(tables, list) else [tables]
+    if not isinstance(tables, list):
+        tables = [tables]
     if not tables or not all(isinstance(table, dict) for table in tables):
         raise top.error("puzzles", "needs a [[puzzles]] table with sizes, files or a family")
     models = _models(top, home) or [_model(name, home) for name in TEACHING_MODELS]
-    tasks, repeat = _tasks(top), top.whole("repeat", 1, 1, MAX_REPEAT)
-    runs, file_names = 0, FileNames(home)
+    tasks = _tasks(top)
+    repeat = top.whole("repeat", 1, low=1, high=MAX_REPEAT)
+    file_names = FileNames(home)
+    runs = 0
     for number, values in enumerate(tables, 1):
         table = SuiteTable(values, f"puzzles[{number}]")
-        for key in filter(table.__contains__, _SUITE_WIDE):
-            raise table.error(key, "holds for the whole suite; put it above the first [[puzzles]]")
-        source, own_models = source_of(table, home), _models(table, home)
-        is_weighted = values.get("family") == "weighted"
+        _refuse_suite_wide_keys(table)
+        source = source_of(table, home)
+        own_models = _models(table, home)
+        default_task = Task.BEST if values.get("family") == "weighted" else Task.SOLVE
         block = _Block(
             table,
-            with_expectations(table, source, home, file_names),
-            chosen or own_models or models,
-            _tasks(table) or tasks or [Task.BEST if is_weighted else Task.SOLVE],
-            table.whole("repeat", repeat, 1, MAX_REPEAT),
-            bool(table.get("fundamental", bool)),
+            number,
+            entries=with_expectations(table, source, home, file_names),
+            models=chosen or own_models or models,
+            tasks=_tasks(table) or tasks or [default_task],
+            repeat=table.whole("repeat", repeat, low=1, high=MAX_REPEAT),
+            fundamental=bool(table.get("fundamental", bool)),
         )
-        for task in block.tasks if block.fundamental else ():
+        if block.fundamental:
             with table.about("fundamental"):
-                require_classes(task, "")
-        runs += source.size * len(block.models) * len(block.tasks) * block.repeat * seeds
+                for task in block.tasks:
+                    require_classes(task, subject="")
+        runs += source.size * len(block.models) * len(block.tasks) * block.repeat * seed_count
         if runs > MAX_RUNS:
             raise top.error(f"puzzles[{number}]", f"takes the suite past {MAX_RUNS:,} runs")
         yield block
+
+
+def _refuse_suite_wide_keys(table: SuiteTable) -> None:
+    for key in _SUITE_WIDE:
+        if key in table:
+            raise table.error(key, "holds for the whole suite; put it above the first [[puzzles]]")
 
 
 def _models(table: SuiteTable, home: Path) -> list[_Model]:
@@ -193,26 +212,45 @@ def _planned_runs(
     top: SuiteTable, blocks: list[_Block], limits: Limits, seeds: list[int]
 ) -> tuple[tuple[PlannedRun, ...], int]:
     """The runs, and how many puzzles an `expect` leaves out."""
-    threads = top.whole("threads", 1, 1, MAX_THREADS)
+    threads = top.whole("threads", 1, low=1, high=MAX_THREADS)
     planned_runs: dict[Key, PlannedRun] = {}
     constraints = without_answer = 0
-    for number, block in enumerate(blocks, 1):
-        for (puzzle, info, _, line), expected in block.entries:
-            without_answer += "expect" in block.table and expected is None
-            if (constraints := constraints + info.constraints) > MAX_CONSTRAINTS:
+    for block in blocks:
+        for entry, expected in block.entries:
+            if "expect" in block.table and expected is None:
+                without_answer += 1
+            constraints += entry.info.constraints
+            if constraints > MAX_CONSTRAINTS:
                 message = f"takes the suite past {MAX_CONSTRAINTS:,} constraints in all"
-                raise top.error(f"puzzles[{number}]", message)
-            for task, seed, repeat, model in product(
-                block.tasks, seeds, range(block.repeat), block.models
-            ):
-                asked = puzzle, task, model.runnable, threads, seed, block.fundamental, limits
-                with block.table.about("tasks"):
-                    job = Job(*asked, maximize=bool(block.table.get("maximize", bool)))
-                own = info.for_job(job)
-                series = line and (number, line, task, model.name)
-                planned = PlannedRun(own, job, model.name, repeat, model.digests, expected, series)
+                raise top.error(f"puzzles[{block.number}]", message)
+            for planned in _runs_of(entry, expected, block, seeds, threads, limits):
                 earlier = planned_runs.setdefault(planned.key, planned)
-                if planned.expected not in (None, earlier.expected):
-                    message = f"{info.label} comes earlier in the suite, without this answer"
+                if expected is not None and expected != earlier.expected:
+                    message = f"{entry.info.label} comes earlier in the suite, without this answer"
                     raise block.table.error("expect", message)
     return tuple(planned_runs.values()), without_answer
+
+
+def _runs_of(
+    entry: SuitePuzzle,
+    expected: Expected | None,
+    block: _Block,
+    seeds: list[int],
+    threads: int,
+    limits: Limits,
+) -> Iterator[PlannedRun]:
+    for task, seed, repeat, model in product(block.tasks, seeds, range(block.repeat), block.models):
+        with block.table.about("tasks"):
+            job = Job(
+                entry.puzzle,
+                task,
+                model.runnable,
+                threads=threads,
+                seed=seed,
+                fundamental=block.fundamental,
+                limits=limits,
+                maximize=bool(block.table.get("maximize", bool)),
+            )
+        series = (block.number, entry.series, task, model.name) if entry.series else None
+        info = entry.info.for_job(job)
+        yield PlannedRun(info, job, model.name, repeat, model.digests, expected, series)

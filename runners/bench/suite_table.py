@@ -12,7 +12,10 @@ from queenslab.errors import InputError
 T = TypeVar("T")
 
 MAX_NUMBERS = 100_000
-_RANGE = re.compile(r"\s*(\d{1,12})\s*(?:\.\.\s*(\d{1,12})\s*(?:step\s*([1-9]\d{0,11})\s*)?)?")
+_RANGE = re.compile(
+    r"\s*(?P<low>\d{1,12})\s*"
+    r"(?:\.\.\s*(?P<high>\d{1,12})\s*(?:step\s*(?P<step>[1-9]\d{0,11})\s*)?)?"
+)
 _KINDS = {
     str: "text in quotes",
     int: "a whole number",
@@ -24,7 +27,8 @@ _KINDS = {
 
 class SuiteTable:
     def __init__(self, values: dict[str, Any], name: str = "") -> None:
-        self.values, self._prefix = values, f"{name}." if name else ""
+        self.values = values
+        self._prefix = f"{name}." if name else ""
 
     def __contains__(self, key: str) -> bool:
         return key in self.values
@@ -51,7 +55,7 @@ class SuiteTable:
     def get(self, key: str, kind: type[T]) -> T | None:
         return self._checked(key, self.values[key], kind) if key in self else None
 
-    def whole(self, key: str, default: int, low: int, high: int) -> int:
+    def whole(self, key: str, default: int, *, low: int, high: int) -> int:
         value = self._checked(key, self.values.get(key, default), int)
         if not low <= value <= high:
             raise self.error(key, f"must be from {low} to {high:,}, not {reprlib.repr(value)}")
@@ -77,10 +81,10 @@ class SuiteTable:
             raise self.error(
                 key, f'{reprlib.repr(item)} is not a whole number or a range such as "4..12"'
             )
-        low, high = int(match[1]), int(match[2] or match[1])
+        low, high = int(match["low"]), int(match["high"] or match["low"])
         if low > high:
             raise self.error(key, f"the range {item} runs backwards")
-        return range(low, high + 1, int(match[3] or 1))
+        return range(low, high + 1, int(match["step"] or 1))
 
     def _items(self, key: str) -> list[Any]:
         if key not in self:

@@ -32,8 +32,11 @@ def command_options(**options: object) -> list[str]:
     """Keywords as the words of a command line. None and False are left out."""
     words = []
     for name, value in options.items():
-        if value is not None and value is not False:
-            words += [f"--{name.replace('_', '-')}", *([] if value is True else [str(value)])]
+        flag = f"--{name.replace('_', '-')}"
+        if value is True:
+            words.append(flag)
+        elif value is not None and value is not False:
+            words += [flag, str(value)]
     return words
 
 
@@ -58,18 +61,27 @@ class PuzzleInfo(Plain):
     """The number of constraints at which half of this family and size are said to be solvable."""
 
     @classmethod
-    def of(cls, puzzle: Puzzle, label: str = "", **details: Any) -> PuzzleInfo:
-        family = details.pop(
-            "family", "empty" if puzzle.is_bare and not puzzle.weights else "given"
-        )
-        group = GROUPS[family] + ("" if puzzle.rules == CLASSIC else f" ({puzzle.rules})")
+    def of(
+        cls,
+        puzzle: Puzzle,
+        label: str = "",
+        *,
+        family: str | None = None,
+        group: str | None = None,
+        **details: Any,
+    ) -> PuzzleInfo:
+        if family is None:
+            family = "empty" if puzzle.is_bare and not puzzle.weights else "given"
+        if not group:
+            group = GROUPS[family] + ("" if puzzle.rules == CLASSIC else f" ({puzzle.rules})")
+        constraints = puzzle.queens, puzzle.blocks, puzzle.sums, puzzle.differences
         return cls(
-            puzzle_id(puzzle),
-            label or puzzle.describe(),
-            puzzle.n,
-            details.pop("group", None) or group,
-            family,
-            sum(map(len, (puzzle.queens, puzzle.blocks, puzzle.sums, puzzle.differences))),
+            id=puzzle_id(puzzle),
+            label=label or puzzle.describe(),
+            n=puzzle.n,
+            group=group,
+            family=family,
+            constraints=sum(map(len, constraints)),
             **details,
         )
 
@@ -77,8 +89,12 @@ class PuzzleInfo(Plain):
         """To maximize is another question than to minimize, so it is kept apart."""
         if not job.maximize:
             return self
-        identity, label, group = (f"{x}, maximized" for x in (self.id, self.label, self.group))
-        return replace(self, id=digest_of(identity.encode()), label=label, group=group)
+        return replace(
+            self,
+            id=digest_of(f"{self.id}, maximized".encode()),
+            label=f"{self.label}, maximized",
+            group=f"{self.group}, maximized",
+        )
 
 
 @dataclass(frozen=True)
@@ -106,13 +122,13 @@ def this_environment() -> Environment:
         with contextlib.suppress(metadata.PackageNotFoundError):
             libraries[name] = metadata.version(name)
     return Environment(
-        platform.node(),
-        f"{platform.system()} {platform.release()} {platform.machine()}",
-        _cpu_name(),
-        all_cores(),
-        psutil.virtual_memory().total >> 20,
-        f"{platform.python_implementation()} {platform.python_version()}",
-        libraries,
+        host=platform.node(),
+        system=f"{platform.system()} {platform.release()} {platform.machine()}",
+        cpu=_cpu_name(),
+        cores=all_cores(),
+        memory_mb=psutil.virtual_memory().total >> 20,
+        python=f"{platform.python_implementation()} {platform.python_version()}",
+        libraries=libraries,
     )
 
 

@@ -18,7 +18,7 @@ class Digests(NamedTuple):
     """Of the modules beside the file that it imports and the programs that it names, if any."""
 
     def continues(self, saved: "Digests") -> bool:
-        """The first release saved no digest of the imports."""
+        """Whether it is the saved version. The first release saved no digest of the imports."""
         return saved in (self, Digests(self.model_digest))
 
 
@@ -28,7 +28,8 @@ NO_DIGESTS = Digests()
 def model_digests(model: str, function: Function | None = None) -> Digests:
     if function:
         return Digests(digest_of(function.pickled))
-    if not isinstance(file := parse_spec(model).own, Path):
+    file = parse_spec(model).own
+    if not isinstance(file, Path):
         return NO_DIGESTS
     files = files_used(file)
     own, *imports = (digest_of(read_program(each).source) for each in files)

@@ -26,9 +26,10 @@ class Folder:
     """`suite` and `command` go into each record that is added. `retry` forgets failed runs."""
 
     def __init__(
-        self, directory: str | os.PathLike[str], suite: str, command: str, retry: bool = False
+        self, directory: str | os.PathLike[str], suite: str, command: str, *, retry: bool = False
     ) -> None:
-        self._path, self._suite, self._command = Path(directory), suite, command
+        self._path = Path(directory)
+        self._suite, self._command = suite, command
         try:
             self._path.mkdir(parents=True, exist_ok=True)
         except OSError as error:
@@ -45,11 +46,14 @@ class Folder:
         self.added: list[Record] = []
         self._failed = {record.key for record in self.records if record.failed}
         self._settings = {(record.limits, record.threads) for record in self.records}
-        self._digests = {x.model: Digests(x.model_digest, x.imports_digest) for x in kept}
+        self._digests = {
+            record.model: Digests(record.model_digest, record.imports_digest) for record in kept
+        }
         self._versions = defaultdict[str, set[tuple[str, str | None]]](set)
         for record in kept:
             self._versions[record.model].update(versions_in(record).items())
         self._unasked = {model for model, versions in self._versions.items() if versions}
+        """The models whose saved versions are yet to be compared with today's."""
 
     def close(self) -> None:
         self._journal.close()
@@ -62,7 +66,8 @@ class Folder:
         """Runs that cannot fairly stand beside the saved ones are an InputError."""
         for difference in self._differences(planned_runs):
             self._refuse(difference)
-        for model, runnable in {each.model: each.job.model for each in planned_runs}.items():
+        runnable_names = {each.model: each.job.model for each in planned_runs}
+        for model, runnable in runnable_names.items():
             if model in self._unasked:
                 self._unasked.remove(model)
                 is_stated = any(name == STATED for name, _ in self._versions[model])
@@ -71,7 +76,10 @@ class Folder:
     def expect(self, planned_runs: Sequence[PlannedRun]) -> None:
         """Write the saved runs again for which the suite has come to expect an answer."""
         for planned in planned_runs:
-            if planned.expected and (saved := self.saved.get(planned.key)) and not saved.expected:
+            if planned.expected is None:
+                continue
+            saved = self.saved.get(planned.key)
+            if saved and not saved.expected:
                 self._write(replace(saved, expected=planned.expected, retry=True))
 
     def add(self, record: Record) -> None:
@@ -92,8 +100,8 @@ class Folder:
         raise InputError(f"{self._path} holds runs {difference}; use another folder")
 
     def _refuse_other_version(self, model: str, now: Versions) -> None:
-        for saved in self._versions[model]:
-            if change := change_of_version(dict([saved]), now):
+        for name, version in self._versions[model]:
+            if change := change_of_version({name: version}, now):
                 self._refuse(f"of another version of {model}: {change}")
 
     def _differences(self, planned_runs: Sequence[PlannedRun]) -> Iterable[str]:
@@ -101,7 +109,8 @@ class Folder:
             for found in self._settings - {wanted}:
                 yield f"with other limits ({_in_words(*found)}, not {_in_words(*wanted)})"
         for planned in planned_runs:
-            if not planned.digests.continues(self._digests.get(planned.model, planned.digests)):
+            saved_digests = self._digests.get(planned.model)
+            if saved_digests is not None and not planned.digests.continues(saved_digests):
                 yield f"of another version of {planned.model}, or of what it imports"
             saved = self.saved.get(planned.key) if planned.expected else None
             if saved and saved.expected not in (None, planned.expected):

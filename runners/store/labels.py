@@ -25,7 +25,8 @@ def add_labels(folder: Path, labels: Mapping[str, str]) -> None:
     """A suite's labels replace those of an earlier run, but never one that the user has edited."""
     if not labels:
         return
-    path, checksums = folder / LABELS_FILE, ChecksumList(folder, "labels")
+    path = folder / LABELS_FILE
+    checksums = ChecksumList(folder, "labels")
     held = read_labels(folder)
     has_only_these = held.items() <= labels.items()
     if has_only_these or checksums.origin_of(path) is Origin.COMMAND:
@@ -33,7 +34,8 @@ def add_labels(folder: Path, labels: Mapping[str, str]) -> None:
         checksums.add({path: content}, lambda _: Origin.COMMAND)
         write_bytes(path, content)
         return
-    if differing := [model for model in labels if held.get(model, labels[model]) != labels[model]]:
+    differing = [model for model in labels if model in held and held[model] != labels[model]]
+    if differing:
         tell(f"{path} may have been edited, so it keeps its own label for {', '.join(differing)}")
     if labels.keys() - held.keys():
         write_bytes(path, _as_bytes({**labels, **held}))

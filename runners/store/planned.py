@@ -35,13 +35,16 @@ class PlannedRun:
         def named(text: str) -> str:
             return text.replace(self.job.model, self.model)
 
-        faults = (Dispute((self.model,), named(x.message), _storable(x.board)) for x in run.faults)
+        faults = tuple(
+            Dispute((self.model,), named(fault.message), _storable(fault.board))
+            for fault in run.faults
+        )
         stored = answer_fields(
             run,
             model=self.model,
-            answered_by=run.answered_by and named(run.answered_by),
+            answered_by=named(run.answered_by) if run.answered_by else None,
             solution=_storable(run.solution),
-            faults=tuple(faults),
+            faults=faults,
         )
         return Record(
             **stored,
@@ -61,7 +64,7 @@ class PlannedRun:
         return self.record(self.job.result(outcome=Outcome.SKIPPED, reason=reason))
 
 
-def make_run(planned: PlannedRun, concurrent: bool) -> Record:
+def make_run(planned: PlannedRun, *, concurrent: bool) -> Record:
     """Make the run on this machine."""
     if model_digests(planned.job.model) != planned.digests:
         host = this_environment().host

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, fields
 from functools import cache
@@ -88,7 +88,8 @@ class Record(Answer):
         # A default must not stand in for a key that is lost, nor a NaN for a measure.
         measures = [data["seconds"][name] for name in ("build", "solve", "cpu")]
         measures += [data["peak_memory_mb"] or 0, data["puzzle"]["published_halfway"] or 0]
-        if not data.keys() >= _KEYS or not all(0 <= each < 2**63 for each in measures):
+        missing_keys = _REQUIRED_KEYS - data.keys()
+        if missing_keys or not all(0 <= each < 2**63 for each in measures):
             raise ValueError("a key is missing, or a measure is out of range")
         environment = _shared(from_json(Environment, data["environment"]))
         return from_json(cls, _in_older_lines(data) | data | {"environment": environment})
@@ -105,7 +106,7 @@ _ADDED_LATER = {
     "clock",
     *OF_BEST,
 }
-_KEYS = {each.name for each in fields(Record)} - _ADDED_LATER
+_REQUIRED_KEYS = {each.name for each in fields(Record)} - _ADDED_LATER
 
 
 def _in_older_lines(data: Any) -> dict[str, bool]:
@@ -126,7 +127,8 @@ def _shared(environment: Environment) -> Environment:
 
 class _Records(list[Record]):
     def __repr__(self) -> str:
-        return f"<{counted(len(self), 'record')}{f', from {self[0]}' if self else ''}>"
+        records = counted(len(self), "record")
+        return f"<{records}, from {self[0]}>" if self else f"<{records}>"
 
 
 def read_records(directory: str | os.PathLike[str]) -> list[Record]:
@@ -140,27 +142,32 @@ def read_records(directory: str | os.PathLike[str]) -> list[Record]:
 
 
 def standing(records: list[Record]) -> list[Record]:
-    """Those that no later one replaces."""
-    # A changed suite may have made a run that was skipped at first.
+    """The records that no later one replaces."""
     made = {record.key for record in records if not record.skipped}
-    retried = {record.key: number for number, record in enumerate(records) if record.retry}
+    last_retry = {record.key: number for number, record in enumerate(records) if record.retry}
+
+    def is_replaced(number: int, record: Record) -> bool:
+        if record.skipped and record.key in made:  # A changed suite has made the run after all.
+            return True
+        if record.key not in last_retry or last_retry[record.key] <= number:
+            return False
+        is_written_again = record.finished_at == records[last_retry[record.key]].finished_at
+        return record.failed or is_written_again
+
     return _Records(
-        record
-        for number, record in enumerate(records)
-        if not (record.skipped and record.key in made)
-        and not (
-            number < retried.get(record.key, 0) and _replaces(records[retried[record.key]], record)
-        )
+        record for number, record in enumerate(records) if not is_replaced(number, record)
     )
-
-
-def _replaces(later: Record, earlier: Record) -> bool:
-    return earlier.failed or earlier.finished_at == later.finished_at
 
 
 def failures(records: Iterable[Record]) -> dict[str, str]:
     """For each model with runs that failed, their commonest reason."""
-    reasons = Counter(
-        (each.model, each.reason or "no reason given") for each in records if each.failed
-    )
-    return dict(sorted(dict(sorted(reasons, key=lambda pair: (reasons[pair], pair))).items()))
+    reasons: dict[str, Counter[str]] = defaultdict(Counter)
+    for record in records:
+        if record.failed:
+            reasons[record.model][record.reason or "no reason given"] += 1
+    return {model: _commonest(reasons[model]) for model in sorted(reasons)}
+
+
+def _commonest(reasons: Counter[str]) -> str:
+    """A tie is broken by the words, so that the order of the records does not matter."""
+    return max(reasons, key=lambda reason: (reasons[reason], reason))

@@ -27,7 +27,10 @@ def versions_in(record: Record) -> Versions:
 
 
 def versions_now(model: str | None) -> Versions:
-    """On this machine. Asking a model takes a process, so name it only if it states a version."""
+    """The versions on this machine.
+
+    Asking a model takes a process, so name it only if it states a version.
+    """
     if model is None or parse_spec(model).missing:
         return this_environment().libraries
     stated = {STATED: "unknown"}
@@ -39,17 +42,22 @@ def versions_now(model: str | None) -> Versions:
 
 def change_of_version(saved: Versions, now: Versions) -> str | None:
     for name, then in saved.items():
-        if then and (new := now.get(name)) and not _is_same(then, new):
+        new = now.get(name)
+        if then and new and not _is_same(then, new):
             return f"{name} was {then}, and is now {new}"
     return None
 
 
 def _is_same(then: str, now: str) -> bool:
     """A version may end with a program's digest in brackets, which older records lack."""
-    (old, _, old_digest), (new, _, digest) = then.rpartition(" ("), now.rpartition(" (")
+    old_words, _, old_digest = then.rpartition(" (")
+    new_words, _, new_digest = now.rpartition(" (")
+    if then in (now, new_words):
+        return True
+    if not old_words or old_digest != new_digest:
+        return False
     # On a busy machine, a program may be too slow to add its own words to its name.
-    is_cut = bool(old and old_digest == digest) and (old.startswith(new) or new.startswith(old))
-    return then in (now, new) or is_cut
+    return old_words.startswith(new_words) or new_words.startswith(old_words)
 
 
 def _load(model: str, emit: Emit) -> None:

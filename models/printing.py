@@ -17,11 +17,12 @@ def print_solution(
     """
     from queenslab.notations import format_board  # Late, since every model imports this file.
 
-    reduced, boards = Reduced(puzzle), list[Solution]()
+    reduced = Reduced(puzzle)
+    boards: list[Solution] = []
 
     def visit(columns: Sequence[int]) -> bool:
         boards.append(reduced.whole_board(columns))
-        return bool(puzzle.weights)
+        return bool(puzzle.weights)  # Only then may a later board be better.
 
     def cost(board: Solution) -> int:
         return sum(puzzle.weights[row][column] for row, column in enumerate(board))

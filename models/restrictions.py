@@ -18,36 +18,39 @@ SAT_RESTRICTIONS = {
     ),
     "solver=cryptominisat": Restriction("it is not bundled with PySAT", tasks=()),
     "solver=kissat404": Restriction(
-        "Kissat aborts when asked for a second solution", (Task.SOLVE, Task.FIRST)
+        "Kissat aborts when asked for a second solution", tasks=(Task.SOLVE, Task.FIRST)
     ),
 }
 if sys.platform == "win32":
-    SAT_RESTRICTIONS["solver=ergo"] = Restriction("PySAT for Windows is built without it", ())
+    SAT_RESTRICTIONS["solver=ergo"] = Restriction("PySAT for Windows is built without it", tasks=())
 CLASSIC_ONLY = Restriction(rules=(CLASSIC,))
 CSP_RESTRICTIONS = {
     "formulation=pairs": CLASSIC_ONLY,
     "solver=minconflicts": Restriction("it cannot tell giving up from impossible", tasks=()),
-    "solver=recursive": Restriction("it finds every solution before it hands over the first", ()),
+    "solver=recursive": Restriction(
+        "it finds every solution before it hands over the first", tasks=()
+    ),
 }
 
 
+_ABORTS = Restriction("with it CP-SAT aborts the process", tasks=())
+_SET_BY_THREADS = Restriction("use --threads", tasks=())
 CPSAT_RESTRICTIONS = {
-    name: Restriction(why, tasks=())
-    for why, names in {
-        "with it CP-SAT aborts the process": (
-            *("check_drat_proof", "output_drat_proof", "disable_constraint_expansion"),
-        ),
-        "with it CP-SAT can call a solvable puzzle impossible": ("max_presolve_iterations",),
-        "with it CP-SAT can stall on the smallest puzzles": ("use_probing_search",),
-        "the task sets it": ("enumerate_all_solutions",),
-        "use --threads": ("num_workers", "num_search_workers"),
-        "use --seed": ("random_seed",),
-        "Ctrl-C is the runner's to handle": ("catch_sigint_signal",),
-    }.items()
-    for name in names
-}
-CPSAT_RESTRICTIONS |= {
-    f"formulation={name}": CLASSIC_ONLY for name in ("integer", "binary", "dual")
+    "check_drat_proof": _ABORTS,
+    "output_drat_proof": _ABORTS,
+    "disable_constraint_expansion": _ABORTS,
+    "max_presolve_iterations": Restriction(
+        "with it CP-SAT can call a solvable puzzle impossible", tasks=()
+    ),
+    "use_probing_search": Restriction("with it CP-SAT can stall on the smallest puzzles", tasks=()),
+    "enumerate_all_solutions": Restriction("the task sets it", tasks=()),
+    "num_workers": _SET_BY_THREADS,
+    "num_search_workers": _SET_BY_THREADS,
+    "random_seed": Restriction("use --seed", tasks=()),
+    "catch_sigint_signal": Restriction("Ctrl-C is the runner's to handle", tasks=()),
+    "formulation=integer": CLASSIC_ONLY,
+    "formulation=binary": CLASSIC_ONLY,
+    "formulation=dual": CLASSIC_ONLY,
 }
 
 
@@ -62,8 +65,10 @@ def check_cpsat_parameter(name: str, value: str) -> None:
         close = get_close_matches(name, known, n=1)
         advice = f"did you mean {close[0]}?" if close else "see queenslab models"
         raise InputError(f"unknown cpsat option {name!r}; {advice}")
+    refusal = InputError(f"CP-SAT's {name} cannot be {value!r}")
+    if not re.fullmatch(r"[-+.\w]+", value):  # More than one word could set a second parameter.
+        raise refusal
     try:
-        is_one_word = re.fullmatch(r"[-+.\w]+", value)  # More could set a second parameter.
-        text_format.Parse(f"{name}: {value if is_one_word else ''}", SatParameters())
+        text_format.Parse(f"{name}: {value}", SatParameters())
     except text_format.ParseError:
-        raise InputError(f"CP-SAT's {name} cannot be {value!r}") from None
+        raise refusal from None

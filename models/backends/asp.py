@@ -12,7 +12,8 @@ class Queens:
     """A grounded program that shows an atom queen(Row, Column) for each empty row."""
 
     def __init__(self, facts: list[str], program: str, puzzle: Reduced) -> None:
-        self.rows, self.has_weights = list(puzzle.rows), bool(puzzle.weights)
+        self.rows = list(puzzle.rows)
+        self.has_weights = bool(puzzle.weights)
         objective = []
         if puzzle.weights:  # Each answer set is then cheaper than the last.
             objective = [f"weight({r},{c},{puzzle.weights[r][c]})." for r, c in puzzle.squares()]

@@ -28,8 +28,9 @@ def build(puzzle: Reduced) -> list[Row]:
     rows = []
     for row, columns in puzzle.candidates.items():
         weights = puzzle.weights[row] if puzzle.weights else [0] * puzzle.n
-        squares = [(column, through[row, column], weights[column]) for column in columns]
-        rows.append(Row(sorted(squares, key=lambda square: square[2]), due[row]))
+        cheapest_first = sorted(columns, key=weights.__getitem__)
+        squares = [(column, through[row, column], weights[column]) for column in cheapest_first]
+        rows.append(Row(squares, due[row]))
     return rows
 
 

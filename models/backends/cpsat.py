@@ -19,7 +19,8 @@ TUNINGS: dict[str, dict[str, object]] = {
     },
     "stock": {},
 }
-# There the linear relaxation decides, and only its full form has the at-most-one constraints.
+# With an objective the linear relaxation decides, and only its full form has the at-most-one
+# constraints.
 _FOR_AN_OBJECTIVE = TUNINGS["tuned"] | {"linearization_level": 2}
 # Checked against brute force, alone and together. Some others lose solutions only in pairs, such
 # as use_symmetry_in_lp with linearization_level=2, and CP-SAT still reports OPTIMAL.
@@ -88,7 +89,8 @@ class Squares(Queens):
 
 
 def search(queens: Queens, visit: Visit, settings: Settings) -> Effort:
-    model, solver, columns = queens.model, queens.solver, list(queens.queen.values())
+    model, solver = queens.model, queens.solver
+    columns = list(queens.queen.values())
 
     class Visitor(cp_model.CpSolverSolutionCallback):
         stopped = False
@@ -101,7 +103,8 @@ def search(queens: Queens, visit: Visit, settings: Settings) -> Effort:
     _configure(solver, settings)
     if model.has_objective():
         solver.best_bound_callback = lambda bound: settings.on_bound(round(bound))
-    status = solver.solve(model, visitor := Visitor())
+    visitor = Visitor()
+    status = solver.solve(model, visitor)
     if not visitor.stopped:
         _require_finished(queens, status, settings)
     return _effort(solver)
@@ -119,7 +122,8 @@ def _effort(solver: cp_model.CpSolver) -> Effort:
 def _configure(solver: cp_model.CpSolver, settings: Settings) -> None:
     if settings.wants_all:
         for line in str(solver.parameters).splitlines():
-            if (name := line.partition(":")[0]) not in SAFE_TO_ENUMERATE:
+            name = line.partition(":")[0]
+            if name not in SAFE_TO_ENUMERATE:
                 raise UnsupportedError(
                     f"CP-SAT might lose solutions with {name}; to count or list, set only "
                     + ", ".join(SAFE_TO_ENUMERATE)

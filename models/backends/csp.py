@@ -23,7 +23,8 @@ class Queens:
     def __init__(
         self, problem: constraint.Problem, puzzle: Reduced, solver: str = "backtracking"
     ) -> None:
-        self.problem, self.rows = problem, list(puzzle.rows)
+        self.problem = problem
+        self.rows = list(puzzle.rows)
         problem.setSolver(_SOLVERS[solver]())
         self.cheaper = _Cheaper(puzzle.weights) if puzzle.weights else None
         if self.cheaper:
@@ -36,7 +37,7 @@ def search(queens: Queens, visit: Visit, settings: Settings) -> Effort:
         if not visit([solution[row] for row in rows]):
             break
         if cheaper:
-            cheaper.than = sum(cheaper.weights[row][solution[row]] for row in rows)
+            cheaper.best_cost = sum(cheaper.weights[row][solution[row]] for row in rows)
     return {}  # The library keeps no counters.
 
 
@@ -49,7 +50,8 @@ class _Cheaper(constraint.Constraint):  # type: ignore[misc]
     """Branch and bound: each solution tightens this constraint for the rest of the search."""
 
     def __init__(self, weights: Sequence[Sequence[int]]) -> None:
-        self.weights, self.than = weights, inf
+        self.weights = weights
+        self.best_cost = inf
 
     def preProcess(self, rows: list[int], domains: Any, *others: Any) -> None:
         for row in rows:  # The library tries a domain's last value first.
@@ -60,4 +62,4 @@ class _Cheaper(constraint.Constraint):  # type: ignore[misc]
         for row in rows:
             columns = [placed[row]] if row in placed else domains[row]
             least += min(map(self.weights[row].__getitem__, columns), default=inf)
-        return least < self.than
+        return least < self.best_cost

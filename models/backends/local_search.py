@@ -22,7 +22,8 @@ class LocalSearch:
     """
 
     def __init__(self, puzzle: Reduced, algorithm: Callable[..., None], *options: object) -> None:
-        self.puzzle, self.lines = puzzle, Lines(puzzle)
+        self.puzzle = puzzle
+        self.lines = Lines(puzzle)
         self.algorithm, self.options = algorithm, options
 
 
@@ -36,7 +37,8 @@ class Board:
         self.queen: dict[int, int] = {}
         """Each row's column."""
         self.random = Random(settings.seed)
-        self._through, self._groups = model.lines.through, list(model.lines.groups.values())
+        self._through = model.lines.through
+        self._groups = list(model.lines.groups.values())
         self._squares = list(self._through)
         self.conflicts = len(self._groups)
         # The queens on each line, as a bit for each one's row. Two queens may share several lines,
@@ -79,7 +81,7 @@ class Board:
                 yield row, column
 
     def conflicts_at(self, square: Square) -> int:
-        """Those in which its row's queen would have a part, if she stood there."""
+        """The conflicts in which its row's queen would have a part, if she stood there."""
         self._evaluations += 1
         return self._conflicts_at(square)
 
@@ -89,10 +91,11 @@ class Board:
         return self.conflicts_at(move) - self._conflicts_at((row, self.queen[row]))
 
     def conflicts_of(self, columns: Sequence[int]) -> int:
-        """Those of another board, which has a column for each of `rows`."""
+        """The conflicts of another board, which has a column for each of `rows`."""
         self._evaluations += 1
         queens = list(zip(self.rows, columns, strict=True))
-        pairs, rows_on = 0, defaultdict[int, int](int)
+        rows_on: dict[int, int] = defaultdict(int)
+        pairs = 0
         for row, column in queens:
             attackers = 0
             for line in self._through[row, column]:

@@ -29,7 +29,9 @@ class Queens:
     """A model with the parameters `row` and `open`, and an array `queen` of the rows' columns."""
 
     def __init__(self, model: str, puzzle: Reduced, solver: str = "gecode") -> None:
-        self.solver, self.rows, self.has_weights = solver, len(puzzle.rows), bool(puzzle.weights)
+        self.solver = solver
+        self.rows = len(puzzle.rows)
+        self.has_weights = bool(puzzle.weights)
         domains = ", ".join(str(set(columns)) for columns in puzzle.candidates.values())
         self.text = f"{model}row = {list(puzzle.rows)};\nopen = [{domains}];\n"
         if puzzle.weights:
@@ -65,7 +67,8 @@ def version(solver: str = "gecode", **options: str) -> str:
     own = re.search(r"version ([^\s,]+)", said)  # A build number may follow.
     known = configuration(solver)
     stated = f"MiniZinc {own[1] if own else '?'}, {known['name']} {known['version']}"
-    if (file := Path(known.get("extraInfo", {}).get("executable", ""))).is_file():
+    file = Path(known.get("extraInfo", {}).get("executable", ""))
+    if file.is_file():
         stated += f" ({hashlib.sha256(file.read_bytes()).hexdigest()[:12]})"
     return stated
 
@@ -85,14 +88,11 @@ def visit_solutions(
     text: str, array: str, solver: str, arguments: list[str], visit: Visit, settings: Settings
 ) -> Effort:
     """Visit the value of this array in each solution of a whole model."""
-    # One thread enumerates, since with more some solvers lose solutions.
-    wanted = {"-a": []} if settings.wants_all else {"-p": [str(settings.threads)]}
-    wanted |= {"-r": [str(settings.seed)], "-s": []}
-    known = configuration(solver).get("stdFlags", ())
-    flags = [word for flag in wanted if flag in known for word in (flag, *wanted[flag])]
+    flags = _search_flags(solver, settings)
     effort = Counter[str]()
     while True:  # A solver that cannot enumerate is asked again for each board.
-        status, boards = "UNKNOWN", []
+        status = "UNKNOWN"
+        boards = []
         for message in _run(text, ["--solver", solver, *flags, *arguments]):
             counters = message.get("statistics", {})
             effort.update({key: counters[key] for key in ("nodes", "failures") if key in counters})
@@ -110,6 +110,19 @@ def visit_solutions(
             return dict(effort)
         else:
             raise GaveUp(f"MiniZinc ended with {status}", dict(effort))
+
+
+def _search_flags(solver: str, settings: Settings) -> list[str]:
+    """MiniZinc's standard flags for these settings, as far as the solver has them."""
+    # One thread enumerates, since with more some solvers lose solutions.
+    wanted = [["-a"] if settings.wants_all else ["-p", str(settings.threads)]]
+    wanted += [["-r", str(settings.seed)], ["-s"]]  # The last asks for statistics.
+    known = configuration(solver).get("stdFlags", ())
+    flags = []
+    for flag, *values in wanted:
+        if flag in known:
+            flags += [flag, *values]
+    return flags
 
 
 def _minimize(queens: Queens, visit: Visit) -> Effort:

@@ -10,6 +10,9 @@ from queenslab import Effort, GaveUp, Reduced, Settings, Square, UnsupportedErro
 ANY_ORDER = True
 OPTIMIZES = True
 
+# A solver tells its best board only once it stops, so it must stop before the time limit.
+_MILLISECONDS_OF_EACH_SECOND = 900
+
 
 def new_program(solver: str = "scip") -> pywraplp.Solver:
     program = pywraplp.Solver.CreateSolver(solver.upper())
@@ -24,7 +27,8 @@ class Queens:
     def __init__(
         self, program: pywraplp.Solver, queen: Mapping[Square, pywraplp.Variable], puzzle: Reduced
     ) -> None:
-        self.program, self.queen, self.has_weights = program, queen, bool(puzzle.weights)
+        self.program, self.queen = program, queen
+        self.has_weights = bool(puzzle.weights)
         if puzzle.weights:
             if any(map(program.Objective().GetCoefficient, queen.values())):
                 raise UnsupportedError(
@@ -60,30 +64,36 @@ def search(queens: Queens, visit: Visit, settings: Settings) -> Effort:
         placed = queens.placed()
         if not visit([column for _, column in placed]):
             break
-        for square in (square for square in placed if square not in fixed):
-            parts.append(fixed | {square: 0})
-            fixed = fixed | {square: 1}
+        for square in placed:
+            if square not in fixed:
+                parts.append(fixed | {square: 0})
+                fixed = fixed | {square: 1}
     return effort
 
 
 def _minimize(queens: Queens, visit: Visit, settings: Settings) -> Effort:
-    program, exact = queens.program, pywraplp.MPSolverParameters()
+    program = queens.program
+    exact = pywraplp.MPSolverParameters()
     exact.SetDoubleParam(exact.RELATIVE_MIP_GAP, 0.0)  # By default, close is good enough.
-    if settings.seconds:  # It tells its best board only once it stops, so it must stop in time.
-        program.SetTimeLimit(max(1, int(900 * settings.seconds)))
+    if settings.seconds:
+        program.SetTimeLimit(max(1, int(_MILLISECONDS_OF_EACH_SECOND * settings.seconds)))
     status = program.Solve(exact)
     effort = {"nodes": max(program.nodes(), 0)}
     if status in (program.OPTIMAL, program.FEASIBLE):
         visit([column for _, column in queens.placed()])
         objective = program.Objective()
-        if isfinite(bound := objective.BestBound()):
+        bound = objective.BestBound()
+        if isfinite(bound):
             # Rounding up further would trust its last digits.
             settings.on_bound(floor(bound + 0.5))
         # Costs are whole numbers, so a bound within 1 of the board's cost is a proof.
         if status == program.OPTIMAL and bound <= round(objective.Value()) - 1:
             raise GaveUp("the solver's bound does not meet its best board", effort)
     if status not in (program.OPTIMAL, program.INFEASIBLE):
-        if settings.seconds and program.wall_time() >= 900 * settings.seconds:
+        if (
+            settings.seconds
+            and program.wall_time() >= _MILLISECONDS_OF_EACH_SECOND * settings.seconds
+        ):
             raise TimeoutError("stopped just short of the time limit")
         raise GaveUp(f"the solver ended with status {status}, which proves nothing", effort)
     return effort

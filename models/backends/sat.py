@@ -1,7 +1,7 @@
 """Runs a formula on one of PySAT's solvers, or on a program: listing its boards, and MaxSAT."""
 
 from collections.abc import Sequence
-from functools import partial
+from typing import Any
 
 from pysat.examples.rc2 import RC2Stratified
 from pysat.formula import WCNF
@@ -78,10 +78,10 @@ def _maxsat(queens: Queens, visit: Visit, settings: Settings) -> Effort:
             super().process_core()
             settings.on_bound(sum(least.values()) + self.cost)
 
-        def _call_oracle(self, assumptions: Sequence[int] = (), **more: bool) -> bool | None:
-            call = partial(super()._call_oracle, **more) if refines else self.oracle.solve
-            exists: bool | None = call(assumptions=list(assumptions))
-            return exists
+        def _call_oracle(self, assumptions: Sequence[int] = (), **more: bool) -> Any:
+            if refines:
+                return super()._call_oracle(assumptions=list(assumptions), **more)
+            return self.oracle.solve(assumptions=list(assumptions))
 
     with Bounding(problem, solver=name, adapt=refines, exhaust=True, minz=refines) as solver:
         visit([column for _, column in formula.placed(solver.compute())])

@@ -25,7 +25,8 @@ ADVICE = "Glucose needs the argument -model, and MiniSat the arguments {input} {
 
 def version(command: str) -> str:
     """What it says of itself, if anything, and the start of its files' SHA-256."""
-    said, (program, *arguments) = "", command_words(command)
+    program, *arguments = command_words(command)
+    said = ""
     with suppress(subprocess.SubprocessError):
         said = subprocess.check_output([program, "--version"], timeout=2).decode(errors="replace")
     files = [shutil.which(program) or program, *filter(os.path.isfile, arguments)]
@@ -35,7 +36,8 @@ def version(command: str) -> str:
 
 def search(command: str, formula: Formula, visit: Visit) -> Effort:
     """The program is started again for each board."""
-    words, calls = command_words(command), 1
+    words = command_words(command)
+    calls = 1
     try:
         while (assignment := ask(words, formula)) is not None:
             placed = formula.placed(assignment)
@@ -51,23 +53,13 @@ def search(command: str, formula: Formula, visit: Visit) -> Effort:
 
 def ask(command: list[str], formula: Formula) -> list[int] | None:
     """A satisfying assignment, or None if the program says that there is none."""
-    program, *arguments = command
-    if not any("{input}" in word for word in arguments):
-        arguments.append("{input}")
-    with TemporaryDirectory() as folder:
-        path, result = Path(folder, "queens.cnf"), Path(folder, "result")
-        clauses = "".join(f"{' '.join(map(str, clause))} 0\n" for clause in formula.clauses)
-        path.write_text(f"p cnf {formula.variables} {len(formula.clauses)}\n{clauses}")
-        for mark, file in ("{input}", path), ("{output}", result):
-            arguments = [word.replace(mark, str(file)) for word in arguments]
-        done = subprocess.run(
-            [program, *arguments], capture_output=True, text=True, errors="replace"
-        )
-        written = result.read_text(errors="replace") if result.exists() else ""
+    program = command[0]
+    done, written = _run(command, formula)
     lines = [line.split() for line in done.stdout.splitlines()]
-    for line in re.sub(r"(?m)^(?=-?\d)", "v ", written).splitlines():
-        lines.append(MINISAT_VERDICTS.get(line.strip(), line).split())
-    verdict = " ".join(dict.fromkeys(" ".join(line[1:]) for line in lines if line[:1] == ["s"]))
+    lines += [_in_competition_form(line).split() for line in written.splitlines()]
+    # Verdicts that differ are joined into one that no exit code fits.
+    verdicts = (" ".join(line[1:]) for line in lines if line[:1] == ["s"])
+    verdict = " ".join(dict.fromkeys(verdicts))
     if verdict == "UNKNOWN":
         raise GaveUp(f"{program} answered UNKNOWN")
     if done.returncode not in EXIT_CODES.get(verdict, ()):
@@ -82,6 +74,31 @@ def ask(command: list[str], formula: Formula) -> list[int] | None:
         raise RuntimeError(
             f"{program} said SATISFIABLE, but gave no assignment in v lines; {ADVICE}"
         )
-    if any(-literal in true for literal in true) or any(map(true.isdisjoint, formula.clauses)):
+    contradicts_itself = any(-literal in true for literal in true)
+    if contradicts_itself or any(true.isdisjoint(clause) for clause in formula.clauses):
         raise RuntimeError(f"the assignment from {program} does not satisfy the formula")
     return list(true)
+
+
+def _run(command: list[str], formula: Formula) -> tuple[subprocess.CompletedProcess[str], str]:
+    """The finished program, and what it wrote to `{output}`."""
+    program, *arguments = command
+    if not any("{input}" in word for word in arguments):
+        arguments.append("{input}")
+    with TemporaryDirectory() as folder:
+        path, result = Path(folder, "queens.cnf"), Path(folder, "result")
+        clauses = "".join(f"{' '.join(map(str, clause))} 0\n" for clause in formula.clauses)
+        path.write_text(f"p cnf {formula.variables} {len(formula.clauses)}\n{clauses}")
+        for mark, file in ("{input}", path), ("{output}", result):
+            arguments = [word.replace(mark, str(file)) for word in arguments]
+        done = subprocess.run(
+            [program, *arguments], capture_output=True, text=True, errors="replace"
+        )
+        return done, result.read_text(errors="replace") if result.exists() else ""
+
+
+def _in_competition_form(line: str) -> str:
+    """MiniSat writes its verdict and its literals without the `s` and the `v`."""
+    if re.match(r"-?\d", line):
+        return f"v {line}"
+    return MINISAT_VERDICTS.get(line.strip(), line)

@@ -21,7 +21,8 @@ class Queens:
     def __init__(
         self, solver: z3.Solver, queen: Mapping[int, z3.ArithRef], puzzle: Reduced
     ) -> None:
-        self.solver, self.columns = solver, list(queen.values())
+        self.solver = solver
+        self.columns = list(queen.values())
         if not puzzle.weights:
             return
         # A queen stays off each square, unless its weight above the row's least is paid.
@@ -51,7 +52,8 @@ def search(queens: Queens, visit: Visit, settings: Settings) -> Effort:
         except Exception as error:  # Z3 would swallow it.
             errors.append(error)
 
-    if is_optimizing := isinstance(solver, z3.Optimize):
+    is_optimizing = isinstance(solver, z3.Optimize)
+    if is_optimizing:
         solver.set_on_model(on_the_way)
     else:  # Before Z3 5.1 the optimiser takes no seed. The order of the rows still varies it.
         solver.set(random_seed=settings.seed)

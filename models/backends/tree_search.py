@@ -29,7 +29,8 @@ class TreeSearch:
     ) -> None:
         require_one_of("value order", values, VALUE_ORDERS)
         allow_a_call_for_each_row(puzzle)
-        self.puzzle, self.lines = puzzle, Lines(puzzle)
+        self.puzzle = puzzle
+        self.lines = Lines(puzzle)
         self.algorithm, self.values = algorithm, values
 
     @staticmethod
@@ -44,7 +45,8 @@ class Board:
         self.queens: list[Square] = []
         self.effort = {"placements": 0, "rejections": 0, "removals": 0, "dead_ends": 0}
         self.attacked_by = lru_cache(_REMEMBERED_SQUARES)(self._attacked_by)
-        self._n, self._lines, self._values = model.puzzle.n, model.lines, model.values
+        self._n = model.puzzle.n
+        self._lines, self._values = model.lines, model.values
         self._observer = settings.on_step
 
     def _attacked_by(self, queen: Square) -> frozenset[Square]:

@@ -10,7 +10,8 @@ SUPPORTED_RULES = "any"  # Other rules only bring other lines.
 
 
 def search(rows: list[Row], visit: Visit, settings: Settings) -> Effort:
-    best, placements = inf, 0
+    best = inf
+    placements = 0
 
     def cheapest(row: Row, taken: int) -> float:
         return next((weight for _, lines, weight in row.squares if not lines & taken), inf)

@@ -20,11 +20,12 @@ class Matrix(NamedTuple):
     items: dict[Square, list[int]]
     rows: list[int]
     primary: int
+    """How many of the items are primary."""
 
 
 def build(puzzle: Reduced) -> Matrix:
     exactly_one, at_most_one = puzzle.lines()
-    options = dict(enumerate(map(dict.fromkeys, exactly_one + at_most_one)))
+    options = {item: dict.fromkeys(line) for item, line in enumerate(exactly_one + at_most_one)}
     items = defaultdict(list)
     for item, squares in options.items():
         for square in squares:
@@ -59,7 +60,8 @@ def search(matrix: Matrix, visit: Visit, settings: Settings) -> Effort:
             return visit([board[row] for row in rows])
         tightest = min(primary, key=lambda item: len(options[item]))
         for row, column in list(options[tightest]):
-            nodes, board[row] = nodes + 1, column
+            nodes += 1
+            board[row] = column
             covered = [(item, cover(item)) for item in items[row, column]]
             if not extend():
                 return False

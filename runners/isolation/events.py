@@ -7,6 +7,7 @@ is known, unless its class is marked `batched` or `superseding`.
 import gc
 import sys
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from importlib import import_module
 from types import ModuleType
 from typing import Any, Literal, NamedTuple, TypeVar
@@ -20,7 +21,8 @@ Call = Callable[[Emit], Any]
 """Work for a child: a picklable function, such as a `partial` of a module's function."""
 
 
-class NamedCall(NamedTuple):
+@dataclass(frozen=True)
+class NamedCall:
     """A call of `module.function(*arguments, emit)`, for a module that only the child needs.
 
     Put the module among the call's `imports`, so that it is loaded before the clock starts.

@@ -17,7 +17,7 @@ from queenslab.runners.tasks.job import INSPECTION, Job
 
 
 def perform_for_parent(job: Job, emit: Emit) -> Result:
-    """The result leaves out the puzzle's squares, which the parent has and may be millions."""
+    """Leave the puzzle's squares out of the result. The parent has them, and they may be many."""
     return replace(perform(job, emit), puzzle=Puzzle(job.puzzle.n))
 
 

@@ -12,7 +12,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from queenslab.runners.bench.campaign import bench
-from queenslab.runners.bench.rulings import judge_records
+from queenslab.runners.bench.cross_checks import judge_records
 from queenslab.runners.bench.suite import load_suite
 from queenslab.runners.store.planned import make_run
 from queenslab.runners.store.records import RUNS_FILE, read_records

@@ -15,7 +15,7 @@ from pathlib import Path
 from queenslab._util.codec import Plain
 from queenslab._util.text import counted, html_table
 from queenslab.errors import require_between
-from queenslab.runners.bench.rulings import Ruling, judge_records
+from queenslab.runners.bench.cross_checks import CrossCheck, judge_records
 from queenslab.runners.bench.schedule import Schedule
 from queenslab.runners.bench.suite import Suite, load_suite
 from queenslab.runners.cluster.dask_workers import Cluster
@@ -45,7 +45,7 @@ class Campaign(Plain):
     answered: int
     outcomes: Mapping[str, int]
     """The suite's runs by outcome."""
-    rulings: tuple[Ruling, ...]
+    cross_checks: tuple[CrossCheck, ...]
     wrong: Mapping[str, tuple[str, ...]]
     """Each model that is provably wrong, with a line for each proof."""
     errors: Mapping[str, str] = field(default_factory=dict)
@@ -53,7 +53,7 @@ class Campaign(Plain):
     without_answer: int = 0
     """The puzzles that are left out by the `expect` of their own `[[puzzles]]`."""
 
-    _not_in_json = ("rulings",)
+    _not_in_json = ("cross_checks",)
 
     def _repr_html_(self) -> str:
         title = f"{self.suite}: {self.answered:,} of {counted(self.runs, 'run')} answered"
@@ -62,12 +62,12 @@ class Campaign(Plain):
         return html_table(title, ("verdict", "questions"), self.verdicts.items(), notes)
 
     @property
-    def disagreements(self) -> list[Ruling]:
-        return [ruling for ruling in self.rulings if ruling.disputes]
+    def disagreements(self) -> list[CrossCheck]:
+        return [cross_check for cross_check in self.cross_checks if cross_check.disputes]
 
     @property
     def verdicts(self) -> dict[Verdict, int]:
-        found = Counter(ruling.verdict for ruling in self.rulings)
+        found = Counter(cross_check.verdict for cross_check in self.cross_checks)
         return {verdict: found[verdict] for verdict in Verdict}
 
 
@@ -162,7 +162,7 @@ def _summary(suite: Suite, directory: Path, folder: Folder) -> Campaign:
         new_runs=len(folder.added),
         answered=sum(record.answered for record in own),
         outcomes=dict(outcomes.most_common()),
-        rulings=judgement.rulings,
+        cross_checks=judgement.cross_checks,
         wrong=judgement.wrong,
         errors=failures(own),
         without_answer=suite.without_answer,

@@ -92,11 +92,11 @@ def command(
 def _in_words(campaign: Campaign) -> Iterator[str]:
     runs = f"{counted(campaign.runs, 'run')} ({campaign.new_runs:,} new)"
     yield f"{campaign.suite}: {runs}: {_tally(campaign.outcomes)}"
-    yield f"{counted(len(campaign.rulings), 'comparison')}: {_tally(campaign.verdicts)}"
+    yield f"{counted(len(campaign.cross_checks), 'comparison')}: {_tally(campaign.verdicts)}"
     disputes = [
-        f"  {ruling.task} {ruling.puzzle.label}: {dispute.message}"
-        for ruling in campaign.rulings
-        for dispute in ruling.disputes
+        f"  {cross_check.task} {cross_check.puzzle.label}: {dispute.message}"
+        for cross_check in campaign.cross_checks
+        for dispute in cross_check.disputes
     ]
     yield from disputes[:_MAX_DISPUTES]
     if len(disputes) > _MAX_DISPUTES:

@@ -11,7 +11,7 @@ from queenslab.cli.app import main
 from queenslab.core.puzzle import Puzzle
 from queenslab.errors import InputError
 from queenslab.runners.bench.campaign import bench
-from queenslab.runners.bench.rulings import judge_records
+from queenslab.runners.bench.cross_checks import judge_records
 from queenslab.runners.comparing.race import compare
 from queenslab.runners.store.records import read_records
 from support.campaign import HELD, held_runs, is_gone, lines, model_file, wait_until
@@ -205,4 +205,4 @@ def test_records_without_a_digest_of_the_imports_still_resume(suite, tmp_path):
 )
 def test_one_solver_under_two_names_confirms_nothing(tmp_path, models, verdict):
     assert compare(8, models=models, out=tmp_path).verdict == verdict
-    assert judge_records(read_records(tmp_path)).rulings[0].verdict == verdict
+    assert judge_records(read_records(tmp_path)).cross_checks[0].verdict == verdict

@@ -65,8 +65,8 @@ class Changes:
         later = {on_side(run.model, AFTER): run.model for run in after}
         self.disqualified = tuple(sorted(later[x] for x in self._judgement.wrong if x in later))
         self._disputes = [
-            (ruling, dispute)
-            for ruling, dispute in open_disputes(self._judgement)
+            (cross_check, dispute)
+            for cross_check, dispute in open_disputes(self._judgement)
             if not later.keys().isdisjoint(dispute.models)
         ]
 
@@ -136,7 +136,7 @@ class Changes:
             text = f"{model} gave a wrong answer after, so it gets no verdict."
             yield Notice("bad", text, first_few(self._judgement.wrong[on_side(model, AFTER)]))
         if self._disputes:
-            lines = [in_dispute(ruling, dispute) for ruling, dispute in self._disputes]
+            lines = [in_dispute(cross_check, dispute) for cross_check, dispute in self._disputes]
             yield Notice("bad", "These disputes prove no one model wrong.", first_few(lines))
 
     def _solved_once(self, side: str, title: str) -> Iterator[Part]:

@@ -13,7 +13,7 @@ from queenslab.reporting.scores.ranking import VIRTUAL_BEST
 from queenslab.reporting.scores.solvers import SolverNames
 from queenslab.reporting.scores.standings import Standings
 from queenslab.reporting.scores.warnings import warnings_about
-from queenslab.runners.bench.rulings import Ruling, Rulings, judge_records
+from queenslab.runners.bench.cross_checks import CrossCheck, CrossChecks, judge_records
 from queenslab.runners.judge import Verdict
 from queenslab.runners.store.records import Record
 
@@ -31,7 +31,7 @@ class Results:
         self.groups = groups_of(records, self.solver_names, measure)
         self.styles = styles_for(self.solver_names.models) | {VIRTUAL_BEST: NEUTRAL}
         self.warnings = warnings_about(records, self.groups, measure)
-        self.verdicts = Counter(ruling.verdict for ruling in self.judgement.rulings)
+        self.verdicts = Counter(cross_check.verdict for cross_check in self.judgement.cross_checks)
         self.open_disputes = open_disputes(self.judgement)
         self._disputed = {model for _, dispute in self.open_disputes for model in dispute.models}
 
@@ -54,11 +54,11 @@ class Results:
         return SolverCell(solver, "disputed" if is_disputed else "", ran=ran)
 
 
-def open_disputes(judgement: Rulings) -> list[tuple[Ruling, Dispute]]:
+def open_disputes(judgement: CrossChecks) -> list[tuple[CrossCheck, Dispute]]:
     """Those that prove none of their models wrong."""
     return [
-        (ruling, dispute)
-        for ruling in judgement.rulings
-        for dispute in ruling.disputes
-        if not any(model in ruling.wrong for model in dispute.models)
+        (cross_check, dispute)
+        for cross_check in judgement.cross_checks
+        for dispute in cross_check.disputes
+        if not any(model in cross_check.wrong for model in dispute.models)
     ]

@@ -3,18 +3,18 @@
 from collections.abc import Iterator, Mapping
 
 from queenslab.reporting.pages.results import Results
-from queenslab.runners.bench.rulings import Ruling
+from queenslab.runners.bench.cross_checks import CrossCheck
 from queenslab.runners.store.records import Record
 
 
 def run_rows(results: Results) -> Iterator[dict[str, object]]:
-    rulings = {(r.puzzle.id, r.task, r.fundamental): r for r in results.judgement.rulings}
+    cross_checks = {(r.puzzle.id, r.task, r.fundamental): r for r in results.judgement.cross_checks}
     for record in results.records:
-        ruling = rulings[record.puzzle.id, record.task, record.fundamental]
-        yield _row(record, ruling, record.model in results.judgement.wrong)
+        cross_check = cross_checks[record.puzzle.id, record.task, record.fundamental]
+        yield _row(record, cross_check, record.model in results.judgement.wrong)
 
 
-def _row(record: Record, ruling: Ruling, disqualified: bool) -> dict[str, object]:
+def _row(record: Record, cross_check: CrossCheck, disqualified: bool) -> dict[str, object]:
     puzzle, seconds = record.puzzle, _same(record.seconds, "build", "solve", "cpu")
     return {
         "suite": record.suite,
@@ -27,8 +27,8 @@ def _row(record: Record, ruling: Ruling, disqualified: bool) -> dict[str, object
         "time_limit": record.limits.seconds,
         "memory_limit_mb": record.limits.memory_mb,
         **_same(record, "outcome", "status", "count", "at_least"),
-        "verdict": ruling.verdict,
-        "wrong": record.model in ruling.wrong,
+        "verdict": cross_check.verdict,
+        "wrong": record.model in cross_check.wrong,
         "disqualified": disqualified,
         **{f"{part}_seconds": None if record.skipped else x for part, x in seconds.items()},
         "peak_memory_mb": record.peak_memory_mb,

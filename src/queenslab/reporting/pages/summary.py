@@ -13,7 +13,7 @@ from queenslab.reporting.pages.tables import textbook_scores
 from queenslab.reporting.scores.groups import grouped, identity, runs_of, task_name
 from queenslab.reporting.scores.ranking import Score
 from queenslab.reporting.scores.standings import Standings
-from queenslab.runners.bench.rulings import Ruling
+from queenslab.runners.bench.cross_checks import CrossCheck
 from queenslab.runners.judge import Verdict
 from queenslab.runners.tasks.job import INSPECTION
 
@@ -109,9 +109,11 @@ def _unconfirmed(results: Results) -> str:
         lambda run: (run.puzzle.id, run.task, run.fundamental),
     )
     reasons = Counter[str]()
-    for ruling in results.judgement.rulings:
-        if ruling.verdict is Verdict.UNCONFIRMED:
-            runs = answers.get((ruling.puzzle.id, ruling.task, ruling.fundamental), [])
+    for cross_check in results.judgement.cross_checks:
+        if cross_check.verdict is Verdict.UNCONFIRMED:
+            runs = answers.get(
+                (cross_check.puzzle.id, cross_check.task, cross_check.fundamental), []
+            )
             if not runs:
                 reasons["got no answer"] += 1
             elif all(run.answered_by == INSPECTION for run in runs):
@@ -133,13 +135,14 @@ def _agreement(results: Results) -> Iterator[Notice]:
         text = f"{model} is disqualified for a wrong answer. It has no score and is in no figure."
         yield Notice("bad", text, first_few(proofs))
     if results.open_disputes:
-        lines = [in_dispute(ruling, dispute) for ruling, dispute in results.open_disputes]
+        lines = [in_dispute(cross_check, dispute) for cross_check, dispute in results.open_disputes]
         text = "These disputes prove no one model wrong. The models in them are marked as disputed."
         yield Notice("bad", text, first_few(lines))
 
 
-def in_dispute(ruling: Ruling, dispute: Dispute) -> str:
-    return f"{task_name(ruling.task, ruling.fundamental)} {ruling.puzzle.label}: {dispute.message}"
+def in_dispute(cross_check: CrossCheck, dispute: Dispute) -> str:
+    task = task_name(cross_check.task, cross_check.fundamental)
+    return f"{task} {cross_check.puzzle.label}: {dispute.message}"
 
 
 def first_few(lines: Sequence[str]) -> list[str]:

@@ -18,7 +18,7 @@ from queenslab.reporting.scores.groups import (
 from queenslab.reporting.scores.measures import Measure
 from queenslab.reporting.scores.solvers import models_behind
 from queenslab.reporting.scores.warnings import is_starved
-from queenslab.runners.bench.rulings import Ruling, Rulings, judge_records
+from queenslab.runners.bench.cross_checks import CrossCheck, CrossChecks, judge_records
 from queenslab.runners.store.records import Record
 from queenslab.runners.tasks import TASKS
 
@@ -32,7 +32,7 @@ def on_side(model: str, side: str) -> str:
     return f"{model} ({side})"
 
 
-def judge_together(before: Sequence[Record], after: Sequence[Record]) -> Rulings:
+def judge_together(before: Sequence[Record], after: Sequence[Record]) -> CrossChecks:
     """What any run of one campaign found, even one that was cut short, may refute the other."""
 
     def renamed(run: Record, side: str) -> Record:
@@ -79,7 +79,7 @@ class PairedModel:
 
     model: str
     pairs: Sequence[InstanceRuns]
-    rulings: Mapping[tuple[str, Task, bool], Ruling]
+    cross_checks: Mapping[tuple[str, Task, bool], CrossCheck]
     """On both campaigns together."""
     is_wrong_after: bool
 
@@ -89,11 +89,13 @@ class PairedModel:
 
     def wrong_sides(self, pair: InstanceRuns) -> list[str]:
         """Those that are proved wrong."""
-        return [side for side in SIDES if on_side(self.model, side) in self._ruling(pair).wrong]
+        return [
+            side for side in SIDES if on_side(self.model, side) in self._cross_check(pair).wrong
+        ]
 
-    def _ruling(self, pair: InstanceRuns) -> Ruling:
+    def _cross_check(self, pair: InstanceRuns) -> CrossCheck:
         run = pair.runs[BEFORE][0]
-        return self.rulings[pair.puzzle.id, run.task, run.fundamental]
+        return self.cross_checks[pair.puzzle.id, run.task, run.fundamental]
 
     def is_changed(self, pair: InstanceRuns) -> bool:
         """Whether the answers differ, or what one side found on its way refutes the other."""
@@ -101,7 +103,7 @@ class PairedModel:
         if old and new and old != new:
             return True
         both = {on_side(self.model, side) for side in SIDES}
-        return any(set(dispute.models) == both for dispute in self._ruling(pair).disputes)
+        return any(set(dispute.models) == both for dispute in self._cross_check(pair).disputes)
 
     @cached_property
     def changed(self) -> list[InstanceRuns]:
@@ -174,7 +176,7 @@ def _is_earlier_in_series(one: InstanceRuns, other: InstanceRuns) -> bool:
 
 
 def paired_models(
-    before: Sequence[Record], after: Sequence[Record], measure: Measure, judgement: Rulings
+    before: Sequence[Record], after: Sequence[Record], measure: Measure, judgement: CrossChecks
 ) -> list[PairedModel]:
     """The `judgement` is that of `judge_together`."""
     penalty = penalty_rule([*before, *after], measure)
@@ -191,9 +193,9 @@ def paired_models(
         )
         for key in sorted(old.keys() & new.keys())
     ]
-    rulings = {(x.puzzle.id, x.task, x.fundamental): x for x in judgement.rulings}
+    cross_checks = {(x.puzzle.id, x.task, x.fundamental): x for x in judgement.cross_checks}
     return [
-        PairedModel(model, own, rulings, on_side(model, AFTER) in judgement.wrong)
+        PairedModel(model, own, cross_checks, on_side(model, AFTER) in judgement.wrong)
         for model, own in grouped(pairs, lambda pair: pair.runs[AFTER][0].model).items()
     ]
 

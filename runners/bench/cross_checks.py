@@ -1,4 +1,4 @@
-"""The verdict on each puzzle and task of a campaign."""
+"""Checks a campaign's runs against each other, for each puzzle and task."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
@@ -14,8 +14,8 @@ from queenslab.runners.tasks import TASKS
 
 
 @dataclass(frozen=True)
-class Ruling(Plain):
-    """The verdict on one puzzle and task."""
+class CrossCheck(Plain):
+    """The judge's verdict on all the runs of one puzzle and task."""
 
     puzzle: PuzzleInfo
     task: Task
@@ -26,14 +26,14 @@ class Ruling(Plain):
     """The models proved wrong here. Two counts that merely differ prove neither wrong."""
 
 
-class Rulings(NamedTuple):
-    rulings: tuple[Ruling, ...]
+class CrossChecks(NamedTuple):
+    cross_checks: tuple[CrossCheck, ...]
     """One for each distinct puzzle and task."""
     wrong: Mapping[str, tuple[str, ...]]
     """Each model that is provably wrong, with a line for each proof."""
 
 
-def judge_records(records: Iterable[Record]) -> Rulings:
+def judge_records(records: Iterable[Record]) -> CrossChecks:
     """Put each puzzle and task before the judge, in linear time."""
     questions = defaultdict(list)
     witnesses: dict[str, Record] = {}
@@ -42,14 +42,19 @@ def judge_records(records: Iterable[Record]) -> Rulings:
         has_board = record.status is Status.SOLVED and not TASKS[record.task].boards_from
         if has_board and not record.faults and record.puzzle.id not in witnesses:
             witnesses[record.puzzle.id] = record
-    rulings, wrong = [], defaultdict(list)
-    for (identity, task, fundamental), asked in questions.items():
+    cross_checks = []
+    wrong = defaultdict(list)
+    for (puzzle_id, task, fundamental), asked in questions.items():
         expected = next((record.expected for record in reversed(asked) if record.expected), None)
-        verdict, disputes = judge(asked, expected, witnesses.get(identity))
+        verdict, disputes = judge(asked, expected, witnesses.get(puzzle_id))
         puzzle = asked[0].puzzle
         for dispute, model in disputes.items():
             if model is not None:
                 wrong[model].append(f"{task} {puzzle.label}: {dispute.message}")
         proved_wrong = tuple(filter(None, dict.fromkeys(disputes.values())))
-        rulings.append(Ruling(puzzle, task, fundamental, verdict, tuple(disputes), proved_wrong))
-    return Rulings(tuple(rulings), {model: tuple(proofs) for model, proofs in wrong.items()})
+        cross_checks.append(
+            CrossCheck(puzzle, task, fundamental, verdict, tuple(disputes), proved_wrong)
+        )
+    return CrossChecks(
+        tuple(cross_checks), {model: tuple(proofs) for model, proofs in wrong.items()}
+    )

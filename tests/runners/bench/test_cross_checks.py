@@ -2,7 +2,7 @@ import pytest
 
 from queenslab.core.answers import Dispute, Outcome, Status, Task
 from queenslab.core.puzzle import Puzzle
-from queenslab.runners.bench.rulings import judge_records
+from queenslab.runners.bench.cross_checks import judge_records
 from queenslab.runners.judge import Expected
 from queenslab.runners.store.context import PuzzleInfo, this_environment
 from queenslab.runners.store.records import Record
@@ -85,9 +85,11 @@ CASES = {
 def test_the_verdict_and_who_is_wrong(case):
     records, verdict, *wrong = CASES[case]
     judgement = judge_records(records)
-    assert (judgement.rulings[0].verdict, list(judgement.wrong)) == (verdict, wrong)
+    assert (judgement.cross_checks[0].verdict, list(judgement.wrong)) == (verdict, wrong)
 
 
 def test_classes_are_not_compared_with_solutions():
     records = [said("a", "count", count=2), said("b", "count", count=1, fundamental=True)]
-    assert [ruling.verdict for ruling in judge_records(records).rulings] == ["unconfirmed"] * 2
+    assert [cross_check.verdict for cross_check in judge_records(records).cross_checks] == [
+        "unconfirmed"
+    ] * 2

@@ -15,7 +15,7 @@ from pathlib import Path
 from queenslab._util.codec import Plain
 from queenslab._util.text import counted, html_table
 from queenslab.errors import require_between
-from queenslab.runners.bench.rulings import Ruling, judge_records
+from queenslab.runners.bench.cross_checks import CrossCheck, judge_records
 from queenslab.runners.bench.schedule import Schedule
 from queenslab.runners.bench.suite import Suite, load_suite
 from queenslab.runners.cluster.dask_workers import Cluster
@@ -45,7 +45,7 @@ class Campaign(Plain):
     answered: int
     outcomes: Mapping[str, int]
     """The suite's runs by outcome."""
-    rulings: tuple[Ruling, ...]
+    cross_checks: tuple[CrossCheck, ...]
     wrong: Mapping[str, tuple[str, ...]]
     """Each model that is provably wrong, with a line for each proof."""
     errors: Mapping[str, str] = field(default_factory=dict)
@@ -53,7 +53,7 @@ class Campaign(Plain):
     without_answer: int = 0
     """The puzzles that are left out by the `expect` of their own `[[puzzles]]`."""
 
-    _not_in_json = ("rulings",)
+    _not_in_json = ("cross_checks",)
 
     def _repr_html_(self) -> str:
         title = f"{self.suite}: {self.answered:,} of {counted(self.runs, 'run')} answered"
@@ -62,12 +62,12 @@ class Campaign(Plain):
         return html_table(title, ("verdict", "questions"), self.verdicts.items(), notes)
 
     @property
-    def disagreements(self) -> list[Ruling]:
-        return [ruling for ruling in self.rulings if ruling.disputes]
+    def disagreements(self) -> list[CrossCheck]:
+        return [cross_check for cross_check in self.cross_checks if cross_check.disputes]
 
     @property
     def verdicts(self) -> dict[Verdict, int]:
-        found = Counter(ruling.verdict for ruling in self.rulings)
+        found = Counter(cross_check.verdict for cross_check in self.cross_checks)
         return {verdict: found[verdict] for verdict in Verdict}
 
 
@@ -95,7 +95,7 @@ def bench(
     loaded = load_suite(suite, names, time_limit, memory_limit)
     options = command_options(
         out=out,
-        models=names and ",".join(names),
+        models=",".join(names) if names else None,
         time_limit=time_limit,
         memory_limit=memory_limit,
         jobs=jobs,
@@ -105,7 +105,7 @@ def bench(
     with (
         sharing_imports(),
         closing(_workers(jobs, scheduler)) as workers,
-        closing(Folder(out, loaded.name, command, retry_errors)) as folder,
+        closing(Folder(out, loaded.name, command, retry=retry_errors)) as folder,
     ):
         folder.refuse_changes(
             loaded.planned_runs, lambda model: workers.call(partial(versions_now, model))
@@ -127,12 +127,12 @@ def _workers(jobs: int | None, scheduler: str | None) -> Workers:
 
 
 def _run_all(planned_runs: Sequence[PlannedRun], folder: Folder, workers: Workers) -> Iterator[int]:
-    """Yields how many runs are recorded.
+    """Make the runs that are left, and after each yield how many are recorded.
 
     Only this loop writes, so a run that a cluster had to make twice is still recorded once.
     """
     schedule = Schedule(planned_runs, folder.saved)
-    going: dict[Future[Record], PlannedRun] = {}
+    running: dict[Future[Record], PlannedRun] = {}
 
     def finish(planned: PlannedRun, record: Record) -> int:
         folder.add(record)
@@ -141,13 +141,14 @@ def _run_all(planned_runs: Sequence[PlannedRun], folder: Folder, workers: Worker
 
     yield len(planned_runs) - schedule.left
     while schedule.left:
-        while len(going) < workers.slots and (planned := schedule.take()):
-            if n := schedule.reason_to_skip(planned):
-                yield finish(planned, planned.skipped(n))
+        while len(running) < workers.slots and (planned := schedule.take()):
+            if limit_hit_at := schedule.smaller_size_at_limit(planned):
+                yield finish(planned, planned.skipped(limit_hit_at))
             else:
-                going[workers.submit(partial(make_run, planned, workers.share_a_machine))] = planned
-        for future in workers.finished(going):
-            yield finish(going.pop(future), workers.result(future))
+                call = partial(make_run, planned, concurrent=workers.share_a_machine)
+                running[workers.submit(call)] = planned
+        for future in workers.finished(running):
+            yield finish(running.pop(future), workers.result(future))
 
 
 def _summary(suite: Suite, directory: Path, folder: Folder) -> Campaign:
@@ -155,14 +156,14 @@ def _summary(suite: Suite, directory: Path, folder: Folder) -> Campaign:
     judgement = judge_records(standing(folder.records))
     outcomes = Counter(str(record.outcome) for record in own)
     return Campaign(
-        suite.name,
-        directory,
-        len(own),
-        len(folder.added),
-        sum(record.answered for record in own),
-        dict(outcomes.most_common()),
-        judgement.rulings,
-        judgement.wrong,
-        failures(own),
-        suite.without_answer,
+        suite=suite.name,
+        directory=directory,
+        runs=len(own),
+        new_runs=len(folder.added),
+        answered=sum(record.answered for record in own),
+        outcomes=dict(outcomes.most_common()),
+        cross_checks=judgement.cross_checks,
+        wrong=judgement.wrong,
+        errors=failures(own),
+        without_answer=suite.without_answer,
     )

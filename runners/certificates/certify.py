@@ -1,10 +1,8 @@
 """Making and verifying certificates, as Python functions."""
 
 import os
-import sys
 from collections.abc import Mapping
 from dataclasses import replace
-from functools import partial
 from math import inf
 from typing import Any
 
@@ -24,12 +22,12 @@ from queenslab.core.puzzle import Puzzle, puzzle_id
 from queenslab.errors import InputError, UnsupportedError
 from queenslab.notations import PuzzleLike, as_puzzle
 from queenslab.runners.isolation.calls import stream, value_of
-from queenslab.runners.isolation.events import Emit, Progress, ignore
+from queenslab.runners.isolation.events import Emit, NamedCall, ignore, only_progress
 from queenslab.runners.isolation.limits import Limits
 from queenslab.runners.tasks.job import all_cores
 
-_MAX_NAMED = 24
-_PROVER = "queenslab.runners.certificates.prover"  # Only the child needs it.
+_MAX_NAMED_CONSTRAINTS = 24
+_PROVER = "queenslab.runners.certificates.prover"
 
 
 def certify(
@@ -69,16 +67,16 @@ def _in_full(puzzle: Puzzle) -> str:
         "sums": list(map(str, puzzle.sums)),
         "differences": list(map(str, puzzle.differences)),
     }
-    if sum(map(len, parts.values())) > _MAX_NAMED:
+    if sum(map(len, parts.values())) > _MAX_NAMED_CONSTRAINTS:
         return f"{puzzle.describe()}, id {puzzle_id(puzzle)}"
-    return ", ".join(
-        [f"n={puzzle.n}", *(" ".join([k, *each]) for k, each in parts.items() if each)]
-    )
+    named = [f"{kind} {' '.join(names)}" for kind, names in parts.items() if names]
+    return ", ".join([f"n={puzzle.n}", *named])
 
 
 def refuse_if_uncertifiable(puzzle: Puzzle) -> None:
     puzzle.require_classic("a certificate")
-    if (rows := puzzle.n - len(puzzle.queens)) > MAX_EMPTY_ROWS:
+    rows = puzzle.n - len(puzzle.queens)
+    if rows > MAX_EMPTY_ROWS:
         raise UnsupportedError(
             f"a certificate takes up to {MAX_EMPTY_ROWS} empty rows, not {rows:,}"
         )
@@ -91,24 +89,19 @@ def has_certificate(result: Result) -> bool:
 def make_certificate(
     result: Result, limits: Limits, threads: int, emit: Emit = ignore
 ) -> dict[str, Any]:
-    puzzle, solution = replace(result.puzzle, weights=()), result.solution
+    puzzle = replace(result.puzzle, weights=())
     if not has_certificate(result):
         raise InputError("only a first solution, or the answer impossible, has a certificate")
     refuse_if_uncertifiable(puzzle)
     trees = []
     if check_givens(puzzle).valid:  # Otherwise there is nothing more to prove.
-        call = partial(_prove, puzzle, solution, limits.seconds or inf, threads)
+        arguments = puzzle, result.solution, limits.seconds or inf, threads
+        call = NamedCall(_PROVER, "grow_trees", arguments)
         events = stream(call, Limits(memory_mb=limits.memory_mb), imports=[_PROVER])
-        trees = value_of(
-            events, "no certificate", lambda x: emit(x) if type(x) is Progress else None
-        )
+        trees = value_of(events, "no certificate", only_progress(emit))
     return {
         "format": FORMAT,
         "version": VERSION,
         **json_object(replace(result, puzzle=puzzle), "puzzle", "solution"),
         "proof": trees,
     }
-
-
-def _prove(*arguments: Any) -> Any:
-    return sys.modules[_PROVER].grow_trees(*arguments)

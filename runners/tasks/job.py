@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from queenslab._util.stable_random import MAX_SEED
 from queenslab.core.answers import Result, Status, Task
-from queenslab.core.puzzle import Columns, Puzzle
+from queenslab.core.puzzle import Puzzle
 from queenslab.errors import InputError, require_between
 from queenslab.runners.isolation.events import batched, stamped, superseding
 from queenslab.runners.isolation.limits import NO_LIMITS, Limits
@@ -53,21 +53,22 @@ class Job:
     def __post_init__(self) -> None:
         require_between("threads", self.threads, 1, MAX_THREADS)
         require_between("the seed", self.seed, 0, MAX_SEED)
-        if self.task is Task.BEST and not self.puzzle.weights:
+        if self.task.optimizes and not self.puzzle.weights:
             raise InputError(
-                "the task best needs weights: give --weights FILE, or a puzzle that has them,"
-                " such as one from queenslab generate 8 --kind weighted"
+                f"the task {self.task} needs weights: give --weights FILE, or a puzzle that has"
+                " them, such as one from queenslab generate 8 --kind weighted"
             )
-        if self.maximize and self.task is not Task.BEST:
+        if self.maximize and not self.task.optimizes:
             raise InputError(f"maximize goes with the task best, not {self.task}")
         if self.max_boards is not None:
             require_between("the limit", self.max_boards, 1, sys.maxsize)
 
     def result(self, status: Status = Status.UNKNOWN, **fields: Any) -> Result:
+        """An answer to this job, with these fields."""
         fields.setdefault("model", self.model)
         fields |= {"task": self.task, "fundamental": self.fundamental}
         fields["claimed"] = is_users_own(fields["model"])
-        if self.task is Task.BEST:
+        if self.task.optimizes:
             fields = {"optimal": False, "maximize": self.maximize, "improvements": ()} | fields
         return Result(puzzle=self.puzzle, status=status, **fields)
 
@@ -81,15 +82,16 @@ class Tally(NamedTuple):
 
 @stamped
 class Improved(NamedTuple):
-    """A `best` job has found a better board."""
+    """The board of the last `Found` is the best so far."""
 
-    solution: Columns
     cost: int
     seconds: float = 0.0
 
 
 @superseding
 class Bounded(NamedTuple):
+    """No solution is better than this."""
+
     bound: int
 
 

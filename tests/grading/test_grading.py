@@ -8,7 +8,8 @@ import re
 import pytest
 
 from queenslab import InputError, Puzzle, Task, compare, model_source
-from queenslab.grading.exam import exam_of_sizes, expected
+from queenslab.grading.answer_key import expected
+from queenslab.grading.exam import exam_of_sizes
 from queenslab.grading.examiner import grade
 from queenslab.grading.findings import ADVICE
 from queenslab.grading.starters import starter

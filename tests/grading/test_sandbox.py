@@ -128,7 +128,7 @@ def test_a_time_out_leaves_no_shared_memory_for_the_next_student(system, tmp_pat
         ("raise Exception(open('notes.txt').read())", "only its own files"),
         ("raise Exception(open(NOTES).read())", "only its own files"),
         ("raise Exception(os.environ.get('TOKEN'))", "Exception: None"),
-        ("from queenslab.grading.exam import expected", "must do its own search"),
+        ("from queenslab.grading.answer_key import expected", "must do its own search"),
         ("import queenslab; queenslab.trace(n=4)", "must do its own search"),
     ],
 )

@@ -91,8 +91,8 @@ def write(files):
 def students_of(named, files):
     """Each student's name, and the files that are graded."""
     write(dict.fromkeys(files.split(), SETS))
-    students, nobodys, _ = find_students(named.split())
-    told = [each.file for each in nobodys]
+    students, unassigned, _ = find_students(named.split())
+    told = [each.file for each in unassigned]
     for student in students:
         told += [each.name for each in student.submissions]
         told += [each.file for each in student.skipped]
@@ -156,9 +156,9 @@ def test_work_that_cannot_be_called_is_still_another_students(in_tmp_path):
 def test_the_reference_and_an_empty_folder_are_named(in_tmp_path):
     write({"c/ann.py": SETS, "c/bo.py": SETS, "c/model.py": SETS})
     os.mkdir("cy")
-    students, nobodys, _ = find_students(["c", "cy"], [Path("c/model.py").resolve()])
+    students, unassigned, _ = find_students(["c", "cy"], [Path("c/model.py").resolve()])
     assert [each.name for each in students] == ["ann", "bo", "cy"]
-    assert [each.reason for each in nobodys] == ["it is part of the reference"]
+    assert [each.reason for each in unassigned] == ["it is part of the reference"]
 
 
 def files_of(named):

@@ -19,7 +19,8 @@ from queenslab.cli.progress import Bar
 from queenslab.core.answers import Task
 from queenslab.errors import InputError
 from queenslab.grading import marks as grades
-from queenslab.grading.examiner import Assignment, grade_all
+from queenslab.grading.assignment import Assignment
+from queenslab.grading.examiner import grade_all
 from queenslab.grading.starters import starter
 from queenslab.notations import write_json
 from queenslab.runners.isolation.events import Progress

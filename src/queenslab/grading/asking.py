@@ -7,9 +7,10 @@ from dataclasses import replace
 from math import inf
 
 from queenslab.core.answers import Task
-from queenslab.grading.attempts import Attempt, ModelProcess
+from queenslab.grading.attempts import Attempt
 from queenslab.grading.exam import Question
 from queenslab.grading.findings import Finding
+from queenslab.grading.model_process import ModelProcess
 
 _FEWEST_TRIES, _MOST_TRIES = 5, 100
 """For a search that uses chance. One that succeeds one time in seven fails all once in millions."""
@@ -19,16 +20,17 @@ def ask_all(
     process: ModelProcess, exam: Iterable[Question], uses_chance: bool
 ) -> tuple[list[Attempt], list[Question]]:
     """The attempts, and the questions that count for this model, tried or not."""
-    attempts, counting = list[Attempt](), list[Question]()
-    lost = set()  # After a broken limit, the rest of a part cannot change the mark.
+    attempts: list[Attempt] = []
+    counted: list[Question] = []
+    lost_parts = set()  # After a broken limit, the rest of a part cannot change the mark.
     does_not_load = False
     with closing(process):
         for question in exam:
             if question.extra == "larger" and not all(each.is_right for each in attempts):
                 break
-            if does_not_load or question.part in lost:
+            if does_not_load or question.part in lost_parts:
                 if not question.extra:
-                    counting.append(question)
+                    counted.append(question)
                 continue
             if uses_chance and question.task is Task.SOLVE:
                 attempt = _ask_repeatedly(process, question)
@@ -41,12 +43,12 @@ def ask_all(
                 if question.extra == "larger" and _is_excused(faults[-1]):
                     attempts[-1].incidents.append(_note_on_larger(faults[-1], attempt))
                     break
-            does_not_load = not process.has_loaded or _does_not_compile(attempt)
+            does_not_load = not process.has_loaded or attempt.has_syntax_error
             if not process.is_running:
-                lost.add(question.part)
+                lost_parts.add(question.part)
             attempts.append(attempt)
-            counting.append(question)
-    return attempts, counting
+            counted.append(question)
+    return attempts, counted
 
 
 def _ask_repeatedly(process: ModelProcess, question: Question) -> Attempt:
@@ -54,13 +56,15 @@ def _ask_repeatedly(process: ModelProcess, question: Question) -> Attempt:
     deadline = time.monotonic() + (question.limits.seconds or inf)
     tries: list[Attempt] = []
     for seed in range(_MOST_TRIES):
-        tries.append(attempt := process.ask(question, seed=seed))
+        attempt = process.ask(question, seed=seed)
+        tries.append(attempt)
         if not (attempt.is_right or attempt.gave_up):
             return attempt
         is_enough = len(tries) >= _FEWEST_TRIES and any(each.is_right for each in tries)
         if is_enough or time.monotonic() > deadline:
             break
-    failures, best = sum(each.gave_up for each in tries), max(tries, key=lambda x: x.is_right)
+    failures = sum(each.gave_up for each in tries)
+    best = next((each for each in tries if each.is_right), tries[0])
     words = f"it gives up on {failures} of {len(tries)} runs"
     if not best.is_right:
         best = replace(best, incidents=[each for each in best.incidents if not each.fails])
@@ -70,12 +74,8 @@ def _ask_repeatedly(process: ModelProcess, question: Question) -> Attempt:
     return best
 
 
-def _does_not_compile(attempt: Attempt) -> bool:
-    return any(each.kind == "syntax" for each in attempt.incidents)
-
-
 def _is_excused(fault: Finding) -> bool:
-    """On a puzzle that is larger than the assignment asks for."""
+    """Whether it costs nothing on a puzzle that is larger than the assignment asks for."""
     return fault.needs_look or fault.kind in ("timeout", "memory", "gave-up")
 
 

@@ -18,7 +18,7 @@ from typing import IO, Any
 
 from queenslab._util.codec import from_json
 from queenslab.errors import IncompleteError
-from queenslab.grading import worker
+from queenslab.grading.events import Confined
 from queenslab.runners.isolation import landlock, seccomp
 from queenslab.runners.isolation.child import Child
 from queenslab.runners.isolation.sandbox import Protection
@@ -27,7 +27,7 @@ _MAX_MESSAGE_BYTES = 64 << 20
 _KEPT_VARIABLES = "PATH", "LANG", "LC_ALL", "SYSTEMROOT", "LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH"
 _START_SECONDS = 60.0
 _TIDYING_SECONDS = 1.0
-_TRIAL = """
+_NAMESPACE_TRIAL = """
 import os, sys
 home, *sys.path[:] = sys.argv[1:]
 from queenslab.runners.isolation import namespaces, reach
@@ -37,21 +37,21 @@ os._exit(0)
 
 
 class ConfinedChild(Child):
-    """It may send only these kinds of `events`."""
+    """A child that runs confined_main.py. It may send only these kinds of `events`."""
 
     def __init__(self, files: Sequence[Path], events: Sequence[type]) -> None:
         variables = {name: os.environ[name] for name in _KEPT_VARIABLES if name in os.environ}
         variables["PYTHONUSERBASE"] = site.getuserbase()
         variables["PYTHONHASHSEED"] = "0"  # The order of a set must not change a mark.
-        kinds = {each.__name__: each for each in (*events, worker.Confined)}
+        kinds = {each.__name__: each for each in (*events, Confined)}
         super().__init__(
             foreign=True,
-            main=worker.__name__,
+            main="queenslab.grading.confined_main",
             variables=variables,
             load=lambda pipe: read_events(pipe, kinds),
         )
         self._scratch = Path(str(self.tree.scratch)).resolve()
-        self._common = os.path.commonpath([each.parent for each in files])
+        self._common_folder = os.path.commonpath([each.parent for each in files])
         self._needs_tidying = False
         try:
             for file in files:
@@ -63,7 +63,7 @@ class ConfinedChild(Child):
             raise
 
     def copy_of(self, file: Path) -> Path:
-        return self._scratch / "work" / file.relative_to(self._common)
+        return self._scratch / "work" / file.relative_to(self._common_folder)
 
     def _confine(self, offered: Protection) -> None:
         """A failure here is the system's, so it stops the grading and costs no student a mark."""
@@ -79,7 +79,8 @@ class ConfinedChild(Child):
         self._needs_tidying = not offered.has_namespaces and sys.platform != "win32"
 
     def kill(self) -> None:
-        needs_tidying, self._needs_tidying = self._needs_tidying, False
+        needs_tidying = self._needs_tidying
+        self._needs_tidying = False  # A child may be killed twice.
         try:
             if needs_tidying:
                 _ask_to_end(self._scratch)
@@ -91,7 +92,7 @@ class ConfinedChild(Child):
 
 
 def read_events(pipe: IO[bytes], kinds: dict[str, type]) -> list[Any]:
-    """Unpickling what a submission sends would run its code here."""
+    """From a line of JSON, because unpickling what a submission sends would run its code here."""
     sent = json.loads(pipe.readline(_MAX_MESSAGE_BYTES))
     return [from_json(kinds[name], fields) for name, fields in sent]
 
@@ -106,7 +107,7 @@ def _has_namespaces() -> bool:
     if sys.platform != "linux":
         return False
     with TemporaryDirectory(prefix="queenslab-") as home:
-        command = [sys.executable, "-I", "-c", _TRIAL, home, *map(str, sys.path)]
+        command = [sys.executable, "-I", "-c", _NAMESPACE_TRIAL, home, *map(str, sys.path)]
         trial = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True)
     return trial.returncode == 0
 
@@ -124,7 +125,11 @@ def _warn_once(offered: Protection) -> None:
 
 
 def _ask_to_end(scratch: Path) -> None:
-    """Python's resource tracker outlasts SIGTERM, to remove the shared memory that others left."""
+    """Send SIGTERM to the submission's processes, and give them a moment to end.
+
+    Python's resource tracker ignores that signal, and removes the shared memory that the others
+    left. SIGKILL would give it no chance to.
+    """
     import psutil
 
     asked = []
@@ -142,7 +147,7 @@ def _ask_to_end(scratch: Path) -> None:
 
 
 def _unlock(folder: Path) -> None:
-    """A folder that its owner may not write cannot be emptied."""
+    """Make it and the folders in it writable, or they could not be emptied."""
     with suppress(OSError):
         folder.chmod(stat.S_IRWXU)
         for inner in folder.iterdir():

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from operator import attrgetter
 from typing import NamedTuple
 
 from queenslab.checking.board import check_solution, cost_of, is_solution
@@ -16,36 +15,33 @@ from queenslab.grading.static_checks import StaticChecks
 
 # After one of these, further counterexamples would only be its echoes.
 _EXPLAINS_THE_REST = {
-    *("shared-list", "kept-state"),
-    *("swapped-givens", "late-binding-lambda", "forgotten-undo"),
+    "shared-list",
+    "kept-state",
+    "swapped-givens",
+    "late-binding-lambda",
+    "forgotten-undo",
 }
+_NUMBERS_AND_PLURALS = re.compile(r"\d+|s\b")
 
-Pick = Callable[[Attempt], list[Columns]]
-Words = Callable[[Attempt, Columns], str]
-Explain = Callable[[Attempts, StaticChecks], Diagnosis]
-InCommon = Callable[[Attempts, Attempts], Iterable[str]]
+PickBoards = Callable[[Attempt], list[Columns]]
 
 
 class _Check(NamedTuple):
     """One way for answers to be wrong."""
 
     kind: Kind
-    boards: Pick
-    """Those of an attempt that show it."""
-    words: Words
-    explain: Explain = lambda *_: Diagnosis()
-    in_common: InCommon = lambda *_: ()
+    boards: PickBoards
+    """Picks the boards of an attempt that show it."""
+    describe: Callable[[Attempt, Columns], str]
+    """Says what is wrong with one of those boards."""
+    explain: Callable[[Attempts, StaticChecks], Diagnosis] | None = None
+    """Names the likely mistake."""
+    in_common: Callable[[Attempts, Attempts], Iterable[str]] | None = None
+    """Says what the failures share. It is given the failed attempts, and then all."""
 
 
 def diagnose(attempts: Attempts, code: StaticChecks) -> list[Finding]:
-    # One of each kind is enough. Notes differ by their words, apart from the numbers in them.
-    first: dict[object, Finding] = {}
-    for attempt in attempts:
-        for finding in attempt.incidents:
-            if not (finding.kind == "unsupported" and attempt.invalid):
-                subject = "" if finding.fails else re.sub(r"\d+|s\b", "", finding.message)
-                first.setdefault((finding.kind, finding.needs_look, subject), finding)
-    incidents = sorted(first.values(), key=lambda finding: not finding.fails)
+    incidents = _distinct_incidents(attempts)
     if doubt := doubts.not_understood(attempts):
         return [doubt, *incidents]
     findings = [*_wrong_answers(attempts, code), *incidents]
@@ -53,51 +49,97 @@ def diagnose(attempts: Attempts, code: StaticChecks) -> list[Finding]:
     return [doubt, *findings] if doubt else findings
 
 
+def _distinct_incidents(attempts: Attempts) -> list[Finding]:
+    """The first of each kind, and then each note that differs in more than its numbers."""
+    failures: dict[tuple[Kind, bool], Finding] = {}
+    notes: dict[str, Finding] = {}
+    for attempt in attempts:
+        for finding in attempt.incidents:
+            if finding.kind == "unsupported" and attempt.invalid:
+                continue  # The invalid board says more.
+            if finding.fails:
+                failures.setdefault((finding.kind, finding.needs_look), finding)
+            else:
+                notes.setdefault(_NUMBERS_AND_PLURALS.sub("", finding.message), finding)
+    return [*failures.values(), *notes.values()]
+
+
 def _wrong_answers(attempts: Attempts, code: StaticChecks) -> Iterator[Finding]:
-    checks = [
-        _Check("invalid", _invalid(_is_misshapen), _fault, mistakes.why_misshapen),
-        _Check(
-            "invalid", _invalid(_has_attacks), _fault, mistakes.why_attacking, evidence.of_attacks
-        ),
-        _Check("invalid", _invalid(_lacks_givens), _lost_given, mistakes.why_givens_are_lost),
-        _Check("invalid", _invalid(_breaks_another_rule), _fault),
-        _Check(
-            "missing", attrgetter("missing"), _shortfall, mistakes.why_missing, evidence.of_missing
-        ),
-        _Check(
-            "duplicate",
-            attrgetter("repeated"),
-            _repeats,
-            mistakes.why_repeated,
-            evidence.of_repeats,
-        ),
-        _Check("invalid", _changed, lambda *_: "this list changed after it was yielded", _shared),
-        _Check("count", _miscounted, _wrong_total, mistakes.why_miscounted),
-    ]
-    for check in checks:
-        if not (failed := [attempt for attempt in attempts if check.boards(attempt)]):
+    for check in _checks():
+        failed = [attempt for attempt in attempts if check.boards(attempt)]
+        if not failed:
             continue
-        first, board = failed[0], check.boards(failed[0])[0]
-        sentences, diagnosis = [check.words(first, board)], Diagnosis()
-        if first.puzzle.is_classic:
+        smallest = failed[0]
+        board = check.boards(smallest)[0]
+        sentences = [check.describe(smallest, board)]
+        diagnosis = Diagnosis()
+        if smallest.puzzle.is_classic and check.in_common:
             sentences += check.in_common(failed, attempts)
+        if smallest.puzzle.is_classic and check.explain:
             diagnosis = check.explain(attempts, code)
         if diagnosis.mistake is None:
             sentences.append(evidence.extent(failed, attempts))
         yield Finding(
             check.kind,
             ". ".join(sentences),
-            first.puzzle,
-            None if check.kind == "count" else board,
-            diagnosis.line,
-            diagnosis.mistake,
-            call=first.call,
+            smallest.puzzle,
+            board=None if check.kind == "count" else board,
+            line=diagnosis.line,
+            mistake=diagnosis.mistake,
+            call=smallest.call,
         )
         if diagnosis.mistake in _EXPLAINS_THE_REST:
             return
 
 
-def _invalid(has_fault: Callable[[Attempt, Columns], bool]) -> Pick:
+def _checks() -> list[_Check]:
+    """In the order of their findings."""
+    return [
+        _Check(
+            "invalid",
+            boards=_invalid(_is_misshapen),
+            describe=_first_fault,
+            explain=mistakes.why_misshapen,
+        ),
+        _Check(
+            "invalid",
+            boards=_invalid(_has_attacks),
+            describe=_first_fault,
+            explain=mistakes.why_attacking,
+            in_common=evidence.of_attacks,
+        ),
+        _Check(
+            "invalid",
+            boards=_invalid(_lacks_givens),
+            describe=_lost_given,
+            explain=mistakes.why_givens_are_lost,
+        ),
+        _Check("invalid", boards=_invalid(_breaks_another_rule), describe=_first_fault),
+        _Check(
+            "missing",
+            boards=lambda attempt: attempt.missing,
+            describe=_shortfall,
+            explain=mistakes.why_missing,
+            in_common=evidence.of_missing,
+        ),
+        _Check(
+            "duplicate",
+            boards=lambda attempt: attempt.repeated,
+            describe=_repeats,
+            explain=mistakes.why_repeated,
+            in_common=evidence.of_repeats,
+        ),
+        _Check(
+            "invalid",
+            boards=_changed,
+            describe=lambda attempt, board: "this list changed after it was yielded",
+            explain=lambda attempts, code: Diagnosis("shared-list"),
+        ),
+        _Check("count", boards=_miscounted, describe=_wrong_total, explain=mistakes.why_miscounted),
+    ]
+
+
+def _invalid(has_fault: Callable[[Attempt, Columns], bool]) -> PickBoards:
     return lambda attempt: [board for board in attempt.invalid if has_fault(attempt, board)]
 
 
@@ -122,15 +164,13 @@ def _changed(attempt: Attempt) -> list[Columns]:
 
 
 def _miscounted(attempt: Attempt) -> list[Columns]:
-    """Where the boards behind a count are known, one of those is the better evidence."""
-    return [()] if attempt.miscounts and not attempt.lists_all else []
+    """A wrong count has no board to show, so an empty one stands for it."""
+    if attempt.lists_all:
+        return []  # One of the boards behind the count is the better evidence.
+    return [()] if attempt.miscounts else []
 
 
-def _shared(attempts: Attempts, code: StaticChecks) -> Diagnosis:
-    return Diagnosis("shared-list")
-
-
-def _fault(attempt: Attempt, board: Columns) -> str:
+def _first_fault(attempt: Attempt, board: Columns) -> str:
     if is_solution(attempt.puzzle, board):
         return "this board breaks the assignment's own rule"
     return check_solution(attempt.puzzle, board).faults[0]
@@ -142,8 +182,9 @@ def _lost_given(attempt: Attempt, board: Columns) -> str:
 
 def _shortfall(attempt: Attempt, board: Columns) -> str:
     if attempt.question.task is Task.BEST and attempt.boards:
-        costs = [cost_of(attempt.puzzle, each) for each in (board, attempt.boards[-1])]
-        return f"this solution costs {costs[0]}, and its best {costs[1]}"
+        our_cost = cost_of(attempt.puzzle, board)
+        its_cost = cost_of(attempt.puzzle, attempt.boards[-1])
+        return f"this solution costs {our_cost}, and its best {its_cost}"
     if not attempt.lists_all and attempt.boards:
         return "it misses this solution, the first"
     if not attempt.lists_all:

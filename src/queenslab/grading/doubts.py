@@ -3,7 +3,7 @@
 from queenslab.grading.attempts import Attempts
 from queenslab.grading.findings import Finding, excerpt
 
-_SIZES_THAT_SHOW_A_HABIT = 3
+_ENOUGH_SIZES_FOR_A_PATTERN = 3
 
 
 def not_understood(attempts: Attempts) -> Finding | None:
@@ -16,7 +16,7 @@ def _never_answers(attempts: Attempts) -> Finding | None:
     if any(each.puzzle.n > 1 and (each.boards or each.count) for each in attempts):
         return None
     for each in attempts:
-        if each.printed_instead is not None and each.question.first and each.puzzle.n > 1:
+        if each.printed_instead is not None and each.question.solution and each.puzzle.n > 1:
             words = "it returns no answer, and prints no board and no count, for any size"
             printed = excerpt(each.printed_instead)
             return Finding(
@@ -28,9 +28,11 @@ def _never_answers(attempts: Attempts) -> Finding | None:
 def _ignores_the_size(attempts: Attempts) -> Finding | None:
     """Only a process can miss the size that it is given, as when its input means something else."""
     counted = [each for each in attempts if each.is_process and each.count is not None]
-    totals, sizes = {each.count for each in counted}, {each.puzzle.n for each in counted}
-    is_constant = len(totals) == 1 and len(sizes) >= _SIZES_THAT_SHOW_A_HABIT
-    if not is_constant or totals <= {0, 1} or all(each.is_right for each in counted):
+    totals = {each.count for each in counted}
+    sizes = {each.puzzle.n for each in counted}
+    is_constant = len(totals) == 1 and len(sizes) >= _ENOUGH_SIZES_FOR_A_PATTERN
+    is_usual_mistake = totals <= {0, 1}  # It finds nothing, or stops at its first board.
+    if not is_constant or is_usual_mistake or all(each.is_right for each in counted):
         return None
     words = f"it answers {counted[0].count:,} for every size, so it may not take the size from us"
     return Finding("no-function", words, needs_look=True)
@@ -38,7 +40,7 @@ def _ignores_the_size(attempts: Attempts) -> Finding | None:
 
 def not_its_fault(attempts: Attempts) -> Finding | None:
     """A reason to think that it fails only because of how it was given the size."""
-    if any(finding.kind == "syntax" for each in attempts for finding in each.incidents):
+    if any(each.has_syntax_error for each in attempts):
         return None  # That is in the file as it stands.
     return _written_for_one_size(attempts) or _lacks_input(attempts)
 

@@ -3,11 +3,12 @@
 from collections import Counter
 from collections.abc import Callable, Iterator
 from math import factorial
+from typing import get_args
 
 from queenslab._util.text import counted
 from queenslab.core.puzzle import Columns
 from queenslab.grading.attempts import Attempts
-from queenslab.grading.mistakes import attacks_in
+from queenslab.grading.mistakes import Line, attacks_in
 
 _FEATURES: dict[str, Callable[[Columns], bool]] = {
     "in the first column of the first row": lambda board: board[0] == 0,
@@ -27,13 +28,17 @@ _ENOUGH_FOR_A_PATTERN = 3
 def of_attacks(failed: Attempts, attempts: Attempts) -> Iterator[str]:
     seen = [(each.puzzle, attack) for each in failed for attack in attacks_in(each)]
     lines = sorted({attack.line for _, attack in seen})
-    if len(lines) < 3:
+    if len(lines) < len(get_args(Line)):
         yield f"Every attack is along a {' or a '.join(lines)}"
     # Givens that clash are a matter of their own, and a small board leaves no choice of rows.
-    placed = [(x, attack) for x, attack in seen if not {attack.upper, attack.lower} <= {*x.queens}]
+    placed = [
+        (puzzle, attack)
+        for puzzle, attack in seen
+        if attack.upper not in puzzle.queens or attack.lower not in puzzle.queens
+    ]
     if not any(puzzle.n > 3 for puzzle, _ in placed):
         return
-    gaps = {attack.lower[0] - attack.upper[0] for _, attack in placed}
+    gaps = {attack.rows_apart for _, attack in placed}
     if gaps == {1}:
         yield "Attacks are only between neighbouring rows"
     elif len(gaps) > 1 and 1 not in gaps:
@@ -75,7 +80,8 @@ def of_repeats(failed: Attempts, attempts: Attempts) -> Iterator[str]:
     }
     if len(seen) < _ENOUGH_FOR_A_PATTERN:
         return
-    if len(numbers := {copies for _, copies in seen}) == 1 and numbers != {1}:
+    numbers = {copies for _, copies in seen}
+    if len(numbers) == 1 and numbers != {1}:
         yield f"Each board comes {numbers.pop()} times"
     for formula, predicted in _COPIES_BY_EMPTY_ROWS.items():
         if all(copies == predicted(rows) for rows, copies in seen):
@@ -85,4 +91,6 @@ def of_repeats(failed: Attempts, attempts: Attempts) -> Iterator[str]:
 def extent(failed: Attempts, attempts: Attempts) -> str:
     sizes = ", ".join(str(n) for n in dict.fromkeys(each.puzzle.n for each in failed))
     words = f"Seen on {len(failed)} of {counted(len(attempts), 'puzzle')}, at n={sizes}"
-    return words + (", and only with givens" if all(each.puzzle.queens for each in failed) else "")
+    if all(each.puzzle.queens for each in failed):
+        words += ", and only with givens"
+    return words

@@ -2,18 +2,19 @@
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cache, partial
+from functools import partial
 from typing import Literal
 
 from queenslab._util.stable_random import MAX_SEED
-from queenslab.checking.board import cost_of, is_solution, require_solution
+from queenslab.checking.board import cost_of
 from queenslab.checking.published import has_solution
 from queenslab.core.answers import Status, Task
 from queenslab.core.families import random_weights
 from queenslab.core.puzzle import Columns, Puzzle, Square, puzzle_id
 from queenslab.errors import InputError, require_between
+from queenslab.grading.answer_key import constructed_solution, expected
 from queenslab.runners.isolation.limits import Limits
-from queenslab.runners.solving import answer, solutions
+from queenslab.runners.solving import answer
 from queenslab.runners.tasks.job import Job
 
 DEFAULT_SIZES = range(1, 9)
@@ -22,9 +23,11 @@ MAX_LISTED_ROWS = 12
 """With more empty rows than this, only a first solution is asked for."""
 _LARGER = (10, 6), (12, 7), (16, 8), (10, 10)  # A size, and its empty rows.
 _LARGER_SECONDS = 2.0
-_KEY_SECONDS = 60.0
+_ANSWER_KEY_SECONDS = 60.0
+_SHARED_PART = "size 1, and the sizes with no solution"
 
 Reference = Callable[[Puzzle], Sequence[Columns]]
+"""Gives a puzzle's solutions under the lecturer's own rule, in order."""
 
 
 @dataclass(frozen=True)
@@ -38,7 +41,7 @@ class Question:
     """Every solution in order, unless there are too many."""
     count: int | None = None
     """None where there are some, and no one asks how many."""
-    first: Columns | None = None
+    solution: Columns | None = None
     """A solution: for `first` the first, and for `best` one of the cheapest."""
     extra: Literal["blocked", "larger", None] = None
     """It is left out for a model that takes no blocked squares, or that is too slow for it."""
@@ -56,29 +59,45 @@ def exam_of_sizes(
     for n in _sizes(sizes, rules):
         empty = Puzzle(n, rules=rules)
         board = _some_solution(empty, reference)
-        is_roomy = n > 1 and has_solution(n, rules) is not False
-        puzzles = dict.fromkeys(map(empty.adding, [[]] if only_empty else _givens(n, board)))
-        # Alone, a size with no solution would give marks to a model that never finds a board.
-        for puzzle in sorted(puzzles, key=lambda puzzle: len(puzzle.queens)):
-            yield question(puzzle, task, limits, is_roomy and (n, puzzle.is_bare), reference)
-        if only_empty or n < 4 or n > MAX_LISTED_ROWS:
+        if only_empty:
+            yield question(empty, task, limits, _part_of(empty), reference)
             continue
-        for puzzle in _blocked(empty, board):
-            asked = question(puzzle, task, limits, is_roomy and (n, False), reference)
-            yield replace(asked, extra="blocked")
-    if sizes is not None or reference:
-        return
+        distinct = dict.fromkeys(empty.adding(givens) for givens in _givens(n, board))
+        for puzzle in sorted(distinct, key=lambda puzzle: len(puzzle.queens)):
+            yield question(puzzle, task, limits, _part_of(puzzle), reference)
+        if 4 <= n <= MAX_LISTED_ROWS:
+            for puzzle in _blocked(empty, board):
+                asked = question(puzzle, task, limits, _part_of(puzzle), reference)
+                yield replace(asked, extra="blocked")
+    if sizes is None and reference is None:
+        yield from _larger_questions(rules, only_empty, task, limits)
+
+
+def _part_of(puzzle: Puzzle) -> Hashable:
+    """Each size has a part for its empty board, and one for its other puzzles."""
+    # Alone, a size with no solution would give marks to a model that never finds a board.
+    if puzzle.n == 1 or has_solution(puzzle.n, puzzle.rules) is False:
+        return _SHARED_PART
+    return puzzle.n, puzzle.is_bare
+
+
+def _larger_questions(
+    rules: str, only_empty: bool, task: Task, limits: Limits
+) -> Iterator[Question]:
     short = replace(limits, seconds=min(_LARGER_SECONDS, limits.seconds or _LARGER_SECONDS))
-    for n, rows in _LARGER:
+    for n, empty_rows in _LARGER:
+        if only_empty and empty_rows < n:
+            continue
         empty = Puzzle(n, rules=rules)
-        if rows == n or not only_empty:
-            puzzle = empty.adding(_some_solution(empty, None)[: n - rows])
-            yield replace(question(puzzle, task, short, "larger", None), extra="larger")
+        puzzle = empty.adding(_some_solution(empty, reference=None)[: n - empty_rows])
+        asked = question(puzzle, task, short, part="larger", reference=None)
+        yield replace(asked, extra="larger")
 
 
 def _sizes(sizes: Iterable[int] | None, rules: str) -> list[int]:
     if sizes is None:  # Under some rules, none of the usual sizes has a solution.
-        return sorted({*DEFAULT_SIZES, next(n for n in range(4, 20) if has_solution(n, rules))})
+        smallest_solvable = next(n for n in range(4, 20) if has_solution(n, rules))
+        return sorted({*DEFAULT_SIZES, smallest_solvable})
     if isinstance(sizes, str | int):
         raise InputError(f"sizes must be numbers in a list or a range, not {sizes!r}")
     chosen = set()
@@ -93,22 +112,32 @@ def _sizes(sizes: Iterable[int] | None, rules: str) -> list[int]:
 def question(
     puzzle: Puzzle, task: Task, limits: Limits, part: Hashable, reference: Reference | None
 ) -> Question:
+    """The question about this puzzle, with its right answer."""
     if task is Task.BEST and not puzzle.weights:
         seed = int(puzzle_id(puzzle), 16) % MAX_SEED
         puzzle = puzzle.joined(random_weights(puzzle.n, seed))
     if reference or puzzle.n - len(puzzle.queens) <= MAX_LISTED_ROWS:
-        boards = (reference or expected)(replace(puzzle, weights=()))
-        ordered = sorted(boards, key=partial(cost_of, puzzle)) if task is Task.BEST else boards
-        return Question(puzzle, task, limits, part, boards, len(boards), next(iter(ordered), None))
-    task = Task.SOLVE if task is Task.LIST else task
-    key = answer(Job(puzzle, task, limits=Limits(_KEY_SECONDS)))
+        boards = _all_solutions(replace(puzzle, weights=()), reference)
+        if task is Task.BEST:
+            solution = min(boards, key=partial(cost_of, puzzle), default=None)
+        else:
+            solution = boards[0] if boards else None
+        return Question(puzzle, task, limits, part, boards, count=len(boards), solution=solution)
+    if task is Task.LIST:
+        task = Task.SOLVE
+    key = answer(Job(puzzle, task, limits=Limits(_ANSWER_KEY_SECONDS)))
     if not key.answered:
         raise InputError(f"{task} {puzzle.describe()} cannot be graded: our search {key.reason}")
     count = 0 if key.status is Status.IMPOSSIBLE else key.count
-    return Question(puzzle, task, limits, part, None, count, key.solution)
+    return Question(puzzle, task, limits, part, count=count, solution=key.solution)
+
+
+def _all_solutions(puzzle: Puzzle, reference: Reference | None) -> Sequence[Columns]:
+    return reference(puzzle) if reference else expected(puzzle)
 
 
 def _givens(n: int, board: list[Square]) -> Iterator[list[Square]]:
+    """The sets of givens for one size. Most are taken from `board`, which is a solution."""
     yield []
     if n <= MAX_LISTED_ROWS:
         yield [(0, 0)]
@@ -118,8 +147,8 @@ def _givens(n: int, board: list[Square]) -> Iterator[list[Square]]:
     yield [board[1], board[-1]]
     if n <= MAX_LISTED_ROWS:
         yield [(0, 0), (1, 2)]  # At peace, yet on most small boards with no completion.
-        yield [(1, 1), (n - 1, 1)]
-        yield [(0, 1), (2, 3)]
+        yield [(1, 1), (n - 1, 1)]  # They share a column.
+        yield [(0, 1), (2, 3)]  # They share a diagonal.
         yield [(row, n - 1 - row) for row in range(n)]  # Full, with one kind of attack.
         yield [*board[:-1], (n - 1, board[0][1])]  # Only the last given spoils it.
     else:
@@ -131,50 +160,15 @@ def _givens(n: int, board: list[Square]) -> Iterator[list[Square]]:
 
 def _blocked(empty: Puzzle, board: list[Square]) -> Iterator[Puzzle]:
     yield empty.adding(blocks=[board[0]])
-    yield empty.adding([board[1]], [board[-1], (empty.n - 1, empty.n - 1)])
-    yield empty.adding([board[0]], [board[0]])
+    yield empty.adding([board[1]], blocks=[board[-1], (empty.n - 1, empty.n - 1)])
+    yield empty.adding([board[0]], blocks=[board[0]])
 
 
 def _some_solution(empty: Puzzle, reference: Reference | None) -> list[Square]:
     """For the givens to come from: one under the assignment's rules, or else a classic one."""
-    if (n := empty.n) <= MAX_LISTED_ROWS:
-        every = (reference or expected)(empty) or expected(Puzzle(n))
-        return [*enumerate(every[len(every) // 3] if every else ())]
-    # The classic staircases of knight's moves, mended where n leaves 2 or 3 over six.
-    odd, even = [*range(1, n, 2)], [*range(0, n, 2)]
-    if n % 6 == 2:
-        even = [2, 0, *even[3:], 4]
-    elif n % 6 == 3:
-        odd, even = [*odd[1:], 1], [*even[2:], 0, 2]
-    rows = {column: row for row, column in enumerate(odd + even)}
-    board = tuple(n - 1 - rows[column] for column in range(n))  # Turned, to be less well known.
-    require_solution(Puzzle(n), board, "the construction")
-    return [*enumerate(board)]
-
-
-@cache
-def expected(puzzle: Puzzle) -> list[Columns]:
-    """In order, by a plain search of its own and the checker. Only for a few empty rows."""
-    if puzzle.regions:  # Every other rule only takes away from the classic solutions.
-        return sorted(map(tuple, solutions(puzzle)))
-    n, given, found = puzzle.n, dict(puzzle.queens), []
-    board = [given.get(row, -1) for row in range(n)]
-    empty = [row for row in range(n) if row not in given]
-
-    def extend(depth: int, columns: int, sums: int, differences: int) -> None:
-        if depth == len(empty):
-            found.append(tuple(board))
-            return
-        row = empty[depth]
-        safe = ~(columns | sums >> row | differences >> n - row) & (1 << n) - 1
-        while safe:
-            bit = safe & -safe
-            safe ^= bit
-            board[row] = bit.bit_length() - 1
-            extend(depth + 1, columns | bit, sums | bit << row, differences | bit << n - row)
-
-    columns = {1 << column for column in given.values()}
-    sums = {1 << column + row for row, column in given.items()}
-    differences = {1 << column - row + n for row, column in given.items()}
-    extend(0, sum(columns), sum(sums), sum(differences))
-    return [board for board in found if is_solution(puzzle, board)]
+    if empty.n > MAX_LISTED_ROWS:
+        return list(enumerate(constructed_solution(empty.n)))
+    boards = _all_solutions(empty, reference) or expected(Puzzle(empty.n))
+    if not boards:
+        return []
+    return list(enumerate(boards[len(boards) // 3]))

@@ -89,6 +89,9 @@ class Finding(Plain):
 
 
 def excerpt(printed: str) -> str | None:
+    """The start of a program's output, made safe to show."""
     lines = printed.strip("\n").expandtabs(4).splitlines()
     shown = [printable(line.rstrip(), _SHOWN_WIDTH) for line in lines[:_SHOWN_LINES]]
-    return "\n".join([*shown, "..."] if len(lines) > _SHOWN_LINES else shown) or None
+    if len(lines) > _SHOWN_LINES:
+        shown.append("...")
+    return "\n".join(shown) or None

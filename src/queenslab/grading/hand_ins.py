@@ -9,7 +9,8 @@ from typing import NamedTuple
 from queenslab._util.saving import in_use
 from queenslab.errors import InputError
 from queenslab.grading.worker import Model
-from queenslab.runners.loading.spec import MODEL_FILES, is_model_file, parse_spec
+from queenslab.runners.loading.functions import Solutions, pack
+from queenslab.runners.loading.spec import MODEL_FILES, is_command, is_model_file, parse_spec
 
 _ARCHIVES = ".zip", ".gz", ".tgz", ".7z", ".rar", ".tar"
 
@@ -32,11 +33,25 @@ class Entry(NamedTuple):
         return self.path.suffix.lower() in _ARCHIVES
 
 
-def named_model(text: str | PathLike[str]) -> Model:
+def model_of(named: str | PathLike[str] | Solutions) -> Model:
+    """A function, a command or a file."""
+    if callable(named):
+        return Model(pack(named))
+    if not (isinstance(named, str) and is_command(named)):
+        return _model_file(named)
+    spec = parse_spec(named)
+    if spec.missing:
+        raise InputError(f"{named} {spec.missing}")
+    assert spec.own
+    return Model(spec.own, options=spec.options)
+
+
+def _model_file(text: str | PathLike[str]) -> Model:
     """A file, with any function and options that its name is followed by."""
     if not isinstance(text, str | PathLike):
         raise InputError(f"give a file's name or the function itself, not a {type(text).__name__}")
-    if not is_model_file(name := os.fspath(text)):
+    name = os.fspath(text)
+    if not is_model_file(name):
         raise InputError(f"{name!r} is not a model file: those end in {', '.join(MODEL_FILES)}")
     spec = parse_spec(name)
     assert isinstance(spec.own, Path)
@@ -65,7 +80,8 @@ def entries_of(paths: Sequence[str | PathLike[str]], withheld: Collection[Path])
         elif is_one_of_many and os.path.isfile(path) and not is_model_file(os.fspath(path)):
             yield Entry(os.fspath(path), full_path(path))
         else:
-            model, name = named_model(path), os.fspath(path)
+            model = _model_file(path)
+            name = os.fspath(path)
             file = Path(str(parse_spec(name).own))
             if is_one_of_many and model.own in withheld:
                 yield _not_handed_in(file, "it is part of the reference")
@@ -90,7 +106,8 @@ def _walk(folder: Path, withheld: Collection[Path]) -> Iterator[Entry]:
         elif not path.is_file():
             yield Entry(name, full, reason="it is not a plain file")
         elif kind := MODEL_FILES.get(path.suffix.lower()):
-            if lack := kind.needs and kind.needs.lack({}):
+            lack = kind.needs.lack({}) if kind.needs else None
+            if lack:  # Such as a compiler.
                 raise InputError(f"{name} {lack}")
             in_use(path, "the model file")
             yield Entry(name, full, Model(path.resolve()))

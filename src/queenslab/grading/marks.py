@@ -1,21 +1,16 @@
 """Grades, and how they read: for one student, for a class, and in a notebook."""
 
-import textwrap
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import PurePath
 from typing import Any
 
 from queenslab._util.codec import Plain, json_object
 from queenslab._util.text import counted, html_table, printable
-from queenslab.core.names import square_name
-from queenslab.core.puzzle import Puzzle
+from queenslab.grading.finding_text import FINDING_HEADINGS, finding_row, finding_text
 from queenslab.grading.findings import Finding
-from queenslab.grading.mistakes import fits
-from queenslab.notations import format_board
 
 HEADINGS = "file", "passed", "correct", "puzzles", "findings", "likely mistakes", "student", "mark"
-_MAX_DRAWN_SIZE = 26
 
 
 @dataclass(frozen=True)
@@ -31,17 +26,7 @@ class Grade(Plain):
     student: str = ""
 
     def _repr_html_(self) -> str:
-        rows = (
-            (
-                each.kind,
-                _place(each),
-                each.message,
-                _board(each)[0] or each.printed or "",
-                each.advice or "",
-            )
-            for each in self.findings
-        )
-        return html_table(_score(self), ("finding", "where", "what", "board", "advice"), rows)
+        return html_table(_score(self), FINDING_HEADINGS, map(finding_row, self.findings))
 
     @property
     def passed(self) -> bool:
@@ -58,7 +43,7 @@ class Grade(Plain):
 
     def to_text(self) -> str:
         """The findings, as the command line prints them."""
-        return "\n\n".join([_score(self), *("\n".join(_lines(each)) for each in self.findings)])
+        return "\n\n".join([_score(self), *map(finding_text, self.findings)])
 
 
 @dataclass(frozen=True)
@@ -95,7 +80,11 @@ class Grades(Plain):
         return all(each.passed for each in self.students)
 
     def to_json(self) -> dict[str, Any]:
-        findings = [{"file": g.file} | each.to_json() for g in self.grades for each in g.findings]
+        findings = [
+            {"file": graded.file} | finding.to_json()
+            for graded in self.grades
+            for finding in graded.findings
+        ]
         return json_object(self) | {"findings": findings}
 
 
@@ -111,6 +100,7 @@ def _of_one_student(grades: Sequence[Grade]) -> Grade:
 
 
 def row(graded: Grade) -> list[str]:
+    """The cells under `HEADINGS`."""
     return [
         printable(graded.file),
         "yes" if graded.passed else "no",
@@ -124,12 +114,14 @@ def row(graded: Grade) -> list[str]:
 
 
 def total(grades: Grades) -> str:
+    """The sentence that sums up a class."""
     passed = sum(each.passed for each in grades.students)
-    skipped = f", and {counted(len(grades.skipped), 'file')} skipped" if grades.skipped else ""
-    look = (
-        f", {grades.needing_look} without a mark until someone looks" if grades.needing_look else ""
-    )
-    return f"{passed} of {counted(len(grades.students), 'student')} passed{look}{skipped}"
+    words = f"{passed} of {counted(len(grades.students), 'student')} passed"
+    if grades.needing_look:
+        words += f", {grades.needing_look} without a mark until someone looks"
+    if grades.skipped:
+        words += f", and {counted(len(grades.skipped), 'file')} skipped"
+    return words
 
 
 def note(skipped: Skipped) -> str:
@@ -137,61 +129,13 @@ def note(skipped: Skipped) -> str:
 
 
 def _score(graded: Grade) -> str:
+    file = printable(graded.file)
     if graded.needs_look:
-        return f"{printable(graded.file)}: needs a look, and has no mark"
+        return f"{file}: needs a look, and has no mark"
     verdict = "passed" if graded.passed else "failed"
-    untried = graded.puzzles - graded.tried
-    score = (
-        f"{printable(graded.file)}: {verdict}, {graded.correct} of {graded.puzzles} puzzles right"
-    )
-    score += f", {untried} not tried" if untried else ""
-    return score + ("" if graded.passed else f"; mark {graded.mark} of 100")
-
-
-def _lines(finding: Finding) -> Iterator[str]:
-    yield f"{finding.kind}: {_place(finding)}".rstrip()
-    yield _paragraph(finding.message)
-    columns, picture = _board(finding)
-    if columns:
-        yield _paragraph(columns)
-    if picture:
-        yield textwrap.indent(picture, "    ")
-    if finding.printed:
-        yield "  It prints:"
-        yield textwrap.indent(finding.printed, "    ")
-    if finding.advice:
-        yield _paragraph(f"Likely mistake: {finding.advice}")
-
-
-def _place(finding: Finding) -> str:
-    parts = []
-    if puzzle := finding.puzzle:
-        parts.append(finding.call or _described(puzzle))
-        if puzzle.queens and puzzle.n <= _MAX_DRAWN_SIZE:
-            parts.append(f"given {' '.join(square_name(each, puzzle.n) for each in puzzle.queens)}")
-    parts += [f"cell {finding.cell}"] if finding.cell else []
-    parts += [f"line {finding.line}"] if finding.line else []
-    return ", ".join(parts)
-
-
-def _described(puzzle: Puzzle) -> str:
-    """For a model that is not called with the puzzle."""
-    words = f"n={puzzle.n}"
-    if puzzle.blocks and puzzle.n <= _MAX_DRAWN_SIZE:
-        words += f", blocked {' '.join(square_name(each, puzzle.n) for each in puzzle.blocks)}"
-    if puzzle.weights and puzzle.n <= _MAX_DRAWN_SIZE:
-        words += f", weights {list(map(list, puzzle.weights))}"
-    return puzzle.describe() if puzzle.regions or puzzle.n > _MAX_DRAWN_SIZE else words
-
-
-def _board(finding: Finding) -> tuple[str, str]:
-    """As a list, and as a picture if it makes one."""
-    puzzle, board = finding.puzzle, finding.board
-    if puzzle is None or board is None:
-        return "", ""
-    is_drawn = fits(tuple(board), puzzle.n) and puzzle.n <= _MAX_DRAWN_SIZE
-    return str(list(board)), format_board(Puzzle(puzzle.n), board) if is_drawn else ""
-
-
-def _paragraph(text: str) -> str:
-    return textwrap.fill(text, 88, initial_indent="  ", subsequent_indent="  ")
+    score = f"{file}: {verdict}, {graded.correct} of {graded.puzzles} puzzles right"
+    if untried := graded.puzzles - graded.tried:
+        score += f", {untried} not tried"
+    if not graded.passed:
+        score += f"; mark {graded.mark} of 100"
+    return score

@@ -2,15 +2,20 @@
 
 from collections.abc import Callable, Iterator
 from itertools import accumulate, combinations, product
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from queenslab.core.puzzle import Columns, Puzzle, Square
 from queenslab.core.symmetry import SYMMETRIES
+from queenslab.grading.answer_key import expected
 from queenslab.grading.attempts import Attempt, Attempts
-from queenslab.grading.exam import expected
 from queenslab.grading.static_checks import StaticChecks
 
 _CORNER_SQUARES = 3
+"""A diagonal of at most so many squares is in a corner."""
+_SIZE_WITH_MANY_SOLUTIONS = 7
+"""Smaller boards have too few solutions to show which ones a model leaves out."""
+
+Line = Literal["column", "rising diagonal", "falling diagonal"]
 
 
 class Diagnosis(NamedTuple):
@@ -19,26 +24,32 @@ class Diagnosis(NamedTuple):
 
 
 class Attack(NamedTuple):
-    line: str
-    """Along a "column", a "rising diagonal" or a "falling diagonal"."""
+    line: Line
     squares: int
     """How long that line is."""
     upper: Square
     lower: Square
 
+    @property
+    def rows_apart(self) -> int:
+        return self.lower[0] - self.upper[0]
+
 
 def attacks(board: Columns) -> Iterator[Attack]:
     n = len(board)
     for upper, lower in combinations(enumerate(board), 2):
-        if upper[1] == lower[1]:
+        row, column = upper
+        other_row, other_column = lower
+        if column == other_column:
             yield Attack("column", n, upper, lower)
-        elif sum(upper) == sum(lower):
-            yield Attack("rising diagonal", n - abs(sum(upper) - n + 1), upper, lower)
-        elif upper[0] - upper[1] == lower[0] - lower[1]:
-            yield Attack("falling diagonal", n - abs(upper[0] - upper[1]), upper, lower)
+        elif row + column == other_row + other_column:
+            yield Attack("rising diagonal", n - abs(row + column - (n - 1)), upper, lower)
+        elif row - column == other_row - other_column:
+            yield Attack("falling diagonal", n - abs(row - column), upper, lower)
 
 
 def fits(board: Columns, n: int) -> bool:
+    """Whether it has n rows, and each queen is on the board."""
     return len(board) == n and all(0 <= column < n for column in board)
 
 
@@ -48,23 +59,25 @@ _BLIND_SPOTS: list[tuple[str, Callable[[Attack], bool]]] = [
     ("missing-diagonal-direction", lambda attack: attack.line == "falling diagonal"),
     ("missing-diagonals", lambda attack: attack.line != "column"),
     ("missing-columns", lambda attack: attack.line == "column"),
-    ("neighbours-only", lambda attack: attack.lower[0] - attack.upper[0] > 1),
-    (
-        "neighbours-only",
-        lambda attack: attack.line != "column" and attack.lower[0] - attack.upper[0] > 1,
-    ),
+    ("neighbours-only", lambda attack: attack.rows_apart > 1),
+    ("neighbours-only", lambda attack: attack.line != "column" and attack.rows_apart > 1),
 ]
 
 
 def why_misshapen(attempts: Attempts, code: StaticChecks) -> Diagnosis:
     """For boards of the wrong length, or with a queen off the board."""
-    odd = [(each, b) for each in attempts for b in each.invalid if not fits(b, each.puzzle.n)]
     if any(each.reused for each in attempts):
         return Diagnosis("shared-list")
+    misshapen = [
+        (each.puzzle.n, board)
+        for each in attempts
+        for board in each.invalid
+        if not fits(board, each.puzzle.n)
+    ]
     earlier = {board for each in attempts for board in each.boards if fits(board, each.puzzle.n)}
-    if all(len(board) < each.puzzle.n and board in earlier for each, board in odd):
+    if all(len(board) < n and board in earlier for n, board in misshapen):
         return Diagnosis("kept-state")
-    if code.not_undone and all(len(board) > each.puzzle.n for each, board in odd):
+    if code.not_undone and all(len(board) > n for n, board in misshapen):
         return Diagnosis("forgotten-undo", code.not_undone)
     return Diagnosis()
 
@@ -80,17 +93,16 @@ def why_attacking(attempts: Attempts, code: StaticChecks) -> Diagnosis:
     for mistake, overlooks in _BLIND_SPOTS:
         if all(map(overlooks, overlooked)) and _behaves_as_if(overlooks, attempts):
             if mistake == "missing-diagonals" and code.late_binding:
-                return Diagnosis("late-binding-lambda", code.late_binding)
+                return _late_binding(code)
             return Diagnosis(mistake)
-    in_corners = all(a.line != "column" and a.squares <= _CORNER_SQUARES for _, a in seen)
+    in_corners = all(
+        attack.line != "column" and attack.squares <= _CORNER_SQUARES for _, attack in seen
+    )
     at_several_sizes = len({each.puzzle.n for each, _ in seen}) > 1
-    if (
-        in_corners
-        and at_several_sizes
-        and any(each.puzzle.n > 5 and each.boards for each in attempts)
-    ):
+    has_tried_long_diagonals = any(each.puzzle.n > 5 and each.boards for each in attempts)
+    if in_corners and at_several_sizes and has_tried_long_diagonals:
         return Diagnosis("missing-corner-diagonal")
-    return Diagnosis("late-binding-lambda", code.late_binding) if code.late_binding else Diagnosis()
+    return _late_binding(code)
 
 
 def why_givens_are_lost(attempts: Attempts, code: StaticChecks) -> Diagnosis:
@@ -102,30 +114,29 @@ def why_givens_are_lost(attempts: Attempts, code: StaticChecks) -> Diagnosis:
     if all(set(each.boards) == on_empty[each.puzzle.n] for each in given):
         return Diagnosis("ignored-givens")
     # Givens that share a column would, when swapped, share a row, which models treat variously.
-    given = [each for each in given if len(dict(_swapped(each.puzzle))) == len(each.puzzle.queens)]
-    if all(
-        set(each.boards) == set(expected(Puzzle(each.puzzle.n, _swapped(each.puzzle))))
-        for each in given
-    ):
+    given = [each for each in given if not _givens_share_a_column(each.puzzle)]
+    if all(set(each.boards) == set(expected(_transposed(each.puzzle))) for each in given):
         return Diagnosis("swapped-givens")
-    return Diagnosis("late-binding-lambda", code.late_binding) if code.late_binding else Diagnosis()
+    return _late_binding(code)
 
 
 def why_missing(attempts: Attempts, code: StaticChecks) -> Diagnosis:
     solvable = [x for x in attempts if x.finished and x.lists_all and x.question.count]
     empty = {each.puzzle.n: each for each in _empty(solvable) if each.puzzle.n > 1}
-    if max(empty, default=0) >= 7 and not any(each.invalid for each in _empty(attempts)):
+    has_evidence = max(empty, default=0) >= _SIZE_WITH_MANY_SOLUTIONS
+    if has_evidence and not any(each.invalid for each in _empty(attempts)):
         if all(len(set(each.boards)) == 1 for each in solvable):
             return Diagnosis("first-only")
         largest = empty[max(empty)]
-        is_half = len(largest.missing) >= len(largest.boards)
-        if is_half and all(map(_has_every_class, empty.values())):
+        misses_half = len(largest.missing) >= len(largest.boards)
+        if misses_half and all(map(_has_every_class, empty.values())):
             return Diagnosis("symmetry-breaking")
     return _from_code(code)
 
 
 def why_repeated(attempts: Attempts, code: StaticChecks) -> Diagnosis:
-    if attempts[0].puzzle.n == 1 and attempts[0].repeated and attempts[0].overflowed:
+    smallest = attempts[0]
+    if smallest.puzzle.n == 1 and smallest.repeated and smallest.overflowed:
         return Diagnosis("endless-repeat")
     if any(each.invalid for each in attempts) or any(each.missing for each in attempts):
         return Diagnosis()
@@ -156,10 +167,15 @@ def _givens_are_attacked(attempt: Attempt) -> bool:
     return all(queens.intersection(attempt.puzzle.queens) for queens in involved if queens)
 
 
+def _late_binding(code: StaticChecks) -> Diagnosis:
+    """That mistake if the code has it, and otherwise none."""
+    return Diagnosis("late-binding-lambda", code.late_binding) if code.late_binding else Diagnosis()
+
+
 def _from_code(code: StaticChecks) -> Diagnosis:
     """Where the answers show no pattern, and the code has just one."""
     if code.late_binding and not code.not_undone:
-        return Diagnosis("late-binding-lambda", code.late_binding)
+        return _late_binding(code)
     if code.not_undone and not code.late_binding:
         return Diagnosis("forgotten-undo", code.not_undone)
     return Diagnosis()
@@ -170,24 +186,26 @@ def _empty(attempts: Attempts) -> list[Attempt]:
     return [x for x in attempts if x.puzzle.is_empty and x.finished and x.lists_all]
 
 
-def _swapped(puzzle: Puzzle) -> list[Square]:
-    return [(column, row) for row, column in puzzle.queens]
+def _givens_share_a_column(puzzle: Puzzle) -> bool:
+    return len({column for _, column in puzzle.queens}) < len(puzzle.queens)
+
+
+def _transposed(puzzle: Puzzle) -> Puzzle:
+    return Puzzle(puzzle.n, [(column, row) for row, column in puzzle.queens])
 
 
 def _behaves_as_if(overlooks: Callable[[Attack], bool], attempts: Attempts) -> bool:
     """Whether the small boards came out exactly as this blind spot predicts."""
+
+    def predicted(n: int) -> set[Columns]:
+        every_board = product(range(n), repeat=n)
+        return {board for board in every_board if all(map(overlooks, attacks(board)))}
+
     small = [each for each in _empty(attempts) if each.puzzle.n in (4, 5)]
-    return bool(small) and all(
-        set(each.boards)
-        == {
-            board
-            for board in product(range(each.puzzle.n), repeat=each.puzzle.n)
-            if all(map(overlooks, attacks(board)))
-        }
-        for each in small
-    )
+    return bool(small) and all(set(each.boards) == predicted(each.puzzle.n) for each in small)
 
 
 def _has_every_class(attempt: Attempt) -> bool:
+    """Whether each missing solution is a rotation or reflection of one that was found."""
     images = {symmetry.solution(board) for board in attempt.boards for symmetry in SYMMETRIES}
     return images.issuperset(attempt.missing)

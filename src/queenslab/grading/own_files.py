@@ -17,11 +17,12 @@ from queenslab.runners.loading.spec import MODEL_FILES
 _PYTHON = ".py", ".ipynb"
 
 
-class Code:
+class SourceFiles:
     """What can be told of files without running them. All paths are real ones."""
 
     def __init__(self, withheld: Collection[Path]) -> None:
-        self._withheld, self._outline = withheld, cache(_outline)
+        self._withheld = withheld
+        self._outline = cache(_outline)
         self._holds_a_model = cache(self._search_for_a_model)
 
     def is_model(self, file: Path) -> bool:
@@ -44,16 +45,16 @@ class Code:
                     helped[helper] = file
         return helped
 
-    def of_a_loose_file(self, file: Path) -> list[Path]:
-        """In a class: itself and what it imports, but for other students' work."""
+    def files_in_a_class(self, file: Path) -> list[Path]:
+        """A loose file in a class gets what it imports, unless that is another student's work."""
 
         def may_import(path: Path) -> bool:
             return self._is_beside(file, path) and not self._holds_a_model(_top(file, path))
 
         return files_used(file, may_import, may_name=lambda path: False)
 
-    def of_a_lone_file(self, file: Path) -> list[Path]:
-        """Graded alone: itself, what it imports, and the programs that it names."""
+    def files_when_alone(self, file: Path) -> list[Path]:
+        """A file that is graded alone gets what it imports, and the programs that it names."""
 
         def may_import(path: Path) -> bool:
             return self._is_beside(file, path) and self._may_be_a_helper(path)
@@ -65,6 +66,7 @@ class Code:
         return files_used(file, may_import, may_name)
 
     def _is_beside(self, file: Path, path: Path) -> bool:
+        """Whether `path` is in the file's folder, at any depth, and is not the lecturer's."""
         return file.parent in path.resolve().parents and path.resolve() not in self._withheld
 
     def _may_be_a_helper(self, file: Path) -> bool:
@@ -73,7 +75,9 @@ class Code:
         return outline is None or not outline.has_our_form
 
     def _search_for_a_model(self, path: Path) -> bool:
-        return any(map(self.is_model, path.rglob("*") if path.is_dir() else [path]))
+        if path.is_dir():
+            return any(map(self.is_model, path.rglob("*")))
+        return self.is_model(path)
 
 
 def _top(file: Path, path: Path) -> Path:

@@ -27,10 +27,11 @@ def static_checks(statements: list[ast.stmt]) -> StaticChecks:
     tree = ast.Module(statements, [])
     functions = (node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef))
     imports = (node for node in ast.walk(tree) if isinstance(node, ast.Import | ast.ImportFrom))
+    not_undone = [line for function in functions for line in _not_undone(function)]
     return StaticChecks(
-        any(_SOLVER_LIBRARIES.search(ast.unparse(each)) for each in imports),
-        min(_late_bindings(tree), default=None),
-        min((line for function in functions for line in _not_undone(function)), default=None),
+        uses_solver=any(_SOLVER_LIBRARIES.search(ast.unparse(each)) for each in imports),
+        late_binding=min(_late_bindings(tree), default=None),
+        not_undone=min(not_undone, default=None),
     )
 
 
@@ -45,7 +46,8 @@ def _names(nodes: Sequence[ast.AST], context: type[ast.expr_context]) -> set[str
 
 
 def _late_bindings(tree: ast.AST) -> Iterator[int]:
-    harmless = {
+    """The lines of the functions that are made in a loop, and read its variables later."""
+    called_at_once = {
         argument
         for call in ast.walk(tree)
         if isinstance(call, ast.Call) and name_of(call.func) in _CALLS_AT_ONCE
@@ -54,18 +56,24 @@ def _late_bindings(tree: ast.AST) -> Iterator[int]:
     for loop in ast.walk(tree):
         if not isinstance(loop, ast.For | ast.While | ast.ListComp | ast.DictComp):
             continue
-        changing = _names([loop], ast.Store)
-        for made in ast.walk(loop):
-            if isinstance(made, ast.FunctionDef) and _calls(loop, made):
+        loop_variables = _names([loop], ast.Store)
+        for function in ast.walk(loop):
+            if not isinstance(function, ast.Lambda | ast.FunctionDef) or function in called_at_once:
+                continue
+            if isinstance(function, ast.FunctionDef) and _line_of_call(loop, function):
                 continue  # Called while the variables are still current.
-            if isinstance(made, ast.Lambda | ast.FunctionDef) and made not in harmless:
-                body: list[ast.AST] = [made.body] if isinstance(made, ast.Lambda) else [*made.body]
-                own = {node.arg for node in ast.walk(made.args) if isinstance(node, ast.arg)}
-                if changing & _names(body, ast.Load) - own - _names(body, ast.Store):
-                    yield made.lineno
+            if loop_variables & _free_variables(function):
+                yield function.lineno
 
 
-def _calls(code: ast.AST, function: ast.FunctionDef) -> int | None:
+def _free_variables(function: ast.Lambda | ast.FunctionDef) -> set[str]:
+    """The names that its body reads from outside. Its defaults are read when it is made."""
+    body = [function.body] if isinstance(function, ast.Lambda) else function.body
+    parameters = {node.arg for node in ast.walk(function.args) if isinstance(node, ast.arg)}
+    return _names(body, ast.Load) - parameters - _names(body, ast.Store)
+
+
+def _line_of_call(code: ast.AST, function: ast.FunctionDef) -> int | None:
     """The first line at which this code calls the function."""
     calls = (node for node in ast.walk(code) if isinstance(node, ast.Call))
     return min((call.lineno for call in calls if name_of(call.func) == function.name), default=None)
@@ -73,7 +81,10 @@ def _calls(code: ast.AST, function: ast.FunctionDef) -> int | None:
 
 def _not_undone(function: ast.FunctionDef) -> Iterator[int]:
     for loop in ast.walk(function):
-        if not isinstance(loop, ast.For) or not (recursion := _calls(loop, function)):
+        if not isinstance(loop, ast.For):
+            continue
+        recursion = _line_of_call(loop, function)
+        if recursion is None:
             continue
         # A name that is assigned in the loop is a fresh copy, or is put back.
         safe = _names([loop], ast.Store)

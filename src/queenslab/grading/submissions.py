@@ -13,7 +13,7 @@ from queenslab._util.text import printable, some
 from queenslab.errors import InputError
 from queenslab.grading.hand_ins import Entry, entries_of, full_path, is_folder
 from queenslab.grading.marks import Skipped
-from queenslab.grading.own_files import Code
+from queenslab.grading.own_files import SourceFiles
 from queenslab.grading.worker import Model
 from queenslab.runners.loading.spec import USED_BY_MODEL
 
@@ -34,6 +34,7 @@ class Student:
 
     name: str
     place: str
+    """The folder or file, as the user would write it."""
     submissions: list[Submission] = field(default_factory=list)
     skipped: list[Skipped] = field(default_factory=list)
 
@@ -47,28 +48,36 @@ def find_students(
     entries = list(entries_of(paths, withheld))
     folders = [full_path(path) for path in paths if is_folder(path)]
     base = _common_folder([*folders, *(each.path.parent for each in entries)])
-    division = _Division(Code(withheld), folders, is_one_path=len(paths) == 1)
-    division.divide(base, entries)
-    students = division.named_students(base)
+    roster = _Roster(SourceFiles(withheld), folders, is_one_path=len(paths) == 1)
+    roster.divide(base, entries)
+    students = roster.named_students(base)
     for student in students:
         _say_if_several(student)
         for file in {file for each in student.submissions for file in each.files}:
             in_use(file, USED_BY_MODEL)
-    return students, division.nobodys, base
+    return students, roster.unassigned, base
 
 
-class _Division:
-    def __init__(self, code: Code, named_folders: Sequence[Path], is_one_path: bool) -> None:
-        self._code, self._named_folders, self._is_one_path = code, named_folders, is_one_path
+class _Roster:
+    """The students that are found so far. "Who is a student" in docs/teaching.md has the rules."""
+
+    def __init__(
+        self, sources: SourceFiles, named_folders: Sequence[Path], *, is_one_path: bool
+    ) -> None:
+        self._sources = sources
+        self._named_folders = named_folders
+        self._is_one_folder = is_one_path and bool(named_folders)
+        self._is_one_file = is_one_path and not named_folders
         self._students: dict[Path, Student] = {}
         """By their folder, or their loose files' path without its suffix."""
-        self.nobodys: list[Skipped] = []
+        self.unassigned: list[Skipped] = []
 
     def divide(self, base: Path, entries: Sequence[Entry]) -> None:
-        is_one_folder = self._is_one_path and bool(self._named_folders)
-        programs = self._programs(entries) if is_one_folder else []
+        """A folder that is named alone is one student's, if its only program is directly in it."""
+        programs = self._programs(entries) if self._is_one_folder else []
         if len(programs) == 1 and programs[0].model and programs[0].path.parent == base:
-            self._add_folder(self._student(programs[0].path.with_suffix(""), programs[0]), entries)
+            student = self._student(programs[0].path.with_suffix(""), programs[0])
+            self._add_folder(student, entries)
         else:
             self._add_class(base, entries)
 
@@ -78,8 +87,10 @@ class _Division:
         shared = _common_folder(key.parent for key in graded) if graded else base
         taken = set()
         for key, student in self._students.items():
-            name = "-".join(key.relative_to(shared if shared in key.parents else base).parts)
-            student.name, copies = name, 1
+            start = shared if shared in key.parents else base
+            name = "-".join(key.relative_to(start).parts)
+            student.name = name
+            copies = 1
             while student.name.casefold() in taken:
                 copies += 1
                 student.name = f"{name} ({copies})"
@@ -87,29 +98,38 @@ class _Division:
         return list(self._students.values())
 
     def _add_class(self, folder: Path, entries: Sequence[Entry]) -> None:
+        """Take each file or subfolder that is directly in this folder, but for the helpers."""
+        helpers = self._helpers_of_loose_files(folder, entries)
         groups: dict[Path, list[Entry]] = {}
         for entry in entries:
-            groups.setdefault(folder / entry.path.relative_to(folder).parts[0], []).append(entry)
-        helped: dict[Path, str] = {}
-        for entry in entries:
-            if entry.model and entry.path.parent == folder and self._code.is_model(entry.path):
-                helped |= dict.fromkeys(self._files_of_loose(entry)[1:], entry.path.name)
+            top = folder / entry.path.relative_to(folder).parts[0]
+            groups.setdefault(top, []).append(entry)
         for path, group in groups.items():
-            rest = []
+            others = []
             for entry in group:
-                if model := helped.get(entry.path.resolve()):
-                    self.nobodys.append(Skipped(entry.name, f"it goes with {model}"))
+                if model := helpers.get(entry.path.resolve()):
+                    self.unassigned.append(Skipped(entry.name, f"it goes with {model}"))
                 else:
-                    rest.append(entry)
-            if rest:
-                self._add(path, rest)
+                    others.append(entry)
+            if others:
+                self._add(path, others)
+
+    def _helpers_of_loose_files(self, folder: Path, entries: Sequence[Entry]) -> dict[Path, str]:
+        """Each file that a loose model of this folder uses, with that model's name."""
+        helpers: dict[Path, str] = {}
+        for entry in entries:
+            if entry.model and entry.path.parent == folder and self._sources.is_model(entry.path):
+                _itself, *used = self._files_of_loose(entry)
+                helpers |= dict.fromkeys(used, entry.path.name)
+        return helpers
 
     def _add(self, path: Path, entries: Sequence[Entry]) -> None:
         """`path` is directly in a class's folder, and `entries` are all that it has."""
         first = entries[0]
         if first.path == path:
+            key = path if path.is_dir() else path.with_suffix("")
             for entry in entries:  # A file can be named twice, with different options.
-                self._add_loose(path if path.is_dir() else path.with_suffix(""), entry)
+                self._add_loose(key, entry)
         elif len(entries) == 1 and not self._is_in_a_named_folder(first.path):
             self._add_loose(path, first)  # As in `grade ann/queens.py bo/queens.py`.
         elif self._is_class(path, entries):
@@ -137,26 +157,31 @@ class _Division:
 
     def _programs(self, entries: Sequence[Entry]) -> list[Entry]:
         """Those that could each be another student's: archives, and code that helps no other."""
-        helpers = self._code.helpers_among(each.path.resolve() for each in entries if each.model)
+        helpers = self._sources.helpers_among(each.path.resolve() for each in entries if each.model)
 
-        def stands_alone(file: Path) -> bool:
+        def is_program(entry: Entry) -> bool:
+            if entry.is_archive:
+                return True
+            file = entry.path.resolve()
+            if not entry.model or file in helpers:
+                return False
             is_scaffolding = file.stem.lower().startswith(_SCAFFOLDING)
-            return file not in helpers and (self._code.is_model(file) or not is_scaffolding)
+            return self._sources.is_model(file) or not is_scaffolding
 
-        return [x for x in entries if x.is_archive or (x.model and stands_alone(x.path.resolve()))]
+        return [entry for entry in entries if is_program(entry)]
 
     def _files_of_loose(self, entry: Entry) -> list[Path]:
-        if self._is_one_path and not self._named_folders:
-            return self._code.of_a_lone_file(entry.path.resolve())
-        return self._code.of_a_loose_file(entry.path.resolve())
+        if self._is_one_file:
+            return self._sources.files_when_alone(entry.path.resolve())
+        return self._sources.files_in_a_class(entry.path.resolve())
 
     def _add_loose(self, key: Path, entry: Entry) -> None:
         path = entry.path
         is_lecturers = path.suffix.lower() in _LECTURERS_SUFFIXES or path.stem.lower() == "readme"
         if not entry.is_handed_in:
-            self.nobodys.append(_skipped(entry))
+            self.unassigned.append(_skipped(entry))
         elif is_lecturers and not (entry.model or entry.reason):
-            self.nobodys.append(Skipped(entry.name, "it is taken to be yours, and no student's"))
+            self.unassigned.append(Skipped(entry.name, "it is taken to be yours, and no student's"))
         else:
             student = self._student(key, entry)
             if entry.model:
@@ -167,8 +192,8 @@ class _Division:
 
     def _add_folder(self, student: Student, entries: Sequence[Entry]) -> None:
         files = [each.path.resolve() for each in entries if not each.reason]
-        helped = self._code.helpers_among(files)
-        models = [file for file in files if self._code.is_model(file) and file not in helped]
+        helped = self._sources.helpers_among(files)
+        models = [file for file in files if self._sources.is_model(file) and file not in helped]
         for entry in entries:
             file = entry.path.resolve()
             if not entry.reason and file in helped:
@@ -181,7 +206,7 @@ class _Division:
                 student.submissions.append(Submission(entry.name, entry.model, files))
 
     def _student(self, key: Path, entry: Entry) -> Student:
-        """`entry` is one of that student's."""
+        """The student with this key, who is added if new. `entry` is one of that student's."""
         place = Path(entry.name)
         if key in entry.path.parents:
             depth = len(entry.path.relative_to(key).parts)

@@ -22,16 +22,18 @@ from queenslab.models.reduced import Reduced
 from queenslab.runners.isolation.events import Emit, Phase
 from queenslab.runners.loading import compiled
 from queenslab.runners.loading.calling import FunctionProgram, capture_printing
+from queenslab.runners.loading.clock import Clock
 from queenslab.runners.loading.driver import Driver, NoEntry, Noted, backend_of
 from queenslab.runners.loading.functions import Function, typed_options
-from queenslab.runners.loading.importing import Clock, PythonFile, act_as_a_notebook, blaming
+from queenslab.runners.loading.importing import PythonFile, act_as_a_notebook, blaming
 from queenslab.runners.loading.languages import LANGUAGES
-from queenslab.runners.loading.outline import SCRIPT, bound_by
+from queenslab.runners.loading.outline import SCRIPT
 from queenslab.runners.loading.processes import CommandLauncher, ProcessProgram
 from queenslab.runners.loading.programs import Program, ProgramDriver
 from queenslab.runners.loading.replies import as_columns
 from queenslab.runners.loading.scripts import ScriptLauncher
 from queenslab.runners.loading.spec import MODELS, Command, Spec, checked_variant
+from queenslab.runners.loading.syntax import bound_by
 
 
 def driver_for(spec: Spec, settings: Settings, emit: Emit) -> Driver:
@@ -82,24 +84,39 @@ def _python_driver(spec: Spec, file: PythonFile, settings: Settings, clock: Cloc
         return _script_driver(spec, file, entries[1:], settings, clock)
     entry = entries[0] if entries else None
     module = file.load(entry)
-    functions = {name for name, value in vars(module).items() if callable(value)}
-    if not spec.entry and ("solutions" in functions or {"build", "search"} <= functions):
-        entry = "solutions" if "solutions" in functions else None
-    elif (entry or "").partition(".")[0] not in functions:
-        causes = map(file.cause_of_missing, [entry] if entry else ["solutions", "build", "search"])
-        raise next(filter(None, causes), _no_entry(file, spec.entry))
-    for error, line, _ in file.failures[:1]:
-        clock(Noted.of(error, *file.program.place(line)))
+    entry = _loaded_entry(spec, file, module, entry)
+    if file.failures:
+        first = file.failures[0]
+        clock(Noted.of(first.error, *file.program.place(first.line)))
     if entry is None:
         return FileDriver(spec, settings, clock, module, file)
     function = FunctionProgram(module, entry, spec.options, clock, file)
     return ProgramDriver(spec, settings, clock, module, [function], file)
 
 
+def _loaded_entry(
+    spec: Spec, file: PythonFile, module: ModuleType, expected: str | None
+) -> str | None:
+    """The function to call, now that the file has run. None stands for `build` and `search`."""
+    functions = {name for name, value in vars(module).items() if callable(value)}
+    if not spec.entry and "solutions" in functions:
+        return "solutions"
+    if not spec.entry and {"build", "search"} <= functions:
+        return None
+    if expected and expected.partition(".")[0] in functions:
+        return expected
+    missing = [expected] if expected else ["solutions", "build", "search"]
+    for name in missing:
+        if cause := file.cause_of_missing(name):
+            raise cause
+    raise _no_entry(file, spec.entry)
+
+
 def _script_driver(
     spec: Spec, file: PythonFile, functions: list[str], settings: Settings, clock: Clock
 ) -> Driver:
-    typed_options(lambda parameter="": None, 0, spec.options)
+    # This refuses any option but the one that a script has.
+    typed_options(lambda parameter="": None, spec.options, skipped=0)
     module = file.new_module()  # It is not run here, but may say which rules it has.
     statements = file.outline.statements
     file.run((each for each in statements if bound_by([each]) == {"SUPPORTED_RULES"}), module)
@@ -113,14 +130,15 @@ def _entries(spec: Spec, file: PythonFile) -> list[str]:
     outline = file.outline
     if spec.entry:
         return [spec.entry]
-    if outline.has_our_form:
+    if outline.has_a_model_form:
         return []
     if "parameter" in spec.options:
         return [SCRIPT]
     if len(outline.functions) != 1:
         return [SCRIPT] if SCRIPT in outline.entries else []
-    is_notebook, has_options = bool(file.program.places), spec.options.keys() - {"rules"}
-    if is_notebook or has_options or outline.takes_givens_or_weights(outline.functions[0]):
+    (function,) = outline.functions
+    has_options = bool(spec.options.keys() - {"rules"})
+    if file.program.is_notebook or has_options or outline.takes_givens_or_weights(function):
         return outline.functions
     return outline.entries
 
@@ -132,22 +150,25 @@ def _no_entry(file: PythonFile, asked: str | None) -> NoEntry:
     if len(entries) > 1:
         choices = " or ".join(f"{name}::{each}" for each in entries)
         return NoEntry(f"several functions of {name} take the size; choose one, as in {choices}")
-    failed = "".join(f"; and its line {x.line} raises {x.error!r}" for x in file.failures[:1])
-    return NoEntry(
+    message = (
         f"{name} takes no size: it defines no function that needs only n and returns or prints its"
         " answer, reads no argument or input, and has no constant such as N"
-        + printable(failed, 200)
     )
+    if file.failures:
+        first = file.failures[0]
+        message += printable(f"; and its line {first.line} raises {first.error!r}", 200)
+    return NoEntry(message)
 
 
 class FileDriver(Driver):
-    """Gives options their types, and takes nothing that comes back on trust."""
+    """For a user's file with `build` and `search`. It checks the options, and what comes back."""
 
     def __init__(
         self, spec: Spec, settings: Settings, emit: Emit, module: Any, file: PythonFile
     ) -> None:
         super().__init__(spec, settings, emit, module)
-        self._file, sys.stdout = file, sys.stderr
+        self._file = file
+        sys.stdout = sys.stderr  # What it prints is no answer, so that need not be captured.
         self._as_original = _as_original(spec, module)
 
     def refusal(self, puzzle: Puzzle, task: Task) -> str | None:
@@ -156,14 +177,15 @@ class FileDriver(Driver):
     def _build(self, puzzle: Reduced) -> Any:
         with blaming(self._file):
             build = self.module.build
-            return build(puzzle, **typed_options(build, 1, self.spec.options))
+            return build(puzzle, **typed_options(build, self.spec.options, skipped=1))
 
     def _search(self, model: Any, visit: Visit, settings: Settings) -> Effort:
         is_wanted = True
 
         def checked(board: Any) -> bool:
             nonlocal is_wanted
-            is_wanted = is_wanted and visit(as_columns(board))
+            if is_wanted:  # A model may go on after it was told to stop.
+                is_wanted = visit(as_columns(board))
             return is_wanted
 
         with blaming(self._file):
@@ -173,8 +195,8 @@ class FileDriver(Driver):
 def _as_original(spec: Spec, module: ModuleType) -> Spec | None:
     """A copy hands some options on to its backend. Those are checked as the original's are."""
     backend = backend_of(module)
-    original = backend and MODELS.get(backend.__name__.rpartition(".")[2])
-    if not original:
+    original = MODELS.get(backend.__name__.rpartition(".")[2]) if backend else None
+    if original is None:
         return None
     parameters = inspect.signature(module.build).parameters
     options = {

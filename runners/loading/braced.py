@@ -1,4 +1,7 @@
-"""What a C, C++ or Java file offers, read from its text. outline.py does the same for Python."""
+"""What a file in a curly-brace language (C, C++ or Java) offers, read from its text.
+
+outline.py does the same for Python.
+"""
 
 import re
 from collections.abc import Iterator
@@ -7,7 +10,9 @@ from typing import NamedTuple
 
 from queenslab.runners.loading.size_constants import Constant
 
-_REMARK_OR_STRING = re.compile(r"""(?s)//[^\n]*|/\*.*?\*/|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])'""")
+_COMMENT_OR_STRING = re.compile(
+    r"""(?s)//[^\n]*|/\*.*?\*/|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])'"""
+)
 _MAIN = re.compile(r"\bmain\s*\([^()]*\)\s*(?:throws[\w\s,.]*)?\{")
 _CLASS = re.compile(r"(\bpublic\s+(?:\w+\s+)?)?\b(?:class|struct)\s+(\w+)[^{;()]*\{")
 _READS_A_NUMBER = re.compile(
@@ -43,7 +48,7 @@ class BracedCode:
     def __init__(self, source: str) -> None:
         self.source = source
         # With spaces for its comments and strings, so that the rest keeps its place.
-        self._code = _REMARK_OR_STRING.sub(lambda found: re.sub(r"[^\n]", " ", found[0]), source)
+        self._code = _COMMENT_OR_STRING.sub(lambda found: re.sub(r"[^\n]", " ", found[0]), source)
         self._main = _MAIN.search(self._code)
         self.has_main = self._main is not None
         self.reads_a_number = bool(_READS_A_NUMBER.search(self._code))
@@ -54,31 +59,43 @@ class BracedCode:
     @cached_property
     def classes(self) -> list[Class]:
         """Those at the top level."""
-        classes, end = [], 0
+        classes = []
+        end = 0
         while found := _CLASS.search(self._code, end):
+            public, name = found.groups()
             end = self._end_of_block(found.end())
-            classes.append(Class(found[2], bool(found[1]), found.end(), end))
+            classes.append(Class(name, is_public=bool(public), start=found.end(), end=end))
         return classes
 
     @property
     def main_class(self) -> str:
-        at = self._main.start() if self._main else -1
-        return next((each.name for each in self.classes if at in range(each.start, each.end)), "")
+        """The name of the class that holds `main`, or an empty one."""
+        if self._main:
+            for each in self.classes:
+                if each.start <= self._main.start() < each.end:
+                    return each.name
+        return ""
 
     def constants(self) -> Iterator[Constant]:
+        """The numbers that could be the size."""
         for found in *_MACRO.finditer(self._code), *_ASSIGNMENT.finditer(self._code):
             yield Constant(found[1], int(found[2]), *found.span(2))
         if self._main is None:
             return
         # An argument counts if `main` passes it to a function or a class of the file's own.
         for call in _CALL.finditer(self._code, self._main.end(), self._end_of_main):
-            definition = rf"\b{call[1]}\s*\([^()]*\)[\w\s]*\{{|\b(?:class|struct)\s+{call[1]}\b"
-            if call[1] not in ("for", "if", "while", "switch") and re.search(
-                definition, self._code
-            ):
-                for number in _WHOLE_ARGUMENT.finditer(call[2]):
+            name, arguments = call.groups()
+            if self._defines(name):
+                for number in _WHOLE_ARGUMENT.finditer(arguments):
                     start, end = (call.start(2) + each for each in number.span(1))
-                    yield Constant(call[1], int(number[1]), start, end, is_argument=True)
+                    yield Constant(name, int(number[1]), start, end, is_argument=True)
+
+    def _defines(self, name: str) -> bool:
+        if name in ("for", "if", "while", "switch"):  # These look like functions.
+            return False
+        as_function = rf"\b{name}\s*\([^()]*\)[\w\s]*\{{"
+        as_class = rf"\b(?:class|struct)\s+{name}\b"
+        return bool(re.search(f"{as_function}|{as_class}", self._code))
 
     def methods_taking_the_size(self) -> list[Method]:
         """Those that take only a number, return something, and are called by nothing but `main`."""

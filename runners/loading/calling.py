@@ -14,14 +14,15 @@ from queenslab.core.puzzle import Puzzle
 from queenslab.core.rules import Rules
 from queenslab.errors import UnsupportedError
 from queenslab.runners.isolation.events import Phase
+from queenslab.runners.loading.clock import Clock
 from queenslab.runners.loading.driver import NoEntry, Timed
 from queenslab.runners.loading.functions import Solutions, typed_options
-from queenslab.runners.loading.importing import Clock, PythonFile, blaming
+from queenslab.runners.loading.importing import PythonFile, blaming
 from queenslab.runners.loading.printed import printed_reply
-from queenslab.runners.loading.programs import Called, OnlyEmptyBoards, solvable_like
+from queenslab.runners.loading.programs import Called, OnlyEmptyBoards, gives_boards, solvable_like
 from queenslab.runners.loading.replies import (
     MAX_PRINTED,
-    NotUnderstood,
+    PrintsTooMuch,
     Reply,
     Wanted,
     returned_boards,
@@ -29,6 +30,8 @@ from queenslab.runners.loading.replies import (
 
 
 class FunctionProgram:
+    """A `Program` whose `entry` is a function's name, or "CLASS.METHOD"."""
+
     timed = Timed("calls")
 
     def __init__(
@@ -42,9 +45,13 @@ class FunctionProgram:
         """Without a `module`, the file is loaded when it is first needed."""
         if module is not None:
             self._module = module
-        self._entry, self._options = entry, options
-        self._clock, self._file = clock, file
-        self._needs_reloading = self._has_returned_boards = False
+        self._entry = entry
+        self._name, _, self._method = entry.partition(".")
+        self._options = options
+        self._clock = clock
+        self._file = file
+        self._needs_reloading = False
+        self._has_returned_boards = False
 
     @cached_property
     def _module(self) -> ModuleType:
@@ -57,7 +64,7 @@ class FunctionProgram:
     def called(self, puzzle: Puzzle) -> Called:
         arguments, keywords = self._arguments(puzzle)
         shown = [*map(repr, arguments), *(f"{name}={each!r}" for name, each in keywords.items())]
-        name, _, method = self._entry.partition(".")
+        name, method = self._name, self._method
         if not method:
             return Called(f"{name}({', '.join(shown)})")
         if self._is_made_with_size:
@@ -74,7 +81,7 @@ class FunctionProgram:
                 self.sample(puzzle, wanted)  # That shows whether it returns its boards.
             if gives_nothing and self._has_returned_boards:
                 return Reply()
-            prints_boards = partial(self._prints_boards, puzzle)
+            prints_boards = partial(gives_boards, self, puzzle)
             return _reply(value, printed, puzzle.n, wanted, prints_boards)
 
     def sample(self, puzzle: Puzzle, wanted: Wanted) -> Reply | None:
@@ -83,38 +90,36 @@ class FunctionProgram:
             value, printed = self._call(solvable, Phase("load"))
             if _is_boards(value):
                 return returned_boards(value, solvable.n)
-            return _reply(value, printed, solvable.n, wanted, lambda: False)
+            return _reply(value, printed, solvable.n, wanted, prints_boards=lambda: False)
         return None
-
-    def _prints_boards(self, puzzle: Puzzle) -> bool:
-        sample = self.sample(puzzle, Wanted.ONE)
-        return bool(sample and sample.boards)
 
     def _call(self, puzzle: Puzzle, phase: Phase) -> tuple[Any, bytes]:
         """What it returns, and what it prints."""
         if self._file and self._needs_reloading:
             self._module = self._file.load(self._entry)
         # A file that calls its own function was written to be run once, so it may keep state.
-        is_run_once = self._file and self._file.outline.calls_itself(self._entry)
-        self._needs_reloading = bool(is_run_once) and not self._takes_givens
+        is_run_once = self._file is not None and self._file.outline.calls_when_run(self._entry)
+        self._needs_reloading = is_run_once and not self._takes_givens
         arguments, keywords = self._arguments(puzzle)
-        name, _, method = self._entry.partition(".")
-        function = getattr(self._module, name)
-        if method and not self._is_made_with_size:
-            function, method = getattr(function(), method), ""
+        function = getattr(self._module, self._name)
+        is_made_with_size = self._is_made_with_size
+        if self._method and not is_made_with_size:
+            function = getattr(function(), self._method)
         printed = capture_printing()
         self._clock(phase)
         with blaming(self._file):
             value = function(*arguments, **keywords)
-            value = getattr(value, method)() if method else value
+            if is_made_with_size:
+                value = getattr(value, self._method)()
         sys.stdout.flush()
-        self._has_returned_boards |= _is_boards(value)
+        if _is_boards(value):
+            self._has_returned_boards = True
         return value, printed.getvalue()
 
     def _arguments(self, puzzle: Puzzle) -> tuple[list[Any], dict[str, Any]]:
         parameters = self._parameters
         arguments: list[Any] = [puzzle.n, list(puzzle.queens)] if self._takes_givens else [puzzle.n]
-        keywords = typed_options(self._function, len(arguments), self._options)
+        keywords = typed_options(self._function, self._options, skipped=len(arguments))
         if self.optimizes(puzzle):
             keywords["weights"] = list(map(list, puzzle.weights))
         elif "weights" in parameters and parameters["weights"].default is inspect.Parameter.empty:
@@ -123,7 +128,8 @@ class FunctionProgram:
             if not puzzle.is_bare:
                 raise OnlyEmptyBoards
             return arguments, keywords
-        further, closed = list(parameters)[2:], Rules(puzzle).closed_squares()
+        further = list(parameters)[2:]
+        closed = Rules(puzzle).closed_squares()
         if "rules" in further and not puzzle.is_classic:
             keywords["rules"] = puzzle.rules
         if "blocked" in further:
@@ -138,20 +144,21 @@ class FunctionProgram:
     @property
     def _is_made_with_size(self) -> bool:
         """Whether the entry is a method, of a class that takes the size."""
-        name, _, method = self._entry.partition(".")
-        return bool(method and inspect.signature(getattr(self._module, name)).parameters)
+        if not self._method:
+            return False
+        return bool(inspect.signature(getattr(self._module, self._name)).parameters)
 
     @property
     def _function(self) -> Solutions:
         """What takes the size, for its signature."""
-        name, _, method = self._entry.partition(".")
-        function: Solutions = getattr(self._module, name)
-        if method and not hasattr(function, method):
-            raise NoEntry(f"the class {name} has no method {method}")
-        if not method or self._is_made_with_size:
-            return function
-        takes_self = inspect.isfunction(inspect.getattr_static(function, method))
-        return partial(getattr(function, method), None) if takes_self else getattr(function, method)
+        function_or_class: Solutions = getattr(self._module, self._name)
+        if self._method and not hasattr(function_or_class, self._method):
+            raise NoEntry(f"the class {self._name} has no method {self._method}")
+        if not self._method or self._is_made_with_size:
+            return function_or_class
+        method: Solutions = getattr(function_or_class, self._method)
+        takes_self = inspect.isfunction(inspect.getattr_static(function_or_class, self._method))
+        return partial(method, None) if takes_self else method
 
     @property
     def _parameters(self) -> Mapping[str, inspect.Parameter]:
@@ -161,10 +168,13 @@ class FunctionProgram:
     def _takes_givens(self) -> bool:
         """Under another name than `solutions`, a second parameter could mean anything."""
         parameters = [each for name, each in self._parameters.items() if name != "weights"]
+        second = parameters[1] if len(parameters) > 1 else None
         if self._entry != "solutions":
-            return not self._is_made_with_size and any(x.name == "queens" for x in parameters[1:2])
-        takes_any_number = any(each.kind is each.VAR_POSITIONAL for each in parameters)
-        return takes_any_number or any(not isinstance(x.default, int) for x in parameters[1:2])
+            return second is not None and second.name == "queens" and not self._is_made_with_size
+        if any(each.kind is each.VAR_POSITIONAL for each in parameters):
+            return True
+        # One with a number for its default is something else, as in `solutions(n, row=0)`.
+        return second is not None and not isinstance(second.default, int)
 
 
 class _Printed(io.BytesIO):
@@ -206,7 +216,7 @@ def _reply(
         return Reply(total=total)
     text = printed.decode(errors="replace")
     if len(printed) > MAX_PRINTED:
-        raise NotUnderstood(f"it prints more than {MAX_PRINTED >> 20} MiB", text)
+        raise PrintsTooMuch(text)
     reply = printed_reply(text, n, wanted, prints_boards)
     stopped_at_one = total == 1 and not reply.is_all
     if total is None or stopped_at_one:

@@ -8,7 +8,7 @@ from tempfile import mkdtemp
 
 from queenslab._util.text import printable
 from queenslab.core.puzzle import Puzzle
-from queenslab.runners.loading import judges
+from queenslab.runners.loading import online_judges
 from queenslab.runners.loading.braced import BracedCode, Method
 from queenslab.runners.loading.driver import NoEntry
 from queenslab.runners.loading.files_used import C_SUFFIXES, files_used
@@ -37,7 +37,8 @@ def launchers(path: Path, parameter: str | None) -> list[Launcher]:
     if code.has_main and code.reads_a_number and not parameter:
         return [kind(path, code)]
     found: list[Launcher] = []
-    if code.has_main and (constant := size_constant(code.constants(), parameter, path.name)):
+    constant = size_constant(code.constants(), parameter, path.name) if code.has_main else []
+    if constant:
         found.append(kind(path, code, constant=constant))
     methods = code.methods_taking_the_size()
     if len(methods) == 1 and not parameter:
@@ -67,8 +68,10 @@ class _Compiled:
         constant: Sequence[Constant] = (),
         method: Method | None = None,
     ) -> None:
-        self._path, self._code = path.resolve(), code
-        self._constant, self._method = constant, method
+        self._path = path.resolve()
+        self._code = code
+        self._constant = constant
+        self._method = method
         self._commands: dict[str, list[str]] = {}
         """By source, so that each is compiled once."""
 
@@ -111,7 +114,9 @@ class _Compiled:
             cause = re.search(r"(?:undefined reference|multiple definition).*", said)
             words = cause[0] if cause else said.strip()
             raise MissingLibrary(f"{command[0]}: {printable(words, 200)}", None)
-        file, line, where = Path(error["file"]), None, ""
+        file = Path(error["file"])
+        line = None
+        where = ""
         if file != copy:
             where = f"{file.name}, line {error['line']}: "
         elif int(error["line"]) <= self._code.source.count("\n") + 1:
@@ -132,7 +137,7 @@ class _C(_Compiled):
         source = re.sub(r"\bvoid(\s+main\s*\()", r"int\1", source)  # Or its exit code is arbitrary.
         source = _SEEDED_BY_THE_CLOCK.sub(f'srand(atoi(getenv("{SEED}")));', source)
         if self._method:
-            source = judges.cpp_program(source, self._method)
+            source = online_judges.cpp_program(source, self._method)
         copy.write_text(source, "utf-8")
         others = [x for x in files_used(self._path)[1:] if x.suffix.lower() in C_SUFFIXES]
         others = [each for each in others if f'{each.name}"' not in source]  # Or it is included.
@@ -154,11 +159,15 @@ class _Java(_Compiled):
 
     def _build(self, source: str, folder: Path) -> list[str]:
         if self._method:
-            source, main = judges.java_program(source, self._method), judges.JAVA_MAIN
+            source = online_judges.java_program(source, self._method)
+            main = online_judges.JAVA_MAIN
         else:
             main = self._code.main_class
-        (copy := folder / self._file_name).write_text(source, "utf-8")
+        copy = folder / self._file_name
+        copy.write_text(source, "utf-8")
+        # With these the JVM starts fewer threads, and writes no file of statistics.
         lean = ["-XX:+UseSerialGC", "-XX:-UsePerfData"]
+        # The compiler's own JVM is also told to optimize less, so that it starts sooner.
         quick = [f"-J{flag}" for flag in (*lean, "-XX:TieredStopAtLevel=1")]
         # The class path is named, or the current folder would be searched for sources too.
         flags = ["-encoding", "UTF-8", "-nowarn", "-cp", str(folder), "-d", str(folder)]
@@ -168,7 +177,8 @@ class _Java(_Compiled):
         return ["java", *lean, *encodings, "-cp", str(folder), name]
 
     def exception_in(self, errors: str) -> Crashed | None:
-        if not (thrown := re.search(r'Exception in thread "[^"]*" (.*)', errors)):
+        thrown = re.search(r'Exception in thread "[^"]*" (.*)', errors)
+        if thrown is None:
             return None
         line = re.search(rf"\({re.escape(self._file_name)}:(\d+)\)", errors)
         return Crashed(thrown[1].strip(), int(line[1]) if line else None)

@@ -12,7 +12,7 @@ from queenslab.runners.loading.notebooks import read_program
 # Some file systems mark every file as executable.
 _PROGRAM_SUFFIXES = "", ".exe", ".out", ".sh", ".py"
 C_SUFFIXES = ".c", ".cpp", ".cc", ".cxx"
-_INCLUDING = ".mzn", ".lp", ".asp", *C_SUFFIXES, ".h", ".hpp"
+_SUFFIXES_WITH_INCLUDES = ".mzn", ".lp", ".asp", *C_SUFFIXES, ".h", ".hpp"
 JAVA_FILES = ".java", ".class", ".jar"
 
 
@@ -28,26 +28,30 @@ def has_main(source: Path) -> bool:
 
 def files_used(
     file: Path,
-    may_import: Callable[[Path], bool] = bool,
+    may_import: Callable[[Path], bool] = lambda path: True,
     may_name: Callable[[Path], bool] = is_program,
 ) -> list[Path]:
-    """The file itself, the modules that it imports, and the files that its strings name."""
+    """The file itself, and then the modules that it imports and the files that its strings name.
+
+    Those are followed in turn. The two tests say which files of each kind count.
+    """
     files = [file.resolve()]
     folder = files[0].parent
 
     def used_by(file: Path) -> Iterator[Path]:
         suffix = file.suffix.lower()
-        if suffix in _INCLUDING:
+        if suffix in _SUFFIXES_WITH_INCLUDES:
             yield from filter(may_import, _included(file))
         elif suffix == ".java":
             yield from filter(may_import, _classes_used(file))
         elif suffix in ("", ".py", ".ipynb"):
-            for statement in read_program(file).parsed()[0]:
+            statements, _ = read_program(file).parsed()
+            for statement in statements:
                 for node in ast.walk(statement):
                     yield from filter(may_import, _imported(node, file, folder))
                     yield from filter(may_name, _named(node, folder))
 
-    for each in files:
+    for each in files:  # A breadth-first search: the list grows meanwhile.
         with suppress(ValueError, OSError):  # Running it will say so.
             files += sorted(set(used_by(each)).difference(files))
     return files
@@ -67,7 +71,8 @@ def files_used_or_named(file: Path) -> list[Path]:
 
 def _included(file: Path) -> Iterator[Path]:
     for name in re.findall(r'include\s*"([^"\0]+)"', file.read_text("utf-8", "replace")):
-        if os.path.isfile(included := file.parent / name):
+        included = file.parent / name
+        if os.path.isfile(included):
             yield included.resolve()
         if included.suffix in (".h", ".hpp"):  # Its source is compiled with the program.
             sources = (included.with_suffix(each) for each in C_SUFFIXES)

@@ -13,7 +13,7 @@ from queenslab.core.puzzle import ALL_RULES
 from queenslab.errors import InputError
 
 Solutions = Callable[..., Any]
-_CACHED = type(lru_cache(print))
+_CACHED_FUNCTION = type(lru_cache(print))  # The class has no public name.
 _TRUTH = dict.fromkeys(("true", "on", "yes", "1"), True)
 _TRUTH |= dict.fromkeys(("false", "off", "no", "0"), False)
 _KINDS = {bool: "true or false", int: "a whole number", float: "a number"}
@@ -37,7 +37,8 @@ def pack(function: Solutions) -> Function:
 
     class Pickler(cloudpickle.Pickler):  # type: ignore[misc]
         def reducer_override(self, value: Any) -> Any:
-            if type(value) is _CACHED and value.__module__ in (function.__module__, "__main__"):
+            own_modules = function.__module__, "__main__"
+            if type(value) is _CACHED_FUNCTION and value.__module__ in own_modules:
                 return _cached, (value.__wrapped__, value.cache_parameters())
             # The metaclass of a CP-SAT callback cannot be imported. The base class brings it.
             if isinstance(value, type) and value.__module__ == "pybind11_builtins":
@@ -49,7 +50,8 @@ def pack(function: Solutions) -> Function:
     if module:
         cloudpickle.register_pickle_by_value(module)
     try:
-        Pickler(pickled := io.BytesIO()).dump(function)
+        pickled = io.BytesIO()
+        Pickler(pickled).dump(function)
         return Function(name, pickled.getvalue(), tuple(sys.path))
     except (pickle.PicklingError, TypeError, ValueError) as error:
         raise InputError(f"{name} cannot be sent to a process of its own: {error}") from None
@@ -63,8 +65,10 @@ def _cached(function: Solutions, parameters: dict[str, Any]) -> Any:
     return lru_cache(**parameters)(function)
 
 
-def typed_options(function: Solutions, skipped: int, options: Mapping[str, str]) -> dict[str, Any]:
-    """Each value as the type of its parameter's default, or without one as it looks."""
+def typed_options(
+    function: Solutions, options: Mapping[str, str], *, skipped: int
+) -> dict[str, Any]:
+    """The options as keywords for the function, whose first `skipped` parameters are no options."""
     parameters = list(inspect.signature(function).parameters.values())[skipped:]
     takes_any = any(each.kind is each.VAR_KEYWORD for each in parameters)
     known = {each.name: each.default for each in parameters if each.name != "blocked"}
@@ -75,12 +79,15 @@ def typed_options(function: Solutions, skipped: int, options: Mapping[str, str])
         if name not in known and not takes_any:
             choices = f"choose from {', '.join(known)}" if known else "it takes none"
             raise InputError(f"the file has no option {name!r}; {choices}")
-        wanted = type(known.get(name))
-        kinds = [wanted] if wanted in (bool, int, float, str) else [int, float, bool, str]
-        for kind in kinds:
-            with suppress(ValueError, KeyError):
-                values[name] = _TRUTH[text.lower()] if kind is bool else kind(text)
-                break
-        else:
-            raise InputError(f"the option {name} takes {_KINDS[wanted]}, not {text!r}")
+        values[name] = _typed(name, text, default=known.get(name))
     return values
+
+
+def _typed(name: str, text: str, default: object) -> Any:
+    """As the type of its parameter's default, or without one as the first type that fits."""
+    wanted = type(default)
+    kinds = [wanted] if wanted in (bool, int, float, str) else [int, float, bool, str]
+    for kind in kinds:
+        with suppress(ValueError, KeyError):
+            return _TRUTH[text.lower()] if kind is bool else kind(text)
+    raise InputError(f"the option {name} takes {_KINDS[wanted]}, not {text!r}")

@@ -8,19 +8,20 @@ import os
 import sys
 import typing
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from importlib.util import find_spec, module_from_spec, spec_from_loader
 from pathlib import Path
 from types import ModuleType
 from typing import Any, NamedTuple
 
-from queenslab.runners.isolation.events import Emit, Phase
 from queenslab.runners.loading.files_used import files_used
 from queenslab.runners.loading.notebooks import read_program
-from queenslab.runners.loading.outline import SCRIPT, Outline, bound_by
+from queenslab.runners.loading.outline import SCRIPT, Outline
+from queenslab.runners.loading.syntax import bound_by
 
-_GIVEN_BY_JUDGES = "Dict", "List", "Optional", "Set", "Tuple"
+# Code for an online judge such as LeetCode uses these without importing them.
+_TYPING_NAMES = "Dict", "List", "Optional", "Set", "Tuple"
 
 
 class Failure(NamedTuple):
@@ -34,7 +35,8 @@ class Failure(NamedTuple):
 
 class PythonFile:
     def __init__(self, path: Path) -> None:
-        self.path, self.program = path.resolve(), read_program(path)
+        self.path = path.resolve()
+        self.program = read_program(path)
         statements, errors = self.program.parsed()
         self.outline = Outline(statements)
         self.failures = [Failure(error, error.lineno, set()) for error in errors]
@@ -51,7 +53,8 @@ class PythonFile:
         """A fresh module. Whatever fails is left out, since the function may not need it."""
         self._own_modules.put_first()
         module = self.new_module(self._name)
-        for node in self.outline.without_driver_code(entry) if entry else self.outline.statements:
+        statements = self.outline.without_calls_of(entry) if entry else self.outline.statements
+        for node in statements:
             try:
                 self.run([node], module)
             except MemoryError:
@@ -65,13 +68,14 @@ class PythonFile:
         spec = spec_from_loader(name, SourceFileLoader(name, str(self.path)))
         assert spec
         module = sys.modules[name] = module_from_spec(spec)
-        vars(module).update((each, getattr(typing, each)) for each in _GIVEN_BY_JUDGES)
+        vars(module).update((each, getattr(typing, each)) for each in _TYPING_NAMES)
         module.__spec__ = None if name == SCRIPT else spec
         return module
 
     def run(self, statements: Iterable[ast.stmt], module: ModuleType) -> None:
         """Compiled afresh: cached bytecode can miss an edit made within the same second."""
         for node in statements:
+            # `from __future__ import annotations` must hold for the later statements too.
             is_lazy = vars(module).get("annotations") is __future__.annotations
             flags = __future__.annotations.compiler_flag if is_lazy else 0
             code = compile(ast.Module([node], []), self.path, "exec", flags, dont_inherit=True)
@@ -89,10 +93,11 @@ class _OwnModules:
 
     def __init__(self, file: Path) -> None:
         self._folder = file.parent
-        inside = (
-            x for x in files_used(file)[1:] if self._folder in x.parents and x.suffix == ".py"
-        )
-        self._names = {Path(each.relative_to(self._folder).parts[0]).stem for each in inside}
+        self._names = set()
+        for used in files_used(file)[1:]:
+            if self._folder in used.parents and used.suffix == ".py":
+                module_or_package = used.relative_to(self._folder).parts[0]
+                self._names.add(Path(module_or_package).stem)
         self._names -= {"queenslab", *sys.builtin_module_names}
 
     def put_first(self) -> None:
@@ -117,42 +122,5 @@ def blaming(file: PythonFile | None) -> Iterator[None]:
     try:
         yield
     except NameError as error:
-        raise (file and file.cause_of_missing(error.name)) or error from None
-
-
-class Clock:
-    """An `Emit` that knows the phase, so that it can stop the clock, as it does while Numba
-    compiles. It is also a finder of modules, only to see Numba arrive without importing it."""
-
-    def __init__(self, emit: Emit) -> None:
-        self._emit, self._phase, self._is_listening = emit, Phase("load"), False
-        self._compiling: list[ExitStack] = []
-        sys.meta_path.insert(0, self)
-
-    def __call__(self, event: object) -> None:
-        if type(event) is Phase:
-            self._phase = event
-        self._emit(event)
-
-    @contextmanager
-    def stopped(self) -> Iterator[None]:
-        if (phase := self._phase).name == "aside":
-            yield
-            return
-        self(Phase("aside"))
-        try:
-            yield
-        finally:
-            self(phase)
-
-    def find_spec(self, *wanted: Any, **more: Any) -> None:
-        events: Any = sys.modules.get("numba.core.event")
-        if not self._is_listening and hasattr(events, "register"):
-            self._is_listening = True
-            methods = {"on_start": self._start, "on_end": lambda *_: self._compiling.pop().close()}
-            events.register("numba:compiler_lock", type("Watch", (events.Listener,), methods)())
-
-    def _start(self, event: object) -> None:
-        self._compiling.append(ExitStack())
-        if len(self._compiling) == 1:  # Numba takes its lock again at each inner step.
-            self._compiling[0].enter_context(self.stopped())
+        cause = file.cause_of_missing(error.name) if file else None
+        raise cause or error from None

@@ -1,4 +1,4 @@
-"""A user's own MiniZinc or ASP model. It gets the size, and constraints for the puzzle's rest."""
+"""A user's own MiniZinc or ASP model. It gets the size, and the givens as added constraints."""
 
 import json
 import os
@@ -11,6 +11,7 @@ from types import SimpleNamespace
 from typing import Any
 
 from queenslab._util.text import printable
+from queenslab.core.puzzle import Square
 from queenslab.core.rules import Rules
 from queenslab.errors import UnsupportedError, require_one_of
 from queenslab.models.backends import minizinc
@@ -23,6 +24,7 @@ from queenslab.runners.loading.spec import Spec
 
 _BOARD = "queenslab_board"
 _SAMPLE_SIZE = 5
+_COMMENT_OR_STRING = re.compile(r'(?s)"[^"\n]*"|/\*.*?\*/|%\*.*?\*%|%[^\n]*')
 
 
 class _Language(AsGivenDriver):
@@ -31,9 +33,10 @@ class _Language(AsGivenDriver):
         assert isinstance(spec.own, Path)
         self._path = spec.own.resolve()
         self._source = self._path.read_text("utf-8-sig", "replace")
-        self._code = re.sub(r'(?s)"[^"\n]*"|/\*.*?\*/|%\*.*?\*%|%[^\n]*', "", self._source)
+        self._code = _COMMENT_OR_STRING.sub("", self._source)
 
     def _choose(self, option: str, names: Collection[str], what: str) -> str:
+        """The one of `names` that the option gives, or else the only one."""
         if chosen := self.spec.options.get(option):
             require_one_of(option, chosen, names)
             return chosen
@@ -67,19 +70,28 @@ class MiniZincDriver(_Language):
         self._has_squares = arrays[self._variable]["dim"] > 1
 
     def _build(self, puzzle: Reduced) -> Any:
-        n, name, array = puzzle.n, self._parameter, f"array1d({self._variable})"
-        text, fixed = re.subn(_assignment_to(name), rf"\1 {n}", self._source)
-        text += "" if self._code.rstrip().endswith(";") else "\n;"  # The last one is optional.
-        text += "\n" if fixed else f"\n{name} = {n};\n"
-        # It has each square as 0 or 1, or each row's column counted from 0.
+        n = puzzle.n
+        text, assignments = re.subn(_assignment_to(self._parameter), rf"\1 {n}", self._source)
+        if not self._code.rstrip().endswith(";"):  # The last one is optional.
+            text += "\n;"
+        text += "\n"
+        if not assignments:
+            text += f"{self._parameter} = {n};\n"
+        # Our own array has each square as 0 or 1, or each row's column counted from 0.
+        array = f"array1d({self._variable})"
         entry = "x" if self._has_squares else f"x - lb_array({array})"
         text += f"array[int] of var int: {_BOARD} :: add_to_output = [{entry} | x in {array}];\n"
-        closed = Rules(self.given).closed_squares()
-        for relation, squares in ("=", self.given.queens), ("!=", closed):
-            for row, column in squares:
-                at, value = (row * n + column, 1) if self._has_squares else (row, column)
-                text += f"constraint {_BOARD}[{at + 1}] {relation} {value};\n"
+        for square in self.given.queens:
+            text += self._constraint(square, "=")
+        for square in Rules(self.given).closed_squares():
+            text += self._constraint(square, "!=")
         return text
+
+    def _constraint(self, square: Square, relation: str) -> str:
+        row, column = square
+        if self._has_squares:
+            return f"constraint {_BOARD}[{row * self.given.n + column + 1}] {relation} 1;\n"
+        return f"constraint {_BOARD}[{row + 1}] {relation} {column};\n"
 
     def _search(self, model: Any, visit: Visit, settings: Settings) -> Effort:
         def visit_squares(squares: Any) -> bool:
@@ -102,9 +114,13 @@ def _minizinc_error(said: str) -> SyntaxError:
     place = re.search(r"(?m)^stdin:(\d+)", said)
     start = re.search(r"(?m)^Error: ", said)
     words = re.sub(r"(?m)^stdin:.*", "", said[start.end() :] if start else said)
-    message = textwrap.shorten(words, 440, placeholder=" ...")
     line = int(place[1]) if place else None
-    return SyntaxError(f"MiniZinc: {printable(message)}", (None, line, None, None))
+    return SyntaxError(f"MiniZinc: {_shortened(words)}", (None, line, None, None))
+
+
+def _shortened(message: str) -> str:
+    """On one line, and short enough for a finding to quote whole."""
+    return printable(textwrap.shorten(message, 440, placeholder=" ..."))
 
 
 class AspDriver(_Language):
@@ -139,17 +155,17 @@ class AspDriver(_Language):
             control.ground([("base", [])])
         except RuntimeError as error:
             errors = [each for each in said if ": error: " in each] or [str(error)]
-            cause = " ".join(errors[0].replace(f"{self._path.parent}{os.sep}", "").split())
-            raise SyntaxError(
-                f"clingo: {printable(textwrap.shorten(cause, 440, placeholder=' ...'))}"
-            ) from None
+            cause = errors[0].replace(f"{self._path.parent}{os.sep}", "")
+            raise SyntaxError(f"clingo: {_shortened(cause)}") from None
         return control
 
     def _build(self, puzzle: Reduced) -> Any:
         name, base = self._variable, self._base
         rules = [f"#project {name}/2."]  # Answer sets that differ only in helpers are one board.
-        for sign, squares in ("not", self.given.queens), ("", Rules(self.given).closed_squares()):
-            rules += [f":- {sign} {name}({r + base},{c + base})." for r, c in squares]
+        for row, column in self.given.queens:
+            rules.append(f":- not {name}({row + base},{column + base}).")
+        for row, column in Rules(self.given).closed_squares():
+            rules.append(f":- {name}({row + base},{column + base}).")
         return self._grounded(puzzle.n, "\n".join(rules))
 
     def _search(self, model: Any, visit: Visit, settings: Settings) -> Effort:

@@ -23,21 +23,36 @@ class Program(NamedTuple):
     places: tuple[tuple[int, int], ...] = ()
     """For each line of a notebook, its cell and its line there. Both count from 1."""
 
+    @property
+    def is_notebook(self) -> bool:
+        return bool(self.places)
+
     def place(self, line: int | None) -> tuple[int | None, int | None]:
+        """The cell of this line of `source`, if it has one, and its line there."""
         if not (line and self.places):
             return None, line
         return self.places[min(line, len(self.places)) - 1]
 
     def parsed(self) -> tuple[list[ast.stmt], list[SyntaxError]]:
         """The statements, and the errors. One spoils a whole file, but only its own cell."""
-        lines, start, cells = self.source.split(b"\n"), 0, []
+        statements: list[ast.stmt] = []
+        errors = []
+        sources = self._cells() if self.is_notebook else [self.source]
+        for parsed in map(_parsed, sources):
+            if isinstance(parsed, SyntaxError):
+                errors.append(parsed)
+            else:
+                statements += parsed
+        return statements, errors
+
+    def _cells(self) -> Iterator[bytes]:
+        """Each has blank lines for those before it, so that its own keep their numbers."""
+        lines = self.source.split(b"\n")
+        start = 0
         for _, places in groupby(self.places, key=lambda place: place[0]):
             end = start + len(list(places))
-            cells.append(b"\n" * start + b"\n".join(lines[start:end]))
+            yield b"\n" * start + b"\n".join(lines[start:end])
             start = end
-        found = list(map(_parsed, cells or [self.source]))
-        statements = [each for cell in found if isinstance(cell, list) for each in cell]
-        return statements, [cell for cell in found if isinstance(cell, SyntaxError)]
 
 
 def read_program(path: Path) -> Program:
@@ -59,35 +74,54 @@ def read_program(path: Path) -> Program:
     return Program("\n".join(lines.values()).encode(errors="replace"), tuple(lines))
 
 
-def _as_python(text: str) -> Iterator[str]:
-    """A line is a magic only if Python refuses it: elsewhere `%` goes on a formula or a string."""
+def _as_python(text: str) -> list[str]:
+    """The lines of a cell. There are none if a cell magic says that it is not Python."""
     if isinstance(_parsed(text), SyntaxError):
         text = textwrap.dedent(text)
-        text = _PROMPT.sub("", text) if _PROMPT.match(text.lstrip()) else text
+        if _PROMPT.match(text.lstrip()):
+            text = _PROMPT.sub("", text)
     lines = text.split("\n")
     first = next((line for line in lines if line.strip()), "")
     magic = _HAS_PYTHON_BODY.match(first.strip())
     if first.strip().startswith("%%") and not magic:
-        return
+        return []
     if magic and magic["module"]:  # No file is written, yet a later cell may import it.
         modules = "__import__('sys').modules"
         lines[lines.index(first)] = f"{modules}['{magic['module']}'] = {modules}[__name__]"
-    while number := getattr(_parsed("\n".join(lines)), "lineno", None):
-        line = lines[min(number, len(lines)) - 1]
-        code = line.lstrip()
-        if number > len(lines) or not _MAGIC.fullmatch(code.rstrip()):
-            break
-        indent = line.removesuffix(code)
-        timed = _TIMED.match(code)
-        lines[number - 1] = indent + (timed.expand(r"\1\2") if timed else indent and "pass")
-        while line.endswith("\\") and not timed and number < len(lines):
-            line, lines[number], number = lines[number], "", number + 1
-    yield from lines
+    while (index := _first_magic(lines)) is not None:
+        _remove_magic(lines, index)
+    return lines
+
+
+def _first_magic(lines: list[str]) -> int | None:
+    """A line is a magic only if Python refuses it: elsewhere `%` goes on a formula or a string."""
+    error = _parsed("\n".join(lines))
+    if not isinstance(error, SyntaxError) or not error.lineno or error.lineno > len(lines):
+        return None
+    index = error.lineno - 1
+    return index if _MAGIC.fullmatch(lines[index].strip()) else None
+
+
+def _remove_magic(lines: list[str], index: int) -> None:
+    """The code under `%time` stays. The other lines keep their numbers."""
+    line = lines[index]
+    code = line.lstrip()
+    indent = line.removesuffix(code)
+    if timed := _TIMED.match(code):
+        lines[index] = indent + timed.expand(r"\1\2")
+        return
+    lines[index] = f"{indent}pass" if indent else ""  # A block must not become empty.
+    while line.endswith("\\") and index + 1 < len(lines):  # The magic goes on in the next line.
+        index += 1
+        line = lines[index]
+        lines[index] = ""
 
 
 def _parsed(source: str | bytes) -> list[ast.stmt] | SyntaxError:
     try:
         with warnings.catch_warnings(action="ignore"):
             return ast.parse(source).body
-    except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
-        return error if isinstance(error, SyntaxError) else SyntaxError(str(error))
+    except SyntaxError as error:
+        return error
+    except (ValueError, RecursionError, MemoryError) as error:
+        return SyntaxError(str(error))

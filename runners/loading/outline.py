@@ -2,8 +2,18 @@
 
 import ast
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
+
+from queenslab.runners.loading.syntax import (
+    bound_by,
+    calls_in,
+    free_names,
+    is_definition,
+    name_of,
+    number_assignments,
+    returns_a_value,
+)
 
 SCRIPT = "__main__"
 """In place of a function's name: the whole file is run."""
@@ -30,7 +40,7 @@ class Outline:
                 self._definitions |= {f"{node.name}.{each.name}": each for each in methods}
 
     @cached_property
-    def has_our_form(self) -> bool:
+    def has_a_model_form(self) -> bool:
         """Whether it defines or imports `solutions`, or `build` and `search`."""
         kinds = ast.FunctionDef | ast.ImportFrom
         names = bound_by(node for node in self.statements if isinstance(node, kinds))
@@ -45,50 +55,53 @@ class Outline:
         """What could be run: `SCRIPT` if it takes a size, and then each of `functions`."""
         has_a_constant = bool(self._size_constants)
         uses_the_constant = any(self._needs(name, self._size_constants) for name in self.functions)
-        has_its_own_way_in = len(self.functions) == 1 and not uses_the_constant
-        is_script = self.reads_a_size or (has_a_constant and not has_its_own_way_in)
+        function_is_enough = len(self.functions) == 1 and not uses_the_constant
+        is_script = self.reads_a_size or (has_a_constant and not function_is_enough)
         does_something = not all(map(_only_defines, self.statements))
         return [SCRIPT, *self.functions] if is_script and does_something else self.functions
 
     @cached_property
     def functions(self) -> list[str]:
         """Those that take the size, give something, and can be called alone."""
-        takers = [name for name in self._definitions if self._takes_the_size(name)]
+        candidates = [name for name in self._definitions if self._takes_the_size(name)]
         recursive = [name for name in self._definitions if name in self._called[name]]
         methods = [name for name in self._definitions if "." in name]
         helpers = set()
-        for caller in *takers, *recursive, *methods:
+        for caller in *candidates, *recursive, *methods:
             helpers |= self._called[caller] - {caller}
         return [
             name
-            for name in takers
+            for name in candidates
             if name not in helpers
             and self._gives_something(name)
             and not self._needs(name, self._set_after_reading)
         ]
 
-    def without_driver_code(self, entry: str) -> Iterator[ast.stmt]:
-        """Code that calls the function may be slow, or leave its results in the next call's way."""
-        drivers = {entry.partition(".")[0]}
-        drivers |= {name for name, called in self._called.items() if drivers & called}
+    def without_calls_of(self, entry: str) -> Iterator[ast.stmt]:
+        """The statements, but for those that call this function, and those that use their results.
+
+        They may be slow, or leave state behind that spoils the next call.
+        """
+        target = entry.partition(".")[0]
+        callers = {target} | {name for name, called in self._called.items() if target in called}
         results: set[str] = set()
         for node in self.statements:
-            is_driver = drivers & set(_calls(node, "")) or results & _free_names(node)
-            if is_driver and not _is_definition(node):
+            calls_it = not callers.isdisjoint(calls_in(node))
+            uses_its_results = not results.isdisjoint(free_names(node))
+            if (calls_it or uses_its_results) and not is_definition(node):
                 results |= bound_by([node])
             else:
                 yield node
 
     def takes_givens_or_weights(self, function: str) -> bool:
-        arguments = (
-            x for x in ast.walk(self._definitions[function]) if isinstance(x, ast.arguments)
-        )
-        own = next(arguments, None)
-        return own is not None and any(each.arg in ("queens", "weights") for each in own.args[1:])
+        for node in ast.walk(self._definitions[function]):
+            if isinstance(node, ast.arguments):  # The first are its own, or its first method's.
+                return any(each.arg in ("queens", "weights") for each in node.args[1:])
+        return False
 
-    def calls_itself(self, entry: str) -> bool:
+    def calls_when_run(self, entry: str) -> bool:
         """Whether the file, when it is run, calls this function of its own."""
-        return len(list(self.without_driver_code(entry))) < len(self.statements)
+        return len(list(self.without_calls_of(entry))) < len(self.statements)
 
     @cached_property
     def _size_constants(self) -> set[str]:
@@ -100,92 +113,69 @@ class Outline:
 
     @cached_property
     def _set_after_reading(self) -> set[str]:
+        """The names that are set only once the script has read its size."""
         for at, node in enumerate(self.statements):
             if _reads_a_size(node):
-                return bound_by(each for each in self.statements[at:] if not _is_definition(each))
+                return bound_by(each for each in self.statements[at:] if not is_definition(each))
         return set()
 
     @cached_property
     def _called(self) -> dict[str, set[str]]:
-        """The file's own functions that each one calls, directly or not."""
+        """The transitive closure of the call graph: what each one calls, directly or not."""
         direct = {}
         for name, node in self._definitions.items():
             if isinstance(node, ast.ClassDef):
                 direct[name] = self._definitions.keys() & {f"{name}.__init__"}
             else:
-                direct[name] = self._definitions.keys() & _calls(node, name.partition(".")[0])
+                owner = name.partition(".")[0]
+                direct[name] = self._definitions.keys() & calls_in(node, owner)
         return {name: _reachable_from(name, direct) for name in direct}
 
     def _with_its_helpers(self, name: str) -> list[Definition]:
         return [self._definitions[each] for each in (name, *self._called[name])]
 
     def _needs(self, name: str, variables: set[str]) -> bool:
-        return any(variables & _free_names(each) for each in self._with_its_helpers(name))
+        return any(variables & free_names(each) for each in self._with_its_helpers(name))
 
     def _takes_the_size(self, name: str) -> bool:
         """A method does so through its class, if the class takes it."""
         owner, _, method = name.partition(".")
-        node, maker = self._definitions[name], self._definitions.get(f"{owner}.__init__")
-        is_made_with_size = isinstance(maker, ast.FunctionDef) and _has_a_size(maker)
+        node = self._definitions[name]
+        constructor = self._definitions.get(f"{owner}.__init__")
+        is_made_with_size = isinstance(constructor, ast.FunctionDef) and _has_a_size(constructor)
         if isinstance(node, ast.ClassDef):
-            works_when_made = bool(self._called[name] - {f"{name}.__init__"})
-            return is_made_with_size and works_when_made
+            constructor_does_the_work = bool(self._called[name] - {f"{name}.__init__"})
+            return is_made_with_size and constructor_does_the_work
         if method.startswith("_"):
             return False
-        return _required(node) == 0 if is_made_with_size else _has_a_size(node)
+        if is_made_with_size:
+            return _required_parameters(node) == 0
+        return _has_a_size(node)
 
     def _gives_something(self, name: str) -> bool:
-        if isinstance(own := self._definitions[name], ast.FunctionDef) and _returns_a_value(own):
+        """Whether it returns a value, or it or one of its helpers prints."""
+        definition = self._definitions[name]
+        if isinstance(definition, ast.FunctionDef) and returns_a_value(definition):
             return True
         functions = (x for x in self._with_its_helpers(name) if isinstance(x, ast.FunctionDef))
         return any(name_of(node) in _PRINTS for each in functions for node in ast.walk(each))
 
 
-def name_of(node: ast.AST) -> str:
-    """That of a variable, or the last part of `a.b`."""
-    return str(getattr(node, "id", getattr(node, "attr", "")))
-
-
-def bound_by(statements: Iterable[ast.AST]) -> set[str]:
-    """The names that these statements set."""
-    names = set()
-    for node in statements:
-        if isinstance(node, ast.FunctionDef | ast.ClassDef | ast.alias):
-            names.add(getattr(node, "asname", None) or node.name.partition(".")[0])
-        elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
-            names.add(node.id)
-        elif not isinstance(node, ast.comprehension):
-            names |= bound_by(ast.iter_child_nodes(node))
-    return names
-
-
-def number_assignments(statements: Iterable[ast.stmt]) -> Iterator[tuple[str, ast.Constant]]:
-    """Each `NAME = 8`, at any depth."""
-    for node in (inner for statement in statements for inner in ast.walk(statement)):
-        match node:
-            case ast.Assign(targets=[target], value=ast.Constant(value=int()) as number):
-                yield name_of(target), number
-            case ast.AnnAssign(target=target, value=ast.Constant(value=int()) as number):
-                yield name_of(target), number
-
-
 def _reachable_from(start: str, edges: Mapping[str, set[str]]) -> set[str]:
     """By one edge or more, so `start` is among them only if it lies on a cycle."""
-    reached, waiting = set(), list(edges[start])
+    reached = set()
+    waiting = list(edges[start])
     while waiting:
-        if (name := waiting.pop()) not in reached:
+        name = waiting.pop()
+        if name not in reached:
             reached.add(name)
             waiting += edges[name]
     return reached
 
 
-def _is_definition(node: ast.stmt) -> bool:
-    return isinstance(node, ast.FunctionDef | ast.ClassDef | ast.Import | ast.ImportFrom)
-
-
 def _only_defines(statement: ast.stmt) -> bool:
-    calls = (node for node in ast.walk(statement) if isinstance(node, ast.Call))
-    return _is_definition(statement) or not any(calls)
+    has_a_call = any(isinstance(node, ast.Call) for node in ast.walk(statement))
+    return is_definition(statement) or not has_a_call
 
 
 def _reads_a_size(statement: ast.stmt) -> bool:
@@ -205,46 +195,22 @@ def _reads_a_size(statement: ast.stmt) -> bool:
     return False
 
 
-def _returns_a_value(function: ast.FunctionDef) -> bool:
-    kinds = ast.Return | ast.Yield | ast.YieldFrom
-    return any(isinstance(node, kinds) and node.value for node in ast.walk(function))
-
-
-def _free_names(code: ast.stmt) -> set[str]:
-    """Those that it reads, and in a function never sets."""
-    names = [node for node in ast.walk(code) if isinstance(node, ast.Name)]
-    read = {node.id for node in names if isinstance(node.ctx, ast.Load)}
-    local = {node.arg for node in ast.walk(code) if isinstance(node, ast.arg)}
-    if _is_definition(code):
-        local |= {node.id for node in names if isinstance(node.ctx, ast.Store)}
-    shared = {name for node in ast.walk(code) if type(node) is ast.Global for name in node.names}
-    return (read - local) | shared
-
-
-def _calls(code: ast.AST, owner: str) -> Iterator[str]:
-    for node in ast.walk(code):
-        match node:
-            case ast.Call(func=ast.Name(id=name)):
-                yield name
-            case ast.Call(func=ast.Attribute(value=ast.Name(id="self"), attr=name)):
-                yield f"{owner}.{name}"
-
-
 def _parameters(function: ast.FunctionDef) -> list[ast.arg]:
     every = [*function.args.posonlyargs, *function.args.args]
     return [each for each in every if each.arg not in ("self", "cls", "weights")]
 
 
-def _required(function: ast.FunctionDef) -> int:
+def _required_parameters(function: ast.FunctionDef) -> int:
     return len(_parameters(function)) - len(function.args.defaults)
 
 
 def _has_a_size(function: ast.FunctionDef) -> bool:
     """Whether it needs one argument at most, and treats the first as a fixed number."""
-    if not _parameters(function) or _required(function) > 1:
+    required = _required_parameters(function)
+    if not _parameters(function) or required > 1:
         return False
     first = _parameters(function)[0]
-    if _required(function) == 0 and not ast.unparse(function.args.defaults[0]).isdecimal():
+    if required == 0 and not ast.unparse(function.args.defaults[0]).isdecimal():
         return False
     if first.annotation and not ast.unparse(first.annotation).strip("'").startswith("int"):
         return False
@@ -253,7 +219,7 @@ def _has_a_size(function: ast.FunctionDef) -> bool:
 
 
 def _collections_and_rows(function: ast.FunctionDef) -> set[str]:
-    """The names that it uses as no size can be used."""
+    """The names that it uses as a collection or as a row, and that are therefore no size."""
     used: list[ast.expr] = []
     for node in ast.walk(function):
         match node:

@@ -49,6 +49,7 @@ _NO_SOLUTION = re.compile(
     re.IGNORECASE,
 )
 _GIVES_UP = re.compile(r"\bg[ai]v(?:e|es|ing) up|\bfailed|\bstuck", re.IGNORECASE)
+_MAX_DIGITS = 40
 
 
 def printed_reply(text: str, n: int, wanted: Wanted, prints_boards: Callable[[], bool]) -> Reply:
@@ -75,34 +76,46 @@ class _Output:
         self._stated: list[int] = []
         """The numbers that are called totals."""
         self._lone: list[int] = []
+        """Those that are alone on their line."""
         self._labelled: list[int] = []
         """Those that end a line after other words, which may be a prompt's."""
         self._numbers_in_remarks = 0
         self._without_a_board: Reply | None = None
         """What its words say since the last board or number: that there is none, or it gave up."""
         lines = [line.strip() for line in _NOISE.sub("", text).splitlines() if line.strip()]
-        for is_number, run in groupby(_with_sentences_as_lists(lines, n), key=str.isdecimal):
-            self._add(list(run), is_number)
+        for are_numbers, run in groupby(_with_sentences_as_lists(lines, n), key=str.isdecimal):
+            if are_numbers:
+                self._add_numbers(list(run))
+            else:
+                for line in run:
+                    self._add_line(line)
 
-    def _add(self, lines: list[str], are_numbers: bool) -> None:
-        n = self._n
-        is_stacked_board = are_numbers and n > 3 and len(lines) % n == 0
+    def _add_numbers(self, lines: list[str]) -> None:
+        """Each of these lines is just a number."""
+        has_a_line_for_each_row = self._n > 3 and len(lines) % self._n == 0
         for line in lines:
-            if are_numbers and not (is_stacked_board or self._is_board_of_digits(line)):
-                self._lone.append(int(line[:40]))
+            if has_a_line_for_each_row or self._is_board_of_digits(line):
+                self._add_data(line)
+            else:
+                self._lone.append(int(line[:_MAX_DIGITS]))
                 self._without_a_board = None
                 self._blocks.append([])
-            elif _NO_SOLUTION.match(line) or _HAS_WORD.search(_with_truth_as_digits(line)):
-                self._add_words(line)
-            elif not _TIME.fullmatch(line):
-                self._add_data(_with_truth_as_digits(line))
+
+    def _add_line(self, line: str) -> None:
+        plain = _with_truth_as_digits(line)
+        if _NO_SOLUTION.match(line) or _HAS_WORD.search(plain):
+            self._add_words(line)
+        elif not _TIME.fullmatch(line):
+            self._add_data(plain)
 
     def _is_board_of_digits(self, digits: str) -> bool:
         """Such as 1302, or a grid's row such as 0100."""
         n = self._n
         if n == 1 or len(digits) != n:
             return False
-        return set(digits) <= {"0", "1"} or (len(set(digits)) == n and int(max(digits)) <= n)
+        is_row_of_grid = set(digits) <= {"0", "1"}
+        is_permutation = len(set(digits)) == n and int(max(digits)) <= n
+        return is_row_of_grid or is_permutation
 
     def _add_data(self, line: str) -> None:
         if not is_frame(line, self._n):
@@ -111,17 +124,19 @@ class _Output:
 
     def _add_words(self, line: str) -> None:
         """A board may follow the words, as it does a label or a prompt."""
-        label = _LABEL.match(plain := _with_truth_as_digits(line))
+        plain = _with_truth_as_digits(line)
+        label = _LABEL.match(plain)
         rest = plain[label.end() :].strip() if label else ""
         has_board = self._starts_a_board(rest)
         words = label[0] if label and has_board else line
         remark = self._size.sub(" ", _TIME.sub(" ", words))
-        if total := next(filter(None, (each.search(remark) for each in _TOTALS)), None):
+        if total := _total_in(remark):
             if not _EFFORT.search(remark[: total.end()]):
                 self._stated.append(int(total[1].replace(",", "")))
-        elif re.fullmatch(r"\d{1,40}", rest) and not has_board:
+        elif rest.isdecimal() and len(rest) <= _MAX_DIGITS and not has_board:
             is_the_size = int(rest) == self._n and self._n > 1
-            self._labelled += [] if is_the_size else [int(rest)]
+            if not is_the_size:
+                self._labelled.append(int(rest))
         else:
             self._numbers_in_remarks += len(re.findall(r"\d+", remark))
         if _GIVES_UP.search(words):
@@ -147,7 +162,8 @@ class _Output:
     def reply(self, wanted: Wanted, prints_boards: Callable[[], bool]) -> Reply:
         if self._n == 1:
             return self._reply_for_one_square(prints_boards)
-        if wanted is Wanted.ONE and (board := self._last_board()):
+        board = self._last_board() if wanted is Wanted.ONE else None
+        if board:
             if self._without_a_board and not _is_peaceful(board):
                 return Reply(gave_up=True)  # The board only shows where it stopped.
             return Reply([self._whole(board)], is_all=False)
@@ -173,7 +189,8 @@ class _Output:
             return Reply()
         if total is None and self._without_a_board:
             return self._without_a_board
-        if self._n > 3 and self._numbers_in_remarks + len(self._labelled) >= self._n:
+        numbers_among_words = self._numbers_in_remarks + len(self._labelled)
+        if self._n > 3 and numbers_among_words >= self._n:  # They could be a board.
             raise NotUnderstood("it prints numbers among words, which are not read as a board")
         if total is None and len(self._labelled) == 1 and not prints_boards():
             total = self._labelled[0]
@@ -198,8 +215,8 @@ class _Output:
 
     def _total(self) -> int | None:
         numbers = self._stated or self._lone
-        is_numbering = numbers[:-1] == list(range(1, len(numbers)))
-        if len(set(numbers)) > 1 and not is_numbering:
+        counts_up_to_the_last = numbers[:-1] == list(range(1, len(numbers)))
+        if len(set(numbers)) > 1 and not counts_up_to_the_last:
             first, other = list(dict.fromkeys(numbers))[:2]
             raise NotUnderstood(f"it prints several totals, such as {first} and {other}")
         return numbers[-1] if numbers else None
@@ -213,8 +230,7 @@ class _Output:
     def _all_boards(self) -> list[Puzzle]:
         boards = [board for block in self._blocks for board in boards_in(block, self._n)]
         boards = without_restatements(boards)
-        first, second = boards[: len(boards) // 2], boards[len(boards) // 2 :]
-        if len(set(first)) == len(second) and len(first) > 1 and set(first) == set(second):
+        if _is_one_list_twice(boards):
             raise NotUnderstood("it prints its whole list of boards twice, maybe by two methods")
         return [self._whole(board) for board in boards]
 
@@ -224,7 +240,22 @@ class _Output:
         return Puzzle(self._n, board.queens)
 
 
+def _total_in(remark: str) -> re.Match[str] | None:
+    for pattern in _TOTALS:
+        if found := pattern.search(remark):
+            return found
+    return None
+
+
+def _is_one_list_twice(boards: Sequence[Board]) -> bool:
+    """Whether each half has the same boards, several and each once, in any order."""
+    half = len(boards) // 2
+    first, second = set(boards[:half]), set(boards[half:])
+    return half > 1 and first == second and len(boards) == 2 * len(first)
+
+
 def _with_truth_as_digits(line: str) -> str:
+    """For a grid of `true` and `false`. One such word alone stays a word."""
     if len(re.findall(r"(?i)\b(?:true|false)\b", line)) < 2:
         return line
     return re.sub(r"(?i)\bfalse\b", "0", re.sub(r"(?i)\btrue\b", "1", line))
@@ -232,30 +263,40 @@ def _with_truth_as_digits(line: str) -> str:
 
 def _with_sentences_as_lists(lines: Sequence[str], n: int) -> Iterator[str]:
     """As in "Row 1: column 3": n lines with the same words, whose rows count up."""
-    counting = [list(range(n)), list(range(1, n + 1))]
     for wording, group in groupby(lines, key=_wording):
         run = list(group)
-        numbers = [[int(each) for each in re.findall(r"\d{1,9}", line)][-2:] for line in run]
-        starts = range(0, len(run), n)
-        is_board = wording is not None and all(
-            [pair[0] for pair in numbers[start : start + n]] in counting for start in starts
-        )
-        if is_board:
-            yield from (str([pair[1] for pair in numbers[start : start + n]]) for start in starts)
-        else:
+        boards = None if wording is None else _boards_of_sentences(run, n)
+        if boards is None:
             yield from run
+        else:
+            yield from map(str, boards)
+
+
+def _boards_of_sentences(lines: Sequence[str], n: int) -> list[list[int]] | None:
+    """The last two numbers of each line are a row and its column. None if the rows do not fit."""
+    pairs = [[int(each) for each in re.findall(r"\d{1,9}", line)[-2:]] for line in lines]
+    boards = []
+    for start in range(0, len(pairs), n):
+        squares = pairs[start : start + n]
+        rows = [square[0] for square in squares]
+        if rows not in (list(range(n)), list(range(1, n + 1))):
+            return None
+        boards.append([column for _, column in squares])
+    return boards
 
 
 def _wording(line: str) -> str | None:
     """The words between the last two numbers of a line that has two or three."""
     without_prompt = re.sub(r"^.*\) *[:?]", "", line)  # It may have numbers, as in "n (4-20)?".
     parts = re.split(r"\d+", without_prompt)
-    is_sentence = len(parts) in (3, 4) and _HAS_WORD.search(line)
+    numbers = len(parts) - 1
+    is_sentence = numbers in (2, 3) and _HAS_WORD.search(line)
     if not is_sentence or re.search(r"(?i)solution|\btime\b|\d\.\d", line):
         return None
     return " ".join(parts[-2].split())
 
 
 def _is_peaceful(board: Board) -> bool:
+    """Whether no two queens share a column or a diagonal."""
     lines = ({column + slope * row for row, column in board.queens} for slope in (-1, 0, 1))
     return all(len(each) == len(board.queens) for each in lines)

@@ -35,20 +35,27 @@ def cells_of(line: str) -> list[str]:
 def grid_rows(line: str, n: int) -> list[list[int]] | None:
     """For each row of a grid that the line holds, the columns of its queens."""
     cells = cells_of(line)
-    if QUEENS.intersection(line) and cells[1:] and re.fullmatch(r"\d+[:.]?", cells[0]):
-        is_row_label = len(cells) == n + 1 or len("".join(cells[1:])) == n
-        cells = cells[1:] if is_row_label else cells
-    if len(cells) != n:
+    if QUEENS.intersection(line) and _starts_with_row_label(cells, n):
+        cells = cells[1:]
+    if len(cells) != n:  # Then each character is a cell.
         cells = list("".join(cells))
     holds_whole_grids = len(cells) % (n * n) == 0
     if not cells or not (len(cells) == n or holds_whole_grids):
         return None
     rows = []
     for start in range(0, len(cells), n):
-        if (columns := _queens_in_row(cells[start : start + n])) is None:
+        columns = _queens_in_row(cells[start : start + n])
+        if columns is None:
             return None
         rows.append(columns)
     return rows
+
+
+def _starts_with_row_label(cells: Sequence[str], n: int) -> bool:
+    if len(cells) < 2 or not re.fullmatch(r"\d+[:.]?", cells[0]):
+        return False
+    rest = cells[1:]
+    return len(rest) == n or len("".join(rest)) == n
 
 
 def _queens_in_row(cells: Sequence[str]) -> list[int] | None:
@@ -79,9 +86,10 @@ def is_frame(line: str, n: int) -> bool:
 def boards_in(lines: Sequence[str], n: int) -> list[Board]:
     """Every line must be part of a board. Boards with no queen are left out."""
     rows = {line: grid_rows(line, n) for line in set(lines)}
-    has_grid = any(rows.values())
-    lines = [line for line in lines if not (has_grid and _labels_columns(line, n))]
-    lines = [line for line in lines if rows[line] or cells_of(line) != ["-1"] * n]  # No queens.
+    if any(rows.values()):
+        lines = [line for line in lines if not _labels_columns(line, n)]
+    list_without_queens = ["-1"] * n
+    lines = [line for line in lines if rows[line] or cells_of(line) != list_without_queens]
     boards: list[Board] = []
     for is_grid, group in groupby(lines, key=lambda line: rows[line] is not None):
         run = list(group)
@@ -97,7 +105,8 @@ def boards_in(lines: Sequence[str], n: int) -> list[Board]:
 def _labels_columns(line: str, n: int) -> bool:
     cells = cells_of(line.lower())
     numbers = [str(number) for number in range(n + 1)]
-    return cells in (numbers[:-1], numbers[1:], list(ascii_lowercase[:n]))
+    from_zero, from_one = numbers[:-1], numbers[1:]
+    return cells in (from_zero, from_one, list(ascii_lowercase[:n]))
 
 
 def _grid(rows: Sequence[Sequence[int]]) -> Board:
@@ -109,7 +118,8 @@ def _in_other_notations(lines: Sequence[str], n: int) -> Iterator[Board]:
     lists = [_columns_of_pairs(line, n) or cells_of(line) for line in lines]
     if all(len(cells) == 1 for cells in lists) and len(lists) % n == 0:  # A number on each line.
         stacked = [[cell for (cell,) in lists[at : at + n]] for at in range(0, len(lists), n)]
-        lists = stacked if all(_is_list_by_row(cells, n) for cells in stacked) else lists
+        if all(_is_list_by_row(cells, n) for cells in stacked):
+            lists = stacked
     if all(_is_list_by_row(cells, n) for cells in lists):
         for cells in lists:
             yield Board(tuple(enumerate(columns_of(list(map(int, cells)), n))), is_grid=False)
@@ -139,7 +149,9 @@ def _is_list_by_row(cells: Sequence[str], n: int) -> bool:
     if len(cells) != n or not all(re.fullmatch(r"\d{1,9}", cell) for cell in cells):
         return False
     numbers = list(map(int, cells))
-    return max(numbers) < n or (max(numbers) == n and min(numbers) > 0)
+    fits_from_zero = max(numbers) < n
+    fits_from_one = min(numbers) >= 1 and max(numbers) <= n
+    return fits_from_zero or fits_from_one
 
 
 def without_restatements(boards: Sequence[Board]) -> list[Board]:
@@ -147,10 +159,14 @@ def without_restatements(boards: Sequence[Board]) -> list[Board]:
     kept: list[Board] = []
     unpaired: Board | None = None
     for board in boards:
-        transposed = tuple(sorted((column, row) for row, column in board.queens))
-        is_other_form = unpaired is not None and unpaired.is_grid != board.is_grid
-        if unpaired and is_other_form and unpaired.queens in (board.queens, transposed):
+        if unpaired and _restates(board, unpaired):
             unpaired = None
         else:
-            kept.append(unpaired := board)
+            kept.append(board)
+            unpaired = board
     return kept
+
+
+def _restates(board: Board, earlier: Board) -> bool:
+    transposed = tuple(sorted((column, row) for row, column in board.queens))
+    return board.is_grid != earlier.is_grid and earlier.queens in (board.queens, transposed)

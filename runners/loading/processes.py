@@ -8,7 +8,7 @@ import shutil
 import signal
 import subprocess
 import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from functools import cache, partial
 from pathlib import Path
@@ -19,11 +19,17 @@ from queenslab._util.text import printable
 from queenslab.core.puzzle import Puzzle
 from queenslab.errors import UnsupportedError, WrongAnswerError
 from queenslab.runners.isolation.events import Phase
+from queenslab.runners.loading.clock import Clock
 from queenslab.runners.loading.driver import Timed
-from queenslab.runners.loading.importing import Clock
 from queenslab.runners.loading.printed import printed_reply
-from queenslab.runners.loading.programs import Called, OnlyEmptyBoards, solvable_like
-from queenslab.runners.loading.replies import MAX_PRINTED, NotUnderstood, Reply, Wanted
+from queenslab.runners.loading.programs import Called, OnlyEmptyBoards, gives_boards, solvable_like
+from queenslab.runners.loading.replies import (
+    MAX_PRINTED,
+    NotUnderstood,
+    PrintsTooMuch,
+    Reply,
+    Wanted,
+)
 
 SEED = "QUEENSLAB_SEED"
 """The variable in which a program finds the run's seed."""
@@ -45,7 +51,7 @@ class Crashed(Exception):
         self.message, self.line, self.by_signal = message, line, by_signal
 
 
-_FAILURES = UnsupportedError, WrongAnswerError, Crashed, SyntaxError, ImportError
+_PROGRAM_FAILURES = UnsupportedError, WrongAnswerError, Crashed, SyntaxError, ImportError
 
 
 class Launch(NamedTuple):
@@ -74,11 +80,14 @@ class _Ended(NamedTuple):
 
 
 class ProcessProgram:
+    """A `Program` that is started afresh for each puzzle."""
+
     timed = Timed("process")
 
     def __init__(self, launcher: Launcher, clock: Clock) -> None:
         self._launcher, self._clock = launcher, clock
         self._samples: dict[Puzzle, _Ended | None] = {}
+        """Each is run only once. None is for one that failed."""
 
     def called(self, puzzle: Puzzle) -> Called:
         return self._launcher.called(puzzle.n)
@@ -91,7 +100,7 @@ class ProcessProgram:
             raise OnlyEmptyBoards
         ended = self._execute(puzzle, seed, Phase("solve"))
         self._clock(Phase("aside"))  # Only the process is on the clock.
-        reply = self._reply(ended, puzzle, wanted, is_sample=False)
+        reply = self._reply(ended, puzzle.n, wanted, partial(gives_boards, self, puzzle))
         if wanted is Wanted.ONE or reply.is_all or puzzle.is_bare:
             return reply
         # With givens, one board may be all that there are, if it lists them all elsewhere.
@@ -100,17 +109,14 @@ class ProcessProgram:
 
     def sample(self, puzzle: Puzzle, wanted: Wanted) -> Reply | None:
         solvable = solvable_like(puzzle)
-        with (
-            self._clock.stopped(),
-            suppress(*_FAILURES),
-        ):
+        with self._clock.stopped(), suppress(*_PROGRAM_FAILURES):
             if solvable not in self._samples:
-                self._samples[solvable] = None
+                self._samples[solvable] = None  # This stays, if the next line raises.
                 self._samples[solvable] = self._execute(
-                    solvable, 0, Phase("aside"), _SAMPLE_SECONDS
+                    solvable, seed=0, phase=Phase("aside"), seconds=_SAMPLE_SECONDS
                 )
             if ended := self._samples[solvable]:
-                return self._reply(ended, solvable, wanted, is_sample=True)
+                return self._reply(ended, solvable.n, wanted, prints_boards=lambda: False)
         return None
 
     def _execute(
@@ -121,14 +127,17 @@ class ProcessProgram:
             launch = self._launcher.launch(puzzle)
         variables = {**os.environ, **launch.variables, SEED: str(seed)}
         for presses in _ENTER_PRESSES, 0:
-            (typed := work_folder() / "typed").write_text(f"{puzzle.n}\n" + "\n" * presses)
+            typed = work_folder() / "typed"
+            typed.write_text(f"{puzzle.n}\n" + "\n" * presses)
             self._clock(phase)
             ended = _run(launch.command, variables, typed, seconds)
             if ended.code == 0 or ended.printed:
                 break
         return ended
 
-    def _reply(self, ended: _Ended, puzzle: Puzzle, wanted: Wanted, is_sample: bool) -> Reply:
+    def _reply(
+        self, ended: _Ended, n: int, wanted: Wanted, prints_boards: Callable[[], bool]
+    ) -> Reply:
         if ended.code < 0:
             number = -ended.code
             cause = f"the program was ended by signal {number} ({signal.strsignal(number)})"
@@ -136,21 +145,19 @@ class ProcessProgram:
         exception = self._launcher.exception_in(ended.errors)
         if exception and not _WANTS_INPUT.match(exception.message):
             raise exception
-        prints_boards = bool if is_sample else partial(self._prints_boards, puzzle)
-        reply = printed_reply(ended.printed, puzzle.n, wanted, prints_boards)
-        gives_nothing = not reply.boards and reply.total is None
-        ran_out_of_enters = len(list(reply.boards)) > _ENTER_PRESSES
-        if exception and (ran_out_of_enters or (reply.is_silent and not prints_boards())):
-            raise NotUnderstood("it asks for more input than the size", ended.printed)
-        # Some exit with 1 to say that there is no solution. After boards, it may mean a crash.
-        if ended.code and not exception and (reply.is_silent or not gives_nothing):
-            said = _last_words(ended.errors or ended.printed)
-            raise NotUnderstood(f"the program exits with code {ended.code}{said}", ended.printed)
+        reply = printed_reply(ended.printed, n, wanted, prints_boards)
+        if exception:  # It wanted more input, which is harmless if it had answered by then.
+            ran_out_of_enters = len(list(reply.boards)) > _ENTER_PRESSES
+            if ran_out_of_enters or (reply.is_silent and not prints_boards()):
+                raise NotUnderstood("it asks for more input than the size", ended.printed)
+        elif ended.code != 0:
+            # Some exit with 1 to say that there is no solution. After boards, it may mean a crash.
+            says_there_is_none = not reply.boards and reply.total is None and not reply.is_silent
+            if not says_there_is_none:
+                said = _last_words(ended.errors or ended.printed)
+                message = f"the program exits with code {ended.code}{said}"
+                raise NotUnderstood(message, ended.printed)
         return reply
-
-    def _prints_boards(self, puzzle: Puzzle) -> bool:
-        sample = self.sample(puzzle, Wanted.ONE)
-        return bool(sample and sample.boards)
 
 
 class CommandLauncher:
@@ -207,8 +214,7 @@ def _run(
         printed = process.stdout.read(MAX_PRINTED + 1)
         if len(printed) > MAX_PRINTED:
             process.kill()
-            start = printed[:_KEPT_ERROR_BYTES].decode(errors="replace")
-            raise NotUnderstood(f"it prints more than {MAX_PRINTED >> 20} MiB", start)
+            raise PrintsTooMuch(printed[:_KEPT_ERROR_BYTES].decode(errors="replace"))
         listener.join()
         code = process.wait()
         timer.cancel()
@@ -216,4 +222,6 @@ def _run(
 
 
 def _last_words(text: str) -> str:
-    return "".join(f": {printable(line, 200)}" for line in text.strip().splitlines()[-1:])
+    """Its last line after a colon, to end a message."""
+    lines = text.strip().splitlines()
+    return f": {printable(lines[-1], 200)}" if lines else ""

@@ -9,8 +9,9 @@ from queenslab.errors import UnsupportedError, WrongAnswerError
 from queenslab.models.contract import GaveUp, Settings, Units, Visit
 from queenslab.models.reduced import Reduced
 from queenslab.runners.isolation.events import Phase
+from queenslab.runners.loading.clock import Clock
 from queenslab.runners.loading.driver import AsGivenDriver, Noted, Timed
-from queenslab.runners.loading.importing import Clock, PythonFile, blaming
+from queenslab.runners.loading.importing import PythonFile, blaming
 from queenslab.runners.loading.replies import NotUnderstood, Reply, Wanted, columns_of
 from queenslab.runners.loading.spec import Spec
 
@@ -50,6 +51,8 @@ class Silent(NamedTuple):
 
 
 class Program(Protocol):
+    """One way to run a user's code, which is told a puzzle and replies."""
+
     timed: Timed
 
     def called(self, puzzle: Puzzle) -> Called: ...
@@ -66,6 +69,12 @@ class Program(Protocol):
 def solvable_like(puzzle: Puzzle) -> Puzzle:
     """A small empty board that has several solutions under the puzzle's rules."""
     return Puzzle(5 if puzzle.is_classic else 11, rules=puzzle.rules)
+
+
+def gives_boards(program: Program, puzzle: Puzzle) -> bool:
+    """Whether it shows a board where there is one, and does not only count."""
+    sample = program.sample(puzzle, Wanted.ONE)
+    return bool(sample and sample.boards)
 
 
 class ProgramDriver(AsGivenDriver):
@@ -85,14 +94,17 @@ class ProgramDriver(AsGivenDriver):
     ) -> None:
         """Of two `programs`, the second is used for a task that the first cannot do."""
         super().__init__(spec, settings, clock, module)
-        self._clock, self._programs, self._file = clock, programs, file
-        self._waiting: Reply | None = None
+        self._clock = clock
+        self._programs = programs
+        self._file = file
+        self._unused_reply: Reply | None = None
 
     def units(self, puzzle: Reduced) -> Units | None:
         """Only its reply shows whether it counts, so that is kept for `search`."""
         reply = self._reply(Wanted.TOTAL)
-        if (total := reply.total) is None:
-            self._waiting = reply
+        total = reply.total
+        if total is None:
+            self._unused_reply = reply
             return None
         if difference := _difference_from_total(reply):
             self.emit(Noted(difference))
@@ -100,7 +112,8 @@ class ProgramDriver(AsGivenDriver):
 
     def search(self, puzzle: Reduced, visit: Visit, *, wants_all: bool = True) -> None:
         wanted = Wanted.ALL if wants_all else Wanted.ONE
-        reply, self._waiting = self._waiting or self._reply(wanted), None
+        reply = self._unused_reply or self._reply(wanted)
+        self._unused_reply = None
         with blaming(self._file):
             for board in reply.boards:
                 columns = columns_of(board, puzzle.n, self._clock.stopped)
@@ -109,7 +122,7 @@ class ProgramDriver(AsGivenDriver):
                 if not visit(columns):
                     return
         if reply.total is not None:
-            _refuse_total(reply, wanted)
+            _require_boards_for_total(reply, wanted)
         if not (reply.is_all or self._program.optimizes(self.given)):
             raise OtherTask(Wanted.ONE, wanted)
 
@@ -124,7 +137,7 @@ class ProgramDriver(AsGivenDriver):
         if reply.is_silent:
             self.emit(Silent(reply.printed))
             if not self.is_graded:
-                self._refuse_unless_silence_means_none(reply, wanted)
+                self._require_meaningful_silence(reply, wanted)
         return reply
 
     def _program_for(self, wanted: Wanted) -> Program:
@@ -134,15 +147,20 @@ class ProgramDriver(AsGivenDriver):
         sample = first.sample(self.given, wanted)
         return first if sample and _gives(sample, wanted) else last
 
-    def _refuse_unless_silence_means_none(self, reply: Reply, wanted: Wanted) -> None:
-        """It does if the program speaks where there is a solution, and has no new words now."""
+    def _require_meaningful_silence(self, reply: Reply, wanted: Wanted) -> None:
+        """Silence means "no solution" only from a program that answers where there is one.
+
+        Words that it prints there too, such as a prompt, do not break the silence.
+        """
         sample = self._program.sample(self.given, wanted)
-        words = {word for word in reply.printed.split() if word.isalpha()}
-        if sample is None or sample.is_silent or not words <= set(sample.printed.split()):
-            said = (
-                reply.printed.strip() and f", but prints: {printable(reply.printed.strip(), 200)}"
-            )
-            raise NotUnderstood(f"the program gives no board and no count{said}", reply.printed)
+        if sample is not None and not sample.is_silent:
+            words = {word for word in reply.printed.split() if word.isalpha()}
+            if words.issubset(sample.printed.split()):
+                return
+        message = "the program gives no board and no count"
+        if printed := reply.printed.strip():
+            message += f", but prints: {printable(printed, 200)}"
+        raise NotUnderstood(message, reply.printed)
 
 
 def _gives(sample: Reply, wanted: Wanted) -> bool:
@@ -159,13 +177,14 @@ def _printed_boards(reply: Reply) -> int:
 
 
 def _difference_from_total(reply: Reply) -> str | None:
-    if (printed := _printed_boards(reply)) in (0, reply.total):
+    printed = _printed_boards(reply)
+    if printed in (0, reply.total):
         return None
     return f"it states a total of {reply.total:,}, but prints {counted(printed, 'board')}"
 
 
-def _refuse_total(reply: Reply, wanted: Wanted) -> None:
-    """Unless the boards bear it out."""
+def _require_boards_for_total(reply: Reply, wanted: Wanted) -> None:
+    """Where boards are wanted, a program that states a total must print that many."""
     assert reply.total is not None
     difference = _difference_from_total(reply)
     if _printed_boards(reply) > reply.total:

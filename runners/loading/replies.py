@@ -23,6 +23,11 @@ class NotUnderstood(UnsupportedError):
         self.printed = printed
 
 
+class PrintsTooMuch(NotUnderstood):
+    def __init__(self, printed: str) -> None:
+        super().__init__(f"it prints more than {MAX_PRINTED >> 20} MiB", printed)
+
+
 class Wanted(Enum):
     """What a task needs of a program."""
 
@@ -66,10 +71,13 @@ def columns_of(
         counts_from_one = len(columns) == n and max(columns) == n and 0 not in columns
         return [column - 1 for column in columns] if counts_from_one else columns
     with suppress(InputError), reading():
-        if len(queens := _queens_in(board, n)) >= n:
+        queens = _queens_in(board, n)
+        if len(queens) >= n:
             return one_in_each_row(queens, n)
-    with suppress(InputError), reading():  # Such as one that is left from an earlier call.
-        if len((other := _parsed(board, None)).queens) == other.n:
+    with suppress(InputError), reading():
+        # It may be a whole board of another size, such as one that is left from an earlier call.
+        other = _parsed(board, n=None)
+        if len(other.queens) == other.n:
             return one_in_each_row(other.queens, other.n)
     raise NotUnderstood(f"it gives {reprlib.repr(board)}, which is no whole board for n={n}")
 
@@ -93,7 +101,9 @@ def _queens_in(board: Any, n: int) -> tuple[tuple[int, int], ...]:
         return board.queens
     with suppress(TypeError):
         columns = as_columns(board)
-        return () if max(columns, default=0) < 0 else tuple(enumerate(columns))
+        if all(column < 0 for column in columns):  # Such as [-1, -1, -1], an empty board.
+            return ()
+        return tuple(enumerate(columns))
     return _parsed(board, n).queens
 
 
@@ -102,7 +112,12 @@ def _parsed(board: Any, n: int | None) -> Puzzle:
 
     if isinstance(board, Set) and not all(isinstance(each, tuple) for each in board):
         raise InputError("a set of numbers has no order")
-    text = board if isinstance(board, str) else repr(getattr(board, "tolist", lambda: board)())
+    if isinstance(board, str):
+        text = board
+    elif hasattr(board, "tolist"):  # Such as NumPy's arrays.
+        text = repr(board.tolist())
+    else:
+        text = repr(board)
     # The reader finds two readings of [[0, 0]], but a board of one square has only one pair.
     if n == 1 and re.fullmatch(r"\W*([01])\W+\1\W*", text):
         return Puzzle(1, [(0, 0)])

@@ -48,17 +48,21 @@ def with_size(source: str, places: Sequence[Constant], n: int) -> str:
     """An empty board that is written out at the old size changes too. Lines keep their numbers."""
     for place in sorted(places, key=lambda each: each.start, reverse=True):
         source = f"{source[: place.start]}{n}{source[place.end :]}"
-    others = max(places[0].value - 1, 0)
-    row = rf"[\[{{]\s*(?P=cell)(?:\s*,\s*(?P=cell)){{{others}}}[\s,]*[\]}}]"
-    first_cell = r"""(?=[\[{]\s*(?P<cell>[\w'".-]+))"""
-    board = (
-        rf"(?P<open>[\[{{])\s*{first_cell}{row}(?:\s*,\s*{row}){{{others}}}[\s,]*(?P<close>[\]}}])"
-    )
+    return _with_boards_resized(source, old_size=places[0].value, n=n)
+
+
+def _with_boards_resized(source: str, old_size: int, n: int) -> str:
+    """For square lists of lists in brackets or braces, whose cells are all the same."""
+    opening, closing = r"[\[{]", r"[\]}]"
+    others = max(old_size - 1, 0)
+    first_cell = rf"""(?={opening}\s*(?P<cell>[\w'".-]+))"""
+    row = rf"{opening}\s*(?P=cell)(?:\s*,\s*(?P=cell)){{{others}}}[\s,]*{closing}"
+    rows = rf"{row}(?:\s*,\s*{row}){{{others}}}"
+    board = rf"(?P<open>{opening})\s*{first_cell}{rows}[\s,]*(?P<close>{closing})"
 
     def resized(found: re.Match[str]) -> str:
         new_row = found["open"] + ", ".join([found["cell"]] * n) + found["close"]
-        return (
-            found["open"] + ", ".join([new_row] * n) + "\n" * found[0].count("\n") + found["close"]
-        )
+        line_breaks = "\n" * found[0].count("\n")
+        return found["open"] + ", ".join([new_row] * n) + line_breaks + found["close"]
 
     return re.sub(board, resized, source)

@@ -34,7 +34,7 @@ class SourceFiles:
                 code = BracedCode(file.read_text("utf-8", "replace"))
                 return code.has_main or bool(code.methods_taking_the_size())
         outline = self._outline(file)
-        return outline is None or outline.has_our_form or bool(outline.entries)
+        return outline is None or outline.has_a_model_form or bool(outline.entries)
 
     def helpers_among(self, files: Iterable[Path]) -> dict[Path, Path]:
         """In a student's folder: each file that a model uses, and that model."""
@@ -72,7 +72,7 @@ class SourceFiles:
     def _may_be_a_helper(self, file: Path) -> bool:
         """One that has `solutions`, or `build` and `search`, was written to be graded."""
         outline = self._outline(file)
-        return outline is None or not outline.has_our_form
+        return outline is None or not outline.has_a_model_form
 
     def _search_for_a_model(self, path: Path) -> bool:
         if path.is_dir():

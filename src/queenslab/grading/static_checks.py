@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import TypeGuard
 
-from queenslab.runners.loading.outline import name_of
+from queenslab.runners.loading.syntax import name_of
 
 _SOLVER_LIBRARIES = re.compile(r"\b(?:ortools|py\w*sat|constraint|cpmpy|z3|pycsp3|pulp|clingo)\b")
 _CHANCE = re.compile(rb"\brandom(?:_device|_shuffle)?\b|Random\b|\b[ds]?rand(?:48)?\s*\(|mt19937")

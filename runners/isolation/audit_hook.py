@@ -11,8 +11,14 @@ from importlib.machinery import PathFinder
 from typing import Any
 
 _UNSEEN_BY_LANDLOCK = {
-    *("os.chmod", "os.chown", "os.utime", "os.setxattr", "os.removexattr", "os.truncate")
+    "os.chmod",
+    "os.chown",
+    "os.utime",
+    "os.setxattr",
+    "os.removexattr",
+    "os.truncate",
 }
+_FLAGS_THAT_WRITE = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC
 # Each event, and how many of its first arguments are paths.
 _CHANGING = {"os.remove": 1, "os.rmdir": 1, "os.mkdir": 1}
 _CHANGING |= {"os.rename": 2, "os.link": 2, "os.symlink": 2}
@@ -32,8 +38,11 @@ class Policy:
         programs: list[str],
         has_landlock: bool,
     ) -> None:
-        self.writable, self.readable, self.hidden = writable, readable, hidden
-        self.programs, self.has_landlock = programs, has_landlock
+        self.writable = writable
+        self.readable = readable
+        self.hidden = hidden
+        self.programs = programs
+        self.has_landlock = has_landlock
 
     def install(self, folder: str) -> None:
         """In this process, and through a new `folder` in each Python that it starts."""
@@ -57,10 +66,12 @@ class Policy:
             self._stand_in_for_landlock(event, arguments)
 
     def _stand_in_for_landlock(self, event: str, arguments: tuple[Any, ...]) -> None:
-        if event == "open" and arguments[2] & (os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC):
-            self._check_writing(arguments[0])
-        elif event == "open":
-            self._check_reading(arguments[0])
+        if event == "open":
+            path, flags = arguments[0], arguments[2]
+            if flags & _FLAGS_THAT_WRITE:
+                self._check_writing(path)
+            else:
+                self._check_reading(path)
         elif event in ("os.listdir", "os.scandir"):
             if not _is_within(_real(arguments[0]), self.hidden):  # Importing lists the folder.
                 self._check_reading(arguments[0])
@@ -68,17 +79,20 @@ class Policy:
             for path in arguments[: _CHANGING[event]]:
                 self._check_writing(path)
         elif event in _STARTING:
-            self._check_program(arguments[0] or arguments[1].split()[0].strip('"'))
+            program, command_line = arguments[:2]  # On Windows there may be only the second.
+            self._check_program(program or command_line.split()[0].strip('"'))
         elif event in ("os.system", "os.spawn", "os.startfile"):
             raise PermissionError("on this system a submission may not start other programs")
         elif event == "sqlite3.connect":  # Its SQL can name any file, and no event tells of that.
             raise PermissionError("on this system a submission may not use sqlite3")
 
     def _check_writing(self, path: Any) -> None:
-        if not (isinstance(path, int) or _is_within(_real(path), self.writable)):
+        is_already_open = isinstance(path, int)
+        if not (is_already_open or _is_within(_real(path), self.writable)):
             raise PermissionError(f"a submission has only its own files, not {path!s}")
 
     def _check_reading(self, path: Any) -> None:
+        """The innermost listed folder decides. What may be written may be read too."""
         real = _real(path)
         holders = [each for each in (*self.hidden, *self.readable) if _is_within(real, [each])]
         innermost = max(holders, key=len, default=None)
@@ -111,9 +125,9 @@ def _check_signal(target: int) -> None:
 
 def _real(path: Any) -> str:
     """An open file's number, or None, counts as the current folder."""
-    return os.path.realpath(
-        os.fsdecode(path) if isinstance(path, str | bytes | os.PathLike) else ""
-    )
+    if isinstance(path, str | bytes | os.PathLike):
+        return os.path.realpath(os.fsdecode(path))
+    return os.path.realpath("")
 
 
 def _is_within(real: str, folders: Iterable[str]) -> bool:

@@ -26,6 +26,8 @@ from queenslab.runners.isolation.events import (
 )
 from queenslab.runners.isolation.process_tree import adopt_orphans, die_as_fork_did
 
+_STANDARD_ERROR = 2
+
 
 def main() -> None:
     inbox, replies = worker.take_pipes()
@@ -60,13 +62,15 @@ def _is_fit_to_fork() -> bool:
 
 def _fork_for_each_call(inbox: BinaryIO, replies: BinaryIO) -> None:
     resident = pages.resident()
-    is_dismissed = mmap.mmap(-1, 1)  # Shared with the forks. An exit code could be the model's own.
+    # A byte that is shared with the forks. An exit code would not do: it could be the model's own.
+    is_dismissed = mmap.mmap(-1, 1)
     while True:
         _send(replies, Waiting())
         select.select([inbox], [], [])
         is_dismissed[0] = False
-        os.set_blocking(2, True)  # The forks share this setting, and a model may have changed it.
-        os.write(2, NEW_OUTPUT)
+        # The forks share this setting, and a model may have changed it.
+        os.set_blocking(_STANDARD_ERROR, True)
+        os.write(_STANDARD_ERROR, NEW_OUTPUT)
         fork = os.fork()
         if fork == 0:
             pages.fetch(resident)

@@ -11,11 +11,26 @@ from typing import NamedTuple
 from queenslab.runners.isolation.libc import call
 from queenslab.runners.isolation.reach import Reach
 
-_CREATE_RULESET, _ADD_RULE, _RESTRICT_SELF, _PATH_BENEATH = 444, 445, 446, 1
-_EXECUTE, _WRITE_FILE, _READ_FILE, _READ_DIR = 1, 2, 4, 8
-_MAKE_CHAR, _MAKE_BLOCK, _TRUNCATE, _RESOLVE_UNIX = 1 << 6, 1 << 11, 1 << 14, 1 << 16
-_OF_A_FILE = _EXECUTE | _WRITE_FILE | _READ_FILE | _TRUNCATE
-_SCOPE_SIGNAL = 2
+# The numbers of the system calls.
+_CREATE_RULESET = 444
+_ADD_RULE = 445
+_RESTRICT_SELF = 446
+
+# From <linux/landlock.h>: the kind of rule, the rights to files, and a scope.
+_PATH_BENEATH = 1
+_EXECUTE = 1 << 0
+_WRITE_FILE = 1 << 1
+_READ_FILE = 1 << 2
+_READ_DIR = 1 << 3
+_MAKE_CHAR = 1 << 6
+_MAKE_BLOCK = 1 << 11
+_TRUNCATE = 1 << 14
+_RESOLVE_UNIX = 1 << 16
+_SCOPE_SIGNAL = 1 << 1
+
+_RIGHTS_OF_A_FILE = _EXECUTE | _WRITE_FILE | _READ_FILE | _TRUNCATE
+"""The others make sense only for a folder."""
+_ALL_BUT_MAKING_DEVICES = ~(_MAKE_CHAR | _MAKE_BLOCK)
 
 
 class Rights(NamedTuple):
@@ -45,7 +60,8 @@ def known_rights() -> Rights:
         for kind in Rights._fields:
             with suppress(OSError):
                 while True:
-                    more = rights._replace(**{kind: 2 * getattr(rights, kind) + 1})
+                    one_bit_more = (getattr(rights, kind) << 1) | 1
+                    more = rights._replace(**{kind: one_bit_more})
                     os.close(_new_ruleset(more))
                     rights = more
     return rights
@@ -59,10 +75,10 @@ def restrict(rights: Rights, reach: Reach, writable: Iterable[str]) -> None:
     def grant(path: str, granted: int) -> None:
         assert sys.platform == "linux"
         if not os.path.isdir(path):
-            granted &= _OF_A_FILE
+            granted &= _RIGHTS_OF_A_FILE
         with suppress(FileNotFoundError, PermissionError):
             descriptor = os.open(path, os.O_PATH)
-            rule = struct.pack("=Qi", granted & rights.files, descriptor)
+            rule = struct.pack("=Qi", granted & rights.files, descriptor)  # path_beneath_attr
             call("syscall", _ADD_RULE, ruleset, _PATH_BENEATH, rule, 0)
             os.close(descriptor)
 
@@ -80,7 +96,7 @@ def restrict(rights: Rights, reach: Reach, writable: Iterable[str]) -> None:
     for path in reach.hidden:
         grant(path, _READ_DIR)  # Python lists a folder to import from it.
     for path in writable:
-        grant(path, ~(_MAKE_CHAR | _MAKE_BLOCK))
+        grant(path, _ALL_BUT_MAKING_DEVICES)
     call("syscall", _RESTRICT_SELF, ruleset, 0)
     os.close(ruleset)
 

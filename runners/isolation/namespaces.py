@@ -24,27 +24,50 @@ assert sys.platform == "linux"
 
 TEMPORARY = "/tmp"
 _FILE_SYSTEM_LIMITS = "size=512m,nr_inodes=100k,mode=755"
-_STREAMS = {"/dev/fd": "/proc/self/fd", "/dev/stdin": "fd/0"}
-_STREAMS |= {"/dev/stdout": "fd/1", "/dev/stderr": "fd/2"}
+_STREAM_LINKS = {
+    "/dev/fd": "/proc/self/fd",
+    "/dev/stdin": "fd/0",
+    "/dev/stdout": "fd/1",
+    "/dev/stderr": "fd/2",
+}
 
-_CLONE_NEWNS, _CLONE_NEWIPC, _CLONE_NEWUSER = 0x20000, 0x8000000, 0x10000000
-_CLONE_NEWPID, _CLONE_NEWNET = 0x20000000, 0x40000000
-_MS_RDONLY, _MS_NOSUID, _MS_NODEV, _MS_NOEXEC = 1, 2, 4, 8
-_MS_BIND, _MS_REC, _MS_PRIVATE, _MNT_DETACH = 0x1000, 0x4000, 0x40000, 2
-_MOUNT_SETATTR, _AT_FDCWD, _AT_RECURSIVE, _MOUNT_ATTR_RDONLY = 442, -100, 0x8000, 1
-_AF_INET, _SOCK_DGRAM, _SIOCSIFFLAGS, _IFF_UP = 2, 2, 0x8914, 1
+# The kernel's constants, under their names in C. For unshare(2):
+_CLONE_NEWNS = 0x20000
+_CLONE_NEWIPC = 0x8000000
+_CLONE_NEWUSER = 0x10000000
+_CLONE_NEWPID = 0x20000000
+_CLONE_NEWNET = 0x40000000
+# For mount(2) and umount2(2):
+_MS_RDONLY = 1
+_MS_NOSUID = 2
+_MS_NODEV = 4
+_MS_NOEXEC = 8
+_MS_BIND = 0x1000
+_MS_REC = 0x4000
+_MS_PRIVATE = 0x40000
+_MNT_DETACH = 2
+# The number of mount_setattr(2), and its arguments:
+_MOUNT_SETATTR = 442
+_AT_FDCWD = -100
+_AT_RECURSIVE = 0x8000
+_MOUNT_ATTR_RDONLY = 1
+# For socket(2), netdevice(7) and prctl(2):
+_AF_INET = 2
+_SOCK_DGRAM = 2
+_SIOCSIFFLAGS = 0x8914
+_IFF_UP = 1
 _PR_SET_PDEATHSIG = 1
 
 
 def enter(reach: Reach) -> int:
     """Returns in a new process, with the id that it has outside. No thread may be running."""
     _unshare()
-    first = os.fork()
-    if first == 0:
+    process_1 = os.fork()
+    if process_1 == 0:
         _sleep_as_process_1()
     confined = os.fork()
     if confined != 0:
-        _end_with(confined, first)
+        _end_with(confined, process_1)
     outside_id = int(os.readlink("/proc/self"))
     _replace_the_root(reach)
     _start_loopback()
@@ -73,10 +96,10 @@ def _sleep_as_process_1() -> NoReturn:
         signal.pause()
 
 
-def _end_with(confined: int, first: int) -> NoReturn:
+def _end_with(confined: int, process_1: int) -> NoReturn:
     _, status = os.waitpid(confined, 0)
-    os.kill(first, signal.SIGKILL)
-    os.waitpid(first, 0)
+    os.kill(process_1, signal.SIGKILL)
+    os.waitpid(process_1, 0)
     die_as_fork_did(status)
 
 
@@ -90,13 +113,14 @@ def _replace_the_root(reach: Reach) -> None:
     shutil.copytree(".", root + reach.home)
 
     shown = {*reach.readable, *DEVICES} - {"/proc"}
-    exceptions = {each for each in shown if is_within(each, reach.hidden)}
-    _show(root, shown - exceptions)
+    # An empty file system covers each hidden folder. What is shown inside one goes on top of that.
+    shown_in_hidden = {each for each in shown if is_within(each, reach.hidden)}
+    _show(root, shown - shown_in_hidden)
     for folder in reach.hidden:
         if os.path.exists(root + folder):
             _mount_memory(root + folder)
-    _show(root, exceptions)
-    for link, target in {**reach.links, **_STREAMS}.items():
+    _show(root, shown_in_hidden)
+    for link, target in {**reach.links, **_STREAM_LINKS}.items():
         if not os.path.lexists(root + link):
             os.makedirs(os.path.dirname(root + link), exist_ok=True)
             os.symlink(target, root + link)
@@ -116,7 +140,7 @@ def _mount_memory(folder: str) -> None:
 
 def _show(root: str, paths: Iterable[str]) -> None:
     """Mount each read-only, under the same name in the new root."""
-    read_only = struct.pack("4Q", _MOUNT_ATTR_RDONLY, 0, 0, 0)
+    read_only = struct.pack("4Q", _MOUNT_ATTR_RDONLY, 0, 0, 0)  # struct mount_attr
     for path in sorted(paths):  # A folder comes before what is in it.
         target = root + path
         if os.path.isdir(path):
@@ -133,5 +157,6 @@ def _show(root: str, paths: Iterable[str]) -> None:
 def _start_loopback() -> None:
     """A program's processes may talk to each other through it."""
     handle = call("socket", _AF_INET, _SOCK_DGRAM, 0)
-    call("ioctl", handle, _SIOCSIFFLAGS, struct.pack("16sH22x", b"lo", _IFF_UP))
+    request = struct.pack("16sH22x", b"lo", _IFF_UP)  # struct ifreq
+    call("ioctl", handle, _SIOCSIFFLAGS, request)
     os.close(handle)

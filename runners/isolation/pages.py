@@ -7,21 +7,25 @@ memory look too small. This needs Linux 5.14.
 
 import ctypes
 import mmap
+import operator
 import os
+from functools import partial
 from itertools import groupby
 from typing import BinaryIO, NamedTuple
 
 _MADV_POPULATE_READ, _MADV_POPULATE_WRITE = 22, 23
 # A page has a 64-bit entry in /proc/self/pagemap, with these flags.
 _ENTRY_BYTES = 8
-_PRESENT, _OF_A_FILE, _EXCLUSIVE = 1 << 63, 1 << 61, 1 << 56
+_PRESENT = 1 << 63
+_OF_A_FILE = 1 << 61
+_EXCLUSIVE = 1 << 56
 _FLAGS = _PRESENT | _OF_A_FILE | _EXCLUSIVE
 
 _madvise = ctypes.CDLL(None).madvise
 _madvise.argtypes = ctypes.c_void_p, ctypes.c_size_t, ctypes.c_int
 
 
-class Stretch(NamedTuple):
+class PageRange(NamedTuple):
     """Neighbouring pages that are fetched in the same way."""
 
     address: int
@@ -34,34 +38,37 @@ def can_fetch() -> bool:
     return is_advice_known and os.access("/proc/self/pagemap", os.R_OK)
 
 
-def resident() -> list[Stretch]:
+def resident() -> list[PageRange]:
     """This process's pages. It must not have forked yet."""
     with open("/proc/self/maps", "rb") as maps:
         mappings = [line.split()[:2] for line in maps]
-    stretches = []
+    ranges = []
     with open("/proc/self/pagemap", "rb") as pagemap:
         for addresses, permissions in mappings:
             if permissions.startswith(b"r"):
                 start, end = (int(address, 16) for address in addresses.split(b"-"))
-                stretches += _resident_between(pagemap, start, end, b"w" in permissions)
-    return stretches
+                ranges += _resident_between(pagemap, start, end, b"w" in permissions)
+    return ranges
 
 
-def fetch(stretches: list[Stretch]) -> None:
+def fetch(ranges: list[PageRange]) -> None:
     """Failures do no harm: the template may have freed some pages since it listed them."""
-    for stretch in stretches:
-        _madvise(*stretch)
+    for page_range in ranges:
+        _madvise(*page_range)
 
 
-def _resident_between(pagemap: BinaryIO, start: int, end: int, is_writable: bool) -> list[Stretch]:
+def _resident_between(
+    pagemap: BinaryIO, start: int, end: int, is_writable: bool
+) -> list[PageRange]:
     pagemap.seek(start // mmap.PAGESIZE * _ENTRY_BYTES)
     entries = memoryview(pagemap.read((end - start) // mmap.PAGESIZE * _ENTRY_BYTES)).cast("Q")
-    stretches, address = [], start
-    for flags, pages in groupby(entries, key=_FLAGS.__and__):
+    ranges = []
+    address = start
+    for flags, pages in groupby(entries, key=partial(operator.and_, _FLAGS)):
         size = len(list(pages)) * mmap.PAGESIZE
         if flags & _PRESENT and flags & _OF_A_FILE:
-            stretches.append(Stretch(address, size, _MADV_POPULATE_READ))
+            ranges.append(PageRange(address, size, _MADV_POPULATE_READ))
         elif flags & _PRESENT and flags & _EXCLUSIVE and is_writable:
-            stretches.append(Stretch(address, size, _MADV_POPULATE_WRITE))
+            ranges.append(PageRange(address, size, _MADV_POPULATE_WRITE))
         address += size
-    return stretches
+    return ranges

@@ -31,14 +31,24 @@ def _python_arguments(module: str, call: str) -> list[str]:
     return ["-c", code, *map(str, sys.path)]
 
 
+def _start_guard(root: int, scratch: str | None) -> "Popen[bytes]":
+    """A shell that waits for a line that never comes. When its pipe closes, it calls `end`."""
+    clean_up = [sys.executable, *_python_arguments(__name__, f"end({root}, {scratch!a})")]
+    return Popen(
+        ["/bin/sh", "-c", 'read line || exec "$@"', "guard", *clean_up],
+        stdin=PIPE,
+        stdout=DEVNULL,
+        stderr=DEVNULL,
+        start_new_session=True,
+    )
+
+
 class ProcessTree:
     """Runs `module.main()`. Finding descendants is slow, so it is done only if `may_spawn`."""
 
     def __init__(self, module: str, variables: Mapping[str, str], *, may_spawn: bool) -> None:
-        arguments, environment = (
-            _python_arguments(module, "main()"),
-            _QUIET_LIBRARIES | {**variables},
-        )
+        arguments = _python_arguments(module, "main()")
+        environment = {**_QUIET_LIBRARIES, **variables}
         self.scratch = None
         if may_spawn:  # Programs that are killed cannot remove their own temporary files.
             from tempfile import mkdtemp
@@ -63,15 +73,7 @@ class ProcessTree:
         else:
             command = [sys.executable, *arguments]
             self.root = Popen(command, env=environment, start_new_session=True, **pipes)
-            end = f"end({self.root.pid}, {self.scratch!a})"
-            clean_up = [sys.executable, *_python_arguments(__name__, end)]
-            self._guard = Popen(
-                ["/bin/sh", "-c", 'read line || exec "$@"', "guard", *clean_up],
-                stdin=PIPE,
-                stdout=DEVNULL,
-                stderr=DEVNULL,
-                start_new_session=True,
-            )
+            self._guard = _start_guard(self.root.pid, self.scratch)
         self.worker: int | None = self.root.pid
         """The process that does the work. A root that only waits for its fork says which.
 
@@ -84,7 +86,9 @@ class ProcessTree:
 
     def memory_mb(self, *, descendants: bool = False) -> float:
         """Resident memory now. A template does not count beside its fork, which is a copy."""
-        pids = [self.worker or self.root.pid, *(self._descendants() if descendants else [])]
+        pids = [self.worker or self.root.pid]
+        if descendants:
+            pids += self._descendants()
         return sum(each.rss for each in _call_each(pids, "memory_info")) / 2**20
 
     def cpu_seconds(self) -> tuple[float, float]:
@@ -141,16 +145,19 @@ def die_as_fork_did(status: int) -> NoReturn:
     assert sys.platform != "win32"
     code = os.waitstatus_to_exitcode(status)
     if code < 0:
-        if -code != signal.SIGKILL:
-            signal.signal(-code, signal.SIG_DFL)
-        signal.raise_signal(-code)
+        fatal_signal = -code
+        if fatal_signal != signal.SIGKILL:  # That one can have no handler.
+            signal.signal(fatal_signal, signal.SIG_DFL)
+        signal.raise_signal(fatal_signal)
     os._exit(code)
 
 
 def end(root: int, scratch: str | None) -> None:
     """Kill a POSIX tree. Some programs put their own helpers in another process group."""
     assert sys.platform != "win32"
-    others = _descendants(root) | _marked(scratch) if scratch else set()
+    others = set()
+    if scratch:
+        others = _descendants(root) | _marked(scratch)
     with contextlib.suppress(OSError):
         os.killpg(root, signal.SIGKILL)
     _call_each(others, "kill")
@@ -170,7 +177,7 @@ def _descendants(root: int) -> set[int]:
 
     if _LISTS_CHILDREN:  # This spares a scan of every process on the machine.
         tree = [root]
-        for pid in tree:
+        for pid in tree:  # The list grows meanwhile.
             with contextlib.suppress(OSError):
                 for thread in os.listdir(f"/proc/{pid}/task"):
                     with open(f"/proc/{pid}/task/{thread}/children") as children:
@@ -189,7 +196,7 @@ def _descendants(root: int) -> set[int]:
 
 
 def _marked(scratch: str) -> set[int]:
-    """This also finds those that no one has adopted, because the child itself has died."""
+    """The processes with this run's mark, even orphans of a child that has itself died."""
     import psutil
 
     pids = psutil.pids()
@@ -199,11 +206,14 @@ def _marked(scratch: str) -> set[int]:
 
 
 def _cpu_seconds(pids: Iterable[int]) -> float:
-    return float(sum(sum(times[:4]) for times in _call_each(pids, "cpu_times")))
+    seconds = 0.0
+    for times in _call_each(pids, "cpu_times"):
+        seconds += times.user + times.system + times.children_user + times.children_system
+    return seconds
 
 
 def _call_each(pids: Iterable[int], method: str) -> list[Any]:
-    """Any of them may end at any moment."""
+    """Call this method of `psutil.Process` on each. Those that have ended are passed over."""
     import psutil  # Late, so that the child starts up meanwhile.
 
     values = []

@@ -27,7 +27,11 @@ _SETTINGS = (
 
 
 class Reach(NamedTuple):
-    """Real paths, as strings: each student waits for hundreds of them, and `Path` is slow."""
+    """What a confined process may use.
+
+    The paths are real ones. They are strings because each student waits for hundreds of them, and
+    `Path` is slow.
+    """
 
     home: str
     """The one folder that may be written."""
@@ -39,6 +43,7 @@ class Reach(NamedTuple):
 
 
 def reach_of(home: Path, readable: Iterable[str], hidden: Iterable[Path]) -> Reach:
+    """With these paths made real, and without the readable ones that do not exist."""
     links: dict[str, str] = {}
 
     @cache
@@ -53,7 +58,8 @@ def reach_of(home: Path, readable: Iterable[str], hidden: Iterable[Path]) -> Rea
         links[step] = os.readlink(step)
         return follow(os.path.join(os.path.dirname(step), links[step]))
 
-    real = os.path.realpath if sys.platform == "win32" else follow  # It has other kinds of link.
+    # Windows has other kinds of link, which `follow` does not know.
+    real = os.path.realpath if sys.platform == "win32" else follow
     found = {real(each) for each in readable if os.path.exists(each)}
     return Reach(os.path.realpath(home), found, [os.path.realpath(x) for x in hidden], links)
 
@@ -63,12 +69,12 @@ def is_within(path: str, folders: Iterable[str]) -> bool:
 
 
 def installed_software(programs: Iterable[str]) -> Iterator[str]:
-    """Where it may be: the system's, this Python's, and that of these programs on the PATH."""
-    found = [os.path.abspath(path) for name in programs if (path := shutil.which(name))]
+    """The paths that may hold the system's software, this Python, and these programs."""
+    found = [os.path.abspath(path) for path in map(shutil.which, programs) if path]
     yield from (*found, *_SYSTEM, *_matches("/etc", _SETTINGS))
     yield from (each for each in sys.path if each.endswith("-packages"))
     prefixes = {"/", "/usr", "/usr/local", sys.prefix, sys.base_prefix}
-    # Not a program's own, which could be ~/.local/share.
+    # `share` is not taken under a program's own prefix, where it could be ~/.local/share.
     yield from (os.path.join(prefix, "share") for prefix in prefixes)
     prefixes |= {str(Path(program).resolve().parent.parent) for program in found}
     for prefix in prefixes:

@@ -25,7 +25,10 @@ from queenslab.runners.isolation.reach import (
 
 PROGRAMS = "cc", "c++", "gcc", "g++", "clang", "clang++", "javac", "java", "minizinc"
 """Besides Python and what is in its own folder, a confined process can always start these."""
-_PR_SET_NO_NEW_PRIVS, _CAPABILITIES_V3, _CAP_DAC_OVERRIDE = 38, 0x20080522, 1 << 1
+# For prctl(2) and capset(2).
+_PR_SET_NO_NEW_PRIVS = 38
+_CAPABILITIES_V3 = 0x20080522
+_CAP_DAC_OVERRIDE = 1 << 1
 
 
 class Protection(NamedTuple):
@@ -72,7 +75,8 @@ def confine(
     sys.path[:] = [each for each in sys.path if is_within(os.path.realpath(each), reach.readable)]
     os.environ |= dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR", "TMP", "TEMP"), reach.home)
     os.chdir(reach.home)
-    process_id, rights = os.getpid(), protection.landlock_rights
+    process_id = os.getpid()
+    rights = protection.landlock_rights
     if sys.platform != "win32":
         import resource
 
@@ -109,6 +113,7 @@ def _drop_privileges(has_namespaces: bool) -> None:
 
     def keep_only(capabilities: int) -> None:
         header = struct.pack("Ii", _CAPABILITIES_V3, 0)
+        # The effective and the permitted ones. None is inheritable, and the upper 32 are all off.
         call("capset", header, struct.pack("2I16x", capabilities, capabilities))
 
     call("prctl", _PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0)

@@ -16,29 +16,62 @@ class _Machine(NamedTuple):
     architecture: int
     socket: int
     keyrings: tuple[int, ...]
+    """add_key, request_key and keyctl."""
     ipc: tuple[int, ...]
     """System V's shared memory, semaphores and messages, and POSIX message queues."""
 
 
 _MACHINES = {
     "x86_64": _Machine(
-        0xC000003E, 41, (248, 249, 250), (29, 30, 31, *range(64, 72), 220, 240, 241)
+        architecture=0xC000003E,
+        socket=41,
+        keyrings=(248, 249, 250),
+        ipc=(
+            *range(29, 32),  # shmget, shmat, shmctl
+            *range(64, 72),  # semget, semop, semctl, shmdt, msgget, msgsnd, msgrcv, msgctl
+            220,  # semtimedop
+            240,  # mq_open
+            241,  # mq_unlink
+        ),
     ),
-    "aarch64": _Machine(0xC00000B7, 198, (217, 218, 219), (180, 181, *range(186, 198))),
+    "aarch64": _Machine(
+        architecture=0xC00000B7,
+        socket=198,
+        keyrings=(217, 218, 219),
+        ipc=(
+            180,  # mq_open
+            181,  # mq_unlink
+            *range(186, 198),  # The four calls each of msg, sem and shm.
+        ),
+    ),
 }
 _IO_URING_SETUP = 425  # A ring can open sockets without the call `socket`.
 _FIRST_X32_CALL = 0x40000000  # From here on, x86-64 has the same calls under other numbers.
-_AF_UNIX, _AF_INET, _AF_INET6, _AF_NETLINK = 1, 2, 10, 16
-_PR_SET_SECCOMP, _MODE_FILTER = 22, 2
+_AF_UNIX = 1
+_AF_INET = 2
+_AF_INET6 = 10
+_AF_NETLINK = 16
+_PR_SET_SECCOMP = 22
+_MODE_FILTER = 2
 
-# Classic BPF: the instructions, the offsets of a call's fields, and the verdicts.
-_LOAD, _JUMP_IF_EQUAL, _JUMP_IF_AT_LEAST, _RETURN = 0x20, 0x15, 0x35, 0x06
-_NUMBER, _ARCHITECTURE, _FIRST_ARGUMENT = 0, 4, 16
-_ALLOW, _REFUSE = 0x7FFF0000, 0x50000 | errno.EACCES
+# The filter is a program in classic BPF, with these instructions.
+_LOAD = 0x20
+_JUMP_IF_EQUAL = 0x15
+_JUMP_IF_AT_LEAST = 0x35
+_RETURN = 0x06
+# It loads a call's fields from these offsets in `struct seccomp_data`.
+_NUMBER = 0
+_ARCHITECTURE = 4
+_FIRST_ARGUMENT = 16
+# It returns one of these verdicts.
+_ALLOW = 0x7FFF0000
+_FAIL_WITH_ERRNO = 0x50000
+_REFUSE = _FAIL_WITH_ERRNO | errno.EACCES
 
 
 def is_available() -> bool:
-    if sys.platform != "linux" or os.uname().machine not in _MACHINES or sys.maxsize < 2**32:
+    is_32_bit = sys.maxsize < 2**32
+    if sys.platform != "linux" or os.uname().machine not in _MACHINES or is_32_bit:
         return False
     try:
         call("prctl", _PR_SET_SECCOMP, _MODE_FILTER, None, 0, 0)
@@ -51,33 +84,39 @@ def restrict(*, has_namespaces: bool) -> None:
     """In namespaces, the Internet's sockets and IPC lead nowhere, and so they are allowed."""
     assert sys.platform == "linux"
     machine = _MACHINES[os.uname().machine]
-    refused, families = [_IO_URING_SETUP, *machine.keyrings], [_AF_UNIX]
+    refused_calls = [_IO_URING_SETUP, *machine.keyrings]
+    allowed_families = [_AF_UNIX]
     if has_namespaces:
-        families += [_AF_INET, _AF_INET6, _AF_NETLINK]
+        allowed_families += [_AF_INET, _AF_INET6, _AF_NETLINK]
     else:
-        refused += machine.ipc
+        refused_calls += machine.ipc
 
-    program = [_step(_LOAD, _ARCHITECTURE), *_unless(machine.architecture, _REFUSE)]
-    program += [_step(_LOAD, _NUMBER), *_when(_FIRST_X32_CALL, _REFUSE, _JUMP_IF_AT_LEAST)]
-    for number in refused:
-        program += _when(number, _REFUSE)
-    program += [*_unless(machine.socket, _ALLOW), _step(_LOAD, _FIRST_ARGUMENT)]
-    for family in families:
-        program += _when(family, _ALLOW)
-    program.append(_step(_RETURN, _REFUSE))
+    program = [_instruction(_LOAD, _ARCHITECTURE)]
+    program += _return_unless(machine.architecture, _REFUSE)
+    program.append(_instruction(_LOAD, _NUMBER))
+    program += _return_if(_FIRST_X32_CALL, _REFUSE, comparison=_JUMP_IF_AT_LEAST)
+    for number in refused_calls:
+        program += _return_if(number, _REFUSE)
+    program += _return_unless(machine.socket, _ALLOW)
+    # Only `socket` gets this far. Its first argument is the address family.
+    program.append(_instruction(_LOAD, _FIRST_ARGUMENT))
+    for family in allowed_families:
+        program += _return_if(family, _ALLOW)
+    program.append(_instruction(_RETURN, _REFUSE))
 
     code = ctypes.create_string_buffer(b"".join(program))
-    header = struct.pack("HP", len(program), ctypes.addressof(code))
+    header = struct.pack("HP", len(program), ctypes.addressof(code))  # struct sock_fprog
     call("prctl", _PR_SET_SECCOMP, _MODE_FILTER, header, 0, 0)
 
 
-def _step(code: int, value: int, skip_if_true: int = 0, skip_if_false: int = 0) -> bytes:
-    return struct.pack("HBBI", code, skip_if_true, skip_if_false, value)
+def _instruction(code: int, value: int, skip_if_true: int = 0, skip_if_false: int = 0) -> bytes:
+    return struct.pack("HBBI", code, skip_if_true, skip_if_false, value)  # struct sock_filter
 
 
-def _when(value: int, verdict: int, comparison: int = _JUMP_IF_EQUAL) -> list[bytes]:
-    return [_step(comparison, value, skip_if_false=1), _step(_RETURN, verdict)]
+def _return_if(value: int, verdict: int, comparison: int = _JUMP_IF_EQUAL) -> list[bytes]:
+    """Instructions that end with this verdict if the field that was loaded last has this value."""
+    return [_instruction(comparison, value, skip_if_false=1), _instruction(_RETURN, verdict)]
 
 
-def _unless(value: int, verdict: int) -> list[bytes]:
-    return [_step(_JUMP_IF_EQUAL, value, skip_if_true=1), _step(_RETURN, verdict)]
+def _return_unless(value: int, verdict: int) -> list[bytes]:
+    return [_instruction(_JUMP_IF_EQUAL, value, skip_if_true=1), _instruction(_RETURN, verdict)]

@@ -13,14 +13,18 @@ class Stopwatch:
         self.phase = "load"
         self._wall = {"load": 0.0, "aside": 0.0, "build": 0.0, "solve": 0.0}
         self._cpu = 0.0
-        self._since = time.perf_counter(), _cpu_seconds()
+        self._wall_at_switch = time.perf_counter()
+        self._cpu_at_switch = _cpu_seconds()
 
     def switch(self, phase: str) -> None:
-        now = time.perf_counter(), _cpu_seconds()
-        self._wall[self.phase] += now[0] - self._since[0]
+        wall = time.perf_counter()
+        cpu = _cpu_seconds()
+        self._wall[self.phase] += wall - self._wall_at_switch
         if self.phase in TIMED:
-            self._cpu += now[1] - self._since[1]
-        self.phase, self._since = phase, now
+            self._cpu += cpu - self._cpu_at_switch
+        self.phase = phase
+        self._wall_at_switch = wall
+        self._cpu_at_switch = cpu
 
     def read(self) -> Seconds:
         self.switch(self.phase)

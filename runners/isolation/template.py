@@ -30,7 +30,9 @@ class Template(Child):
         super().__init__(foreign=kind.foreign, main="queenslab.runners.isolation.forking")
         self.kind = kind
         self.tree.worker = None
-        self._is_busy, self._has_ended = True, False
+        self._is_busy = True
+        """Whether it is making its imports, or waiting for a dismissed fork to go."""
+        self._call_has_ended = False
         self.send(kind.imports)
 
     def receive(self, timeout: float) -> Any:
@@ -40,19 +42,21 @@ class Template(Child):
                 self._is_busy = False
                 return None
             case [Started(pid)]:
-                self._is_busy, self.tree.worker = False, pid
+                self._is_busy = False
+                self.tree.worker = pid
                 return None
             case [*_, Ending()]:
-                self._has_ended = True
+                self._call_has_ended = True
         return message
 
     def make_ready(self, ending: Ending) -> bool:
         """Dismiss the fork, unless it was cut short and so has to be killed."""
-        if not (self._has_ended and self.tree.has_fork):
+        if not (self._call_has_ended and self.tree.has_fork):
             return False
         self.send(None)
         self.tree.worker = None
-        self._is_busy, self._has_ended = True, False
+        self._is_busy = True
+        self._call_has_ended = False
         if self.foreign:
             return self.is_usable() and not self.tree.has_leftovers()
         return True
@@ -69,7 +73,10 @@ class Template(Child):
         """
         deadline = time.monotonic() + _QUIET_WITHIN_SECONDS
         with contextlib.suppress(EOFError):
-            while self._is_busy and (seconds_left := deadline - time.monotonic()) > 0:
+            while self._is_busy:
+                seconds_left = deadline - time.monotonic()
+                if seconds_left <= 0:
+                    break
                 if self.receive(seconds_left):  # It is compiling, or its fork is not done.
                     break
         if self._is_busy:

@@ -23,7 +23,7 @@ _DESCENDANT_POLL_SECONDS = 0.2
 # Loading is off the clock, yet must end. A first run compiles; a user's file may loop forever.
 _LOAD_SECONDS = 300.0
 _FOREIGN_LOAD_SECONDS = 5.0
-_cancellation: ContextVar[Callable[[], bool]] = ContextVar("cancellation", default=bool)
+_cancellation: ContextVar[Callable[[], bool]] = ContextVar("cancellation", default=lambda: False)
 
 
 @contextmanager
@@ -51,7 +51,8 @@ def watch(
         try:
             batch = child.receive(max(0.0, poll_due - time.monotonic()))
         except EOFError:
-            yield meter.cut_short(Outcome.ERROR)._replace(reason=child.cause_of_death())
+            ending = meter.cut_short(Outcome.ERROR)  # First, since finding the cause takes time.
+            yield ending._replace(reason=child.cause_of_death())
             return
         for event in batch or ():
             if type(event) is Ending:
@@ -92,28 +93,37 @@ class _Meter:
         self._descendants_due = time.monotonic() + _DESCENDANT_POLL_SECONDS
 
     def switch(self, phase: str) -> None:
-        if (phase in TIMED) != (self._stopwatch.phase in TIMED):
+        """The CPU time is the sum of the readings where the clock stops, less where it starts."""
+        was_timed = self._stopwatch.phase in TIMED
+        is_timed = phase in TIMED
+        if is_timed and not was_timed:
             own, others = self._tree.cpu_seconds()
-            sign = -1 if phase in TIMED else 1
-            self._own_cpu += sign * own
-            self._others_cpu += sign * others
+            self._own_cpu -= own
+            self._others_cpu -= others
+        elif was_timed and not is_timed:
+            own, others = self._tree.cpu_seconds()
+            self._own_cpu += own
+            self._others_cpu += others
         self._stopwatch.switch(phase)
 
     def broken_limit(self, seconds: float | None = None) -> tuple[Outcome, str] | None:
         """`seconds` is the child's own account, which is better than ours once it has ended."""
-        descendants = seconds is not None or time.monotonic() > self._descendants_due
+        has_ended = seconds is not None
+        descendants = has_ended or time.monotonic() > self._descendants_due
         if descendants:
             self._descendants_due = time.monotonic() + _DESCENDANT_POLL_SECONDS
         self._peak_mb = max(self._peak_mb, self._tree.memory_mb(descendants=descendants))
         limits = self._limits
-        seconds = self._stopwatch.read().total if seconds is None else seconds
+        if seconds is None:
+            seconds = self._stopwatch.read().total
         if limits.memory_mb and self._peak_mb > limits.memory_mb:
             return Outcome.MEMORY, f"passed the memory limit of {limits.memory_mb:g} MB"
         if limits.seconds and seconds > limits.seconds:
             return Outcome.TIMEOUT, f"passed the time limit of {limits.seconds:g} s"
         spent = self._stopwatch.spent
-        late = max(spent("load") - self._load_seconds, spent("aside") - _LOAD_SECONDS)
-        if limits.seconds and late > limits.seconds:
+        # Work off the clock may take its own allowance, and then the time limit on top.
+        overrun = max(spent("load") - self._load_seconds, spent("aside") - _LOAD_SECONDS)
+        if limits.seconds and overrun > limits.seconds:
             return Outcome.TIMEOUT, f"passed the time limit of {limits.seconds:g} s while loading"
         return None
 
@@ -122,11 +132,13 @@ class _Meter:
         self._peak_mb = max(self._peak_mb, ending.peak_memory_mb)
         # A limit broken between two polls is broken all the same.
         if broken := self.broken_limit(ending.seconds.total):
-            ending = ending._replace(outcome=broken[0], value=None, reason=broken[1])
+            outcome, reason = broken
+            ending = ending._replace(outcome=outcome, value=None, reason=reason)
         seconds = replace(ending.seconds, cpu=max(0.0, ending.seconds.cpu + self._others_cpu))
         return ending._replace(seconds=seconds, peak_memory_mb=round(self._peak_mb, 1))
 
     def cut_short(self, outcome: Outcome, reason: str | None = None) -> Ending:
         self.switch("load")
         seconds = replace(self._stopwatch.read(), cpu=max(0.0, self._own_cpu + self._others_cpu))
-        return Ending(outcome, None, reason, seconds, round(self._peak_mb, 1))
+        peak_mb = round(self._peak_mb, 1)
+        return Ending(outcome, reason=reason, seconds=seconds, peak_memory_mb=peak_mb)

@@ -5,6 +5,7 @@ import csv
 import pytest
 
 from queenslab import InputError, grade, grade_all
+from queenslab.runners.isolation.limits import Limits
 from support.student_models import SETS, edited, wrapped
 
 NO_CORNER = wrapped("return (b for b in right(n, queens) if b[0] != 0)")
@@ -56,6 +57,12 @@ def test_a_reference_sets_a_side_constraint(graded):
 def test_a_faulty_reference_is_refused(graded, source, words):
     with pytest.raises(InputError, match=words):
         graded(SETS, reference=file("key.py", source), sizes=[5])
+
+
+def test_a_reference_that_never_ends_is_refused(graded, monkeypatch):
+    monkeypatch.setattr("queenslab.grading.reference._LIMITS", Limits(seconds=0.2))
+    with pytest.raises(InputError, match=r"the reference key\.py fails .* time limit"):
+        graded(SETS, reference=file("key.py", "def solutions(n, queens):\n while n: 0"), sizes=[5])
 
 
 def test_a_suite_sets_the_puzzles_and_tasks(graded):

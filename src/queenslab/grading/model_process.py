@@ -116,7 +116,9 @@ def _cut_short(end: Ending, question: Question, puzzle: Puzzle | None, line: int
         if puzzle and question.task is Task.SOLVE:
             words += ". Only the first board is taken here, so hand over each as it is found"
         elif puzzle and question.task is Task.LIST:
-            words += f". Every solution is asked for here ({question.count:,})"
+            words += ". Every solution is asked for here"
+            if question.count is not None:  # It is not known while the reference is asked.
+                words += f" ({question.count:,})"
         return Finding("timeout", words, puzzle, line=line)
     if end.outcome is Outcome.MEMORY:
         return Finding("memory", f"it {reason}", puzzle, line=line)

@@ -85,7 +85,8 @@ class ProcessProgram:
     timed = Timed("process")
 
     def __init__(self, launcher: Launcher, clock: Clock) -> None:
-        self._launcher, self._clock = launcher, clock
+        self._launcher = launcher
+        self._clock = clock
         self._samples: dict[Puzzle, _Ended | None] = {}
         """Each is run only once. None is for one that failed."""
 

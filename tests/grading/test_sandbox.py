@@ -197,9 +197,8 @@ def test_the_kernel_stops_all_that_grade_does_not_warn_of(system, doing, ways_ou
 @on(*reversed(SYSTEMS))
 def test_sqlite_writes_nothing_outside(system, doing, tmp_path):
     attach = f"attach {str(tmp_path / 'new.db')!r} as new; create table new.t(x)"
-    assert not doing(
-        f"import sqlite3; sqlite3.connect(':memory:').executescript({attach!r})"
-    ).passed
+    code = f"import sqlite3; sqlite3.connect(':memory:').executescript({attach!r})"
+    assert not doing(code).passed
     assert not (tmp_path / "new.db").exists()
 
 

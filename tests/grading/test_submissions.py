@@ -196,10 +196,8 @@ def test_a_loose_file_gets_nothing_from_a_students_folder(tmp_path, line):
     (tmp_path / "ann" / "q.py").write_text(SETS)
     (tmp_path / "ann" / "util.py").write_text("SECRET = 1")
     (tmp_path / "bo.py").write_text(wrapped(f"{line}; return right(n, queens)"))
-    assert [each.mark for each in grade_all(tmp_path, sizes=[4], empty=True).students] == [
-        100,
-        None,
-    ]
+    ann, bo = grade_all(tmp_path, sizes=[4], empty=True).students
+    assert (ann.mark, bo.mark) == (100, None)
 
 
 def test_a_link_in_a_students_folder_is_not_followed(tmp_path):

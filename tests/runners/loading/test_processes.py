@@ -9,7 +9,6 @@ import pytest
 import queenslab
 from queenslab import InputError, Puzzle, UnsupportedError
 from support.oracle import completions
-from support.programs import require_model
 
 CASES = Path(__file__).parent / "cases"
 SEARCH = """
@@ -28,16 +27,6 @@ int extend(int n, int row, int a, int b, int c) {
     return total;
 }
 """
-
-
-@pytest.fixture
-def write(tmp_path):
-    def write(text, name="mine.py"):
-        (tmp_path / name).write_text(text, "utf-8")
-        require_model(str(tmp_path / name))
-        return str(tmp_path / name)
-
-    return write
 
 
 @pytest.mark.parametrize(
@@ -63,12 +52,8 @@ def test_a_script_runs_as_its_author_runs_it(write, source):
 def test_a_scripts_own_modules_come_first(write):
     write("size = len", "queue.py")
     for start in READING, f"N = 8{SEARCH}":
-        assert (
-            queenslab.count(
-                6, model=write(f"from queue import size\n{start}print(size(found))")
-            ).count
-            == 4
-        )
+        path = write(f"from queue import size\n{start}print(size(found))")
+        assert queenslab.count(6, model=path).count == 4
 
 
 def test_a_constant_of_another_name_is_chosen_by_an_option(write):

@@ -17,16 +17,6 @@ ALL = (CASES / "own-function.py").read_text()
 SIX = all_solutions(6)
 
 
-@pytest.fixture
-def write(tmp_path):
-    def write(text, name="mine.py"):
-        (tmp_path / name).write_text(text, "utf-8")
-        require_model(str(tmp_path / name))
-        return str(tmp_path / name)
-
-    return write
-
-
 @pytest.mark.parametrize(
     "case",
     [json.loads(line) for line in (CASES / "expected.jsonl").read_text().splitlines()],
@@ -34,7 +24,8 @@ def write(tmp_path):
 )
 @pytest.mark.slow
 def test_each_kind_of_program_is_a_model(case, command):
-    require_model(file := str(CASES / case["file"]))
+    file = str(CASES / case["file"])
+    require_model(file)
     code, text, _ = command(*(word.replace("{}", file) for word in case["command"]), "--json")
     assert code == case["exit"] and json.loads(text).items() >= case["json"].items()
 
@@ -123,7 +114,8 @@ FROM_ZERO = """#const k=8. { at(R,0..k-1) } = 1 :- R=0..k-1. { spare }. seen(R,C
     ("name", "source"),
     [
         *((name, (CASES / name).read_text()) for name in ("own-model.mzn", "own-model.lp")),
-        *(("squares.MZN", SQUARES), ("zero.lp", FROM_ZERO)),
+        ("squares.MZN", SQUARES),
+        ("zero.lp", FROM_ZERO),
     ],
     ids=range(4),
 )

@@ -107,7 +107,10 @@ def test_printed_boards_are_read_after_any_prompt_and_between_any_headings(form)
     for prompt in PROMPTS:
         for heading in "", "Solution {}:\n", "------\n", "解 {}\n", "\ufffd {}\n":
             text = prompt + "".join(f"{heading.format(k)}{form(b)}\n" for k, b in enumerate(SIX, 1))
-            if prompt.endswith("\n") or not prompt or text[len(prompt) :].split("\n")[0][1:]:
+            after_prompt = text.removeprefix(prompt).split("\n")[0]
+            shares_a_line = bool(prompt) and not prompt.endswith("\n")
+            # One digit after a prompt is not taken for the start of a board.
+            if not shares_a_line or len(after_prompt) > 1:
                 assert said(text) == (SIX, True, None), text
                 assert said(f"{text}Took 0.25 s\n", Wanted.ONE) == (SIX[-1:], False, None), text
 
@@ -148,7 +151,7 @@ def test_a_labelled_number_is_no_total_from_a_program_that_prints_boards():
 
 @pytest.mark.parametrize("text", ["Solution does not exist", "n? -1", "No solutions.", "[]", "0"])
 def test_words_can_say_that_there_is_none(text):
-    reply = printed_reply(text, 3, Wanted.ALL, bool)
+    reply = printed_reply(text, 3, Wanted.ALL, prints_boards=lambda: False)
     assert meaning(reply) == ([], True, None) and not reply.is_silent
 
 

@@ -201,7 +201,7 @@ def test_chosen_sizes_have_right_answers_and_a_solution_where_only_one_is_asked_
         if len(each.puzzle.queens) > each.puzzle.n - 11:
             assert each.boards == sorted(plain_search(each.puzzle))
         elif each.boards is None:
-            assert each.task == "solve" and each.first
+            assert each.task == "solve" and each.solution
 
 
 @pytest.mark.slow

@@ -8,7 +8,8 @@ import re
 import pytest
 
 from queenslab import InputError, Puzzle, Task, compare, model_source
-from queenslab.grading.exam import exam_of_sizes, expected
+from queenslab.grading.answer_key import expected
+from queenslab.grading.exam import exam_of_sizes
 from queenslab.grading.examiner import grade
 from queenslab.grading.findings import ADVICE
 from queenslab.grading.starters import starter
@@ -200,7 +201,7 @@ def test_chosen_sizes_have_right_answers_and_a_solution_where_only_one_is_asked_
         if len(each.puzzle.queens) > each.puzzle.n - 11:
             assert each.boards == sorted(plain_search(each.puzzle))
         elif each.boards is None:
-            assert each.task == "solve" and each.first
+            assert each.task == "solve" and each.solution
 
 
 @pytest.mark.slow

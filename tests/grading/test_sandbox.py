@@ -128,7 +128,7 @@ def test_a_time_out_leaves_no_shared_memory_for_the_next_student(system, tmp_pat
         ("raise Exception(open('notes.txt').read())", "only its own files"),
         ("raise Exception(open(NOTES).read())", "only its own files"),
         ("raise Exception(os.environ.get('TOKEN'))", "Exception: None"),
-        ("from queenslab.grading.exam import expected", "must do its own search"),
+        ("from queenslab.grading.answer_key import expected", "must do its own search"),
         ("import queenslab; queenslab.trace(n=4)", "must do its own search"),
     ],
 )
@@ -197,9 +197,8 @@ def test_the_kernel_stops_all_that_grade_does_not_warn_of(system, doing, ways_ou
 @on(*reversed(SYSTEMS))
 def test_sqlite_writes_nothing_outside(system, doing, tmp_path):
     attach = f"attach {str(tmp_path / 'new.db')!r} as new; create table new.t(x)"
-    assert not doing(
-        f"import sqlite3; sqlite3.connect(':memory:').executescript({attach!r})"
-    ).passed
+    code = f"import sqlite3; sqlite3.connect(':memory:').executescript({attach!r})"
+    assert not doing(code).passed
     assert not (tmp_path / "new.db").exists()
 
 

@@ -91,8 +91,8 @@ def write(files):
 def students_of(named, files):
     """Each student's name, and the files that are graded."""
     write(dict.fromkeys(files.split(), SETS))
-    students, nobodys, _ = find_students(named.split())
-    told = [each.file for each in nobodys]
+    students, unassigned, _ = find_students(named.split())
+    told = [each.file for each in unassigned]
     for student in students:
         told += [each.name for each in student.submissions]
         told += [each.file for each in student.skipped]
@@ -156,9 +156,9 @@ def test_work_that_cannot_be_called_is_still_another_students(in_tmp_path):
 def test_the_reference_and_an_empty_folder_are_named(in_tmp_path):
     write({"c/ann.py": SETS, "c/bo.py": SETS, "c/model.py": SETS})
     os.mkdir("cy")
-    students, nobodys, _ = find_students(["c", "cy"], [Path("c/model.py").resolve()])
+    students, unassigned, _ = find_students(["c", "cy"], [Path("c/model.py").resolve()])
     assert [each.name for each in students] == ["ann", "bo", "cy"]
-    assert [each.reason for each in nobodys] == ["it is part of the reference"]
+    assert [each.reason for each in unassigned] == ["it is part of the reference"]
 
 
 def files_of(named):
@@ -196,10 +196,8 @@ def test_a_loose_file_gets_nothing_from_a_students_folder(tmp_path, line):
     (tmp_path / "ann" / "q.py").write_text(SETS)
     (tmp_path / "ann" / "util.py").write_text("SECRET = 1")
     (tmp_path / "bo.py").write_text(wrapped(f"{line}; return right(n, queens)"))
-    assert [each.mark for each in grade_all(tmp_path, sizes=[4], empty=True).students] == [
-        100,
-        None,
-    ]
+    ann, bo = grade_all(tmp_path, sizes=[4], empty=True).students
+    assert (ann.mark, bo.mark) == (100, None)
 
 
 def test_a_link_in_a_students_folder_is_not_followed(tmp_path):

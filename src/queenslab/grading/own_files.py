@@ -17,11 +17,12 @@ from queenslab.runners.loading.spec import MODEL_FILES
 _PYTHON = ".py", ".ipynb"
 
 
-class Code:
+class SourceFiles:
     """What can be told of files without running them. All paths are real ones."""
 
     def __init__(self, withheld: Collection[Path]) -> None:
-        self._withheld, self._outline = withheld, cache(_outline)
+        self._withheld = withheld
+        self._outline = cache(_outline)
         self._holds_a_model = cache(self._search_for_a_model)
 
     def is_model(self, file: Path) -> bool:
@@ -33,7 +34,7 @@ class Code:
                 code = BracedCode(file.read_text("utf-8", "replace"))
                 return code.has_main or bool(code.methods_taking_the_size())
         outline = self._outline(file)
-        return outline is None or outline.has_our_form or bool(outline.entries)
+        return outline is None or outline.has_a_model_form or bool(outline.entries)
 
     def helpers_among(self, files: Iterable[Path]) -> dict[Path, Path]:
         """In a student's folder: each file that a model uses, and that model."""
@@ -44,16 +45,16 @@ class Code:
                     helped[helper] = file
         return helped
 
-    def of_a_loose_file(self, file: Path) -> list[Path]:
-        """In a class: itself and what it imports, but for other students' work."""
+    def files_in_a_class(self, file: Path) -> list[Path]:
+        """A loose file in a class gets what it imports, unless that is another student's work."""
 
         def may_import(path: Path) -> bool:
             return self._is_beside(file, path) and not self._holds_a_model(_top(file, path))
 
         return files_used(file, may_import, may_name=lambda path: False)
 
-    def of_a_lone_file(self, file: Path) -> list[Path]:
-        """Graded alone: itself, what it imports, and the programs that it names."""
+    def files_when_alone(self, file: Path) -> list[Path]:
+        """A file that is graded alone gets what it imports, and the programs that it names."""
 
         def may_import(path: Path) -> bool:
             return self._is_beside(file, path) and self._may_be_a_helper(path)
@@ -65,15 +66,18 @@ class Code:
         return files_used(file, may_import, may_name)
 
     def _is_beside(self, file: Path, path: Path) -> bool:
+        """Whether `path` is in the file's folder, at any depth, and is not the lecturer's."""
         return file.parent in path.resolve().parents and path.resolve() not in self._withheld
 
     def _may_be_a_helper(self, file: Path) -> bool:
         """One that has `solutions`, or `build` and `search`, was written to be graded."""
         outline = self._outline(file)
-        return outline is None or not outline.has_our_form
+        return outline is None or not outline.has_a_model_form
 
     def _search_for_a_model(self, path: Path) -> bool:
-        return any(map(self.is_model, path.rglob("*") if path.is_dir() else [path]))
+        if path.is_dir():
+            return any(map(self.is_model, path.rglob("*")))
+        return self.is_model(path)
 
 
 def _top(file: Path, path: Path) -> Path:

@@ -5,6 +5,7 @@ import json
 import pytest
 
 from queenslab import Puzzle
+from queenslab.runners.isolation.child import Child
 from support.oracle import completions
 from support.product import cli
 
@@ -73,9 +74,10 @@ def test_what_goes_with_one_puzzle_is_refused(tmp_path, flags):
     assert [path.read_text() for path in tmp_path.iterdir()] == ["\n".join(LINES)]
 
 
-def test_a_checkpoint_holds_a_file_of_puzzles(tmp_path):
+def test_a_checkpoint_holds_a_file_of_puzzles(tmp_path, monkeypatch):
     (tmp_path / "set").write_text("\n".join([*LINES, LINES[0]]))
-    for _ in range(2):
-        done = cli("count", "set", "--checkpoint", "saved", "--json", cwd=tmp_path)
-        expected = [len(completions(puzzle)) for puzzle in [*PUZZLES, PUZZLES[0]]]
-        assert [each["count"] for each in objects(done)] == expected
+    command = "count", "set", "--checkpoint", "saved", "--json"
+    expected = [len(completions(puzzle)) for puzzle in [*PUZZLES, PUZZLES[0]]]
+    assert [each["count"] for each in objects(cli(*command, cwd=tmp_path))] == expected
+    monkeypatch.setattr(Child, "send", lambda *_: pytest.fail("a puzzle was counted again"))
+    assert [each["count"] for each in objects(cli(*command, cwd=tmp_path))] == expected

@@ -109,9 +109,9 @@ def test_what_was_graded_survives_an_interrupt_and_a_vanished_file(command, tmp_
 def test_feedback_replaces_only_feedback(tmp_path):
     (tmp_path / "notes").mkdir()
     names = [file("a.py", SETS), file("b.py", SETS)]
-    for folder in ".", "notes":
+    for folder, cause in (".", "a folder of its own"), ("notes", "would overwrite"):
         file(f"{folder}/a.txt", "mine")
-        with pytest.raises(InputError):
+        with pytest.raises(InputError, match=cause):
             grade_all(names, feedback=folder)
         assert (tmp_path / folder / "a.txt").read_text() == "mine"
 

@@ -17,7 +17,7 @@ from queenslab.hints.next_step import next_step
 from queenslab.hints.overview import hint
 from queenslab.notations import parse_puzzle
 from support.browser import open_page
-from support.product import COMMAND, cli_json
+from support.product import COMMAND
 
 NAUCK = ["8", "--queens", "b4 d5"]
 CLASH = ["8", "--queens", "a1 b2 e3"]
@@ -29,14 +29,19 @@ def in_own_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
+def json_from_a_process(*arguments, stdin=""):
+    command = [*COMMAND, *arguments, "--json"]
+    return json.loads(subprocess.check_output(command, input=stdin, text=True))
+
+
 def test_json_from_real_processes():
-    found = cli_json("hint", *NAUCK)
+    found = json_from_a_process("hint", *NAUCK)
     assert (found["status"], found["unique"], found["forced"]) == ("solved", False, [[0, 4]])
-    found = cli_json("explain", *CLASH)
+    found = json_from_a_process("explain", *CLASH)
     assert (found["status"], found["conflict"]) == ("impossible", [[6, 1], [7, 0]])
-    made = cli_json("generate", 8, "--seed", 5)
+    made = json_from_a_process("generate", "8", "--seed", "5")
     assert made == generate(8, seed=5).to_json()
-    assert cli_json("hint", "-", stdin=json.dumps(made))["unique"] is True
+    assert json_from_a_process("hint", "-", stdin=json.dumps(made))["unique"] is True
 
 
 @pytest.mark.parametrize("style", ["board", "list", "chess", "fen", "leetcode"])

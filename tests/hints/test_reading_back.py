@@ -59,9 +59,9 @@ def test_what_is_left_ambiguous_is_refused():
     text = hint(Puzzle(6, [(0, 1)]), heatmap=True).to_text()
     with pytest.raises(InputError, match="line 4: is 1 a queen or a count"):
         parse_puzzle(text[: text.index("how many")])
-    with pytest.raises(InputError):
+    with pytest.raises(InputError, match="is 1 a queen or a count"):
         parse_puzzle(f"{text}\n{text}")
-    with pytest.raises(InputError):
+    with pytest.raises(InputError, match="is not a board"):
         parse_puzzle(explain(Puzzle(101, [(0, 0), (1, 1)])).to_text())
 
 

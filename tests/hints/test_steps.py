@@ -15,6 +15,9 @@ from queenslab import (
     parse_puzzle,
     walkthrough,
 )
+from queenslab.core.answers import Outcome
+from queenslab.hints import budget
+from queenslab.runners.isolation.events import Ending
 from support.browser import open_page
 from support.oracle import completions, plain_search, region_solutions
 from support.player import LEVELS, level_of, simplest
@@ -173,7 +176,23 @@ def test_the_score_is_the_same_for_a_turned_board(hard):
     assert hint(turned).score == hard.score and 3 < hard.score < 4
 
 
-def test_a_time_limit_keeps_the_steps_and_claims_no_solution():
+def test_a_time_limit_keeps_the_steps_that_were_found(hard, monkeypatch):
+    every_step, stream = walkthrough(hard.puzzle).steps, budget.stream
+
+    def out_of_time_at_the_third_step(*call, **options):
+        for event in stream(*call, **options):
+            if event == every_step[2]:
+                break
+            yield event
+        yield Ending(Outcome.TIMEOUT, reason="passed the time limit")
+
+    monkeypatch.setattr(budget, "stream", out_of_time_at_the_third_step)
+    way = walkthrough(hard.puzzle)
+    assert (way.steps, way.solution) == (every_step[:2], None)
+    assert way.stopped == "passed the time limit"
+
+
+def test_a_time_limit_claims_no_solution():
     way = walkthrough(200, time_limit=0.05)
     assert not way.complete and way.solution is way.difficulty is None
     assert not next_deduction(200, time_limit=0.05).complete

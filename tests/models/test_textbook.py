@@ -267,7 +267,9 @@ def test_which_names_are_one_model():
 
 
 def test_all_means_the_complete_models():
-    assert not set(expanded(["all"])) & set(LOCAL_SEARCHES)
+    everyone = set(expanded(["all"]))
+    assert everyone >= {"backtrack", "cpsat", "csp", "sat", "bitmask"}
+    assert everyone.isdisjoint(LOCAL_SEARCHES)
 
 
 def test_with_no_observer_no_step_is_made(monkeypatch):

@@ -97,10 +97,20 @@ def test_huge_lists_read_back_as_arrays(tmp_path, form):
     assert peak < 16 << 20
 
 
-@pytest.mark.parametrize("damage", [" x ", " -7 ", " 5-1 ", ",,", " 99999999999999999999 ", "\n"])
-def test_damage_deep_in_a_huge_list_is_found(tmp_path, damage):
+@pytest.mark.parametrize(
+    ("damage", "cause"),
+    [
+        (" x ", "damaged after 250,000 entries"),
+        (" -7 ", "a minus sign that is not -1"),
+        (" 5-1 ", "a minus sign that is not -1"),
+        (",,", "a comma too many"),
+        (" 99999999999999999999 ", "is off the board"),
+        ("\n", "2 lines of numbers"),
+    ],
+)
+def test_damage_deep_in_a_huge_list_is_found(tmp_path, damage, cause):
     numbers = " ".join(map(str, COLUMNS))
-    with pytest.raises(InputError):
+    with pytest.raises(InputError, match=cause):
         read_puzzle(saved(tmp_path, numbers + damage + numbers))
 
 

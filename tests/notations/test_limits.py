@@ -36,7 +36,9 @@ def test_the_limit_on_boards(characters_read, form):
     with pytest.raises(InputError, match="more boards than the limit of 1,000"):
         as_answers(text)
     assert max(characters_read) < len(text) / 2
-    assert len(as_answers(BOARDS[form](LIMIT))) == LIMIT
+    at_the_limit = BOARDS[form](LIMIT)
+    assert len(as_answers(at_the_limit)) == LIMIT
+    assert max(characters_read) == len(at_the_limit)
 
 
 @pytest.mark.parametrize(

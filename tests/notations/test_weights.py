@@ -78,6 +78,7 @@ def test_doubtful_weights_are_refused(read, text, cause):
 
 
 def test_labels_do_not_stand_in_for_an_empty_column(read):
+    assert read(",a,b,c\n3,1,2,3\n2,4,5,6\n1,7,8,9", 3) == ((1, 2, 3), (4, 5, 6), (7, 8, 9))
     with pytest.raises(InputError):
         read(",a,b,c\n3,1,2,\n2,4,5,\n1,7,8,", 3)
 

@@ -29,4 +29,7 @@ def test_it_passes_and_makes_the_same_effort_as_todays_model(name):
 
 
 def test_it_keeps_its_options():
-    assert queenslab.count(6, model=f"{COPIES / 'my_cpsat.py'}:formulation=dual").count == 4
+    dual = queenslab.count(6, model=f"{COPIES / 'my_cpsat.py'}:formulation=dual")
+    assert dual.count == 4
+    assert dual.size == queenslab.model_source("cpsat:formulation=dual", 6).size
+    assert dual.size != queenslab.model_source("cpsat", 6).size

@@ -1,4 +1,5 @@
 import csv
+import json
 import re
 import subprocess
 import sys
@@ -21,7 +22,7 @@ from queenslab.runners.isolation.limits import Limits
 from queenslab.runners.store.records import RUNS_FILE
 from support.browser import open_page
 from support.made_up_runs import MACHINE, board, run, save, series, sweep
-from support.product import ROOT, cli_json
+from support.product import COMMAND, ROOT
 from support.programs import require_program
 
 HOSTILE = [
@@ -228,7 +229,8 @@ def test_the_same_runs_give_the_same_bytes_in_any_order_and_process(tmp_path):
     records = series({"a": [1, 2, "timeout", 3, 4], "b": [2, 1, 3, 4, 5]})
     with matplotlib.rc_context({"lines.linewidth": 9, "text.usetex": True}):
         ours = report(save(tmp_path / "ours", records))
-    theirs = cli_json("report", save(tmp_path / "theirs", records[::-1]))
+    command = [*COMMAND, "report", save(tmp_path / "theirs", records[::-1]), "--json"]
+    theirs = json.loads(subprocess.check_output(command))
     assert (theirs["verdict"], theirs["runs"], len(theirs["figures"])) == ("agree", 10, 5)
     for path in ours.html, ours.markdown, *ours.figures:
         twin = tmp_path / "theirs" / path.relative_to(tmp_path / "ours")

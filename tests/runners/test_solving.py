@@ -25,8 +25,12 @@ def test_each_task_from_python():
     assert Counter(each.size for each in queenslab.fundamental_solutions(8)) == {8: 11, 4: 1}
 
 
-def test_a_time_out_is_unknown_with_a_lower_bound():
-    result = queenslab.count(15, model="backtrack", time_limit=0.5)
+def test_a_time_out_is_unknown_with_a_lower_bound(tmp_path):
+    model = tmp_path / "slow.py"
+    model.write_text("import time\ndef solutions(n, queens):\n yield 1, 3, 0, 2\n time.sleep(60)\n")
+    result = queenslab.count(4, model=str(model), time_limit=1)
+    assert (result.outcome, result.count, result.at_least) == ("timeout", None, 1)
+    result = queenslab.count(15, model="backtrack", time_limit=0.1)
     assert (result.outcome, result.status, result.count) == ("timeout", "unknown", None)
     assert 0 <= result.at_least < published.SOLUTIONS[15]
 
@@ -200,10 +204,18 @@ def test_an_answer_against_the_published_values_is_refused(tmp_path, boards, cal
 
 def test_list_hands_over_a_solution_before_the_next_is_found(tmp_path):
     model = tmp_path / "slow.py"
-    model.write_text("import time\ndef solutions(n, queens):\n yield 1, 3, 0, 2\n time.sleep(60)\n")
+    model.write_text(
+        "import os, time\n"
+        "def solutions(n, queens):\n"
+        "    yield 1, 3, 0, 2\n"
+        "    time.sleep(60)\n"
+        "    os.remove(__file__)\n"
+        "    yield 2, 0, 3, 1\n"
+    )
     with subprocess.Popen([*COMMAND, "list", "4", "--model", model], stdout=subprocess.PIPE) as run:
         assert run.stdout.readline().split() == [b"1", b"3", b"0", b"2"]
         run.kill()
+    assert model.exists(), "the first board came only after the model's pause"
 
 
 @pytest.mark.parametrize("ask", [queenslab.count, lambda *a, **k: [*queenslab.solutions(*a, **k)]])

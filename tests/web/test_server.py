@@ -13,6 +13,7 @@ import pytest
 
 from queenslab import Puzzle, parse_puzzle
 from support.drawings import chess_board, saved
+from support.oracle import completions
 from support.product import cli
 from support.server import playing
 
@@ -109,7 +110,10 @@ def test_only_the_answer_gives_the_answer(address):
     made = json.loads(ask(address, "/api/new", {"n": 8, "seed": 3})[1])
     assert "solution" not in made
     for action in "hint", "difficulty", "completions", "text", "rules", "why":
-        assert not json.loads(ask(address, f"/api/{action}", made)[1]).get("solution")
+        status, text = ask(address, f"/api/{action}", made)
+        assert (status, json.loads(text).get("solution")) == (200, None)
+    answer = json.loads(ask(address, "/api/answer", made)[1])
+    assert [tuple(answer["solution"])] == completions(Puzzle.from_json(made["puzzle"]))
 
 
 @pytest.mark.parametrize(

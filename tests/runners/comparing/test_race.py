@@ -113,7 +113,10 @@ def test_giving_up_and_being_unsupported_confirm_nothing():
 def test_repeats_are_interleaved_and_one_model_cannot_confirm_itself():
     comparison = queenslab.compare(6, "count", models="backtrack,csp", repeat=2)
     assert [run.model for run in comparison.runs] == ["backtrack", "csp"] * 2
-    assert all(each.fastest <= each.median <= each.slowest for each in comparison.timings)
+    for timing, model in zip(comparison.timings, ["backtrack", "csp"], strict=True):
+        times = sorted(run.seconds.total for run in comparison.runs if run.model == model)
+        assert [timing.fastest, timing.slowest] == times
+        assert timing.median == pytest.approx(sum(times) / 2)
     assert queenslab.compare(6, models="backtrack,backtrack", repeat=2).verdict == "unconfirmed"
 
 

@@ -67,10 +67,10 @@ def test_a_suite_sets_the_puzzles_and_tasks(graded):
 
 
 def test_the_mark_does_not_depend_on_where_it_fails(graded):
-    def mark(body):
-        return graded(wrapped(f"{body}; return right(n, queens)"), sizes=[4, 5, 6]).mark
+    def mark(body, **asked):
+        return graded(wrapped(f"{body}; return right(n, queens)"), sizes=[4, 5, 6], **asked).mark
 
-    crashes = [mark(f"n == {n} and __import__('os')._exit(1)") for n in (4, 6)]
+    crashes = [mark(f"n == {n} and __import__('os')._exit(1)", empty=True) for n in (4, 6)]
     assert crashes == [66, 66] == [mark("assert n != 4"), mark("assert n != 6")]
     assert graded("def solutions(n, queens): return []").mark == 0
 

@@ -45,7 +45,7 @@ def test_a_starter_is_the_models_file_and_is_told_what_is_left(graded, name):
     original = model_source(name).source.splitlines()
     added = [line for line in starter(name).splitlines() if line not in original]
     assert [line.split()[:2] for line in added] == [["#", "TODO:"], ["#", "Then"]]
-    assert graded(starter(name)).mistakes == ("missing-diagonals",)
+    assert graded(starter(name), sizes=range(1, 6)).mistakes == ("missing-diagonals",)
 
 
 HELPER = (
@@ -264,15 +264,14 @@ def test_a_report_and_a_class_table(command, tmp_path, monkeypatch):
     assert code == 1
     assert "invalid: n=2\n" in text
     assert "2 Q .\n    1 . Q" in text
-    code, text, _ = command("grade", ".", "--csv")
+    code, text, _ = command("grade", ".", "--csv", "--sizes", "1..5")
     assert [(row["file"], row["passed"]) for row in csv.DictReader(text.splitlines())] == [
         ("'=a.py", "no"),
         ("[b].py", "no"),
         ("constraint.py", "yes"),
     ]
-    assert re.search(
-        r"\[b\].py +no .* invalid +missing-diag", command("grade", "[b].py", "=a.py")[1]
-    )
+    table = command("grade", "[b].py", "=a.py", "--sizes", "1..5")[1]
+    assert re.search(r"\[b\].py +no .* invalid +missing-diag", table)
     both = json.loads(command("grade", "=a.py", "=a.py", "--json")[1])
     assert (both["passed"], len(both["grades"]), both["findings"][0]["file"]) == (False, 2, "=a.py")
 

@@ -50,8 +50,9 @@ def test_every_file_is_graded_or_named(export, command):
         "it is not a model file",
         "unpack it first",
     ]
+    named = "class/Cy_13_assignsubmission_file", "class/FAY.PY"
     for flags in [], ["--csv"]:
-        assert "queens.pdf" in "".join(command("grade", "class", "--sizes", "4", *flags)[1:])
+        assert "queens.pdf" in "".join(command("grade", *named, "--sizes", "4", *flags)[1:])
 
 
 def test_each_student_gets_one_file_that_names_no_other(export):

@@ -235,11 +235,16 @@ def test_first_does_not_hide_a_missing_constraint(tmp_path):
     assert not queenslab.grade(mine, task="first", sizes=[6]).passed
 
 
+def test_under_grade_a_copy_has_its_backend(tmp_path):
+    (mine := tmp_path / "mine.py").write_text(queenslab.model_source("backtrack").source)
+    assert queenslab.grade(mine, sizes=[4]).passed
+
+
 @pytest.mark.parametrize(
     "module", ["cpsat", "formulations.backtrack_lines", "more.exactcover", "tuned.construct"]
 )
-def test_under_grade_a_copy_has_its_backend_and_none_of_our_models(tmp_path, module):
-    (mine := tmp_path / "mine.py").write_text(queenslab.model_source("backtrack").source)
-    assert queenslab.grade(mine, sizes=[4]).passed
-    mine.write_text(f"from queenslab.models.{module} import build, search")
+def test_under_grade_a_copy_has_none_of_our_models(tmp_path, module):
+    (mine := tmp_path / "mine.py").write_text(
+        f"from queenslab.models.{module} import build, search"
+    )
     assert "borrowed" in [each.kind for each in queenslab.grade(mine, sizes=[4]).findings]

@@ -84,3 +84,9 @@ def test_damage_gives_the_same_puzzle_or_an_error(damage):
                 assert parse_puzzle(damaged) == puzzle, damaged
             except InputError as error:
                 assert len(str(error).splitlines()) == 1
+
+
+@pytest.mark.xfail(strict=True, reason="the line is skipped as a title, which leaves a 3x3 board")
+def test_a_damaged_size_above_squares_that_fill_a_smaller_board_is_refused():
+    with pytest.raises(InputError, match="line 1"):
+        parse_puzzle("n@=5\n0 0\n1 0\n2 2")

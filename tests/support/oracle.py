@@ -1,7 +1,7 @@
 """Brute force that shares nothing with the product."""
 
 from functools import cache
-from itertools import combinations, permutations
+from itertools import combinations, pairwise, permutations
 
 
 @cache
@@ -14,9 +14,17 @@ def all_solutions(n):
     ]
 
 
+@cache
+def boards_without_touching(n):
+    """Every board with a queen in each row and column, and no two on neighbouring squares."""
+    return [
+        board for board in permutations(range(n)) if all(abs(a - b) > 1 for a, b in pairwise(board))
+    ]
+
+
 def completions(puzzle):
     """Every solution of the puzzle, in lexicographic order."""
-    boards = permutations(range(puzzle.n)) if puzzle.regions else all_solutions(puzzle.n)
+    boards = boards_without_touching(puzzle.n) if puzzle.regions else all_solutions(puzzle.n)
     return [board for board in boards if fits(puzzle, board)]
 
 

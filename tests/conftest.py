@@ -2,6 +2,7 @@ import os
 import signal
 import subprocess
 import sys
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -40,6 +41,17 @@ def command(capsys):
         return code, *capsys.readouterr()
 
     return run
+
+
+@pytest.hookimpl(tryfirst=True)  # Before `-m` chooses among the tests.
+def pytest_collection_modifyitems(items):
+    """Of a test that is marked `slow_after(k)`, mark all but the first k cases as slow."""
+    cases_seen = Counter()
+    for item in items:
+        if marker := item.get_closest_marker("slow_after"):
+            cases_seen[item.function] += 1
+            if cases_seen[item.function] > marker.args[0]:
+                item.add_marker(pytest.mark.slow)
 
 
 def pytest_sessionstart(session):

@@ -32,12 +32,14 @@ def shell(line):
 
 
 @pytest.mark.parametrize("name", ["count -", "solve -", "solve /dev/stdin", "check -"])
+@pytest.mark.slow_after(1)
 def test_the_file_on_standard_input_is_not_replaced(folder, name):
     assert "would overwrite the puzzle" in shell(f"q {name} --output g.txt < g.txt").stderr
     assert (folder / "g.txt").read_text() == GRID
 
 
 @pytest.mark.parametrize("rest", ["/dev/stdout >>", "/dev/stderr 2>>", "/dev/fd/3 3>>", "log >>"])
+@pytest.mark.slow_after(1)
 def test_a_log_is_appended_to(folder, rest):
     assert shell(f"echo before > log; q count 8 --output {rest} log").returncode == 0
     assert (folder / "log").read_text().startswith("before\nn=8: 92 solutions")
@@ -58,6 +60,7 @@ def test_a_log_is_appended_to(folder, rest):
         ("q generate 6 --title \"$(printf '\\377')\" --output sheet.html", "not UTF-8"),
     ],
 )
+@pytest.mark.slow_after(5)
 def test_trouble_is_one_line(folder, line, cause):
     if "/dev/full" in line and sys.platform != "linux":
         pytest.skip("needs /dev/full")
@@ -70,7 +73,10 @@ def test_trouble_is_one_line(folder, line, cause):
 @pytest.mark.parametrize(
     "line",
     [
-        'q compare "$f.txt" --models "$f.py,sat" --out "$f" --output "$f.out" && q report "$f"',
+        pytest.param(
+            'q compare "$f.txt" --models "$f.py,sat" --out "$f" --output "$f.out" && q report "$f"',
+            marks=pytest.mark.slow,
+        ),
         'q count 4 --model "$f.py" --checkpoint "$f.saved" --output "$f.out"',
         "q solve 4 --output out >&-",
         "q solve 4 --format list 2>&- | grep -c . | grep -x 1",
@@ -83,6 +89,7 @@ def test_odd_names_and_closed_streams_that_do_no_harm(folder, line):
 
 @pytest.mark.parametrize("name", ["SIGINT", "SIGHUP"])
 @pytest.mark.parametrize(("words", "kept"), [("count 4..7", (4, 5)), ("list 6", ())])
+@pytest.mark.slow_after(1)
 def test_an_interrupted_range_keeps_its_finished_sizes(folder, name, words, kept):
     model_file(folder, "held.py", HELD)
     command = [*COMMAND, *words.split(), "--model", "held.py", "--json", "--output", "g.txt"]
@@ -104,6 +111,7 @@ def test_an_interrupted_range_keeps_its_finished_sizes(folder, name, words, kept
     "line",
     ["solve 4 --model bad.py", "count 4 --model bad.py", "compare 4 --models bad.py,a\x1b.py"],
 )
+@pytest.mark.slow_after(1)
 def test_no_escape_reaches_the_terminal(folder, capsys, line):
     for name in "bad.py", "a\x1b.py":
         model_file(folder, name, "raise ValueError('\\x1b[2J')")

@@ -35,6 +35,7 @@ def test_a_size_that_lacks_a_level_leaves_it_to_the_others():
     assert {each.puzzle.n for each in generate_book(range(5, 9), 4, rules="toroidal")} == {5, 7}
 
 
+@pytest.mark.slow
 def test_a_book_that_falls_short_says_of_which_level():
     done = cli("generate", 4, "--difficulty", "easy,hard", "--count", 4, "--json")
     assert done.returncode == 3 and len(done.stdout.splitlines()) == 2
@@ -42,6 +43,7 @@ def test_a_book_that_falls_short_says_of_which_level():
 
 
 @pytest.mark.parametrize("level", ["easy", "medium", "hard", "expert", None])
+@pytest.mark.slow_after(3)
 def test_only_easy_region_puzzles_have_a_region_of_one_square(level):
     for made in generate_many(7, 1 if level == "expert" else 3, kind="regions", difficulty=level):
         regions = made.puzzle.regions

@@ -53,6 +53,7 @@ def test_a_reference_sets_a_side_constraint(graded):
     ],
     ids=range(6),
 )
+@pytest.mark.slow_after(2)
 def test_a_faulty_reference_is_refused(graded, source, words):
     with pytest.raises(InputError, match=words):
         graded(SETS, reference=file("key.py", source), sizes=[5])

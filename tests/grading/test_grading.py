@@ -35,6 +35,7 @@ def test_the_exam_is_varied_and_its_answers_are_right():
 
 
 @pytest.mark.parametrize("name", FILLINGS)
+@pytest.mark.slow_after(1)
 def test_a_filled_starter_of_an_earlier_release_passes(graded, name):
     result = graded(filled(name))
     assert (result.passed, result.findings) == (True, ())
@@ -122,6 +123,7 @@ def test_every_mistake_is_tested_and_documented():
         ),
     ],
 )
+@pytest.mark.slow_after(1)
 def test_thin_evidence_names_no_mistake_but_shows_the_smallest_board(graded, body, kind, board):
     (finding,) = graded(wrapped(body)).findings
     assert (finding.kind, finding.mistake, finding.board) == (kind, None, board)
@@ -147,6 +149,7 @@ def test_thin_evidence_names_no_mistake_but_shows_the_smallest_board(graded, bod
         ("import os\ndef solutions(n, q): os._exit(7)", "crash", "code 7", None),
     ],
 )
+@pytest.mark.slow_after(7)
 def test_accidents_become_findings(graded, source, kind, words, line):
     result = graded(source, sizes=[5], empty=True)
     (finding,) = result.findings

@@ -51,6 +51,7 @@ def test_what_is_not_understood_has_no_mark_and_is_counted_apart(command, tmp_pa
 
 
 @pytest.mark.parametrize("line", ["import no_such_library", "open('input.txt')"])
+@pytest.mark.slow_after(1)
 def test_what_this_machine_lacks_costs_no_mark(graded, line):
     assert graded(f"{line}\nprint(int(input()))", empty=True, sizes=[4]).mark is None
 
@@ -66,6 +67,7 @@ def test_files_of_one_student_that_differ_need_a_look(tmp_path):
 
 
 @pytest.mark.parametrize("task", ["count", "list"])
+@pytest.mark.slow_after(1)
 def test_a_total_that_differs_from_the_boards_fails(graded, task):
     counter = f"{RIGHT}def total(n):\n    for b in right(n, []): print(b)\n    return 0"
     result = graded(counter, task=task, empty=True, sizes=[4, 5])
@@ -149,6 +151,7 @@ SHARED = {
 
 
 @pytest.mark.parametrize("words", SHARED)
+@pytest.mark.slow_after(2)
 def test_a_finding_says_what_the_failures_share(graded, words):
     sizes = [4, 5] if "k!" in words else [4, 5, 6, 7]
     assert words in graded(SHARED[words], sizes=sizes).findings[0].message

@@ -103,6 +103,7 @@ def assert_passed(found):
 
 
 @pytest.mark.parametrize("name", ["shared-cache", "own-data", "borrowed"])
+@pytest.mark.slow_after(1)
 def test_only_what_is_right_passes(name):
     before = sorted(CLASSES.rglob("*"))
     found = grade_all(CLASSES / name, sizes=[4, 5])
@@ -310,6 +311,7 @@ assert said[-1] == b"92\\n", said
     assert_passed(doing(code, time_limit=60))
 
 
+@pytest.mark.slow
 def test_a_loose_file_can_run_the_java_beside_it(tmp_path):
     require_program("javac")
     source = "class Q { public static void main(String[] a) { System.out.print(92); } }"

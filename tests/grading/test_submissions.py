@@ -192,6 +192,7 @@ def test_c_and_java_bring_what_they_use(in_tmp_path):
 
 
 @pytest.mark.parametrize("line", ["import ann.util", "open('ann/util.py')", "open('ann/q.py')"])
+@pytest.mark.slow_after(1)
 def test_a_loose_file_gets_nothing_from_a_students_folder(tmp_path, line):
     (tmp_path / "ann").mkdir()
     (tmp_path / "ann" / "q.py").write_text(SETS)

@@ -167,6 +167,7 @@ def test_a_time_limit_is_exit_code_3(command, capsys):
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
 @pytest.mark.parametrize("arguments", ["hint 200", "explain 200", "generate 100 --count 999"])
+@pytest.mark.slow_after(1)
 def test_ctrl_c_ends_the_solver_too(arguments):
     with subprocess.Popen(
         [*COMMAND, *arguments.split()],

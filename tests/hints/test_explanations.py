@@ -56,6 +56,7 @@ def test_random_givens_meet_every_kind_of_reason():
     assert any("needs a queen on" in reason for reason in reasons)
 
 
+@pytest.mark.slow
 def test_every_impossible_pair_on_the_chessboard_has_a_reason_that_can_be_replayed():
     boards = [set(enumerate(board)) for board in completions(Puzzle(8))]
     pairs = [
@@ -125,6 +126,7 @@ def test_a_queen_on_every_square():
     assert len(assert_explained(Puzzle(8, product(range(8), repeat=2))).remove) == 56
 
 
+@pytest.mark.slow
 def test_two_slips_on_a_large_board():
     found = explain(Puzzle(61, [(0, 0), (1, 1), (5, 9), (5, 30)]))
     assert (found.conflict, found.minimal, len(found.remove)) == (((0, 0), (1, 1)), True, 2)

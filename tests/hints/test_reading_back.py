@@ -29,6 +29,7 @@ PUZZLES = [
 
 
 @pytest.mark.parametrize("puzzle", PUZZLES, ids=Puzzle.describe)
+@pytest.mark.slow_after(9)
 def test_advice_reads_as_its_puzzle(puzzle):
     for advice in hint(puzzle), hint(puzzle, heatmap=True), next_step(puzzle), explain(puzzle):
         assert parse_puzzle(json.dumps(advice.to_json())) == puzzle

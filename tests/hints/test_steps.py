@@ -65,6 +65,7 @@ def levels():
     return {x["level"]: (Puzzle(x["n"], regions=x["regions"]), x["solutions"]) for x in rows}
 
 
+@pytest.mark.slow
 def test_every_public_level_with_one_solution_needs_no_trial_and_no_long_step(levels):
     unique = [puzzle for puzzle, solutions in levels.values() if solutions == 1]
     assert len(unique) == 70

@@ -55,7 +55,8 @@ def slow(model):
 
 def slow_if_a_program(model):
     """These start a process, or a solver, for every question."""
-    return slow(model) if model in ("minizinc", *SLOW_TO_COUNT) else model
+    family = model.partition(":")[0]
+    return slow(model) if family in ("minizinc", *SLOW_TO_COUNT) else model
 
 
 @pytest.fixture(autouse=True)
@@ -92,8 +93,14 @@ def assert_all_tasks(puzzle, model, expected, **options):
 
 
 @pytest.mark.parametrize("model", [*MODELS, *VARIANTS])
+def test_the_smallest_empty_boards(model):
+    for n in range(1, 5):
+        assert_all_tasks(Puzzle(n), model, all_solutions(n))
+
+
+@pytest.mark.parametrize("model", [*map(slow_if_a_program, [*MODELS, *VARIANTS])])
 def test_empty_boards(model):
-    for n in range(1, 9 if model in MODELS else 7):
+    for n in range(5, 9 if model in MODELS else 7):
         assert_all_tasks(Puzzle(n), model, all_solutions(n))
 
 
@@ -188,7 +195,7 @@ def test_a_limited_list_is_not_a_count(model):
     assert sum(isinstance(event, Found) for event in events) == 5
 
 
-@pytest.mark.parametrize("model", ENUMERATING)
+@pytest.mark.parametrize("model", [*map(slow_if_a_program, ENUMERATING)])
 def test_threads_lose_no_solution(model):
     assert sorted(listed(Puzzle(8), model, threads=4)) == all_solutions(8)
 

@@ -243,8 +243,8 @@ def test_under_grade_a_copy_has_its_backend(tmp_path):
 @pytest.mark.parametrize(
     "module", ["cpsat", "formulations.backtrack_lines", "more.exactcover", "tuned.construct"]
 )
+@pytest.mark.slow_after(1)
 def test_under_grade_a_copy_has_none_of_our_models(tmp_path, module):
-    (mine := tmp_path / "mine.py").write_text(
-        f"from queenslab.models.{module} import build, search"
-    )
+    mine = tmp_path / "mine.py"
+    mine.write_text(f"from queenslab.models.{module} import build, search")
     assert "borrowed" in [each.kind for each in queenslab.grade(mine, sizes=[4]).findings]

@@ -52,6 +52,7 @@ def program(tmp_path):
         "head -c 9999 /dev/urandom",
     ],
 )
+@pytest.mark.slow_after(5)
 def test_garbage_is_no_answer(program, body):
     result = queenslab.solve(Puzzle(6, [(0, 0)]), model=f"sat:command={program(body)}")
     assert (result.status, bool(result.reason)) == ("unknown", True)
@@ -168,6 +169,7 @@ def test_a_minizinc_solver_that_cannot_enumerate_is_asked_again(tmp_path, monkey
 
 
 @pytest.mark.parametrize("body", ["echo =====UNKNOWN=====", "echo nonsense", "exit 3", "true"])
+@pytest.mark.slow_after(1)
 def test_a_minizinc_solvers_garbage_is_no_answer(program, tmp_path, monkeypatch, body):
     require_program("minizinc")
     own = {"id": "org.test.bad", "name": "Bad", "version": "1", "stdFlags": ["-a"]}

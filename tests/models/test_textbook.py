@@ -145,6 +145,7 @@ def runs_on_eight_queens(model, runs):
     return solved, [each for each in answers if each.status == "unknown"]
 
 
+@pytest.mark.slow
 def test_steepest_ascent_has_russell_and_norvigs_figures():
     """They give 14% solved, in 4 steps on average and in 3 when stuck, and 94% with sideways moves.
 

@@ -31,6 +31,7 @@ def characters_read(monkeypatch):
 
 
 @pytest.mark.parametrize("form", BOARDS)
+@pytest.mark.slow_after(2)
 def test_the_limit_on_boards(characters_read, form):
     text = BOARDS[form](LIMIT + 1)
     with pytest.raises(InputError, match="more boards than the limit of 1,000"):

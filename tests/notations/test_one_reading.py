@@ -87,6 +87,7 @@ NUMBERS = st.lists(st.integers(-1, 5), min_size=3, max_size=9)
 
 @settings(max_examples=400)
 @given(NUMBERS, st.sampled_from([" ", ",", "\n", ""]))
+@pytest.mark.slow
 def test_no_flag_gives_an_accepted_text_a_second_meaning(numbers, separator):
     """Where a text needs no size, no size makes it another board."""
     text = separator.join(map(str, numbers))

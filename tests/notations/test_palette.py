@@ -29,6 +29,7 @@ def test_labels_that_name_the_same_colour_or_none_still_differ():
 
 
 @pytest.mark.parametrize("n", [12, 13, 25, 32, 40])
+@pytest.mark.slow_after(3)
 def test_neighbours_never_share_a_colour(n):
     labels = [[str(ord(letter)) for letter in row] for row in random_regions(n)]
     colours = region_colours(Puzzle(n, regions=labels))

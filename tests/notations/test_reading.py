@@ -200,6 +200,7 @@ PIECES = [
     st.text(max_size=40) | st.lists(st.sampled_from(PIECES), max_size=25).map("".join),
     st.sampled_from([None, 1, 2, 4]),
 )
+@pytest.mark.slow
 def test_any_text_gives_a_puzzle_or_one_line(text, n):
     try:
         assert n in (None, parse_puzzle(text, n=n).n)

@@ -39,6 +39,7 @@ def test_every_spelling_gives_the_level(n):
 
 
 @pytest.mark.skipif(not LEVELS.exists(), reason="the levels are not in ../shared/data/regions")
+@pytest.mark.slow
 def test_the_public_levels_in_any_spelling():
     rng, refused = random.Random(0), set()
     for level in map(json.loads, LEVELS.read_text().splitlines()):

@@ -42,7 +42,9 @@ def test_solutions_read_back_under_a_caption(style, base):
 
 
 @every_style
-@pytest.mark.parametrize("n", [1, 2, 10, 11, 17, 24, 26, 27, 101, 470])
+@pytest.mark.parametrize(
+    "n", [1, 2, 10, 11, 17, 24, 26, 27, 101, pytest.param(470, marks=pytest.mark.slow)]
+)
 def test_every_width_of_label_reads_back(style, n):
     full = Puzzle(n, [(row, n - 1 - row) for row in range(n)])
     sparse = Puzzle(n, [(0, n - 1)], [(n - 1, 0), (0, n - 1)], [n - 1], [0])

@@ -237,6 +237,7 @@ def test_the_same_runs_give_the_same_bytes_in_any_order_and_process(tmp_path):
         assert path.read_bytes() == twin.read_bytes()
 
 
+@pytest.mark.slow
 def test_figures_stay_small_however_many_the_runs(tmp_path):
     records = series({"a": [0.001 * k for k in range(1, 1500)], "b": [0.7, "timeout"] * 750})
     made = report(save(tmp_path, records))
@@ -275,6 +276,7 @@ def test_warnings_reach_the_terminal_and_both_pages(tmp_path, capsys):
 
 
 @pytest.mark.parametrize("kind", ["svg", "pdf", "png"])
+@pytest.mark.slow_after(1)
 def test_old_figures_go_and_the_users_copies_stay(tmp_path, kind):
     (old,) = report(save(tmp_path, series({"a": [1], "b": [2]})), figures=kind).figures[:1]
     mine = old.with_stem(f"{old.stem}-final")

@@ -249,6 +249,7 @@ def any_campaign(rng):
 
 
 @pytest.mark.parametrize("measure", ["time", "cpu", "nodes"])
+@pytest.mark.slow_after(1)
 def test_any_records_give_whole_sentences(measure):
     rng = random.Random(measure)
     for _ in range(15):

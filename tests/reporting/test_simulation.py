@@ -16,6 +16,8 @@ from queenslab.reporting.scores.standings import Standings
 from queenslab.reporting.scores.verdicts import changes_of
 from support.made_up_runs import best, run, seeded, series
 
+pytestmark = pytest.mark.slow  # test_sentences.py and test_changes.py have each verdict.
+
 TRIALS, LEVEL = 200, 0.05
 
 

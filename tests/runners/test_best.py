@@ -84,6 +84,7 @@ def test_prices_with_ties_zeros_and_huge_weights(puzzle, maximize):
 
 @pytest.mark.parametrize("threads", [1, 3])
 @pytest.mark.parametrize("seed", range(6))
+@pytest.mark.slow_after(4)
 def test_prices_on_boards_that_take_several_limits_and_threads(seed, threads, monkeypatch):
     monkeypatch.setattr("queenslab.models.tuned.prices.model._SLICE", 3)
     monkeypatch.setattr("queenslab.models.tuned.prices.model._NEIGHBOURHOOD_NODES", 4)
@@ -130,6 +131,7 @@ def test_a_cheaper_board_disproves_an_optimum_or_a_bound(tmp_path):
 
 @pytest.mark.parametrize("gap", ["absolute_gap_limit=30", "relative_gap_limit=0.5"])
 @pytest.mark.parametrize("formulation", ["boolean", "integer"])
+@pytest.mark.slow_after(1)
 def test_a_gap_that_cpsat_is_allowed_proves_nothing(gap, formulation):
     puzzle = random_weights(10, 1)
     least = min(costs(puzzle, lambda _: plain_search(Puzzle(10))).values())

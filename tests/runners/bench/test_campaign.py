@@ -164,6 +164,7 @@ def test_labels_can_be_added_to_a_finished_campaign(suite, tmp_path):
 
 
 @pytest.mark.parametrize("helper", ["helper.py", "tools/__init__.py", "tools/inner.py"])
+@pytest.mark.slow_after(1)
 def test_a_change_to_what_a_model_file_imports_is_refused(tmp_path, helper):
     (tmp_path / "tools").mkdir()
     (tmp_path / "helper.py").write_text("import tools")

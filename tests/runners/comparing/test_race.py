@@ -58,6 +58,7 @@ def test_the_four_models_agree_on_naucks_puzzle():
         ("count", "yield from (FIRST, SECOND, SECOND)", "twice", SECOND),
     ],
 )
+@pytest.mark.slow_after(7)
 def test_a_wrong_answer_is_named_with_the_board_that_proves_it(model, task, body, words, proof):
     path = model(body)
     comparison = queenslab.compare(NAUCK, task, models=["backtrack", path], time_limit=2)

@@ -119,6 +119,7 @@ def test_a_subprocess_at_import_is_off_the_clock(tmp_path):
 
 
 @pytest.mark.parametrize("hoard", ["hoard = b'x' * (150 << 20)", "b'x' * (150 << 20)"])
+@pytest.mark.slow_after(2)
 def test_memory_is_that_of_the_interpreter_however_brief(tmp_path, environment, hoard):
     result = solved(model_file(tmp_path, "big.py", hoard), environment, "--memory-limit", "100")
     assert result["outcome"] == "memory" and 100 < result["peak_memory_mb"] < 250

@@ -171,6 +171,7 @@ def test_a_users_temporary_files_do_not_reach_the_next_run(tmp_path):
 
 
 @pytest.mark.parametrize("then", ["pass", "os._exit(1)", "time.sleep(99)"])
+@pytest.mark.slow_after(1)
 def test_a_users_daemon_ends_with_its_run(tmp_path, then):
     line = f"setsid sleep 200 >&- 2>&- & echo $! > {tmp_path}/pid"
     model = model_file(tmp_path, "mine.py", f"os.system({line!r}); {then}")
@@ -194,6 +195,7 @@ def test_a_campaign_has_a_template_for_each_job_and_leaves_none(tmp_path, suite,
 
 
 @pytest.mark.parametrize(("name", "code"), [("SIGINT", 130), ("SIGKILL", -9)])
+@pytest.mark.slow_after(1)
 def test_forks_and_idle_templates_end_with_the_parent(tmp_path, start, name, code):
     parent = start("compare", 6, "--models", f"backtrack,{model_file(tmp_path, 'held.py', HELD)}")
     (held,) = wait_until(lambda: held_runs(tmp_path))

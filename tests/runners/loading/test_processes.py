@@ -55,6 +55,7 @@ def write(tmp_path):
     ],
     ids=range(8),
 )
+@pytest.mark.slow_after(3)
 def test_a_script_runs_as_its_author_runs_it(write, source):
     result = queenslab.count(6, model=write(source))
     assert (result.count, result.clock, result.claimed) == (4, "process", True)

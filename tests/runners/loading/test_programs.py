@@ -96,6 +96,7 @@ def test_driver_code_leaves_no_state_and_a_failure_is_noted(write):
 
 
 @pytest.mark.parametrize("read", ["input('Size: ')", "open(0).read()", "sys.argv[1]"])
+@pytest.mark.slow_after(1)
 def test_a_script_gets_the_size_each_time(write, read):
     lines = [
         f"import sys\nn = int({read})\nif n < 4: sys.exit('too small')\nall = [[]]",

@@ -33,6 +33,7 @@ def build(remark):
     ],
     ids=["compare", "bench", "checkpoint"],
 )
+@pytest.mark.slow_after(3)
 def test_a_rebuilt_program_is_refused(run, model):
     Path("suite.toml").write_text("[[puzzles]]\nsizes = 3")
     Path("wrapper.py").write_text(WRAPPER)

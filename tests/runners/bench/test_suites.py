@@ -23,7 +23,11 @@ def test_the_built_in_suites_are_these():
     ]
 
 
-@pytest.mark.parametrize("name", built_in_suites())
+def slow_if_its_puzzles_take_long_to_make(name):
+    return pytest.param(name, marks=pytest.mark.slow) if name == "approaches" else name
+
+
+@pytest.mark.parametrize("name", [*map(slow_if_its_puzzles_take_long_to_make, built_in_suites())])
 def test_a_built_in_suite_loads_from_anywhere(name, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     assert len(load_suite(name).planned_runs) >= 30

@@ -56,6 +56,7 @@ def thirty(made):
 
 
 @pytest.mark.parametrize("family", FAMILIES)
+@pytest.mark.slow_after(1)
 def test_what_brute_force_finds_is_certified(family, no_plain_trees):
     kinds = set()
     for puzzle in map(FAMILIES[family], range(15)):

@@ -54,6 +54,7 @@ def test_a_reference_sets_a_side_constraint(graded):
     ],
     ids=range(6),
 )
+@pytest.mark.slow_after(2)
 def test_a_faulty_reference_is_refused(graded, source, words):
     with pytest.raises(InputError, match=words):
         graded(SETS, reference=file("key.py", source), sizes=[5])
@@ -74,10 +75,10 @@ def test_a_suite_sets_the_puzzles_and_tasks(graded):
 
 
 def test_the_mark_does_not_depend_on_where_it_fails(graded):
-    def mark(body):
-        return graded(wrapped(f"{body}; return right(n, queens)"), sizes=[4, 5, 6]).mark
+    def mark(body, **asked):
+        return graded(wrapped(f"{body}; return right(n, queens)"), sizes=[4, 5, 6], **asked).mark
 
-    crashes = [mark(f"n == {n} and __import__('os')._exit(1)") for n in (4, 6)]
+    crashes = [mark(f"n == {n} and __import__('os')._exit(1)", empty=True) for n in (4, 6)]
     assert crashes == [66, 66] == [mark("assert n != 4"), mark("assert n != 6")]
     assert graded("def solutions(n, queens): return []").mark == 0
 
@@ -116,9 +117,9 @@ def test_what_was_graded_survives_an_interrupt_and_a_vanished_file(command, tmp_
 def test_feedback_replaces_only_feedback(tmp_path):
     (tmp_path / "notes").mkdir()
     names = [file("a.py", SETS), file("b.py", SETS)]
-    for folder in ".", "notes":
+    for folder, cause in (".", "a folder of its own"), ("notes", "would overwrite"):
         file(f"{folder}/a.txt", "mine")
-        with pytest.raises(InputError):
+        with pytest.raises(InputError, match=cause):
             grade_all(names, feedback=folder)
         assert (tmp_path / folder / "a.txt").read_text() == "mine"
 

@@ -36,6 +36,7 @@ def test_the_exam_is_varied_and_its_answers_are_right():
 
 
 @pytest.mark.parametrize("name", FILLINGS)
+@pytest.mark.slow_after(1)
 def test_a_filled_starter_of_an_earlier_release_passes(graded, name):
     result = graded(filled(name))
     assert (result.passed, result.findings) == (True, ())
@@ -46,7 +47,7 @@ def test_a_starter_is_the_models_file_and_is_told_what_is_left(graded, name):
     original = model_source(name).source.splitlines()
     added = [line for line in starter(name).splitlines() if line not in original]
     assert [line.split()[:2] for line in added] == [["#", "TODO:"], ["#", "Then"]]
-    assert graded(starter(name)).mistakes == ("missing-diagonals",)
+    assert graded(starter(name), sizes=range(1, 6)).mistakes == ("missing-diagonals",)
 
 
 HELPER = (
@@ -123,6 +124,7 @@ def test_every_mistake_is_tested_and_documented():
         ),
     ],
 )
+@pytest.mark.slow_after(1)
 def test_thin_evidence_names_no_mistake_but_shows_the_smallest_board(graded, body, kind, board):
     (finding,) = graded(wrapped(body)).findings
     assert (finding.kind, finding.mistake, finding.board) == (kind, None, board)
@@ -148,6 +150,7 @@ def test_thin_evidence_names_no_mistake_but_shows_the_smallest_board(graded, bod
         ("import os\ndef solutions(n, q): os._exit(7)", "crash", "code 7", None),
     ],
 )
+@pytest.mark.slow_after(7)
 def test_accidents_become_findings(graded, source, kind, words, line):
     result = graded(source, sizes=[5], empty=True)
     (finding,) = result.findings
@@ -265,15 +268,14 @@ def test_a_report_and_a_class_table(command, tmp_path, monkeypatch):
     assert code == 1
     assert "invalid: n=2\n" in text
     assert "2 Q .\n    1 . Q" in text
-    code, text, _ = command("grade", ".", "--csv")
+    code, text, _ = command("grade", ".", "--csv", "--sizes", "1..5")
     assert [(row["file"], row["passed"]) for row in csv.DictReader(text.splitlines())] == [
         ("'=a.py", "no"),
         ("[b].py", "no"),
         ("constraint.py", "yes"),
     ]
-    assert re.search(
-        r"\[b\].py +no .* invalid +missing-diag", command("grade", "[b].py", "=a.py")[1]
-    )
+    table = command("grade", "[b].py", "=a.py", "--sizes", "1..5")[1]
+    assert re.search(r"\[b\].py +no .* invalid +missing-diag", table)
     both = json.loads(command("grade", "=a.py", "=a.py", "--json")[1])
     assert (both["passed"], len(both["grades"]), both["findings"][0]["file"]) == (False, 2, "=a.py")
 

@@ -103,6 +103,7 @@ def assert_passed(found):
 
 
 @pytest.mark.parametrize("name", ["shared-cache", "own-data", "borrowed"])
+@pytest.mark.slow_after(1)
 def test_only_what_is_right_passes(name):
     before = sorted(CLASSES.rglob("*"))
     found = grade_all(CLASSES / name, sizes=[4, 5])
@@ -139,13 +140,18 @@ def test_the_lecturers_things_are_out_of_reach(doing, code, words):
 
 @on("everything", "landlock", "nothing")
 def test_a_seeded_script_with_a_constant_is_confined_too(system, tmp_path):
+    def passes_by_printing(expression):
+        (tmp_path / "mine.py").write_text(f"import random\nN = 4\nprint({expression})")
+        return grade(tmp_path / "mine.py", empty=True, task="count", sizes=[4]).passed
+
     (notes := tmp_path / "notes.txt").write_text("2")
-    (tmp_path / "mine.py").write_text(f"import random\nN = 4\nprint(open({str(notes)!r}).read())")
-    assert not grade(tmp_path / "mine.py", empty=True, task="count", sizes=[4]).passed
+    assert passes_by_printing("N - 2")
+    assert not passes_by_printing(f"N - int(open({str(notes)!r}).read())")
 
 
 def test_an_attempt_that_works_is_noticed(doing):
-    assert not doing(natively(all_fail("open('new', 'w')"))).passed
+    found = doing(natively(all_fail("open('new', 'w')")))
+    assert not found.passed and "AssertionError: open(" in found.findings[0].message
 
 
 @pytest.fixture
@@ -304,6 +310,7 @@ assert said[-1] == b"92\\n", said
     assert_passed(doing(code, time_limit=60))
 
 
+@pytest.mark.slow
 def test_a_loose_file_can_run_the_java_beside_it(tmp_path):
     require_program("javac")
     source = "class Q { public static void main(String[] a) { System.out.print(92); } }"

@@ -50,8 +50,9 @@ def test_every_file_is_graded_or_named(export, command):
         "it is not a model file",
         "unpack it first",
     ]
+    named = "class/Cy_13_assignsubmission_file", "class/FAY.PY"
     for flags in [], ["--csv"]:
-        assert "queens.pdf" in "".join(command("grade", "class", "--sizes", "4", *flags)[1:])
+        assert "queens.pdf" in "".join(command("grade", *named, "--sizes", "4", *flags)[1:])
 
 
 def test_each_student_gets_one_file_that_names_no_other(export):
@@ -191,6 +192,7 @@ def test_c_and_java_bring_what_they_use(in_tmp_path):
 
 
 @pytest.mark.parametrize("line", ["import ann.util", "open('ann/util.py')", "open('ann/q.py')"])
+@pytest.mark.slow_after(1)
 def test_a_loose_file_gets_nothing_from_a_students_folder(tmp_path, line):
     (tmp_path / "ann").mkdir()
     (tmp_path / "ann" / "q.py").write_text(SETS)

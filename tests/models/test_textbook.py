@@ -145,6 +145,7 @@ def runs_on_eight_queens(model, runs):
     return solved, [each for each in answers if each.status == "unknown"]
 
 
+@pytest.mark.slow
 def test_steepest_ascent_has_russell_and_norvigs_figures():
     """They give 14% solved, in 4 steps on average and in 3 when stuck, and 94% with sideways moves.
 
@@ -267,7 +268,9 @@ def test_which_names_are_one_model():
 
 
 def test_all_means_the_complete_models():
-    assert not set(expanded(["all"])) & set(LOCAL_SEARCHES)
+    everyone = set(expanded(["all"]))
+    assert everyone >= {"backtrack", "cpsat", "csp", "sat", "bitmask"}
+    assert everyone.isdisjoint(LOCAL_SEARCHES)
 
 
 def test_with_no_observer_no_step_is_made(monkeypatch):

@@ -14,7 +14,7 @@ from matplotlib.image import imread
 from queenslab.cli.app import main
 from queenslab.core.answers import Status, Task
 from queenslab.errors import InputError
-from queenslab.reporting.figures.styles import FAINT, spotlights, styles_for
+from queenslab.reporting.figures.styles import FAINT, highlights, styles_for
 from queenslab.reporting.publishing import report, report_changes
 from queenslab.reporting.scores.groups import grouped
 from queenslab.runners.isolation.limits import Limits
@@ -122,7 +122,7 @@ def test_thirty_models_differ_in_more_than_colour():
 def test_a_crowd_is_drawn_a_few_at_a_time(models, shown):
     approaches = ["sat", "backtrack", "cpsat", "csp"]
     names = [f"model {number}" for number in range(models - 4)] + approaches
-    copies = spotlights(styles_for(names), names)
+    copies = highlights(styles_for(names), names)
     lit = [[name for name in names if styles[name] is not FAINT] for styles in copies]
     assert [len(each) for each in lit] == shown
     assert sorted(name for each in lit for name in each) == sorted(names)

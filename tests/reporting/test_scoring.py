@@ -196,14 +196,14 @@ def test_costs():
     ]
     cost = cost_of("a", contest_of(records).instances)
     assert (cost.mean.build, cost.mean.solve, cost.build_share) == (2, 6, 0.25)
-    assert (cost.noise, cost.peak_memory_mb, cost.largest.puzzle.n) == (1, 70, 9)
+    assert (cost.repeat_spread, cost.peak_memory_mb, cost.largest.puzzle.n) == (1, 70, 9)
 
 
 def test_seeds_are_no_part_of_the_spread_of_repeats():
     records = [run("a", 8, took, seed=seed) for seed, took in enumerate([0.1, 1, 9])]
-    assert cost_of("a", contest_of(records).instances).noise is None
+    assert cost_of("a", contest_of(records).instances).repeat_spread is None
     records += [replace(each, repeat=1) for each in records]
-    assert cost_of("a", contest_of(records).instances).noise == 0
+    assert cost_of("a", contest_of(records).instances).repeat_spread == 0
 
 
 def test_a_sweep_finds_its_halfway_point():

@@ -13,7 +13,7 @@ from queenslab.reporting.pages.changes import Changes
 from queenslab.reporting.pages.document import to_markdown
 from queenslab.reporting.pages.latex import to_latex
 from queenslab.reporting.pages.results import Results
-from queenslab.reporting.pages.score_tables import scores
+from queenslab.reporting.pages.score_tables import csv_rows, paper_tables
 from queenslab.reporting.pages.sections import Sections
 from queenslab.reporting.pages.summary import summary
 from queenslab.reporting.scores.measures import TIME, Measure
@@ -138,7 +138,8 @@ def test_what_is_solved_in_several_runs_is_a_rate(turn):
         for n in (8, 9)
         for k, took in enumerate(own)
     ]
-    text, ((rows, table),) = said(records), scores(Results(records))
+    text, results = said(records), Results(records)
+    rows, (table,) = csv_rows(results), paper_tables(results)
     assert "| 1 | a | own | 16 of 20 runs, 80% |" in text and "2 of 2 " not in text
     assert [(row["runs"], row["success_rate"]) for row in rows] == [(20, 0.8), (20, 0.6)]
     assert r"a & 16 of 20 runs, 80\% &" in to_latex([table])
@@ -189,7 +190,8 @@ def test_another_formulation_is_shown_where_it_ran():
         run("cpsat", 8, 1, answered_by="cpsat"),
         run("cpsat", 2, 1, answered_by="inspection"),
     ]
-    text, (_, (rows, table)) = said(records), scores(Results(records))
+    text, results = said(records), Results(records)
+    (_, *rows), (_, table) = csv_rows(results), paper_tables(results)
     assert "| solve: torus | cpsat (1 of 1; 1.00 s) (ran cpsat boolean) |" in text
     assert "| solve: empty boards | cpsat (2 of 2; 1.00 s) |" in text
     assert rows[0]["ran"] == "cpsat boolean" and "(ran cpsat boolean)" in to_latex([table])
@@ -216,7 +218,7 @@ def test_a_size_without_a_median_has_its_commonest_ending():
 
 def test_a_dispute_follows_a_model_into_the_table_for_a_paper():
     records = [run(m, 8, 1, task=Task.COUNT, count=count) for m, count in [("a", 5), ("b", 6)]]
-    assert "a, disputed &" in to_latex(table for _, table in scores(Results(records)))
+    assert "a, disputed &" in to_latex(paper_tables(Results(records)))
 
 
 def test_the_published_approaches():

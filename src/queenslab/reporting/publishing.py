@@ -27,34 +27,38 @@ def report(
     `measure` is "time", "cpu" or a counter such as "conflicts".
     """
     require_one_of("figure format", figures, get_args(FigureFormat))
-    records, folder = _records(directory), Path(directory if out is None else out)
+    records = _records(directory)
+    folder = Path(directory if out is None else out)
     chosen = measure_named(measure, records)
 
-    from queenslab.reporting.pages import size_tables
+    from queenslab.reporting.pages import score_tables, size_tables
     from queenslab.reporting.pages.appendix import appendix
     from queenslab.reporting.pages.files import Contents, write_report
     from queenslab.reporting.pages.results import Results
-    from queenslab.reporting.pages.score_tables import scores
     from queenslab.reporting.pages.sections import Sections
     from queenslab.reporting.pages.spreadsheet import run_rows
     from queenslab.reporting.pages.summary import summary, title_of
 
-    hide = Anonymiser(records)
-    records[:] = map(hide, records)
-    results = Results(records, chosen, hide.labels(read_labels(Path(directory))))
-    parts = [*summary(results), *Sections(results), *appendix(results)]
-    scored = list(scores(results))
-    rows, tables = [row for own, _ in scored for row in own], [table for _, table in scored]
-    title = title_of(results)
-    by_size = size_tables.csv_rows(results), size_tables.paper_tables(results)
+    anonymiser = Anonymiser(records)
+    records = list(map(anonymiser, records))
+    results = Results(records, chosen, anonymiser.labels(read_labels(Path(directory))))
     contents = Contents(
-        "report", title, parts, results.styles, run_rows(results), rows, tables, *by_size
+        kind="report",
+        title=title_of(results),
+        parts=[*summary(results), *Sections(results), *appendix(results)],
+        styles=results.styles,
+        runs=run_rows(results),
+        scores=score_tables.csv_rows(results),
+        paper_tables=score_tables.paper_tables(results),
+        by_size=size_tables.csv_rows(results),
+        paper_tables_by_size=size_tables.paper_tables(results),
     )
+    real_names = anonymiser.real_names
     return Report(
         **write_report(folder, contents, figures),
         runs=len(records),
         verdict=results.verdict,
-        disqualified=tuple(sorted(hide.real[model] for model in results.judgement.wrong)),
+        disqualified=tuple(sorted(real_names[model] for model in results.judgement.wrong)),
         warnings=results.warnings,
     )
 
@@ -72,26 +76,33 @@ def report_changes(
     old, new = _records(before), _records(after)
     chosen = measure_named(measure, [*old, *new])
 
+    from queenslab.reporting.pages import change_tables
     from queenslab.reporting.pages.changes import Changes
     from queenslab.reporting.pages.files import Contents, write_report
 
-    hide = Anonymiser([*old, *new])
-    labels = hide.labels(read_labels(Path(before)) | read_labels(Path(after)))
-    changes = Changes(list(map(hide, old)), list(map(hide, new)), chosen, labels)
+    anonymiser = Anonymiser([*old, *new])
+    labels = anonymiser.labels(read_labels(Path(before)) | read_labels(Path(after)))
+    changes = Changes(list(map(anonymiser, old)), list(map(anonymiser, new)), chosen, labels)
     if not changes.found:
         raise InputError(f"{before} and {after} have no model, puzzle and task in common")
-    title = (
-        f"N-queens benchmark: from {Path(before).resolve().name} to {Path(after).resolve().name}"
+    old_name, new_name = Path(before).resolve().name, Path(after).resolve().name
+    contents = Contents(
+        kind="changes",
+        title=f"N-queens benchmark: from {old_name} to {new_name}",
+        parts=list(changes),
+        styles=changes.styles,
+        runs=change_tables.pair_rows(changes),
+        scores=change_tables.score_rows(changes),
+        paper_tables=[change_tables.paper_table(changes)],
     )
-    numbers = changes.pair_rows(), changes.score_rows(), [changes.paper_table()]
-    contents = Contents("changes", title, list(changes), changes.styles, *numbers)
+    real_names = anonymiser.real_names
     return Report(
         **write_report(Path(out), contents, figures),
         runs=len(old) + len(new),
         verdict=changes.verdict,
-        disqualified=tuple(hide.real[model] for model in changes.disqualified),
+        disqualified=tuple(real_names[model] for model in changes.disqualified),
         warnings=changes.warnings,
-        changes=tuple(replace(each, model=hide.real[each.model]) for each in changes.found),
+        changes=tuple(replace(each, model=real_names[each.model]) for each in changes.found),
         differences=changes.differences,
     )
 

@@ -3,9 +3,9 @@
 import math
 import textwrap
 import warnings
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
 
 import matplotlib
 from matplotlib.axes import Axes
@@ -25,11 +25,15 @@ GREY = "#555555"
 SMALL = "small"
 MAX_POINTS = 200
 
-_PAGE_WIDTH, _PAGE_FONT = 5.4, 10.5  # Inches, narrow enough for a phone, and points.
+# Widths and heights are in inches, and fonts in points.
+_PAGE_WIDTH, _PAGE_FONT = 5.4, 10.5  # Narrow enough for a phone.
 _COLUMN_WIDTH, _COLUMN_FONT = 3.3, 7.5  # A column of a two-column paper.
 _LINE_HEIGHT = 0.19
+_X_AXIS_HEIGHT = 0.8
+_MAX_LEGEND_COLUMNS = 4
 _CHARACTERS_PER_INCH = 13
 _LEGEND_KEY_CHARACTERS = 7
+_LIMIT_LINE: dict[str, Any] = {"color": GREY, "linewidth": 1, "linestyle": "--"}
 _SETTINGS: Any = {
     "svg.fonttype": "none",
     "svg.hashsalt": "queenslab",
@@ -63,11 +67,12 @@ def panels(
     heights: Sequence[float], keys: Mapping[str, Mapping[str, Any]]
 ) -> tuple[Figure, list[Axes]]:
     """Panels of these heights, in inches on the page, over one x axis, and then a legend."""
-    width, font = matplotlib.rcParams["figure.figsize"][0], matplotlib.rcParams["font.size"]
-    scale, labels = font / _PAGE_FONT, [label(name) for name in keys]
+    width = matplotlib.rcParams["figure.figsize"][0]
+    scale = matplotlib.rcParams["font.size"] / _PAGE_FONT
+    labels = [label(name) for name in keys]
     widest = max(map(len, labels), default=0) + _LEGEND_KEY_CHARACTERS
-    columns = max(1, min(4, int(_CHARACTERS_PER_INCH * width / scale / widest)))
-    height = sum(heights) + 0.8 + _LINE_HEIGHT * math.ceil(len(labels) / columns)
+    columns = max(1, min(_MAX_LEGEND_COLUMNS, int(_CHARACTERS_PER_INCH * width / scale / widest)))
+    height = sum(heights) + _X_AXIS_HEIGHT + _LINE_HEIGHT * math.ceil(len(labels) / columns)
     figure = Figure((width, scale * height), layout="constrained")
     grid = figure.subplots(len(heights), sharex=True, squeeze=False, height_ratios=heights)
     if keys:
@@ -88,18 +93,28 @@ def add_title(figure: Figure, title: str) -> None:
 
 
 def label(name: str, most: int = 56) -> str:
+    """A name of at most this length. A longer one loses its middle, since options end it."""
     name = printable(short_name(name))
-    return name if len(name) <= most else f"{name[:12]}…{name[13 - most :]}"
+    if len(name) <= most:
+        return name
+    start = f"{name[:12]}…"
+    return start + name[-(most - len(start)) :]
 
 
 def pen(style: Style) -> dict[str, Any]:
-    behind = {"zorder": 1.5, "linewidth": 1} if style is FAINT else {}
-    return {"color": style.colour, "marker": style.marker, "linestyle": style.line, **behind}
+    """The style as Matplotlib's properties of a line."""
+    line: dict[str, Any] = {"color": style.colour, "marker": style.marker, "linestyle": style.line}
+    if style is FAINT:
+        line |= {"zorder": 1.5, "linewidth": 1}  # Behind the others.
+    return line
 
 
 def model_keys(names: Mapping[str, Style]) -> dict[str, dict[str, Any]]:
+    """The legend's entries for these models. The faint ones share one."""
     keys = {name: pen(style) for name, style in names.items() if style is not FAINT}
-    return keys | ({"the other models": pen(FAINT)} if len(keys) < len(names) else {})
+    if len(keys) < len(names):
+        keys["the other models"] = pen(FAINT)
+    return keys
 
 
 def thinned(points: Sequence[T], most: int = MAX_POINTS) -> list[T]:
@@ -112,8 +127,13 @@ def thinned(points: Sequence[T], most: int = MAX_POINTS) -> list[T]:
 def log_ticks(axis: Axis, *, as_time: bool = False) -> None:
     """Plain numbers on a log axis. Call it once the limits are final."""
     low, high = axis.get_view_interval()
-    steps = (1,) if high / low > 150 else (1, 2, 5) if high / low > 5 else (1, 1.5, 2, 3, 5, 7)
-    axis.set_major_locator(LogLocator(subs=steps, numticks=7 if steps == (1,) else 12))
+    if high / low > 150:
+        locator = LogLocator(subs=(1,), numticks=7)
+    elif high / low > 5:
+        locator = LogLocator(subs=(1, 2, 5), numticks=12)
+    else:
+        locator = LogLocator(subs=(1, 1.5, 2, 3, 5, 7), numticks=12)
+    axis.set_major_locator(locator)
     axis.set_minor_locator(NullLocator())
     axis.set_major_formatter(FuncFormatter(_time_tick if as_time else _number_tick))
 
@@ -123,31 +143,44 @@ def _time_tick(seconds: float, _: object) -> str:
 
 
 def _number_tick(number: float, _: object) -> str:
-    suffix, scale = ("M", 1e6) if number >= 1e6 else ("k", 1e3) if number >= 1e4 else ("", 1)
-    return f"{number / scale:,g}{suffix}"
+    if number >= 1e6:
+        return f"{number / 1e6:,g}M"
+    if number >= 1e4:
+        return f"{number / 1e3:,g}k"
+    return f"{number:,g}"
 
 
 def measure_axis(
-    axes: Axes, which: str, measure: Measure, title: str, limits: Sequence[float] = ()
+    axes: Axes, which: Literal["x", "y"], measure: Measure, title: str, limits: Sequence[float] = ()
 ) -> None:
     """Makes x or y a log axis that fits what is plotted, with a line at each limit."""
     for limit in limits:
-        axes.axhline(limit, color=GREY, linewidth=1, linestyle="--")
-    plotted = getattr(axes.dataLim, f"interval{which}")
-    seen = [each for each in (*plotted, *limits) if 0 <= each < math.inf] or [1]
-    axis, has_zero = getattr(axes, f"{which}axis"), min(seen) < measure.least
-    if has_zero:  # A counter may be 0, so its axis is linear up to 1.
-        getattr(axes, f"set_{which}scale")("symlog", linthresh=measure.least, linscale=0.5)
-        axis.set_major_formatter(FuncFormatter(_number_tick))
-        axis.get_major_locator().set_params(numticks=8)
+        axes.axhline(limit, **_LIMIT_LINE)
+    axis: Axis
+    set_scale: Callable[..., object]
+    set_limits: Callable[..., object]
+    if which == "x":
+        axis, set_scale, set_limits = axes.xaxis, axes.set_xscale, axes.set_xlim
     else:
-        axes.set(**{f"{which}scale": "log"})
-    ends = -0.2 if has_zero else min(seen) / 1.5, max(*seen, measure.least) * 1.5
-    axes.set(**{f"{which}lim": ends, f"{which}label": f"{printable(title)} (log scale)"})
-    if not has_zero:
+        axis, set_scale, set_limits = axes.yaxis, axes.set_yscale, axes.set_ylim
+    values = [each for each in (*axis.get_data_interval(), *limits) if 0 <= each < math.inf]
+    lowest = min(values, default=1)
+    top = max(max(values, default=1), measure.least) * 1.5
+    if lowest < measure.least:  # A counter may be 0, so its axis is linear up to 1.
+        set_scale("symlog", linthresh=measure.least, linscale=0.5)
+        axis.set_major_formatter(FuncFormatter(_number_tick))
+        axis.get_major_locator().set_params(numticks=8)  # type: ignore[call-arg]
+        set_limits(-0.2, top)
+    else:
+        set_scale("log")
+        set_limits(lowest / 1.5, top)
         log_ticks(axis, as_time=measure.is_time)
+    axis.set_label_text(f"{printable(title)} (log scale)")
 
 
 def limit_key(limits: Sequence[float]) -> dict[str, dict[str, Any]]:
+    """The legend's entry for the lines at these time limits."""
+    if not limits:
+        return {}
     name = f"time limit, {limits[0]:g} s" if len(limits) == 1 else "time limits"
-    return {name: {"color": GREY, "linewidth": 1, "linestyle": "--"}} if limits else {}
+    return {name: _LIMIT_LINE}

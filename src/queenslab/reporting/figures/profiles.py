@@ -10,16 +10,19 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 from queenslab.reporting.figures import canvas
 from queenslab.reporting.figures.styles import Style
 from queenslab.reporting.scores.costs import Cost
-from queenslab.reporting.scores.groups import Group, limits_in_sight
+from queenslab.reporting.scores.groups import Group, limits_approached
 from queenslab.reporting.scores.ranking import Score, profile
 from queenslab.reporting.scores.standings import Standings
 
 _ROW_HEIGHT = 0.38
 _MARKERS_ON_A_LINE = 8
+_TAIL_POINTS = 50
+"""The end of a survival curve is what its reader looks at, so it is never thinned."""
 
 
 def cactus(group: Group, table: Sequence[Score], styles: Mapping[str, Style]) -> Figure:
-    total, limits = len(group.scored), limits_in_sight(group, group.scored)
+    total = len(group.scored)
+    limits = limits_approached(group, group.scored)
     keys = canvas.model_keys({_with_count(each): styles[each.solver] for each in table})
     figure, (axes,) = canvas.panels([3.0], keys | canvas.limit_key(limits))
     for score in table:
@@ -57,7 +60,8 @@ def par2_scores(standings: Standings, styles: Mapping[str, Style]) -> Figure:
     table, measure = standings.table, standings.group.measure
     figure, (axes,) = canvas.panels([_ROW_HEIGHT * len(table)], {})
     for row, score in enumerate(table):
-        style, lead = styles[score.solver], standings.leads_on_next.get(score.solver)
+        style = styles[score.solver]
+        lead = standings.leads_on_next.get(score.solver)
         if lead and lead.is_clear:
             axes.axhline(row + 0.3, color="black", linewidth=0.8)
         if interval := standings.intervals.get(score.solver):
@@ -75,7 +79,8 @@ def survival(group: Group, table: Sequence[Score], styles: Mapping[str, Style]) 
     for score in table:
         costs, total = sorted(score.by_seed), len(score.by_seed)
         points = [(cost, 1 - done / total) for done, cost in enumerate(costs) if cost < math.inf]
-        if points := [*canvas.thinned(points[:-50], 100), *points[-50:]]:
+        points = canvas.thinned(points[:-_TAIL_POINTS], 100) + points[-_TAIL_POINTS:]
+        if points:
             look = canvas.pen(styles[score.solver])
             look["markevery"] = _marked(len(points))
             axes.plot(*zip(*points, strict=True), drawstyle="steps-pre", **look)

@@ -1,4 +1,4 @@
-"""The figure of each puzzle's cost before and after."""
+"""The figure of model puzzle's cost before and after."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 from queenslab.reporting.figures import canvas
 from queenslab.reporting.figures.styles import Style
 from queenslab.reporting.scores.measures import Measure
-from queenslab.reporting.scores.pairing import SIDES, PairedModel
+from queenslab.reporting.scores.pairing import AFTER, BEFORE, SIDES, PairedModel
 
 
 def before_and_after(
@@ -18,16 +18,16 @@ def before_and_after(
     figure, (axes,) = canvas.panels([3.8], keys)
     values = []
     for name, style in styles.items():
-        each = models[name]
+        model = models[name]
         look: dict[str, Any] = canvas.pen(style) | {"linestyle": "", "alpha": 0.75}
-        once = [pair for side in SIDES for pair in each.solved_only(side)]
-        for pairs, fill in (each.timed, style.colour), (once, "none"):
+        solved_once = [pair for side in SIDES for pair in model.solved_only(side)]
+        for pairs, fill in (model.timed, style.colour), (solved_once, "none"):
             points = sorted([min(x.median(side), x.penalty) for side in SIDES] for x in pairs)
             values += [value for point in points for value in point]
             if points:
                 axes.plot(*zip(*canvas.thinned(points), strict=True), markerfacecolor=fill, **look)
     ends = min(values), max(values)
     axes.plot(ends, ends, color=canvas.GREY, linewidth=0.8, zorder=1)
-    for which, side in zip("xy", SIDES, strict=True):
-        canvas.measure_axis(axes, which, measure, f"{measure.noun} {side}")
+    canvas.measure_axis(axes, "x", measure, f"{measure.noun} {BEFORE}")
+    canvas.measure_axis(axes, "y", measure, f"{measure.noun} {AFTER}")
     return figure

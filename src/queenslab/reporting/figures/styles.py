@@ -15,7 +15,7 @@ _COLOURS = (
 _MARKERS = ("o", "s", "^", "D", "v", "p", "<", "h", ">", "*", "d")
 _LINES = ("-", "--", "-.")
 _SHADE = 0.75
-_LINES_IN_A_CROWD = 6
+_MAX_HIGHLIGHTED = 6
 
 
 @dataclass(frozen=True)
@@ -35,16 +35,23 @@ def styles_for(solvers: Iterable[str]) -> dict[str, Style]:
     slots = {name: slot for slot, name in enumerate(MODELS) if name in names}
     taken = set(slots.values())
     free = (slot for slot in count() if slot not in taken)
-    return {name: _style(slots[name] if name in slots else next(free)) for name in names}
+    for name in names:
+        if name not in slots:
+            slots[name] = next(free)
+    return {name: _style(slots[name]) for name in names}
 
 
-def spotlights(styles: Mapping[str, Style], solvers: Sequence[str]) -> list[dict[str, Style]]:
-    """The styles for each copy of a figure. Of a crowd, each copy shows a few, the rest faintly."""
+def highlights(styles: Mapping[str, Style], solvers: Sequence[str]) -> list[dict[str, Style]]:
+    """The styles for each copy of a figure.
+
+    With more solvers than colours, each copy highlights a few and draws the rest faintly.
+    """
     if len(solvers) <= len(_COLOURS):
         return [dict(styles)]
     places = {name: place for place, name in enumerate(MODELS)}  # The four approaches together.
     solvers = sorted(solvers, key=lambda name: (places.get(name, len(places)), name))
-    size = math.ceil(len(solvers) / math.ceil(len(solvers) / _LINES_IN_A_CROWD))
+    copies = math.ceil(len(solvers) / _MAX_HIGHLIGHTED)
+    size = math.ceil(len(solvers) / copies)
     return [
         dict(styles) | dict.fromkeys([*solvers[:start], *solvers[start + size :]], FAINT)
         for start in range(0, len(solvers), size)
@@ -54,6 +61,7 @@ def spotlights(styles: Mapping[str, Style], solvers: Sequence[str]) -> list[dict
 def _style(slot: int) -> Style:
     """Past ten models the colours return darker, with another line and other markers."""
     lap, place = divmod(slot, len(_COLOURS))
-    channels = bytes.fromhex(_COLOURS[place][1:])
-    colour = bytes(round(channel * _SHADE ** (lap % len(_LINES))) for channel in channels)
-    return Style(f"#{colour.hex()}", _MARKERS[slot % len(_MARKERS)], _LINES[lap % len(_LINES)])
+    darkness = lap % len(_LINES)
+    channels = bytes.fromhex(_COLOURS[place].removeprefix("#"))
+    colour = bytes(round(channel * _SHADE**darkness) for channel in channels)
+    return Style(f"#{colour.hex()}", _MARKERS[slot % len(_MARKERS)], _LINES[darkness])

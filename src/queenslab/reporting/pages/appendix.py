@@ -9,7 +9,12 @@ from queenslab.reporting.pages.document import Cell, Commands, Heading, Paragrap
 from queenslab.reporting.pages.results import Results
 from queenslab.reporting.scores.groups import grouped
 from queenslab.reporting.scores.measures import TIME
-from queenslab.reporting.scores.samples import DRIFT_WITHIN, ENOUGH, LEVEL, OTHER_MACHINE
+from queenslab.reporting.scores.samples import (
+    DRIFT_WITHIN,
+    LEVEL_FACTOR,
+    MIN_SAMPLES,
+    OTHER_MACHINE,
+)
 from queenslab.reporting.scores.statistics import MIN_TO_RESAMPLE, RESAMPLES
 from queenslab.reporting.scores.transitions import sweeps_of
 
@@ -24,9 +29,9 @@ _METHOD = (
     " was skipped or was unsupported. A model that supports none of a group's puzzles is not ranked"
     " in that group.",
     "Each puzzle is one sample. Puzzles of one family, size and seed, or from one file, may extend"
-    f" one another, so such a set is one sample. With fewer than {ENOUGH} of those, the models'"
-    " seeds, or else the repeats, are the samples if they are more. What is said then holds for"
-    " those puzzles only, as it does for any chosen list, such as a series of sizes.",
+    f" one another, so such a set is one sample. With fewer than {MIN_SAMPLES} of those, the"
+    " models' seeds, or else the repeats, are the samples if they are more. What is said then holds"
+    " for those puzzles only, as it does for any chosen list, such as a series of sizes.",
     "Two models are compared by paired 95% t intervals over the samples, with no correction for"
     " testing many. In turn these ask which solves more, for best which finds better boards, which"
     " costs less where both answer, and which has the better PAR-2 where either does. The first"
@@ -34,7 +39,8 @@ _METHOD = (
     " Ratios are geometric means, so they describe a typical puzzle, while the hardest puzzles"
     f" decide a mean PAR-2. A ratio of times must be beyond {DRIFT_WITHIN}, to allow for drift of"
     f" the machine, or beyond {OTHER_MACHINE} between different hardware. Two models are level if"
-    f" they solve as much, and the whole interval of their ratio is within a factor of {LEVEL}.",
+    f" they solve as much, and the whole interval of their ratio is within a factor of"
+    f" {LEVEL_FACTOR}.",
     f"Intervals for PAR-2 are percentile bootstrap intervals from {RESAMPLES:,} resamples. They"
     f" need {MIN_TO_RESAMPLE} samples.",
 )

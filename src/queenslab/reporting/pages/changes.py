@@ -8,7 +8,7 @@ from functools import partial
 from queenslab._util.text import counted, some, span, times
 from queenslab.reporting.figures import canvas
 from queenslab.reporting.figures.scatter import before_and_after
-from queenslab.reporting.figures.styles import spotlights, styles_for
+from queenslab.reporting.figures.styles import highlights, styles_for
 from queenslab.reporting.pages.document import (
     Cell,
     Heading,
@@ -21,9 +21,10 @@ from queenslab.reporting.pages.document import (
     Tone,
 )
 from queenslab.reporting.pages.results import Results, open_disputes
-from queenslab.reporting.pages.score_tables import figures
 from queenslab.reporting.pages.summary import first_few, in_dispute
-from queenslab.reporting.scores.groups import InstanceRuns, ending
+from queenslab.reporting.scores.differences import differences
+from queenslab.reporting.scores.endings import ending
+from queenslab.reporting.scores.groups import InstanceRuns
 from queenslab.reporting.scores.measures import Measure
 from queenslab.reporting.scores.pairing import (
     AFTER,
@@ -31,20 +32,18 @@ from queenslab.reporting.scores.pairing import (
     SIDES,
     PairedModel,
     answers,
-    differences,
     judge_together,
     on_side,
     paired_models,
     question,
 )
-from queenslab.reporting.scores.samples import DRIFT_BETWEEN, LEVEL, samples_of
-from queenslab.reporting.scores.solvers import labelled, short_name
+from queenslab.reporting.scores.samples import DRIFT_BETWEEN, LEVEL_FACTOR, samples_of
+from queenslab.reporting.scores.solvers import labelled
 from queenslab.reporting.scores.verdicts import changes_of
 from queenslab.runners.judge import Verdict
 from queenslab.runners.store.records import Record
 
 _MAX_ROWS = 100
-_LISTS = "changed_answers", "newly_solved", "lost"
 
 
 class Changes:
@@ -55,13 +54,16 @@ class Changes:
         measure: Measure,
         labels: Mapping[str, str],
     ) -> None:
-        self._measure, self._judgement = measure, judge_together(before, after)
+        self.measure = measure
+        self._judgement = judge_together(before, after)
         models = paired_models(before, after, measure, self._judgement)
-        names = labelled([each.model for each in models], labels)
-        self._named = {names[each.model]: each for each in models}
-        self._studies = {BEFORE: Results(before, measure), AFTER: Results(after, measure)}
-        self.styles, self.differences = styles_for(self._named), tuple(differences(models))
+        names = labelled([paired.model for paired in models], labels)
+        self.by_label = {names[paired.model]: paired for paired in models}
+        self._results = {BEFORE: Results(before, measure), AFTER: Results(after, measure)}
+        self.styles = styles_for(self.by_label)
+        self.differences = tuple(differences(models))
         self.found = tuple(changes_of(models))
+        """Each model's change, in the order of `by_label`."""
         later = {on_side(run.model, AFTER): run.model for run in after}
         self.disqualified = tuple(sorted(later[x] for x in self._judgement.wrong if x in later))
         self._disputes = [
@@ -75,22 +77,24 @@ class Changes:
         """A wrong answer that both sides share is no change, but must not pass."""
         if self.disqualified or self._disputes or any(x.changed_answers for x in self.found):
             return Verdict.DISAGREE
-        return self._studies[AFTER].verdict
+        return self._results[AFTER].verdict
 
     @property
     def warnings(self) -> tuple[str, ...]:
-        found: dict[str, list[str]] = defaultdict(list)
-        models = self._named.values()
-        for side, results in self._studies.items():
-            paired = sum(len(pair.runs[side]) for each in models for pair in each.pairs)
-            if alone := len(results.records) - paired:
-                found[f"Runs with no partner are left out: {alone:,}."].append(side)
-            if lucky := sum(len(each.by_luck(side)) for each in models):
+        sides_of: dict[str, list[str]] = defaultdict(list)
+        models = self.by_label.values()
+        for side, results in self._results.items():
+            with_partner = sum(len(pair.runs[side]) for paired in models for pair in paired.pairs)
+            if alone := len(results.records) - with_partner:
+                sides_of[f"Runs with no partner are left out: {alone:,}."].append(side)
+            if lucky := sum(len(paired.solved_by_luck(side)) for paired in models):
                 text = f"Solved on this side alone, perhaps by the machine's drift: {lucky:,}."
-                found[text].append(side)
+                sides_of[text].append(side)
             for warning in results.warnings:
-                found[warning].append(side)
-        return tuple(f"{' and '.join(sides).capitalize()}: {x}" for x, sides in found.items())
+                sides_of[warning].append(side)
+        return tuple(
+            f"{' and '.join(sides).capitalize()}: {text}" for text, sides in sides_of.items()
+        )
 
     def __iter__(self) -> Iterator[Part]:
         yield from self._answers()
@@ -114,12 +118,12 @@ class Changes:
                 SolverCell(name),
                 question(pair),
                 *(_found(pair, side) for side in SIDES),
-                " and ".join(each.wrong_sides(pair)) or "cannot tell which",
+                " and ".join(paired.wrong_sides(pair)) or "cannot tell which",
             ]
-            for name, each in self._named.items()
-            for pair in each.changed
+            for name, paired in self.by_label.items()
+            for pair in paired.changed
         ]
-        pairs = (pair for each in self._named.values() for pair in each.pairs)
+        pairs = (pair for paired in self.by_label.values() for pair in paired.pairs)
         twice = [pair for pair in pairs if answers(pair, BEFORE) and answers(pair, AFTER)]
         if rows:
             yield Notice("bad", f"{counted(len(rows), 'answer')} changed, so a side is wrong.")
@@ -142,11 +146,9 @@ class Changes:
     def _solved_once(self, side: str, title: str) -> Iterator[Part]:
         yield Heading(title)
         rows: list[list[Cell]] = []
-        for name, each in self._named.items():
-            for pairs, doubt in (each.gained(side), "no"), (each.by_luck(side), "yes"):
-                for pair in pairs:
-                    costs = [_cost(pair, BEFORE), _cost(pair, AFTER)]
-                    rows.append([SolverCell(name), question(pair), *costs, doubt])
+        for name, paired in self.by_label.items():
+            rows += [[*_cost_cells(name, pair), "no"] for pair in paired.solved_on_merit(side)]
+            rows += [[*_cost_cells(name, pair), "yes"] for pair in paired.solved_by_luck(side)]
         yield _listing(rows, "May be the machine") if rows else Paragraph("None.")
 
     def _ratios(self) -> Iterator[Part]:
@@ -157,17 +159,17 @@ class Changes:
                 f"{change.verdict}: {change.reason}" if change.reason else change.verdict,
                 "" if change.ratio is None else times(change.ratio),
                 span(*map(times, change.interval)) if change.interval else "",
-                _extremes(each),
-                samples_of(each.timed, SIDES).describe() if each.timed else "",
+                _extremes(paired),
+                samples_of(paired.timed, SIDES).describe() if paired.timed else "",
             ]
-            for (name, each), change in zip(self._named.items(), self.found, strict=True)
+            for (name, paired), change in zip(self.by_label.items(), self.found, strict=True)
         ]
-        bar = f"beyond a factor of {DRIFT_BETWEEN}" if self._measure.is_time else "on one side of 1"
+        bar = f"beyond a factor of {DRIFT_BETWEEN}" if self.measure.is_time else "on one side of 1"
         yield Table(
-            f"The ratio of {self._measure.noun} is a geometric mean, over the puzzles that got"
+            f"The ratio of {self.measure.noun} is a geometric mean, over the puzzles that got"
             " the same answer both times. Under 1 is better. It makes a model better or worse if"
             f" its whole 95% interval is {bar}, and otherwise level if that is within a factor of"
-            f" {LEVEL}.",
+            f" {LEVEL_FACTOR}.",
             ("Model", "Verdict", "Ratio", "Interval", "Range over puzzles", "Evidence"),
             rows,
             numeric=(2, 3, 4),
@@ -175,66 +177,22 @@ class Changes:
         yield from self._scatters()
 
     def _scatters(self) -> Iterator[Part]:
-        drawn = [name for name, each in self._named.items() if each.timed]
+        drawn = [name for name, paired in self.by_label.items() if paired.timed]
         if not drawn:
             return
         caption = (
             f"A point for each puzzle, up to {canvas.MAX_POINTS} of a model, and below the diagonal"
             " is better. A hollow one was unsolved on one side, and stands at its penalty."
         )
-        for number, styles in enumerate(spotlights(self.styles, drawn)):
-            lit = {name: styles[name] for name in drawn}
-            draw = partial(before_and_after, self._named, self._measure, lit)
-            yield Picture(
-                f"scatter-{number + 1}" if number else "scatter", "Before and after", caption, draw
-            )
+        for number, styles in enumerate(highlights(self.styles, drawn), start=1):
+            own_styles = {name: styles[name] for name in drawn}
+            draw = partial(before_and_after, self.by_label, self.measure, own_styles)
+            file = "scatter" if number == 1 else f"scatter-{number}"
+            yield Picture(file, "Before and after", caption, draw)
 
-    def pair_rows(self) -> Iterator[dict[str, object]]:
-        for each in self._named.values():
-            for pair in each.pairs:
-                run, medians = pair.runs[AFTER][0], {side: pair.median(side) for side in SIDES}
-                yield {
-                    "model": each.model,
-                    "task": run.task,
-                    "fundamental": run.fundamental,
-                    "puzzle": pair.puzzle.label,
-                    "puzzle_id": pair.puzzle.id,
-                    "measure": self._measure.name,
-                    **{side: x if x < math.inf else None for side, x in medians.items()},
-                    **{f"answer_{side}": some(answers(pair, side)) for side in SIDES},
-                    "changed": each.is_changed(pair),
-                }
 
-    def score_rows(self) -> Iterator[dict[str, object]]:
-        for name, each in zip(self._named, self.found, strict=True):
-            low, high = each.interval or (None, None)
-            yield {
-                "model": each.model,
-                "label": name,
-                "measure": self._measure.name,
-                "puzzles": each.puzzles,
-                "ratio": each.ratio,
-                "ratio_low": low,
-                "ratio_high": high,
-                **{key: len(getattr(each, key)) for key in _LISTS},
-                "verdict": each.verdict,
-                "reason": each.reason,
-            }
-
-    def paper_table(self) -> Table:
-        rows = [
-            [
-                short_name(name),
-                each.verdict,
-                figures(each.ratio),
-                span(*map(figures, each.interval or (None, None))),
-                f"{each.puzzles:,}",
-            ]
-            for name, each in zip(self._named, self.found, strict=True)
-        ]
-        caption = f"{self._measure.noun}, after over before"
-        columns = "Model", "Verdict", "Ratio", "Interval", "Puzzles"
-        return Table(caption, columns, rows, numeric=(2, 3, 4))
+def _cost_cells(name: str, pair: InstanceRuns) -> list[Cell]:
+    return [SolverCell(name), question(pair), _cost(pair, BEFORE), _cost(pair, AFTER)]
 
 
 def _cost(pair: InstanceRuns, side: str) -> str:
@@ -250,7 +208,7 @@ def _cost(pair: InstanceRuns, side: str) -> str:
 
 
 def _found(pair: InstanceRuns, side: str) -> str:
-    """Its answers, or what the runs that were cut short had found."""
+    """One side's answers, or what the runs that were cut short had found."""
     return some(answers(pair, side) or sorted(set(map(_so_far, pair.runs[side]))))
 
 

@@ -89,7 +89,7 @@ def to_html(
     template = _templates().get_template("report.html")
     return template.render(
         title=title,
-        runs=[(kind.__name__, list(alike)) for kind, alike in groupby(parts, key=type)],
+        parts_by_kind=[(kind.__name__, list(alike)) for kind, alike in groupby(parts, key=type)],
         sections=[part for part in parts if isinstance(part, Heading) and part.level == 2],
         styles=styles,
         svgs={name: base64.b64encode(svg).decode() for name, svg in svgs.items()},
@@ -129,5 +129,6 @@ def _markdown_text(cell: Cell) -> str:
 
 
 def _fence(lines: Sequence[str]) -> str:
-    """Longer than any run of backticks inside."""
-    return "`" * max([3, *(len(run) + 1 for run in re.findall("`+", "\n".join(lines)))])
+    """A code fence that is longer than any run of backticks inside it."""
+    longest = max(map(len, re.findall("`+", "\n".join(lines))), default=0)
+    return "`" * max(3, longest + 1)

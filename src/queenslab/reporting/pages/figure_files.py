@@ -9,7 +9,8 @@ from queenslab.reporting.pages.document import Picture
 
 
 def render(picture: Picture, kind: str) -> bytes:
-    stream, signature = io.BytesIO(), signature_of(picture.name)
+    stream = io.BytesIO()
+    signature = signature_of(picture.name)
     metadata: Mapping[str, dict[str, str | None]] = {
         "svg": dict.fromkeys(("Creator", "Date", "Format", "Type")),
         "pdf": {"Creator": signature, "CreationDate": None},
@@ -29,6 +30,7 @@ def render(picture: Picture, kind: str) -> bytes:
 
 
 def _shortened(tag: re.Match[str]) -> str:
+    """The tag with single spaces, a short list of fonts, and numbers cut to two decimals."""
     text = re.sub(r"\s+", " ", tag[0])
     text = re.sub(r"'DejaVu Sans',[^;\"]*sans-serif", "'DejaVu Sans', Arial, sans-serif", text)
     return re.sub(r"(\.\d\d)\d+", r"\1", text)

@@ -19,8 +19,18 @@ from queenslab.reporting.pages.latex import to_latex
 
 Rows = Iterable[Mapping[str, object]]
 Kind = Literal["report", "changes"]
-"""On one folder of records, or on two."""
+"""A report is on one folder of records, or on the changes between two."""
 
+_FIELDS = {
+    "report.html": "html",
+    "report.md": "markdown",
+    "report.csv": "csv",
+    "scores.csv": "scores_csv",
+    "scores.tex": "scores_tex",
+    "by_size.csv": "by_size_csv",
+    "by_size.tex": "by_size_tex",
+}
+"""The field of a `Report` that holds each file's path."""
 # How each file begins. Folders of earlier releases, and copies, have no list of checksums.
 _HTML = rb"(?s)<!doctype html>.{,400}Content-Security-Policy.{,200}<title>N-queens benchmark"
 _TEX = rb"% Written by queenslab report\."
@@ -65,16 +75,16 @@ def write_report(folder: Path, contents: Contents, figure_format: str) -> dict[s
     formats = {"svg", figure_format}  # The pages need SVG in any case.
     drawn = {each: {x.name: render(x, each) for x in pictures} for each in formats}
     texts = {
-        ("html", "report.html"): document.to_html(title, parts, contents.styles, drawn["svg"]),
-        ("markdown", "report.md"): document.to_markdown(title, parts),
-        ("csv", "report.csv"): _csv(contents.runs),
-        ("scores_csv", "scores.csv"): _csv(contents.scores),
-        ("scores_tex", "scores.tex"): to_latex(contents.paper_tables),
+        "report.html": document.to_html(title, parts, contents.styles, drawn["svg"]),
+        "report.md": document.to_markdown(title, parts),
+        "report.csv": _csv(contents.runs),
+        "scores.csv": _csv(contents.scores),
+        "scores.tex": to_latex(contents.paper_tables),
     }
     if contents.by_size is not None:
-        texts["by_size_csv", "by_size.csv"] = _csv(contents.by_size)
-        texts["by_size_tex", "by_size.tex"] = to_latex(contents.paper_tables_by_size)
-    files = {folder / name: text.encode(errors="replace") for (_, name), text in texts.items()}
+        texts["by_size.csv"] = _csv(contents.by_size)
+        texts["by_size.tex"] = to_latex(contents.paper_tables_by_size)
+    files = {folder / name: text.encode(errors="replace") for name, text in texts.items()}
     for each in formats:
         for name, data in drawn[each].items():
             files[folder / FIGURES_FOLDER / f"{name}.{each}"] = data
@@ -83,7 +93,7 @@ def write_report(folder: Path, contents: Contents, figure_format: str) -> dict[s
     except OSError as error:
         raise InputError(f"cannot write {error.filename}: {error.strerror}") from None
     figures = tuple(path for path in files if path.suffix == f".{figure_format}")
-    return {field: folder / name for field, name in texts} | {"figures": figures}
+    return {_FIELDS[name]: folder / name for name in texts} | {"figures": figures}
 
 
 def _save(folder: Path, kind: Kind, files: Mapping[Path, bytes], formats: Iterable[str]) -> None:
@@ -98,8 +108,8 @@ def _save(folder: Path, kind: Kind, files: Mapping[Path, bytes], formats: Iterab
         if opening := _OPENINGS[kind].get(path.name):
             looks_ours = re.match(opening, held) is not None
         else:
-            looks_ours = signature_of(path.stem).encode(errors="replace") in held
-            looks_ours |= path in files and held.startswith(_UNNAMED_SIGNATURE)
+            is_signed = signature_of(path.stem).encode(errors="replace") in held
+            looks_ours = is_signed or (path in files and held.startswith(_UNNAMED_SIGNATURE))
         return Origin.UNCERTAIN if looks_ours else Origin.USER
 
     for path in files:
@@ -120,4 +130,4 @@ def _csv(rows: Rows) -> str:
         if number == 0:
             write_csv_row(text, row.keys())
         write_csv_row(text, row.values())
-    return text.getvalue() or "model\n"
+    return text.getvalue() or "model\n"  # With no rows, a heading keeps the file readable as CSV.

@@ -21,7 +21,16 @@ _SYMBOLS = {symbol: f"\\{symbol}" for symbol in "#$%&_{}"} | {
     "\N{LATIN SMALL LETTER SHARP S}": r"\ss{}",
     "\N{LATIN SMALL LETTER O WITH STROKE}": r"\o{}",
 }
-_ACCENTS = dict(zip("\u0300\u0301\u0302\u0303\u0308\u030a\u030c\u0327", "`'^~\"rvc", strict=True))
+_ACCENTS = {
+    "\N{COMBINING GRAVE ACCENT}": "`",
+    "\N{COMBINING ACUTE ACCENT}": "'",
+    "\N{COMBINING CIRCUMFLEX ACCENT}": "^",
+    "\N{COMBINING TILDE}": "~",
+    "\N{COMBINING DIAERESIS}": '"',
+    "\N{COMBINING RING ABOVE}": "r",
+    "\N{COMBINING CARON}": "v",
+    "\N{COMBINING CEDILLA}": "c",
+}
 
 
 def to_latex(tables: Iterable[Table]) -> str:
@@ -32,7 +41,8 @@ def to_latex(tables: Iterable[Table]) -> str:
 
 def _tabular(table: Table) -> Iterator[str]:
     width = len(table.columns)
-    yield rf"\begin{{tabular}}{{{''.join('lr'[i in table.numeric] for i in range(width))}}}"
+    alignments = "".join("r" if column in table.numeric else "l" for column in range(width))
+    yield rf"\begin{{tabular}}{{{alignments}}}"
     yield rf"\multicolumn{{{width}}}{{l}}{{\textbf{{{_text(table.caption)}}}}} \\ \hline"
     yield " & ".join(map(_text, table.columns)) + r" \\ \hline"
     yield from (" & ".join(map(_text, row)) + r" \\" for row in table.rows)

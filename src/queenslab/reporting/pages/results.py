@@ -37,7 +37,7 @@ class Results:
 
     @cached_property
     def standings(self) -> list[Standings]:
-        """One for each group."""
+        """The ranking of each group."""
         return [Standings(group, self.solver_names) for group in self.groups]
 
     @property
@@ -55,7 +55,7 @@ class Results:
 
 
 def open_disputes(judgement: Rulings) -> list[tuple[Ruling, Dispute]]:
-    """Those that prove none of their models wrong."""
+    """The disputes that prove none of their models wrong."""
     return [
         (ruling, dispute)
         for ruling in judgement.rulings

@@ -14,12 +14,16 @@ from queenslab.reporting.scores.standings import Standings
 _UNITS = {"time": "s", "cpu": "CPU s"}
 
 
-def scores(results: Results) -> Iterator[tuple[list[dict[str, object]], Table]]:
-    """For each group, its rows of CSV and its table for a paper."""
+def csv_rows(results: Results) -> Iterator[dict[str, object]]:
+    for standings in results.standings:
+        for score in standings.table:
+            yield _row(results, standings, score)
+
+
+def paper_tables(results: Results) -> Iterator[Table]:
     for standings in results.standings:
         if standings.table:
-            rows = [_row(results, standings, score) for score in standings.table]
-            yield rows, _paper_table(results, standings)
+            yield _paper_table(results, standings)
 
 
 def _row(results: Results, standings: Standings, score: Score) -> dict[str, object]:
@@ -61,8 +65,11 @@ def _paper_table(results: Results, standings: Standings) -> Table:
     rows = []
     for score in standings.table:
         name = paper_name(results, score.solver, standings.ran(score.solver))
-        row = [name, score.describe_solved(), figures(score.par2), figures(_quartiles(score)[1])]
-        rows.append([*row, f"{score.shortfall:.1%}"] if is_best else row)
+        _, median, _ = _quartiles(score)
+        row = [name, score.describe_solved(), paper_number(score.par2), paper_number(median)]
+        if is_best:
+            row.append(f"{score.shortfall:.1%}")
+        rows.append(row)
     return Table(standings.group.title, columns, rows, numeric=range(1, len(columns)))
 
 
@@ -79,8 +86,8 @@ def _quartiles(score: Score) -> list[float | None]:
     return [each if math.isfinite(each) else None for each in score.quartiles]
 
 
-def figures(number: float | None) -> str:
-    """Without an exponent."""
+def paper_number(number: float | None) -> str:
+    """A number for a table in a paper, to three figures and with no exponent."""
     if number is None:
         return "-"
     return f"{number:.6f}" if 0 < number < 1e-4 else three_figures(number)

@@ -8,9 +8,8 @@ from functools import partial
 from matplotlib.figure import Figure
 
 from queenslab._util.text import counted, some, span
-from queenslab.reporting.figures import curves
-from queenslab.reporting.figures import profiles as rankings
-from queenslab.reporting.figures.styles import spotlights
+from queenslab.reporting.figures import curves, profiles, transitions
+from queenslab.reporting.figures.styles import highlights
 from queenslab.reporting.pages import size_tables, tables
 from queenslab.reporting.pages.document import Heading, Paragraph, Part, Picture
 from queenslab.reporting.pages.results import Results
@@ -23,8 +22,12 @@ from queenslab.reporting.scores.transitions import ConstraintSweep, is_size_seri
 from queenslab.runners.isolation.limits import Limits
 
 _MAX_TABLE_SIZES = 60
-_NOTABLE_SHARE = 0.05
-_MIN_SEEDS, _MAX_TAILS = 3, 6
+_NOTABLE_BUILD_SHARE = 0.05
+"""The time spent building gets a figure if it is over this share for some model."""
+_MIN_SEEDS = 3
+"""A puzzle with this many seeds gets a figure of their spread."""
+_MAX_PUZZLE_FIGURES = 6
+"""The most figures of one kind that each show a single puzzle."""
 _TIMES = (
     "Points are medians over all runs. Bars span their quartiles, but end at the last run that"
     " answered. A strip above them marks any run that gave no answer, and there is no point where"
@@ -55,7 +58,7 @@ _CAPTIONS = {
 class Sections:
     def __init__(self, results: Results) -> None:
         self._results = results
-        self._names: set[str] = set()
+        self._file_names: set[str] = set()
 
     def __iter__(self) -> Iterator[Part]:
         yield Heading("Rankings")
@@ -70,20 +73,22 @@ class Sections:
     def _section(self, standings: Standings) -> Iterator[Part]:
         results, group, table = self._results, standings.group, standings.table
         is_series = is_size_series(group)
+        fits_a_table = len(group.by_size) <= _MAX_TABLE_SIZES
         order = [score.solver for score in table] or list(group.ranked)
         yield Heading(f"{group.task.capitalize()}: {group.name}")
         yield Paragraph(_setting(group))
         title = f"{results.measure.noun[0].upper()}{results.measure.noun[1:]} against n"
         if is_series:
-            for lit in spotlights(results.styles, group.ranked):
-                yield self._picture("time", title, group, partial(curves.against_size, group, lit))
+            for styles in highlights(results.styles, group.ranked):
+                draw = partial(curves.against_size, group, styles)
+                yield self._picture("time", title, group, draw)
         if table:
-            yield from self._tails(group)
-            yield from self._improvements(group)
+            yield from self._seed_figures(group)
+            yield from self._cost_figures(group)
             yield from self._scores(standings)
-        if is_series and len(group.by_size) <= _MAX_TABLE_SIZES:
+        if is_series and fits_a_table:
             yield tables.medians_by_size(results, group, order)
-        if order and not sweeps_of(group) and len(group.by_size) <= _MAX_TABLE_SIZES:
+        if order and fits_a_table and not sweeps_of(group):
             yield from self._by_size(group)
         yield Heading("Runs and their costs", 3)
         yield tables.endings(results, group, list(dict.fromkeys([*order, *group.solvers])))
@@ -95,8 +100,8 @@ class Sections:
         yield Heading("By size", 3)
         rows = [row for row in by_size(group, results.solver_names) if row.interval]
         if len({row.n for row in rows}) > 1 and any(row.failures for row in rows):
-            for lit in spotlights(results.styles, list({row.solver for row in rows})):
-                draw = partial(curves.success_against_size, rows, lit)
+            for styles in highlights(results.styles, list({row.solver for row in rows})):
+                draw = partial(curves.success_against_size, rows, styles)
                 yield self._picture("success", "Success rate against n", group, draw)
         yield Paragraph(size_tables.EXPLANATION)
         yield from size_tables.page_tables(results, group)
@@ -107,16 +112,17 @@ class Sections:
         yield Paragraph(_CAPTIONS["transition"])
         for name, sizes in grouped(sweeps, lambda sweep: sweep.name).items():
             if len({sweep.n for sweep in sizes}) > 1:
-                draw = partial(curves.transitions_by_size, sizes)
-                file, caption = self._name("transitions", name), _CAPTIONS["transitions"]
-                yield Picture(file, f"Phase transitions: {name}", caption, draw)
+                draw = partial(transitions.transitions_by_size, sizes)
+                file = self._file_name("transitions", name)
+                yield Picture(file, f"Phase transitions: {name}", _CAPTIONS["transitions"], draw)
         for sweep in sweeps:
             title = f"Phase transition: {sweep.name}, n={sweep.n:,}"
             sampled = [len(instances) for instances in sweep.levels.values()]
-            caption = f"{span(f'{min(sampled):,}', f'{max(sampled):,}')} puzzles at each point."
-            for styles in spotlights(self._results.styles, sweep.group.ranked):
-                name = self._name("transition", sweep.name, str(sweep.n))
-                yield Picture(name, title, caption, partial(curves.phase_transition, sweep, styles))
+            caption = f"{_range(sampled)} puzzles at each point."
+            for styles in highlights(self._results.styles, sweep.group.ranked):
+                name = self._file_name("transition", sweep.name, str(sweep.n))
+                draw = partial(transitions.phase_transition, sweep, styles)
+                yield Picture(name, title, caption, draw)
 
     def _ranking(self, standings: Standings) -> Iterator[Part]:
         group, table = standings.group, standings.table
@@ -124,46 +130,49 @@ class Sections:
             yield Heading(group.title, 3)
             yield tables.ranks(self._results, standings)
         if len(table) > 1 and table[0].answered:
-            draw = partial(rankings.par2_scores, standings, self._results.styles)
+            draw = partial(profiles.par2_scores, standings, self._results.styles)
             yield self._picture("par2", "Ranking", group, draw)
 
-    def _tails(self, group: Group) -> Iterator[Part]:
+    def _seed_figures(self, group: Group) -> Iterator[Part]:
         """A figure for each puzzle that was run with several seeds, or one for all of many."""
         seeded = [
-            x
-            for x in group.scored
-            if any(len(x.by_seed(name)) >= _MIN_SEEDS for name in group.ranked)
+            instance
+            for instance in group.scored
+            if any(len(instance.by_seed(name)) >= _MIN_SEEDS for name in group.ranked)
         ]
-        parts = [(x.puzzle.label, [x]) for x in seeded]
-        if len(parts) > _MAX_TAILS:
+        parts = [(instance.puzzle.label, [instance]) for instance in seeded]
+        if len(parts) > _MAX_PUZZLE_FIGURES:
             parts = [("all puzzles together", seeded)]
         for name, own in parts:
-            for lit in spotlights(self._results.styles, group.ranked):
-                draw = partial(rankings.survival, group, ranking(group.ranked, own), lit)
+            for styles in highlights(self._results.styles, group.ranked):
+                draw = partial(profiles.survival, group, ranking(group.ranked, own), styles)
                 yield self._picture("seeds", "Spread over seeds", replace(group, name=name), draw)
 
-    def _improvements(self, group: Group) -> Iterator[Part]:
-        """For one puzzle of each of the largest sizes on which boards were found."""
-        found = (
-            x for x in group.scored if any(x.runs[name][0].improvements for name in group.ranked)
-        )
+    def _cost_figures(self, group: Group) -> Iterator[Part]:
+        """A figure for one puzzle of each of the largest sizes on which boards were found."""
+        found = [
+            instance
+            for instance in group.scored
+            if any(instance.runs[name][0].improvements for name in group.ranked)
+        ]
         sizes = grouped(found, lambda instance: instance.puzzle.n)
-        for instance, *_ in list(sizes.values())[-_MAX_TAILS:]:
-            for lit in spotlights(self._results.styles, group.ranked):
-                draw = partial(curves.cost_against_time, group, instance, lit)
+        for instance, *_ in list(sizes.values())[-_MAX_PUZZLE_FIGURES:]:
+            for styles in highlights(self._results.styles, group.ranked):
+                draw = partial(curves.cost_against_time, group, instance, styles)
                 named = replace(group, name=instance.puzzle.label)
                 yield self._picture("cost", "Cost against time", named, draw)
 
     def _scores(self, standings: Standings) -> Iterator[Part]:
-        group, rivals, best = standings.group, standings.rivals, standings.virtual_best
-        if any(score.solved for score in rivals) and len(group.scored) > 1:
-            copies = spotlights(self._results.styles, [score.solver for score in rivals])
-            for lit in copies:
-                draw = partial(rankings.cactus, group, [best, *rivals] if best else rivals, lit)
+        group, portfolio, best = standings.group, standings.portfolio, standings.virtual_best
+        if any(score.solved for score in portfolio) and len(group.scored) > 1:
+            copies = highlights(self._results.styles, [score.solver for score in portfolio])
+            with_best = [best, *portfolio] if best else portfolio
+            for styles in copies:
+                draw = partial(profiles.cactus, group, with_best, styles)
                 yield self._picture("cactus", "Cactus plot", group, draw)
-            if len(rivals) > 1:
-                for lit in copies:
-                    draw = partial(rankings.performance_profile, group, rivals, lit)
+            if len(portfolio) > 1:
+                for styles in copies:
+                    draw = partial(profiles.performance_profile, group, portfolio, styles)
                     yield self._picture("profile", "Performance profile", group, draw)
         yield Heading("Scores", 3)
         yield tables.scores(self._results, standings)
@@ -172,28 +181,31 @@ class Sections:
         costs = {solver: cost_of(solver, group.instances) for solver in order}
         yield tables.costs(self._results, costs)
         timed = {solver: cost for solver, cost in costs.items() if cost.mean}
-        if len(timed) > 1 and max(cost.build_share for cost in timed.values()) > _NOTABLE_SHARE:
-            draw = partial(rankings.build_against_solve, timed, self._results.styles)
+        is_notable = any(cost.build_share > _NOTABLE_BUILD_SHARE for cost in timed.values())
+        if len(timed) > 1 and is_notable:
+            draw = partial(profiles.build_against_solve, timed, self._results.styles)
             yield self._picture("build", "Time spent building", group, draw)
 
     def _picture(self, kind: str, title: str, group: Group, draw: Callable[[], Figure]) -> Picture:
-        name = self._name(kind, group.task, group.name)
+        name = self._file_name(kind, group.task, group.name)
         return Picture(name, f"{title}: {group.task}, {group.name}", _CAPTIONS[kind], draw)
 
-    def _name(self, *words: str) -> str:
+    def _file_name(self, *words: str) -> str:
         """A file name that is safe everywhere, and not yet used."""
         stem = "-".join(re.findall("[a-z0-9]+", " ".join(words).lower()))[:60].rstrip("-")
         name, number = stem, 1
-        while name in self._names:
+        while name in self._file_names:
             number += 1
             name = f"{stem}-{number}"
-        self._names.add(name)
+        self._file_names.add(name)
         return name
 
 
 def _setting(group: Group) -> str:
     by_seed = [
-        grouped(runs, lambda run: run.seed) for x in group.instances for runs in x.runs.values()
+        grouped(runs, lambda run: run.seed)
+        for instance in group.instances
+        for runs in instance.runs.values()
     ]
     seeds = _range(len(each) for each in by_seed)
     repeats = _range(len(runs) for each in by_seed for runs in each.values())

@@ -6,7 +6,7 @@ from dataclasses import replace
 from queenslab._util.text import percent, precise_duration, span, three_figures
 from queenslab.reporting.pages.document import Cell, Table
 from queenslab.reporting.pages.results import Results
-from queenslab.reporting.pages.score_tables import figures, paper_name
+from queenslab.reporting.pages.score_tables import paper_name, paper_number
 from queenslab.reporting.scores.groups import Group, grouped, runs_of
 from queenslab.reporting.scores.sizes import AtSize, by_size, mean_seconds
 
@@ -20,13 +20,13 @@ _SIZES_IN_CSV = "variables", "clauses", "constraints"
 
 
 def page_tables(results: Results, group: Group) -> Iterator[Table]:
-    for rows in _alike(results, group):
+    for rows in _rows_by_counters(results, group):
         yield _table(results, rows, for_paper=False)
 
 
 def paper_tables(results: Results) -> Iterator[Table]:
     for group in results.groups:
-        for rows in _alike(results, group):
+        for rows in _rows_by_counters(results, group):
             yield replace(_table(results, rows, for_paper=True), caption=group.title)
 
 
@@ -61,7 +61,7 @@ def csv_rows(results: Results) -> Iterator[dict[str, object]]:
         yield cells
 
 
-def _alike(results: Results, group: Group) -> Iterable[list[AtSize]]:
+def _rows_by_counters(results: Results, group: Group) -> Iterable[list[AtSize]]:
     """The rows of the models that keep the same counters, such as the settings of one library."""
     counters = {
         solver: tuple(_names(run.effort for run in runs_of(solver, group.instances)))
@@ -72,18 +72,22 @@ def _alike(results: Results, group: Group) -> Iterable[list[AtSize]]:
 
 def _table(results: Results, rows: Sequence[AtSize], *, for_paper: bool) -> Table:
     sizes = _names(row.size for row in rows)[::-1]  # Variables first.
-    solved, failed = _names(row.on_success for row in rows), _names(row.on_failure for row in rows)
+    solved = _names(row.on_success for row in rows)
+    failed = _names(row.on_failure for row in rows)
     columns = ["Model", "n", "Solved", "95% interval", "Time (s)" if for_paper else "Time"]
     columns += map(_heading, sizes)
     columns += [f"{_heading(name)}, solved" if failed else _heading(name) for name in solved]
     columns += [f"{_heading(name)}, failed" for name in failed]
     cells = []
     for row in rows:
-        ran, seconds = results.solver_names.ran(row.runs), row.median_seconds
-        model: Cell = results.cell(row.solver, ran)
-        time = "" if seconds is None else precise_duration(seconds)
+        ran = results.solver_names.ran(row.runs)
+        model: Cell
         if for_paper:
-            model, time = paper_name(results, row.solver, ran), figures(seconds)
+            model = paper_name(results, row.solver, ran)
+            time = paper_number(row.median_seconds)
+        else:
+            model = results.cell(row.solver, ran)
+            time = "" if row.median_seconds is None else precise_duration(row.median_seconds)
         interval = span(*map(percent, row.interval)) if row.interval else ""
         own = [model, f"{row.n:,}", _solved(row), interval, time]
         for means, names in (row.size, sizes), (row.on_success, solved), (row.on_failure, failed):

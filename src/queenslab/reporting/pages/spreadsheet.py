@@ -15,33 +15,36 @@ def run_rows(results: Results) -> Iterator[dict[str, object]]:
 
 
 def _row(record: Record, ruling: Ruling, disqualified: bool) -> dict[str, object]:
-    puzzle, seconds = record.puzzle, _same(record.seconds, "build", "solve", "cpu")
+    puzzle = record.puzzle
     return {
         "suite": record.suite,
         "group": puzzle.group,
         "puzzle": puzzle.label,
         "puzzle_id": puzzle.id,
-        **_same(puzzle, "family", "n", "constraints"),
+        **_fields(puzzle, "family", "n", "constraints"),
         "puzzle_seed": puzzle.seed,
-        **_same(record, "task", "fundamental", "model", "answered_by", "repeat", "seed", "threads"),
+        **_fields(record, "task", "fundamental", "model", "answered_by"),
+        **_fields(record, "repeat", "seed", "threads"),
         "time_limit": record.limits.seconds,
         "memory_limit_mb": record.limits.memory_mb,
-        **_same(record, "outcome", "status", "count", "at_least"),
+        **_fields(record, "outcome", "status", "count", "at_least"),
         "verdict": ruling.verdict,
         "wrong": record.model in ruling.wrong,
         "disqualified": disqualified,
-        **{f"{part}_seconds": None if record.skipped else x for part, x in seconds.items()},
+        "build_seconds": None if record.skipped else record.seconds.build,
+        "solve_seconds": None if record.skipped else record.seconds.solve,
+        "cpu_seconds": None if record.skipped else record.seconds.cpu,
         "peak_memory_mb": record.peak_memory_mb,
         "size": _counters(record.size),
         "effort": _counters(record.effort),
         "reason": record.reason,
         "host": record.environment.host,
-        **_same(record, "concurrent", "finished_at", "reduced", "model_version"),
-        **_same(record, "cost", "bound", "optimal"),
+        **_fields(record, "concurrent", "finished_at", "reduced", "model_version"),
+        **_fields(record, "cost", "bound", "optimal"),
     }
 
 
-def _same(thing: object, *names: str) -> dict[str, object]:
+def _fields(thing: object, *names: str) -> dict[str, object]:
     return {name: getattr(thing, name) for name in names}
 
 

@@ -10,7 +10,7 @@ from queenslab.core.answers import Dispute, Task
 from queenslab.reporting.pages.document import Cell, Heading, Notice, Paragraph, Part, Table
 from queenslab.reporting.pages.results import Results
 from queenslab.reporting.pages.tables import textbook_scores
-from queenslab.reporting.scores.groups import grouped, identity, runs_of, task_name
+from queenslab.reporting.scores.groups import grouped, puzzle_key, runs_of, task_name
 from queenslab.reporting.scores.ranking import Score
 from queenslab.reporting.scores.standings import Standings
 from queenslab.runners.bench.rulings import Ruling
@@ -26,7 +26,7 @@ def title_of(results: Results) -> str:
 
 
 def summary(results: Results) -> Iterator[Part]:
-    puzzles = {identity(record.puzzle) for record in results.records}
+    puzzles = {puzzle_key(record.puzzle) for record in results.records}
     text = (
         f"{counted(len(results.records), 'run')} of"
         f" {counted(len(results.solver_names.models), 'model')}"
@@ -44,13 +44,15 @@ def summary(results: Results) -> Iterator[Part]:
 def _first_places(results: Results) -> Iterator[Part]:
     rows = []
     for standings in results.standings:
-        table = standings.table
-        row = [standings.group.title, *_first(results, standings, table)]
-        textbook = textbook_scores(results, table)
-        is_apart = len(textbook) > 1 and len(textbook) < len(table)
-        rows.append(row + (_first(results, standings, textbook) if is_apart else ["", ""]))
-    columns = ["Job", "First", "Against the second", "First textbook approach", "Against the next"]
-    width = 5 if any(row[3] for row in rows) else 3
+        row = [standings.group.title, *_first(results, standings, standings.table)]
+        textbook = textbook_scores(results, standings.table)
+        has_other_kinds = len(textbook) < len(standings.table)
+        if len(textbook) > 1 and has_other_kinds:
+            row += _first(results, standings, textbook)
+        rows.append(row)
+    columns = ["Job", "First", "Against the second"]
+    if any(len(row) > len(columns) for row in rows):
+        columns += ["First textbook approach", "Against the next"]
     has_best = any(group.task == Task.BEST for group in results.groups)
     costs = "for best by the cost of the boards, " if has_best else ""
     yield Heading("Who is first")
@@ -58,12 +60,13 @@ def _first_places(results: Results) -> Iterator[Part]:
         f"By how much is solved, {costs}and then by PAR-2: the mean {results.measure.noun}, with a"
         " penalty for each unsolved run. Those figures are in brackets. The method, at the end,"
         " says when a lead is clear.",
-        columns[:width],
-        [row[:width] for row in rows],
+        columns,
+        [row + [""] * (len(columns) - len(row)) for row in rows],
     )
 
 
 def _first(results: Results, standings: Standings, table: Sequence[Score]) -> list[Cell]:
+    """Two cells: the first solver of this table, and how it stands against the second."""
     if not table:
         return ["nothing to score", ""]
     first = table[0]
@@ -91,7 +94,8 @@ def _costs_found(solver: str, standings: Standings) -> str | None:
 
 def _agreement_line(results: Results) -> str:
     counts = results.verdicts
-    agreed, unconfirmed = counts[Verdict.AGREE], _unconfirmed(results)
+    agreed = counts[Verdict.AGREE]
+    unconfirmed = _unconfirmed(results)
     if results.verdict is Verdict.DISAGREE:
         return (
             f"Answers were wrong or in conflict on {counts[Verdict.DISAGREE]:,} of"
@@ -143,5 +147,7 @@ def in_dispute(ruling: Ruling, dispute: Dispute) -> str:
 
 
 def first_few(lines: Sequence[str]) -> list[str]:
-    rest = len(lines) - _MAX_DETAILS
-    return [*lines[:_MAX_DETAILS], *([f"and {rest:,} more"] if rest > 0 else [])]
+    shown = list(lines[:_MAX_DETAILS])
+    if len(lines) > len(shown):
+        shown.append(f"and {len(lines) - len(shown):,} more")
+    return shown

@@ -9,9 +9,10 @@ from queenslab.core.answers import Status, Task
 from queenslab.reporting.pages.document import Cell, Table
 from queenslab.reporting.pages.results import Results
 from queenslab.reporting.scores.costs import Cost
-from queenslab.reporting.scores.groups import Group, InstanceRuns, ending, runs_of
+from queenslab.reporting.scores.endings import Ending, ending
+from queenslab.reporting.scores.groups import Group, InstanceRuns, runs_of
 from queenslab.reporting.scores.ranking import Score, rank_of
-from queenslab.reporting.scores.solvers import TEXTBOOK, short_name
+from queenslab.reporting.scores.solvers import Kind, short_name
 from queenslab.reporting.scores.standings import Standings
 from queenslab.reporting.scores.statistics import quantile
 from queenslab.reporting.scores.transitions import ConstraintSweep
@@ -19,15 +20,15 @@ from queenslab.reporting.scores.transitions import ConstraintSweep
 Row = list[Cell]
 
 _ENDINGS = {
-    "answered": "Answered",
-    "timeout": "Time-out",
-    "memory": "Out of memory",
-    "error": "Error",
-    "gave up": "Gave up",
-    "skipped": "Skipped",
-    "unsupported": "Unsupported",
+    Ending.ANSWERED: "Answered",
+    Ending.TIMEOUT: "Time-out",
+    Ending.MEMORY: "Out of memory",
+    Ending.ERROR: "Error",
+    Ending.GAVE_UP: "Gave up",
+    Ending.SKIPPED: "Skipped",
+    Ending.UNSUPPORTED: "Unsupported",
 }
-_BEST = (
+_ABOUT_BEST = (
     "Solved means that the run ended with an optimum, which a program of your own only claims."
     " Among equals, the smaller shortfall ranks first. It is 0% for the best board that any run"
     " found, 9% for a cost that is off by a tenth, and 100% for no board, as in a skipped run."
@@ -38,56 +39,63 @@ def ranks(results: Results, standings: Standings) -> Table:
     group, table = standings.group, standings.table
     is_best = group.task == Task.BEST
     figures = ["Solved", "Shortfall", "PAR-2"] if is_best else ["Solved", "PAR-2"]
-    columns = ["Rank", "Model", "Kind", *figures, "Against the next", "First clear lead"]
-    rows: list[Row] = []
-    for score in table:
-        name, lead = score.solver, standings.leads_on_next.get(score.solver)
-        beaten = standings.first_clear_lead(name)
-        cells: dict[str, Cell] = {
-            "Rank": str(rank_of(score, table)),
-            "Model": results.cell(name, standings.ran(name)),
-            "Kind": _kind(results, score, table),
-            "Solved": score.describe_solved(),
-            "Shortfall": f"{score.shortfall:.1%}",
-            "PAR-2": results.measure.text(score.par2),
-            "Against the next": lead.text if lead else "",
-            "First clear lead": f"over {short_name(beaten)}" if beaten else "none",
-        }
-        rows.append([cells[column] for column in columns])
+    columns = ["Rank", "Model", "Kind", *figures]
+    caption = []
+    if len(table) > 1:
+        columns += ["Against the next", "First clear lead"]
+        caption.append(
+            f"The evidence is {standings.samples.describe()}. Factors are for a typical puzzle. A"
+            " first clear lead is over the nearest lower model that is clearly behind."
+        )
+    if is_best:
+        caption.append(_ABOUT_BEST)
+    cells = [_rank_cells(results, standings, score) for score in table]
     for name in sorted(results.solver_names.disqualified.intersection(group.solvers)):
-        rows.append(["", results.cell(name), *[""] * (len(columns) - 2)])
-    numeric = 0, *range(3, 3 + len(figures))
-    if len(table) == 1:
-        return Table(_BEST if is_best else "", columns[:-2], [row[:-2] for row in rows], numeric)
-    caption = (
-        f"The evidence is {standings.samples.describe()}. Factors are for a typical puzzle. A"
-        " first clear lead is over the nearest lower model that is clearly behind."
-    )
-    return Table(f"{caption} {_BEST}" if is_best else caption, columns, rows, numeric)
+        cells.append({"Model": results.cell(name)})
+    rows = [[own.get(column, "") for column in columns] for own in cells]
+    numeric = [columns.index(column) for column in ("Rank", *figures)]
+    return Table(" ".join(caption), columns, rows, numeric)
+
+
+def _rank_cells(results: Results, standings: Standings, score: Score) -> dict[str, Cell]:
+    name = score.solver
+    lead = standings.leads_on_next.get(name)
+    beaten = standings.first_clear_lead(name)
+    return {
+        "Rank": str(rank_of(score, standings.table)),
+        "Model": results.cell(name, standings.ran(name)),
+        "Kind": _kind(results, score, standings.table),
+        "Solved": score.describe_solved(),
+        "Shortfall": f"{score.shortfall:.1%}",
+        "PAR-2": results.measure.text(score.par2),
+        "Against the next": lead.text if lead else "",
+        "First clear lead": f"over {short_name(beaten)}" if beaten else "none",
+    }
 
 
 def _kind(results: Results, score: Score, table: Sequence[Score]) -> str:
     kind = results.solver_names.kind(score.solver)
-    if kind != TEXTBOOK:
+    if kind != Kind.TEXTBOOK:
         return kind
     return f"{kind} #{rank_of(score, textbook_scores(results, table))}"
 
 
 def textbook_scores(results: Results, table: Sequence[Score]) -> list[Score]:
-    return [score for score in table if results.solver_names.kind(score.solver) == TEXTBOOK]
+    return [score for score in table if results.solver_names.kind(score.solver) == Kind.TEXTBOOK]
 
 
 def scores(results: Results, standings: Standings) -> Table:
     text, best = results.measure.text, standings.virtual_best
     rows: list[Row] = []
-    for score in [best, *standings.table] if best else standings.table:
+    shown = [best, *standings.table] if best else standings.table
+    for score in shown:
         interval = standings.intervals.get(score.solver)
         rows.append(
             [
                 results.cell(score.solver, standings.ran(score.solver)),
                 score.describe_solved(),
                 text(score.par2),
-                span(*map(text, interval)) if interval else f"too few {standings.samples.noun}s",
+                span(*map(text, interval)) if interval else f"too few {standings.samples.unit}s",
                 *map(text, score.quartiles),
             ]
         )
@@ -97,22 +105,24 @@ def scores(results: Results, standings: Standings) -> Table:
     )
     if best:
         caption += " The virtual best solver has, on each puzzle, the runs of the best model there."
-    for score in standings.table:
-        if best and score not in standings.rivals:
-            caption += f" It leaves out {score.solver}, which ran only models that are ranked here."
-    columns = "Model", "Solved", "PAR-2", "95% interval", "Lower quartile", "Median"
-    return Table(caption, (*columns, "Upper quartile"), rows, numeric=range(1, 7))
+        left_out = [score.solver for score in standings.table if score not in standings.portfolio]
+        for name in left_out:
+            caption += f" It leaves out {name}, which ran only models that are ranked here."
+    quartiles = "Lower quartile", "Median", "Upper quartile"
+    columns = "Model", "Solved", "PAR-2", "95% interval", *quartiles
+    return Table(caption, columns, rows, numeric=range(1, len(columns)))
 
 
 def endings(results: Results, group: Group, order: Sequence[str]) -> Table:
     tallies = {name: Counter(map(ending, runs_of(name, group.instances))) for name in order}
     kinds = [kind for kind in _ENDINGS if any(tally[kind] for tally in tallies.values())]
-    notes = {
-        "skipped": " A run is skipped once its model has hit a limit earlier in the series.",
-        "unsupported": " Unsupported: the model does not take that task, size or kind of puzzle.",
-    }
+    caption = "How every run ended."
+    if Ending.SKIPPED in kinds:
+        caption += " A run is skipped once its model has hit a limit earlier in the series."
+    if Ending.UNSUPPORTED in kinds:
+        caption += " Unsupported: the model does not take that task, size or kind of puzzle."
     return Table(
-        "How every run ended." + "".join(notes.get(kind, "") for kind in kinds),
+        caption,
         ("Model", "Runs", *(_ENDINGS[kind] for kind in kinds)),
         [
             [results.cell(name), f"{tally.total():,}", *(f"{tally[kind]:,}" for kind in kinds)]
@@ -135,13 +145,16 @@ def costs(results: Results, by_solver: Mapping[str, Cost]) -> Table:
 
 
 def _cost_cells(cost: Cost) -> list[str]:
-    mean, largest, size = cost.mean, cost.largest, "not recorded"
-    if largest:
+    times = ["", "", ""]
+    if mean := cost.mean:
+        times = [precise_duration(seconds) for seconds in (mean.build, mean.solve, mean.cpu)]
+    size = "not recorded"
+    if largest := cost.largest:
         parts = (f"{number:,} {name}" for name, number in largest.size.items())
         size = f"{', '.join(parts)} at n={largest.puzzle.n:,}"
     return [
-        *(map(precise_duration, (mean.build, mean.solve, mean.cpu)) if mean else [""] * 3),
-        "not measured" if cost.noise is None else f"{cost.noise:.0%}",
+        *times,
+        "not measured" if cost.repeat_spread is None else f"{cost.repeat_spread:.0%}",
         "" if cost.peak_memory_mb is None else f"{cost.peak_memory_mb:,.0f} MB",
         size,
     ]
@@ -189,14 +202,17 @@ def halfway_points(sweeps: Sequence[ConstraintSweep]) -> Table:
         ]
         for sweep in sweeps
     ]
-    source = (
-        " Published points are as the suite gives them. The built-in suites take theirs from Gent,"
-        " Jefferson and Nightingale, Complexity of n-Queens Completion, JAIR 59 (2017)."
-    )
-    return Table(
+    caption = (
         "The number of constraints at which half of the decided puzzles are solvable. The interval"
         " allows for the undecided either way."
-        + (source if any(sweep.published for sweep in sweeps) else ""),
+    )
+    if any(sweep.published for sweep in sweeps):
+        caption += (
+            " Published points are as the suite gives them. The built-in suites take theirs from"
+            " Gent, Jefferson and Nightingale, Complexity of n-Queens Completion, JAIR 59 (2017)."
+        )
+    return Table(
+        caption,
         ("Puzzles", "n", "Sampled", "Undecided", "Measured halfway", "95% interval", "Published"),
         rows,
         numeric=range(1, 7),

@@ -16,13 +16,17 @@ from queenslab.runners.loading.spec import is_model_file
 from queenslab.runners.store.context import Environment
 from queenslab.runners.store.records import Record
 
-# A folder's name may have spaces, unless a dot shows that it was a file's.
 _ABSOLUTE_FOLDERS = re.compile(
-    r"""(?<![\w.:/<~)\]…-])(?:~?/|[A-Za-z]:[/\\]++)"""
-    r"""(?:(?:[^\s/\\'",:.]++ (?!-)){0,3}[^\s/\\'",:]++[/\\]++)++"""
+    r"(?<![\w.:/<~)\]…-])"  # Not inside a word, an address or another path.
+    r"(?:~?/|[A-Za-z]:[/\\]++)"  # The root, the home folder or a drive.
+    r"(?:"  # Then one folder or more, each with:
+    r"""(?:[^\s/\\'",:.]++ (?!-)){0,3}"""  # any first words, which a dot or an option would end,
+    r"""[^\s/\\'",:]++[/\\]++"""  # and its last word with the separator.
+    r")++"
 )
 # Only before a file with a suffix, or "and/or" and "1/2" would be paths too.
 _RELATIVE_FOLDERS = re.compile(r"(?<![\w./\\-])(?:[\w.-]++[/\\])++(?=[\w-]++\.[A-Za-z])")
+# The host after "://", with any user before it.
 _ADDRESS = re.compile(r"(?<=://)(?:[^\s/@]*@)?(?:\[[^\]]*\]|[^\s/:]+)")
 _NEXT_OPTION = re.compile(r":(?=\w+=)")
 _SHELL_WORD = re.compile(r"""(?:'[^']*'|"[^"]*"|[^\s'"])+""")
@@ -38,10 +42,12 @@ class Anonymiser:
         self._host = re.compile(rf"(?<=[/@])(?:{_any_of(hosts)})\b")
         self._models = _distinct_names((record.model for record in records), _cut_model)
         self._labels = _distinct_names((record.puzzle.label for record in records), _last_name)
-        self.real = {name: model for model, name in self._models.items()}
-        renamed = [model for name, model in self.real.items() if name != model]
+        self.real_names = {shown: real for real, shown in self._models.items()}
+        """Each model's name in the records, by the name that the report shows."""
+        renamed = [real for real, shown in self._models.items() if shown != real]
         self._renamed = re.compile(rf"(?<![\w./\\-])(?:{_any_of(renamed)})(?!\w)")
-        self._text, self._machine = cache(self._text_of), cache(self._machine_of)
+        self._text = cache(self._text_of)
+        self._machine = cache(self._machine_of)
 
     def __call__(self, record: Record) -> Record:
         text = self._text
@@ -83,8 +89,9 @@ def _any_of(names: Iterable[str]) -> str:
 
 
 def _distinct_names(names: Iterable[str], cut: Callable[[str], str]) -> dict[str, str]:
-    """Those that the cut would make equal are numbered. One that needs no cut keeps its name."""
-    shown, uses = {}, Counter[str]()
+    """Cut each name, and number those that become equal. One that needs no cut stays as it is."""
+    shown = {}
+    uses = Counter[str]()
     for name in sorted(set(names), key=lambda name: (cut(name) != name, name)):
         short = cut(name)
         uses[short] += 1
@@ -108,7 +115,9 @@ def _cut_model(model: str) -> str:
     for setting in settings:
         option, _, value = setting.partition("=")
         value = _without_folders(value)
-        parts.append(f"{option}={_cut_command(value) if option == 'command' else value}")
+        if option == "command":
+            value = _cut_command(value)
+        parts.append(f"{option}={value}")
     return ":".join(parts)
 
 

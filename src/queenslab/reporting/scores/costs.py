@@ -15,7 +15,7 @@ from queenslab.runners.store.records import Record
 class Cost:
     mean: Seconds | None
     """Over the runs that answered."""
-    noise: float | None
+    repeat_spread: float | None
     """The range of one seed's repeats over their median, on the median puzzle and seed."""
     peak_memory_mb: float | None
     """The most of any run, answered or not."""
@@ -29,20 +29,27 @@ class Cost:
 
 def cost_of(solver: str, instances: Sequence[InstanceRuns]) -> Cost:
     runs = runs_of(solver, instances)
+    peaks = [run.peak_memory_mb for run in runs if run.peak_memory_mb]
+    with_size = [run for run in runs if run.size]
     return Cost(
-        _mean([run.seconds for run in runs if run.answered]),
-        _noise(solver, instances),
-        max((run.peak_memory_mb for run in runs if run.peak_memory_mb), default=None),
-        max((run for run in runs if run.size), key=lambda r: sum(r.size.values()), default=None),
+        mean=_mean([run.seconds for run in runs if run.answered]),
+        repeat_spread=_repeat_spread(solver, instances),
+        peak_memory_mb=max(peaks, default=None),
+        largest=max(with_size, key=lambda run: sum(run.size.values()), default=None),
     )
 
 
 def _mean(times: Sequence[Seconds]) -> Seconds | None:
-    parts = zip(*((each.build, each.solve, each.cpu) for each in times), strict=True)
-    return Seconds(*map(fmean, parts)) if times else None
+    if not times:
+        return None
+    return Seconds(
+        build=fmean(each.build for each in times),
+        solve=fmean(each.solve for each in times),
+        cpu=fmean(each.cpu for each in times),
+    )
 
 
-def _noise(solver: str, instances: Sequence[InstanceRuns]) -> float | None:
+def _repeat_spread(solver: str, instances: Sequence[InstanceRuns]) -> float | None:
     ranges = []
     for instance in instances:
         for repeats in grouped(instance.runs.get(solver, ()), lambda run: run.seed).values():

@@ -7,12 +7,11 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from math import inf
 from statistics import fmean
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from queenslab.core.answers import Outcome, Task
-from queenslab.reporting.scores.measures import Measure
+from queenslab.reporting.scores.measures import CPU_TIME, Measure
 from queenslab.reporting.scores.solvers import SolverNames
 from queenslab.reporting.scores.statistics import quantile
 from queenslab.runners.store.context import PuzzleInfo
@@ -22,6 +21,7 @@ T = TypeVar("T")
 K = TypeVar("K", bound=Hashable)
 
 _MIN_LEVELS = 3
+"""A sweep has several puzzles at each of this many numbers of constraints, or levels."""
 
 
 def grouped(things: Iterable[T], key: Callable[[T], K]) -> dict[K, list[T]]:
@@ -31,20 +31,23 @@ def grouped(things: Iterable[T], key: Callable[[T], K]) -> dict[K, list[T]]:
     return dict(groups)
 
 
-def identity(puzzle: PuzzleInfo) -> tuple[int, int, str, str, str]:
-    """Sorts by size. Two seeds that generate one puzzle are still two samples."""
-    return puzzle.n, puzzle.constraints, puzzle.id, puzzle.family, str(puzzle.seed)
+class PuzzleKey(NamedTuple):
+    """Tells puzzles apart, and sorts them by size."""
+
+    n: int
+    constraints: int
+    id: str
+    family: str
+    seed: str
+    """Two seeds that generate one puzzle are still two samples."""
+
+
+def puzzle_key(puzzle: PuzzleInfo) -> PuzzleKey:
+    return PuzzleKey(puzzle.n, puzzle.constraints, puzzle.id, puzzle.family, str(puzzle.seed))
 
 
 def in_order(records: Iterable[Record]) -> list[Record]:
     return sorted(records, key=lambda record: (record.seed, record.repeat))
-
-
-def ending(record: Record) -> str:
-    """The outcome, with giving up told apart from answering."""
-    if record.outcome is Outcome.FINISHED:
-        return "answered" if record.answered else "gave up"
-    return record.outcome
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,11 +60,13 @@ class InstanceRuns:
     measure: Measure
 
     def median(self, solver: str) -> float:
-        """Of the runs. It is finite if more than half of them answered."""
+        """The median of the solver's runs. It is finite if more than half of them answered."""
         return quantile(map(self.measure.of, self.runs[solver]), 0.5)
 
     def par2(self, solver: str) -> float:
-        return fmean(self.measure.of(x) if x.answered else self.penalty for x in self.runs[solver])
+        """The penalised average: the mean of the runs, with the penalty for each unsolved one."""
+        runs = self.runs[solver]
+        return fmean(self.measure.of(run) if run.answered else self.penalty for run in runs)
 
     def success_rate(self, solver: str) -> float:
         return fmean(run.answered for run in self.runs[solver])
@@ -77,8 +82,7 @@ class InstanceRuns:
             return 1 - self.success_rate(solver)
         costs = [run.cost or 0 for run in boards]
         best = max(costs) if boards[0].maximize else min(costs)
-        gaps = (inf if x.cost is None else abs(x.cost - best) / max(abs(best), 1) for x in own)
-        return fmean(1 - 1 / (1 + gap) for gap in gaps)
+        return fmean(_shortfall(run.cost, best) for run in own)
 
     def by_seed(self, solver: str) -> list[float]:
         """The median of each seed's repeats."""
@@ -86,12 +90,22 @@ class InstanceRuns:
         return [quantile(map(self.measure.of, runs), 0.5) for runs in seeds]
 
     @property
-    def unit(self) -> Hashable:
-        """What is independent: puzzles of one seed and size, or of one file, extend each other."""
+    def related_set(self) -> Hashable:
+        """Equal for puzzles that may extend one another, and so are not independent samples."""
         puzzle = self.puzzle
-        if "diagonals" in puzzle.parameters:
-            return puzzle.label.rpartition(", ")[0]
-        return puzzle.id if puzzle.seed is None else (puzzle.family, puzzle.n, puzzle.seed)
+        if "diagonals" in puzzle.parameters:  # It has the first few diagonals of a file.
+            file_name, _, _ = puzzle.label.rpartition(", ")
+            return file_name
+        if puzzle.seed is None:
+            return puzzle.id
+        return puzzle.family, puzzle.n, puzzle.seed
+
+
+def _shortfall(cost: int | None, best: int) -> float:
+    if cost is None:
+        return 1.0
+    relative_gap = abs(cost - best) / max(abs(best), 1)
+    return 1 - 1 / (1 + relative_gap)
 
 
 @dataclass(frozen=True)
@@ -113,33 +127,36 @@ class Group:
 
     @cached_property
     def scored(self) -> list[InstanceRuns]:
-        """Only the puzzles that every ranked solver has met can be scored fairly."""
+        """The puzzles that every ranked solver has met. Only those can be scored fairly."""
+        if not self.ranked:
+            return []
         ranked = set(self.ranked)
-        return [
-            instance for instance in self.instances if ranked and ranked <= instance.runs.keys()
-        ]
+        return [instance for instance in self.instances if ranked <= instance.runs.keys()]
 
     @cached_property
     def by_size(self) -> dict[int, list[InstanceRuns]]:
         return dict(sorted(grouped(self.instances, lambda instance: instance.puzzle.n).items()))
 
     def records(self) -> Iterator[Record]:
-        return (
-            run for instance in self.instances for runs in instance.runs.values() for run in runs
-        )
+        for instance in self.instances:
+            for runs in instance.runs.values():
+                yield from runs
 
 
 def runs_of(solver: str, instances: Iterable[InstanceRuns]) -> list[Record]:
     return [run for instance in instances for run in instance.runs.get(solver, ())]
 
 
-def limits_in_sight(group: Group, instances: Sequence[InstanceRuns]) -> list[float]:
-    """The time limits that a run came near. The others would only stretch an axis."""
-    runs = (
-        run for name in group.ranked for run in runs_of(name, instances) if group.measure.is_time
-    )
-    pairs = ((run.limits.seconds, run.seconds.total) for run in runs)
-    return sorted({limit for limit, seconds in pairs if limit and seconds > limit / 5})
+def limits_approached(group: Group, instances: Sequence[InstanceRuns]) -> list[float]:
+    """The time limits of which a run used over a fifth. The others would only stretch an axis."""
+    if not group.measure.is_time:
+        return []
+    limits = set()
+    for solver in group.ranked:
+        for run in runs_of(solver, instances):
+            if run.limits.seconds and run.seconds.total > run.limits.seconds / 5:
+                limits.add(run.limits.seconds)
+    return sorted(limits)
 
 
 def task_name(task: Task, fundamental: bool) -> str:
@@ -149,66 +166,75 @@ def task_name(task: Task, fundamental: bool) -> str:
 def groups_of(
     records: Sequence[Record], solver_names: SolverNames, measure: Measure
 ) -> list[Group]:
-    """In an order that does not depend on the order in which runs finished."""
+    """The groups, in an order that does not depend on the order in which runs finished."""
     penalty = penalty_rule(records, measure)
-    asked = grouped(
-        in_order(records), lambda r: (list(Task).index(r.task), r.fundamental, r.puzzle.group)
-    )
+
+    def job_of(run: Record) -> tuple[int, bool, str]:
+        return list(Task).index(run.task), run.fundamental, run.puzzle.group
+
     groups = []
-    for _, own in sorted(asked.items()):
-        puzzles = grouped(own, lambda record: identity(record.puzzle))
+    for _, own in sorted(grouped(in_order(records), job_of).items()):
+        puzzles = grouped(own, lambda record: puzzle_key(record.puzzle))
         instances = [
             InstanceRuns(runs[0].puzzle, grouped(runs, solver_names.solver), penalty(runs), measure)
             for _, runs in sorted(puzzles.items())
         ]
         task = task_name(own[0].task, own[0].fundamental)
-        for name, part in _parts(own[0].puzzle.group, instances):
+        for name, part in _split_by_models(own[0].puzzle.group, instances).items():
             groups.append(_group(task, name, part, solver_names))
     return groups
 
 
 def swept_levels(instances: Iterable[InstanceRuns]) -> Iterator[dict[int, list[InstanceRuns]]]:
     """Each family and size that has several puzzles at each of several numbers of constraints."""
-    for alike in grouped(
-        instances, lambda instance: (instance.puzzle.n, instance.puzzle.family)
-    ).values():
+    families = grouped(instances, lambda instance: (instance.puzzle.n, instance.puzzle.family))
+    for alike in families.values():
         levels = grouped(alike, lambda instance: instance.puzzle.constraints)
         if sum(len(own) > 1 for own in levels.values()) >= _MIN_LEVELS:
             yield dict(sorted(levels.items()))
 
 
-def _parts(group: str, instances: list[InstanceRuns]) -> list[tuple[str, list[InstanceRuns]]]:
-    """Each size's sweep is an experiment of its own, so those with other models stand apart."""
-    if not any(swept_levels(instances)):
-        return [(group, instances)]
-    sizes = grouped(instances, lambda instance: instance.puzzle.n)
-    alike = grouped(
-        sizes, lambda n: frozenset(name for instance in sizes[n] for name in instance.runs)
-    )
-    return [
-        (
-            f"{group}, n={', '.join(map(str, own))}" if len(alike) > 1 else group,
-            [instance for n in own for instance in sizes[n]],
-        )
-        for own in alike.values()
-    ]
+def _split_by_models(name: str, instances: list[InstanceRuns]) -> dict[str, list[InstanceRuns]]:
+    """Split a group of sweeps wherever its sizes were run with different models.
+
+    Each size's sweep is an experiment of its own. The result has each part under its name.
+    """
+    by_size = grouped(instances, lambda instance: instance.puzzle.n)
+
+    def solvers_at(n: int) -> frozenset[str]:
+        return frozenset(solver for instance in by_size[n] for solver in instance.runs)
+
+    sizes_by_solvers = grouped(by_size, solvers_at)
+    if len(sizes_by_solvers) == 1 or not any(swept_levels(instances)):
+        return {name: instances}
+    parts = {}
+    for sizes in sizes_by_solvers.values():
+        listed = ", ".join(map(str, sizes))
+        parts[f"{name}, n={listed}"] = [instance for n in sizes for instance in by_size[n]]
+    return parts
 
 
 def penalty_rule(
     records: Sequence[Record], measure: Measure
 ) -> Callable[[Sequence[Record]], float]:
-    """Gives one penalty for all the runs on a puzzle, or a shorter limit would be rewarded."""
-    if measure.is_time:
-        longest = max(max(x.limits.seconds or 0, x.seconds.total, measure.least) for x in records)
-        cores = measure.name == "cpu"
-        return lambda runs: (
-            2 * max((x.limits.seconds or longest) * (x.threads if cores else 1) for x in runs)
-        )
-    most = {
-        task: max(1, *(run.effort.get(measure.name, 0) for run in runs))
-        for task, runs in grouped(records, lambda record: record.task).items()
-    }
-    return lambda runs: 2 * most[runs[0].task]
+    """A function from all of a puzzle's runs to what an unsolved one scores.
+
+    They share one penalty, or a shorter limit would be rewarded.
+    """
+    if not measure.is_time:
+        largest_count = {
+            task: max(1, *(run.effort.get(measure.name, 0) for run in runs))
+            for task, runs in grouped(records, lambda record: record.task).items()
+        }
+        return lambda runs: 2 * largest_count[runs[0].task]
+
+    longest = max(max(run.limits.seconds or 0, run.seconds.total, measure.least) for run in records)
+
+    def time_allowed(run: Record) -> float:
+        seconds = run.limits.seconds or longest
+        return seconds * run.threads if measure == CPU_TIME else seconds
+
+    return lambda runs: 2 * max(map(time_allowed, runs))
 
 
 def _group(
@@ -220,6 +246,6 @@ def _group(
         for solver in solvers
         if solver not in solver_names.disqualified
         and any(run.outcome is not Outcome.UNSUPPORTED for run in runs_of(solver, instances))
-        and instances[0].measure.is_kept_by(runs_of(solver, instances))
+        and instances[0].measure.is_recorded_by(runs_of(solver, instances))
     ]
     return Group(task, name, instances, solvers, ranked)

@@ -31,15 +31,19 @@ class Measure:
         return _SHORTEST_SECONDS if self.is_time else 1
 
     def of(self, record: Record) -> float:
-        """Infinite without an answer. A puzzle that needed no search took no effort."""
+        """A run with no answer measures infinity. One that needed no search counts 0."""
         if not record.answered:
             return math.inf
         if not self.is_time:
             return record.effort.get(self.name, 0)
-        return max(record.seconds.cpu if self.name == "cpu" else record.seconds.total, self.least)
+        seconds = record.seconds.cpu if self == CPU_TIME else record.seconds.total
+        return max(seconds, self.least)
 
-    def is_kept_by(self, runs: Collection[Record]) -> bool:
-        """A search that counted something else, as `auto`'s may, must not pass for a count of 0."""
+    def is_recorded_by(self, runs: Collection[Record]) -> bool:
+        """Whether one solver's runs record this measure.
+
+        A search that counted something else, as `auto`'s may, must not pass for a count of 0.
+        """
         if self.is_time:
             return True
         if any(run.answered and run.effort and self.name not in run.effort for run in runs):
@@ -53,15 +57,18 @@ class Measure:
 
 
 TIME = Measure("time")
+CPU_TIME = Measure("cpu")
 
 
 def measure_named(name: str, records: Iterable[Record]) -> Measure:
-    require_one_of(
-        "measure", name, [*_CLOCKS, *sorted({x for each in records for x in each.effort})]
-    )
+    counters = {counter for record in records for counter in record.effort}
+    require_one_of("measure", name, [*_CLOCKS, *sorted(counters)])
     return Measure(name)
 
 
 def main_counter(runs: Collection[Record]) -> Measure | None:
-    """The one that best shows how hard a model had to search."""
-    return next((x for x in map(Measure, _MAIN_COUNTERS) if x.is_kept_by(runs)), None)
+    """The counter that best shows how hard a model had to search, if it records one."""
+    for counter in map(Measure, _MAIN_COUNTERS):
+        if counter.is_recorded_by(runs):
+            return counter
+    return None

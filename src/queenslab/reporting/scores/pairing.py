@@ -1,31 +1,36 @@
-"""Pairs the runs of two campaigns, and finds the answers that changed between them."""
+"""Pairs the runs of two campaigns, and finds the answers that changed between them.
+
+A pair is an `InstanceRuns` of one model, in which the two sides stand where solvers would.
+"""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from queenslab._util.text import counted, some
+from queenslab._util.text import counted
 from queenslab.core.answers import Outcome, Task
 from queenslab.reporting.scores.groups import (
     InstanceRuns,
+    PuzzleKey,
     grouped,
-    identity,
     in_order,
     penalty_rule,
+    puzzle_key,
+    runs_of,
     task_name,
 )
 from queenslab.reporting.scores.measures import Measure
-from queenslab.reporting.scores.solvers import models_behind
 from queenslab.reporting.scores.warnings import is_starved
 from queenslab.runners.bench.rulings import Ruling, Rulings, judge_records
 from queenslab.runners.store.records import Record
 from queenslab.runners.tasks import TASKS
 
-BEFORE, AFTER = SIDES = "before", "after"
+BEFORE, AFTER = "before", "after"
+SIDES = BEFORE, AFTER
 
 _NEAR_THE_LIMIT = 2
-"""A time-out may be bad luck if the other side took more than the limit over this."""
+"""A time-out may be bad luck if it had less than this many times what the other side needed."""
 
 
 def on_side(model: str, side: str) -> str:
@@ -56,7 +61,7 @@ def question(pair: InstanceRuns) -> str:
 
 
 def answers(pair: InstanceRuns, side: str) -> list[str]:
-    """Each different one. For `solve`, any board that checks is as good as another."""
+    """One side's distinct answers. For `solve`, any board that checks is as good as another."""
     return sorted({_answer(run) for run in pair.runs[side] if run.answered})
 
 
@@ -88,7 +93,7 @@ class PairedModel:
         return self.pairs[0].measure
 
     def wrong_sides(self, pair: InstanceRuns) -> list[str]:
-        """Those that are proved wrong."""
+        """The sides whose answer is proved wrong."""
         return [side for side in SIDES if on_side(self.model, side) in self._ruling(pair).wrong]
 
     def _ruling(self, pair: InstanceRuns) -> Ruling:
@@ -109,26 +114,25 @@ class PairedModel:
 
     @cached_property
     def sound(self) -> list[InstanceRuns]:
-        """With no changed or wrong answer. Only these are solved, lost or timed."""
+        """The pairs with no changed or wrong answer. Only these are solved, lost or timed."""
         return [x for x in self.pairs if not self.is_changed(x) and not self.wrong_sides(x)]
 
     @cached_property
     def timed(self) -> list[InstanceRuns]:
-        """Solved both times by a model that has the measure."""
+        """The pairs that were solved both times, if the model records the measure."""
         if not self.has_measure:
             return []
         return [pair for pair in self.sound if all(_is_solved(pair, side) for side in SIDES)]
 
     @cached_property
     def has_measure(self) -> bool:
-        sides = ([run for pair in self.pairs for run in pair.runs[side]] for side in SIDES)
-        return all(map(self.measure.is_kept_by, sides))
+        return all(self.measure.is_recorded_by(runs_of(side, self.pairs)) for side in SIDES)
 
     def solved_only(self, side: str) -> list[InstanceRuns]:
         return [x for x in self.sound if _is_solved(x, side) and not _is_solved(x, _other(side))]
 
-    def by_luck(self, side: str) -> list[InstanceRuns]:
-        """Those that only this side solved, where the machine may be why."""
+    def solved_by_luck(self, side: str) -> list[InstanceRuns]:
+        """The pairs that only this side solved, where the machine may be why."""
         once = self.solved_only(side)
         unlucky = [pair for pair in once if _is_unlucky(pair, side)]
         # After a time-out, the rest of its series is skipped.
@@ -140,9 +144,9 @@ class PairedModel:
         ]
         return unlucky + skipped
 
-    def gained(self, side: str) -> list[InstanceRuns]:
-        """Those that only this side solved, unless the machine may be why."""
-        lucky = set(map(id, self.by_luck(side)))
+    def solved_on_merit(self, side: str) -> list[InstanceRuns]:
+        """The pairs that only this side solved, unless the machine may be why."""
+        lucky = set(map(id, self.solved_by_luck(side)))
         return [pair for pair in self.solved_only(side) if id(pair) not in lucky]
 
 
@@ -178,10 +182,12 @@ def paired_models(
 ) -> list[PairedModel]:
     """The `judgement` is that of `judge_together`."""
     penalty = penalty_rule([*before, *after], measure)
-    old, new = (
-        grouped(in_order(side), lambda x: (x.model, x.task, x.fundamental, identity(x.puzzle)))
-        for side in (before, after)
-    )
+
+    def what_was_run(run: Record) -> tuple[str, Task, bool, PuzzleKey]:
+        return run.model, run.task, run.fundamental, puzzle_key(run.puzzle)
+
+    old = grouped(in_order(before), what_was_run)
+    new = grouped(in_order(after), what_was_run)
     pairs = [
         InstanceRuns(
             new[key][0].puzzle,
@@ -196,42 +202,3 @@ def paired_models(
         PairedModel(model, own, rulings, on_side(model, AFTER) in judgement.wrong)
         for model, own in grouped(pairs, lambda pair: pair.runs[AFTER][0].model).items()
     ]
-
-
-def differences(models: Sequence[PairedModel]) -> Iterator[tuple[str, str, str]]:
-    """What was not the same for the two sides' runs: its name, before, and after."""
-    old, new = (
-        grouped(
-            sorted(
-                {x for m in models for p in m.pairs for run in p.runs[side] for x in _facts(run)}
-            ),
-            lambda x: x[0],
-        )
-        for side in SIDES
-    )
-    for name in sorted(old.keys() | new.keys()):
-        one, other = ([value for _, value in side.get(name, ())] for side in (old, new))
-        if one != other:
-            yield name, some(one) or "not recorded", some(other) or "not recorded"
-
-
-def _facts(run: Record) -> Iterator[tuple[str, str]]:
-    machine = run.environment
-    facts = {
-        "host": machine.host,
-        "system": machine.system,
-        "processor": machine.cpu,
-        "cores": machine.cores,
-        "memory": f"{machine.memory_mb:,} MB",
-        "Python": machine.python,
-        **machine.libraries,
-        "limits": run.limits.describe(),
-        "threads": run.threads,
-        "seed": run.seed,
-        "concurrent runs": "yes" if run.concurrent else "no",
-        f"what {run.model} ran": next(iter(models_behind([run])), None),
-        f"version of {run.model}": run.model_version,
-        f"file of {run.model}": run.model_digest and run.model_digest[:8],
-        f"imports of {run.model}": run.imports_digest and run.imports_digest[:8],
-    }
-    return ((name, str(value)) for name, value in facts.items() if value is not None)

@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from statistics import fmean
+from typing import NamedTuple
 
 from queenslab._util.text import percent
 from queenslab.reporting.scores.groups import InstanceRuns, runs_of
@@ -17,6 +18,14 @@ from queenslab.reporting.scores.statistics import (
 )
 
 VIRTUAL_BEST = "virtual best solver"
+
+
+class SortKey(NamedTuple):
+    """The most solved comes first, then for `best` the better boards, then the lowest PAR-2."""
+
+    minus_success_rate: float
+    shortfall: float
+    par2: float
 
 
 @dataclass(frozen=True)
@@ -35,10 +44,9 @@ class Score:
     par2: float
 
     @property
-    def order(self) -> tuple[float, float, float]:
-        """Most solved first, then for `best` the better boards, and then the lowest PAR-2."""
+    def sort_key(self) -> SortKey:
         # Rounded, or the order of a sum could part two equal means.
-        return -round(self.success_rate, 12), round(self.shortfall, 12), self.par2
+        return SortKey(-round(self.success_rate, 12), round(self.shortfall, 12), self.par2)
 
     @property
     def solved(self) -> int:
@@ -73,35 +81,41 @@ def score_of(solver: str, instances: Sequence[InstanceRuns]) -> Score:
 def ranking(solvers: Sequence[str], instances: Sequence[InstanceRuns]) -> list[Score]:
     if not instances:
         return []
-    return sorted((score_of(name, instances) for name in solvers), key=lambda score: score.order)
+    return sorted((score_of(name, instances) for name in solvers), key=lambda score: score.sort_key)
 
 
 def rank_of(score: Score, table: Sequence[Score]) -> int:
     """Equal scores share a rank."""
-    return 1 + len([other for other in table if other.order < score.order])
+    return 1 + len([other for other in table if other.sort_key < score.sort_key])
 
 
 def with_virtual_best(instance: InstanceRuns, solvers: Sequence[str]) -> InstanceRuns:
-    """With one more solver, whose runs are those of the best on this puzzle."""
+    """The instance with one more solver, whose runs are those of the best on this puzzle."""
 
-    def order(name: str) -> tuple[float, float, float]:
-        return -instance.success_rate(name), instance.shortfall(name), instance.par2(name)
+    def sort_key(name: str) -> SortKey:
+        return SortKey(-instance.success_rate(name), instance.shortfall(name), instance.par2(name))
 
-    runs = {**instance.runs, VIRTUAL_BEST: instance.runs[min(solvers, key=order)]}
-    return replace(instance, runs=runs)
+    best = min(solvers, key=sort_key)
+    return replace(instance, runs={**instance.runs, VIRTUAL_BEST: instance.runs[best]})
 
 
 def profile(table: Sequence[Score], floor: float) -> list[list[tuple[float, float]]]:
-    """For each solver, the share of all puzzles that it solved within each factor of the best."""
-    best = list(map(min, zip(*(score.medians for score in table), strict=True)))
+    """Each solver's performance profile (Dolan and Moré, 2002), as points (factor, share).
+
+    The share is that of all puzzles which it solved within that factor of the best solver.
+    """
+    best = [min(medians) for medians in zip(*(score.medians for score in table), strict=True)]
     curves = []
     for score in table:
-        pairs = zip(score.medians, best, strict=True)
-        factors = sorted(
-            max(own, floor) / max(least, floor) for own, least in pairs if own < math.inf
-        )
-        shares = {factor: done / len(best) for done, factor in enumerate(factors, start=1)}
-        curves.append(list(({1.0: 0.0} | shares).items()))
+        factors = [
+            max(own, floor) / max(least, floor)
+            for own, least in zip(score.medians, best, strict=True)
+            if own < math.inf
+        ]
+        share_within = {1.0: 0.0}
+        for solved, factor in enumerate(sorted(factors), start=1):
+            share_within[factor] = solved / len(best)
+        curves.append(list(share_within.items()))
     return curves
 
 
@@ -109,9 +123,13 @@ def par2_intervals(solvers: Sequence[str], samples: Samples) -> dict[str, Interv
     """Bootstrap intervals, or none where the samples are too few to resample."""
     if len(samples.parts) < MIN_TO_RESAMPLE:
         return {}
-    rows = [
-        [len(part), *(math.fsum(x.par2(name) for x in part) for name in solvers)]
-        for part in samples.parts
-    ]
-    means = [(totals[1:] / totals[0]).tolist() for totals in resampled_totals(rows)]
-    return dict(zip(solvers, map(middle_95, zip(*means, strict=True)), strict=True))
+    rows = []  # For each sample: its number of puzzles, and then each solver's total.
+    for part in samples.parts:
+        totals = [math.fsum(instance.par2(name) for instance in part) for name in solvers]
+        rows.append([len(part), *totals])
+    means: dict[str, list[float]] = {name: [] for name in solvers}
+    for resample in resampled_totals(rows):
+        puzzles, *totals = resample.tolist()
+        for name, total in zip(solvers, totals, strict=True):
+            means[name].append(total / puzzles)
+    return {name: middle_95(own) for name, own in means.items()}

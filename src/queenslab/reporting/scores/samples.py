@@ -3,24 +3,35 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from enum import StrEnum
 from statistics import fmean
 
 from queenslab._util.text import counted
-from queenslab.reporting.scores.groups import InstanceRuns, grouped
+from queenslab.reporting.scores.groups import InstanceRuns, grouped, runs_of
 from queenslab.reporting.scores.statistics import Interval, student_interval
 from queenslab.runners.store.records import Record
 
-PUZZLE, SET, SEED, REPEAT = "puzzle", "set", "seed", "repeat"
-
-ENOUGH = 5
+MIN_SAMPLES = 5
 """With fewer samples, a model that answers by the toss of a coin too often seems to lead."""
 
-LEVEL = 1.2
+LEVEL_FACTOR = 1.2
 """Two sides are level if the whole interval of their ratio is within this factor of 1."""
-DRIFT_WITHIN, DRIFT_BETWEEN = 1.1, 1.4
-"""How far a machine's speed may differ between two models of one campaign, and two campaigns."""
+DRIFT_WITHIN = 1.1
+"""The factor by which a machine's speed may differ between two models of one campaign."""
+DRIFT_BETWEEN = 1.4
+"""The factor by which it may differ between two campaigns."""
 OTHER_MACHINE = 3
-"""How far it may differ if it is, or behaves like, another machine."""
+"""The factor by which it may differ if it is, or behaves like, another machine."""
+
+
+class SamplingUnit(StrEnum):
+    """What one sample is."""
+
+    PUZZLE = "puzzle"
+    SET = "set"
+    """Puzzles that may extend one another."""
+    SEED = "seed"
+    REPEAT = "repeat"
 
 
 @dataclass(frozen=True)
@@ -31,19 +42,19 @@ class Estimate:
     interval: Interval | None
     samples: int
 
-    def is_above(self, bar: float) -> bool:
-        return self.interval is not None and self.interval[0] > bar
+    def is_above(self, threshold: float) -> bool:
+        return self.interval is not None and self.interval[0] > threshold
 
-    def is_below(self, bar: float) -> bool:
-        return self.interval is not None and self.interval[1] < bar
+    def is_below(self, threshold: float) -> bool:
+        return self.interval is not None and self.interval[1] < threshold
 
     @property
     def is_level(self) -> bool:
-        """Of a ratio."""
-        return self.is_above(1 / LEVEL) and self.is_below(LEVEL)
+        """Whether this ratio is surely close to 1."""
+        return self.is_above(1 / LEVEL_FACTOR) and self.is_below(LEVEL_FACTOR)
 
-    def as_ratio(self) -> "Estimate":
-        """From a mean of logarithms."""
+    def exponentiated(self) -> "Estimate":
+        """Turn a mean of logarithms into a geometric mean."""
         if self.mean is None:
             return self
         if self.interval is None:
@@ -54,88 +65,103 @@ class Estimate:
 
 @dataclass(frozen=True)
 class Samples:
-    """Runs in independent parts. Each estimate is of the second side against the first."""
+    """Runs, divided into independent samples. Each estimate sets `second` against `first`."""
 
-    noun: str
+    unit: SamplingUnit
     parts: Sequence[Sequence[InstanceRuns]]
+    """The runs of each sample."""
 
     def describe(self) -> str:
-        number = counted(len(self.parts), self.noun)
-        if self.noun == SET:
+        number = counted(len(self.parts), self.unit)
+        if self.unit is SamplingUnit.SET:
             return f"{number} of related puzzles"
-        if self.noun == PUZZLE:
+        if self.unit is SamplingUnit.PUZZLE:
             return number
         puzzles = len(self.parts[0])
         return f"{number}, on {counted(puzzles, 'puzzle')} only"
 
     def ratio(self, first: str, second: str) -> Estimate:
-        """Of the measure, where both answered."""
+        """The second's measure over the first's, on the puzzles that both solved."""
 
-        def log_ratio(x: InstanceRuns) -> float | None:
-            medians = x.median(first), x.median(second)
-            return _log_ratio(x, *medians) if max(medians) < math.inf else None
+        def log_ratio(instance: InstanceRuns) -> float | None:
+            medians = instance.median(first), instance.median(second)
+            return _log_ratio(instance, *medians) if max(medians) < math.inf else None
 
-        return self._estimate(log_ratio, 2).as_ratio()
+        return self._estimate(log_ratio, min_samples=2).exponentiated()
 
     def par2_ratio(self, first: str, second: str) -> Estimate:
-        """Where either answered."""
+        """The second's PAR-2 over the first's, on the puzzles where either answered."""
 
-        def log_ratio(x: InstanceRuns) -> float | None:
-            is_answered = x.success_rate(first) > 0 or x.success_rate(second) > 0
-            if is_answered and _is_fair(x, first, second):
-                return _log_ratio(x, x.par2(first), x.par2(second))
+        def log_ratio(instance: InstanceRuns) -> float | None:
+            is_answered = instance.success_rate(first) > 0 or instance.success_rate(second) > 0
+            if is_answered and _is_fair(instance, first, second):
+                return _log_ratio(instance, instance.par2(first), instance.par2(second))
             return None
 
-        return self._estimate(log_ratio, ENOUGH).as_ratio()
+        return self._estimate(log_ratio, MIN_SAMPLES).exponentiated()
 
-    def success_gain(self, first: str, second: str) -> Estimate:
-        def gain(x: InstanceRuns) -> float | None:
-            if _is_fair(x, first, second):
-                return x.success_rate(second) - x.success_rate(first)
+    def success_difference(self, first: str, second: str) -> Estimate:
+        """The second's success rate minus the first's."""
+
+        def difference(instance: InstanceRuns) -> float | None:
+            if _is_fair(instance, first, second):
+                return instance.success_rate(second) - instance.success_rate(first)
             return None
 
-        return self._estimate(gain, ENOUGH)
+        return self._estimate(difference, MIN_SAMPLES)
 
-    def shortfall_gain(self, first: str, second: str) -> Estimate:
-        """For `best`, where both had their turn. Above 0, the second found worse boards."""
+    def shortfall_difference(self, first: str, second: str) -> Estimate:
+        """The second's shortfall minus the first's. Above 0, the second found worse boards."""
 
-        def gain(x: InstanceRuns) -> float | None:
-            is_skipped = any(run.skipped for run in (*x.runs[first], *x.runs[second]))
-            if _is_fair(x, first, second) and not is_skipped:
-                return x.shortfall(second) - x.shortfall(first)
+        def difference(instance: InstanceRuns) -> float | None:
+            is_skipped = any(run.skipped for run in (*instance.runs[first], *instance.runs[second]))
+            if _is_fair(instance, first, second) and not is_skipped:
+                return instance.shortfall(second) - instance.shortfall(first)
             return None
 
-        return self._estimate(gain, ENOUGH)
+        return self._estimate(difference, MIN_SAMPLES)
 
-    def _estimate(self, value: Callable[[InstanceRuns], float | None], least: int) -> Estimate:
+    def _estimate(
+        self, value_of: Callable[[InstanceRuns], float | None], min_samples: int
+    ) -> Estimate:
+        """The mean of the samples' means. An instance whose value is None is left out."""
         means = []
         for part in self.parts:
-            if values := [each for each in map(value, part) if each is not None]:
+            values = [value for value in map(value_of, part) if value is not None]
+            if values:
                 means.append(fmean(values))
-        interval = student_interval(means) if len(means) >= least else None
+        interval = student_interval(means) if len(means) >= min_samples else None
         return Estimate(fmean(means) if means else None, interval, len(means))
 
 
 def samples_of(instances: Sequence[InstanceRuns], sides: Sequence[str]) -> Samples:
-    """The puzzles, unless they are few, and the seeds or else the repeats are more."""
-    sets = list(grouped(instances, lambda instance: instance.unit).values())
-    if 0 < len(sets) < ENOUGH:
-        for noun, key in (SEED, lambda run: run.seed), (REPEAT, lambda run: run.repeat):
-            rounds = _rounds(instances, sides, key)
-            if len(rounds) > len(sets):
-                return Samples(noun, rounds)
+    """The puzzles are the samples. Where they are few, seeds or else repeats are, if more."""
+    sets = list(grouped(instances, lambda instance: instance.related_set).values())
+    if 0 < len(sets) < MIN_SAMPLES:
+        by_seed = _divided(instances, sides, lambda run: run.seed)
+        if len(by_seed) > len(sets):
+            return Samples(SamplingUnit.SEED, by_seed)
+        by_repeat = _divided(instances, sides, lambda run: run.repeat)
+        if len(by_repeat) > len(sets):
+            return Samples(SamplingUnit.REPEAT, by_repeat)
     puzzles = {instance.puzzle.id for instance in instances}
-    return Samples(SET if len(sets) < len(puzzles) else PUZZLE, sets)
+    return Samples(SamplingUnit.SET if len(sets) < len(puzzles) else SamplingUnit.PUZZLE, sets)
 
 
-def _rounds(
+def _divided(
     instances: Sequence[InstanceRuns], sides: Sequence[str], key: Callable[[Record], int]
 ) -> list[Sequence[InstanceRuns]]:
-    """Every puzzle with each side's first seed or repeat, then with its second, while all last."""
+    """Sample k has every puzzle, with the runs of each side's k-th seed or repeat.
+
+    There are as many samples as the fewest seeds or repeats that any side has on any puzzle.
+    """
     by_puzzle = []
     for instance in instances:
-        turns = zip(*(grouped(instance.runs[side], key).values() for side in sides), strict=False)
-        by_puzzle.append([replace(instance, runs=dict(zip(sides, x, strict=True))) for x in turns])
+        by_side = [grouped(instance.runs[side], key).values() for side in sides]
+        pieces = []
+        for kth_runs in zip(*by_side, strict=False):
+            pieces.append(replace(instance, runs=dict(zip(sides, kth_runs, strict=True))))
+        by_puzzle.append(pieces)
     return list(zip(*by_puzzle, strict=False))
 
 
@@ -145,15 +171,15 @@ def _log_ratio(instance: InstanceRuns, first: float, second: float) -> float:
 
 
 def _is_fair(instance: InstanceRuns, first: str, second: str) -> bool:
-    """To go without an answer says something of a model only under the other's limits."""
+    """A missing answer counts against a model only if both models had the same limits."""
     runs = [*instance.runs[first], *instance.runs[second]]
     return all(run.answered for run in runs) or len({run.limits for run in runs}) == 1
 
 
 def hardware_differs(instances: Sequence[InstanceRuns], first: str, second: str) -> bool:
     """Whether the two sides had different sets of machines."""
-    one, other = (
-        {(run.environment.cpu, run.environment.cores) for x in instances for run in x.runs[side]}
-        for side in (first, second)
-    )
-    return one != other
+
+    def machines(side: str) -> set[tuple[object, ...]]:
+        return {(run.environment.cpu, run.environment.cores) for run in runs_of(side, instances)}
+
+    return machines(first) != machines(second)

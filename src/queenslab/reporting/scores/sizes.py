@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from statistics import fmean, median
 
 from queenslab.core.answers import Outcome
-from queenslab.reporting.scores.groups import Group, identity, runs_of
+from queenslab.reporting.scores.groups import Group, puzzle_key, runs_of
 from queenslab.reporting.scores.solvers import SolverNames
 from queenslab.reporting.scores.statistics import Interval, wilson_interval
 from queenslab.runners.store.records import Record
@@ -25,13 +25,15 @@ class AtSize:
 
     @property
     def failures(self) -> list[Record]:
-        """Those that were made, and gave no answer."""
+        """The runs that were made, and gave no answer."""
         return [run for run in self.runs if not run.answered and run.outcome not in _NOT_MADE]
 
     @property
     def success_rate(self) -> float | None:
-        """None if no run was made. Otherwise one that was not made counts as a failure, or only
-        the lucky seeds of a series would be left."""
+        """The share of runs that answered, or None if no run was made.
+
+        A skipped run counts as a failure, or only the lucky seeds of a series would be left.
+        """
         if not self.successes and not self.failures:
             return None
         return len(self.successes) / len(self.runs)
@@ -39,7 +41,7 @@ class AtSize:
     @property
     def samples(self) -> int:
         """A repeat with the same puzzle and seed makes the same search, so it is no new sample."""
-        return len({(identity(run.puzzle), run.seed) for run in self.runs})
+        return len({(puzzle_key(run.puzzle), run.seed) for run in self.runs})
 
     @property
     def interval(self) -> Interval | None:
@@ -49,7 +51,7 @@ class AtSize:
 
     @property
     def median_seconds(self) -> float | None:
-        """Of the successes."""
+        """The median time of the successes."""
         return median(run.seconds.total for run in self.successes) if self.successes else None
 
     @property
@@ -66,7 +68,7 @@ class AtSize:
 
 
 def by_size(group: Group, names: SolverNames) -> list[AtSize]:
-    """For each solver that is not disqualified, from its smallest board to its largest."""
+    """The rows of each solver that is not disqualified, from its smallest board to its largest."""
     return [
         AtSize(solver, n, runs)
         for solver in group.solvers
@@ -81,7 +83,7 @@ def mean_seconds(runs: Sequence[Record]) -> float | None:
 
 
 def _means(counters: Iterable[Mapping[str, int]]) -> dict[str, float]:
-    """Each over the runs that recorded it. A run that was killed recorded none, which is not 0."""
+    """Each counter's mean over the runs that recorded it. A killed run has none, which is not 0."""
     values: dict[str, list[int]] = {}
     for own in counters:
         for name, number in own.items():

@@ -4,7 +4,7 @@ from functools import cache, cached_property
 from itertools import pairwise
 
 from queenslab.reporting.scores.groups import Group, runs_of
-from queenslab.reporting.scores.leads import Duel, Lead
+from queenslab.reporting.scores.leads import Lead, PairedTest
 from queenslab.reporting.scores.ranking import (
     VIRTUAL_BEST,
     Score,
@@ -14,22 +14,24 @@ from queenslab.reporting.scores.ranking import (
     with_virtual_best,
 )
 from queenslab.reporting.scores.samples import samples_of
-from queenslab.reporting.scores.solvers import CHOOSER, SolverNames, models_behind
+from queenslab.reporting.scores.solvers import Kind, SolverNames, models_behind
 from queenslab.reporting.scores.statistics import Interval
 from queenslab.runners.loading.spec import canonical_name
 
 
 class Standings:
     def __init__(self, group: Group, names: SolverNames) -> None:
-        self.group, self._names = group, names
+        self.group = group
+        self._names = names
         self.table = ranking(group.ranked, group.scored)
-        self.rivals = [score for score in self.table if not self._repeats_others(score.solver)]
-        """Those that the virtual best solver is made of."""
+        self.portfolio = [score for score in self.table if not self._repeats_others(score.solver)]
+        """The scores of the solvers that the virtual best solver chooses among."""
         self.virtual_best: Score | None = None
-        self._solvers, instances = list(group.ranked), group.scored
-        if len(self.rivals) > 1:
-            rivals = [score.solver for score in self.rivals]
-            instances = [with_virtual_best(instance, rivals) for instance in instances]
+        self._solvers = list(group.ranked)
+        instances = group.scored
+        if len(self.portfolio) > 1:
+            portfolio = [score.solver for score in self.portfolio]
+            instances = [with_virtual_best(instance, portfolio) for instance in instances]
             self.virtual_best = score_of(VIRTUAL_BEST, instances)
             self._solvers.append(VIRTUAL_BEST)
         self.samples = samples_of(instances, self._solvers)
@@ -37,11 +39,11 @@ class Standings:
         self.lead = cache(self._lead)
 
     def _lead(self, first: str, second: str) -> Lead:
-        return Duel(self._scores[first], self._scores[second], self.samples).lead()
+        return PairedTest(self._scores[first], self._scores[second], self.samples).lead()
 
     @cached_property
     def leads_on_next(self) -> dict[str, Lead]:
-        """For each solver but the last."""
+        """How each solver but the last stands against the one below it."""
         return {one: self.lead(one, other) for one, other in pairwise(self._scores)}
 
     def first_clear_lead(self, solver: str) -> str | None:
@@ -52,7 +54,7 @@ class Standings:
 
     @cached_property
     def intervals(self) -> dict[str, Interval]:
-        """Of PAR-2. Empty where the samples are too few."""
+        """The 95% interval of each solver's PAR-2. There are none if the samples are too few."""
         return par2_intervals(self._solvers, self.samples)
 
     def ran(self, solver: str) -> list[str]:
@@ -60,10 +62,10 @@ class Standings:
 
     def _repeats_others(self, solver: str) -> bool:
         """Whether it is `auto`, and all that it chose is ranked beside it."""
-        if self._names.kind(solver) != CHOOSER:
+        if self._names.kind(solver) != Kind.CHOOSER:
             return False
         scored = self.group.scored
-        others = [name for name in self.group.ranked if self._names.kind(name) != CHOOSER]
+        others = [name for name in self.group.ranked if self._names.kind(name) != Kind.CHOOSER]
         ranked = {self._names.models[name] for name in others}
         ranked |= models_behind(run for name in others for run in runs_of(name, scored))
         chosen = set(map(canonical_name, models_behind(runs_of(solver, scored))))

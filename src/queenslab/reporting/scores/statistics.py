@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from statistics import fmean, stdev
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -54,26 +55,43 @@ def middle_95(values: Sequence[float]) -> Interval:
 
 def halfway_point(levels: Sequence[int], hits: Sequence[float], trials: Sequence[float]) -> float:
     """The level at which a falling share is one half. Infinite if that is outside the levels."""
-    tried = [each for each in zip(levels, hits, trials, strict=True) if each[2]]
-    shares = _falling_fit([(hit, count) for _, hit, count in tried])
-    points = [(level, share) for (level, _, _), share in zip(tried, shares, strict=True)]
+    tried = [index for index, count in enumerate(trials) if count]
+    shares = _isotonic_regression([(hits[index], trials[index]) for index in tried])
+    points = [(levels[index], share) for index, share in zip(tried, shares, strict=True)]
     if exact := [level for level, share in points if share == 0.5]:
         return (exact[0] + exact[-1]) / 2
-    above = [point for point in points if point[1] > 0.5]
-    below = points[len(above) :]
-    if not above or not below:
-        return math.inf if above else -math.inf
-    (left, high), (right, low) = above[-1], below[0]
+    above = [(level, share) for level, share in points if share > 0.5]
+    below = [(level, share) for level, share in points if share < 0.5]
+    if not above:
+        return -math.inf
+    if not below:
+        return math.inf
+    left, high = above[-1]
+    right, low = below[0]
     return left + (right - left) * (high - 0.5) / (high - low)
 
 
-def _falling_fit(counts: Sequence[tuple[float, float]]) -> list[float]:
-    """Isotonic regression: neighbours whose share rises are pooled until none does."""
-    pools: list[tuple[float, float, int]] = []
+class _Pool(NamedTuple):
+    """Neighbouring levels that are given one share."""
+
+    hits: float
+    trials: float
+    levels: int
+
+    @property
+    def share(self) -> float:
+        return self.hits / self.trials
+
+    def joined(self, other: "_Pool") -> "_Pool":
+        return _Pool(self.hits + other.hits, self.trials + other.trials, self.levels + other.levels)
+
+
+def _isotonic_regression(counts: Sequence[tuple[float, float]]) -> list[float]:
+    """The closest shares that never rise, by the pool-adjacent-violators algorithm."""
+    pools: list[_Pool] = []
     for hits, trials in counts:
-        width = 1
-        while pools and pools[-1][0] / pools[-1][1] < hits / trials:
-            more_hits, more_trials, more_width = pools.pop()
-            hits, trials, width = hits + more_hits, trials + more_trials, width + more_width
-        pools.append((hits, trials, width))
-    return [hits / trials for hits, trials, width in pools for _ in range(width)]
+        pool = _Pool(hits, trials, levels=1)
+        while pools and pools[-1].share < pool.share:
+            pool = pool.joined(pools.pop())
+        pools.append(pool)
+    return [pool.share for pool in pools for _ in range(pool.levels)]

@@ -37,9 +37,11 @@ class ConstraintSweep:
 
     @property
     def published(self) -> float | None:
-        return next(
-            filter(None, (instance.puzzle.published_halfway for instance in self.instances)), None
-        )
+        """The halfway point that the suite cites, if any."""
+        for instance in self.instances:
+            if instance.puzzle.published_halfway:
+                return instance.puzzle.published_halfway
+        return None
 
     @cached_property
     def tallies(self) -> list[Counter[Status]]:
@@ -48,33 +50,37 @@ class ConstraintSweep:
 
     @property
     def halfway(self) -> float:
-        """Among the puzzles that were decided."""
+        """The level at which half of the decided puzzles are solvable."""
         solvable = [tally[Status.SOLVED] for tally in self.tallies]
         decided = [tally.total() - tally[Status.UNKNOWN] for tally in self.tallies]
         return halfway_point(list(self.levels), solvable, decided)
 
     @cached_property
     def interval(self) -> Interval | None:
-        """The low end takes every undecided puzzle as impossible, and the high end as solvable."""
-        units = grouped(self.instances, lambda instance: instance.unit).values()
-        if len(units) < MIN_TO_RESAMPLE:
+        """The 95% bootstrap interval of `halfway`.
+
+        Its low end takes every undecided puzzle as impossible, and its high end as solvable.
+        """
+        samples = grouped(self.instances, lambda instance: instance.related_set).values()
+        if len(samples) < MIN_TO_RESAMPLE:
             return None
-        levels, lows, highs = list(self.levels), [], []
-        for totals in resampled_totals([self._counts(unit) for unit in units]):
+        levels = list(self.levels)
+        lows, highs = [], []
+        for totals in resampled_totals([self._counts(sample) for sample in samples]):
             surely, maybe, trials = totals.reshape(-1, 3).T.tolist()
             lows.append(halfway_point(levels, surely, trials))
             highs.append(halfway_point(levels, maybe, trials))
         return quantile(lows, 0.025), quantile(highs, 0.975)
 
-    def _counts(self, unit: Sequence[InstanceRuns]) -> list[int]:
-        """For each level: surely solvable, maybe solvable, and all."""
-        counts = {level: [0, 0, 0] for level in self.levels}
-        for instance in unit:
-            status, own = self._status(instance), counts[instance.puzzle.constraints]
-            own[0] += status is Status.SOLVED
-            own[1] += status is not Status.IMPOSSIBLE
-            own[2] += 1
-        return [count for own in counts.values() for count in own]
+    def _counts(self, sample: Sequence[InstanceRuns]) -> list[int]:
+        """Three counts for each level in turn: surely solvable, maybe solvable, and all."""
+        by_level = grouped(sample, lambda instance: instance.puzzle.constraints)
+        counts = []
+        for level in self.levels:
+            tally = Counter(map(self._status, by_level.get(level, ())))
+            maybe = tally.total() - tally[Status.IMPOSSIBLE]
+            counts += [tally[Status.SOLVED], maybe, tally.total()]
+        return counts
 
     def _status(self, instance: InstanceRuns) -> Status:
         runs = (run for solver in self.group.ranked for run in instance.runs.get(solver, ()))

@@ -1,6 +1,6 @@
 """Whether a model got better or worse from one campaign to the next."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from statistics import geometric_mean
 
 from queenslab._util.text import counted
@@ -21,7 +21,7 @@ BETTER, WORSE, LEVEL = "better", "worse", "level"
 CANNOT_TELL, NOT_COMPARED = "cannot tell", "not compared"
 
 _MOST_WAITING = 10
-"""A model that waits longer than a busy machine would make it is slow of its own accord."""
+"""A busy machine stretches a run by at most this factor. More waiting is the model's own fault."""
 _SHORTFALL_DRIFT = 0.05
 """On a slower day, a search that is stopped by its limit ends with a somewhat worse board."""
 
@@ -29,10 +29,12 @@ _SHORTFALL_DRIFT = 0.05
 def changes_of(models: Sequence[PairedModel]) -> list[Change]:
     ratios = [samples_of(each.timed, SIDES).ratio(BEFORE, AFTER) for each in models]
     means = [ratio.mean for ratio in ratios if ratio.mean]
-    is_shared = len(means) > 1 and (min(means) > DRIFT_BETWEEN or max(means) < 1 / DRIFT_BETWEEN)
+    all_slower = all(mean > DRIFT_BETWEEN for mean in means)
+    all_faster = all(mean < 1 / DRIFT_BETWEEN for mean in means)
+    all_moved_alike = len(means) > 1 and (all_slower or all_faster)
     changes = []
     for model, ratio in zip(models, ratios, strict=True):
-        verdict, reason = _verdict(model, ratio, is_shared)
+        verdict, reason = _verdict(model, ratio, all_moved_alike)
         changes.append(
             Change(
                 model.model,
@@ -41,20 +43,21 @@ def changes_of(models: Sequence[PairedModel]) -> list[Change]:
                 verdict,
                 puzzles=len(model.timed),
                 changed_answers=tuple(map(question, model.changed)),
-                newly_solved=tuple(map(question, model.gained(AFTER))),
-                lost=tuple(map(question, model.gained(BEFORE))),
+                newly_solved=tuple(map(question, model.solved_on_merit(AFTER))),
+                lost=tuple(map(question, model.solved_on_merit(BEFORE))),
                 reason=reason,
             )
         )
     return changes
 
 
-def _verdict(model: PairedModel, ratio: Estimate, is_shared: bool) -> tuple[str, str]:
-    """With its reason. Right answers come first, then how many, and only then how fast."""
+def _verdict(model: PairedModel, ratio: Estimate, all_moved_alike: bool) -> tuple[str, str]:
+    """The verdict and its reason. Right answers come first, then how many, and then how fast."""
     if model.is_wrong_after:
         return NOT_COMPARED, "it gave a wrong answer"
     samples = _without_luck(model)
-    success, shortfall = samples.success_gain(BEFORE, AFTER), samples.shortfall_gain(BEFORE, AFTER)
+    success = samples.success_difference(BEFORE, AFTER)
+    shortfall = samples.shortfall_difference(BEFORE, AFTER)
     if success.is_below(0):
         return WORSE, "it solves less"
     if success.is_above(0):
@@ -68,18 +71,18 @@ def _verdict(model: PairedModel, ratio: Estimate, is_shared: bool) -> tuple[str,
     if not model.timed:
         which = "other " if model.changed else ""
         return NOT_COMPARED, f"no {which}puzzle was solved both times"
-    verdict, reason = _by_ratio(model, ratio, is_shared)
+    verdict, reason = _by_ratio(model, ratio, all_moved_alike)
     # The ratio knows nothing of the runs without an answer.
     gain = round(success.mean or 0, 12)
-    if verdict in (LEVEL, BETTER) and (gain < 0 or model.gained(BEFORE)):
+    if verdict in (LEVEL, BETTER) and (gain < 0 or model.solved_on_merit(BEFORE)):
         return CANNOT_TELL, f"{verdict} where both sides answered, but it lost some answers"
-    if verdict in (LEVEL, WORSE) and (gain > 0 or model.gained(AFTER)):
+    if verdict in (LEVEL, WORSE) and (gain > 0 or model.solved_on_merit(AFTER)):
         return CANNOT_TELL, f"{verdict} where both sides answered, but it gained some answers"
     return verdict, reason
 
 
 def _without_luck(model: PairedModel) -> Samples:
-    lucky = {id(pair) for side in SIDES for pair in model.by_luck(side)}
+    lucky = {id(pair) for side in SIDES for pair in model.solved_by_luck(side)}
     fair = [
         pair
         for pair in model.sound
@@ -89,44 +92,52 @@ def _without_luck(model: PairedModel) -> Samples:
     return samples_of(fair, SIDES)
 
 
-def _by_ratio(model: PairedModel, ratio: Estimate, is_shared: bool) -> tuple[str, str]:
-    samples = samples_of(model.timed, SIDES)
+def _by_ratio(model: PairedModel, ratio: Estimate, all_moved_alike: bool) -> tuple[str, str]:
+    unit = samples_of(model.timed, SIDES).unit
     if ratio.interval is None:
-        return CANNOT_TELL, f"only one {samples.noun}; add puzzles or repeats"
-    if ratio.is_above(1) or ratio.is_below(1):
-        is_slower = ratio.is_above(1)
-        least_change = ratio.interval[0] if is_slower else 1 / ratio.interval[1]
-        doubts = _doubts(model, is_slower, is_shared)
-        reason = next((words for factor, words in doubts if least_change <= factor), None)
-        if reason is None:
-            return WORSE if is_slower else BETTER, ""
+        return CANNOT_TELL, f"only one {unit}; add puzzles or repeats"
+    low, high = ratio.interval
+    if low > 1:
+        verdict = WORSE
+        doubt = _doubt(model, low, all_moved_alike, slower=AFTER, faster=BEFORE)
+    elif high < 1:
+        verdict = BETTER
+        doubt = _doubt(model, 1 / high, all_moved_alike, slower=BEFORE, faster=AFTER)
     else:
-        reason = f"the interval from {counted(ratio.samples, samples.noun)} is too wide"
-    return (LEVEL, "") if ratio.is_level else (CANNOT_TELL, reason)
+        verdict = CANNOT_TELL
+        doubt = f"the interval from {counted(ratio.samples, unit)} is too wide"
+    if doubt is None:
+        return verdict, ""
+    if ratio.is_level:
+        return LEVEL, ""
+    return CANNOT_TELL, doubt
 
 
-def _doubts(model: PairedModel, is_slower: bool, is_shared: bool) -> Iterator[tuple[float, str]]:
-    """Each factor by which the machine may have changed the times, and how."""
+def _doubt(
+    model: PairedModel, factor: float, all_moved_alike: bool, *, slower: str, faster: str
+) -> str | None:
+    """How the machine alone could have made one side slower by this factor, if it could."""
     if not model.measure.is_time:
-        return
+        return None
     margin: float = DRIFT_BETWEEN
-    yield margin, "the change may be as small as a machine's drift"
-    if hardware_differs(model.timed, BEFORE, AFTER):
+    if factor <= margin:
+        return "the change may be as small as a machine's drift"
+    is_other_hardware = hardware_differs(model.timed, BEFORE, AFTER)
+    if is_other_hardware or all_moved_alike:
         margin = OTHER_MACHINE
-        yield margin, "the hardware differs"
-    elif is_shared:
-        margin = OTHER_MACHINE
-        yield margin, "every model moved the same way, so the machine may be why"
+    if factor <= margin:
+        if is_other_hardware:
+            return "the hardware differs"
+        return "every model moved the same way, so the machine may be why"
     if model.measure == TIME:
-        slow, fast = (AFTER, BEFORE) if is_slower else (BEFORE, AFTER)
-        waiting = _waiting(model, slow) / _waiting(model, fast)
-        yield (
-            margin * min(waiting, _MOST_WAITING),
-            f"the runs {slow} spent more time waiting; try --measure cpu",
-        )
+        waiting = _waiting(model, slower) / _waiting(model, faster)
+        if factor <= margin * min(waiting, _MOST_WAITING):
+            return f"the runs {slower} spent more time waiting; try --measure cpu"
+    return None
 
 
 def _waiting(model: PairedModel, side: str) -> float:
     """The factor by which waiting for a core stretched the runs."""
     times = [run.seconds for pair in model.timed for run in pair.runs[side] if run.answered]
-    return geometric_mean([max(x.total / x.cpu, 1) for x in times if x.cpu] or [1])
+    factors = [max(seconds.total / seconds.cpu, 1) for seconds in times if seconds.cpu]
+    return geometric_mean(factors) if factors else 1

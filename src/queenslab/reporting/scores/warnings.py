@@ -1,6 +1,6 @@
 """Warnings about timings that should not be compared as they stand."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from statistics import median
 
@@ -12,15 +12,22 @@ from queenslab.runners.isolation.limits import Limits
 from queenslab.runners.store.records import Record, failures
 
 _BUSY_SHARE = 0.7
+"""A machine may be busy if CPU time is under this share of wall time."""
 
 
 def warnings_about(
     records: Sequence[Record], groups: Sequence[Group], measure: Measure
 ) -> tuple[str, ...]:
     timed = [record for record in records if not record.skipped]
-    found = [*_errors(timed), *_counter(groups, measure), *_machines(timed), *_software(timed)]
-    found += [*_concurrency(timed), *_busy_machine(timed, measure)]
-    return *found, *(warning for group in groups for warning in _unfairness(group))
+    return (
+        *_errors(timed),
+        *_counter(groups, measure),
+        *_machines(timed),
+        *_software(timed),
+        *_concurrency(timed),
+        *_busy_machine(timed, measure),
+        *(warning for group in groups for warning in _unfairness(group)),
+    )
 
 
 def _errors(records: Sequence[Record]) -> Iterator[str]:
@@ -37,8 +44,9 @@ def _counter(groups: Sequence[Group], measure: Measure) -> Iterator[str]:
     lacking, is_mixed = set(), False
     for group in groups:
         runs = {solver: runs_of(solver, group.instances) for solver in group.solvers}
-        lacking |= {solver for solver, own in runs.items() if not measure.is_kept_by(own)}
-        if len({runs[solver][0].model.partition(":")[0] for solver in group.ranked}) > 1:
+        lacking |= {solver for solver, own in runs.items() if not measure.is_recorded_by(own)}
+        libraries = {runs[solver][0].model.partition(":")[0] for solver in group.ranked}
+        if len(libraries) > 1:
             is_mixed = True
     if is_mixed:
         yield "Counters do not compare across libraries: each counts in its own way."
@@ -57,9 +65,11 @@ def _busy_machine(records: Sequence[Record], measure: Measure) -> Iterator[str]:
     times = [record.seconds for record in records if record.seconds.cpu and record.seconds.total]
     if not times:
         return
-    share = sum(each.cpu for each in times) / (wall := sum(each.total for each in times))
-    if wall < 1:  # One short pause would swing the totals.
+    wall_seconds = sum(each.total for each in times)
+    if wall_seconds < 1:  # One short pause would swing the totals.
         share = median(each.cpu / each.total for each in times)
+    else:
+        share = sum(each.cpu for each in times) / wall_seconds
     if share < _BUSY_SHARE:
         other_way = ", or rank with --measure cpu" if measure == TIME else ""
         yield (
@@ -82,14 +92,15 @@ def _machines(records: Sequence[Record]) -> Iterator[str]:
 
 
 def _software(records: Sequence[Record]) -> Iterator[str]:
-    environments = {record.environment for record in records}
-    versions = {
-        pair for each in environments for pair in [("Python", each.python), *each.libraries.items()]
-    }
+    versions = defaultdict(set)
+    for environment in {record.environment for record in records}:
+        versions["Python"].add(environment.python)
+        for name, version in environment.libraries.items():
+            versions[name].add(version)
     mixed = [
-        f"{name} ({', '.join(version for _, version in pairs)})"
-        for name, pairs in grouped(sorted(versions), lambda pair: pair[0]).items()
-        if len(pairs) > 1
+        f"{name} ({', '.join(sorted(own))})"
+        for name, own in sorted(versions.items())
+        if len(own) > 1
     ]
     if mixed:
         yield f"Timings from different software versions are mixed: {some(mixed)}."
@@ -123,8 +134,9 @@ def _unfairness(group: Group) -> Iterator[str]:
         yield f"In {place}, the puzzles were reduced for every model but {'; '.join(unreduced)}."
     if len({record.threads for record in group.records()}) > 1:
         yield f"Different numbers of threads are mixed in {place}."
-    if group.ranked and (partial := len(group.instances) - len(group.scored)):
+    unscored = len(group.instances) - len(group.scored)
+    if group.ranked and unscored:
         yield (
-            f"In {place}, some models have no record for {partial:,} of"
+            f"In {place}, some models have no record for {unscored:,} of"
             f" {counted(len(group.instances), 'puzzle')}. Scores use only the puzzles that all met."
         )

@@ -19,7 +19,8 @@ def whole_formula(puzzle: Puzzle, encoding: str) -> Formula:
 
     Without them, the formula of a puzzle whose givens break a rule could be satisfiable.
     """
-    model, reduced = parse_spec(f"sat:encoding={encoding}"), Reduced(puzzle)
+    model = parse_spec(f"sat:encoding={encoding}")
+    reduced = Reduced(puzzle)
     formula: Formula = import_module(model.module).encode(reduced, **model.keywords)
     given = {queen: number for number, queen in enumerate(puzzle.queens, formula.variables + 1)}
     clauses = [[number] for number in given.values()]
@@ -40,11 +41,15 @@ def dimacs_text(puzzle: Puzzle, formula: Formula, encoding: str) -> str:
         " ".join(map(str, ["c p show", *formula.queen.values(), 0])),
         *(" ".join(map(str, [*clause, 0])) for clause in formula.clauses),
     ]
-    return "\n".join([lines[0], _checksum(lines), *lines[1:], ""])
+    lines.insert(1, _checksum(lines))
+    return "\n".join([*lines, ""])
 
 
 def wcnf_text(puzzle: Puzzle, formula: Formula) -> str:
-    """In the format of the MaxSAT Evaluations since 2022, whose weights must be positive."""
+    """The formula with weights, in the format of the MaxSAT Evaluations since 2022.
+
+    Its weights must be positive, so each row's are raised until none is negative.
+    """
     least = [min(0, *row) for row in puzzle.weights]
     soft = ((puzzle.weights[r][c] - least[r], number) for (r, c), number in formula.queen.items())
     lines = [
@@ -64,7 +69,7 @@ def _variables(puzzle: Puzzle, formula: Formula) -> Iterable[str]:
 
 
 def origin_of_formula(path: Path) -> Origin:
-    """Its second line has a checksum of the others."""
+    """Whether the file is as we wrote it. If so, its second line is a checksum of the others."""
     with path.open(errors="replace") as file:
         title, checksum = (file.readline(200).rstrip("\n") for _ in range(2))
         others = chain([title], (line.rstrip("\n") for line in file))

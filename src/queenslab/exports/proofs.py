@@ -1,8 +1,8 @@
-"""For sceptics: DRAT proofs for an independent checker."""
+"""DRAT proofs that a puzzle is impossible, for an independent checker."""
 
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from queenslab._util.codec import Plain
 from queenslab.checking.board import require_solution
@@ -27,6 +27,7 @@ PROVING_SOLVERS = (
     *("glucose3", "glucose4", "glucose42", "gluecard3", "gluecard4"),
     *("ergo", "maplechrono", "maplecm"),
 )
+_EMPTY_CLAUSE = "0"
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,13 @@ class Proof(Plain):
         return self.result.to_json() | {"formula": self.formula, "drat": self.drat}
 
 
+class _Refutation(NamedTuple):
+    """The event in which the child sends the evidence."""
+
+    formula: str
+    drat: str
+
+
 def prove(
     puzzle: PuzzleLike,
     *,
@@ -52,30 +60,36 @@ def prove(
 ) -> Proof:
     """Solve with the SAT model, and if the puzzle is impossible keep the formula and a proof."""
     puzzle = replace(as_puzzle(puzzle), weights=())
-    if (spec := parse_spec(model)).model is not MODELS["sat"]:
+    spec = parse_spec(model)
+    if spec.model is not MODELS["sat"]:
         raise InputError(f"a proof needs the model sat with a bundled solver, not {spec.text}")
     refuse_if_too_large(spec, puzzle)
-    if (solver := spec.options.get("solver", PROVING_SOLVERS[0])) not in PROVING_SOLVERS:
+    solver = spec.options.get("solver", PROVING_SOLVERS[0])
+    if solver not in PROVING_SOLVERS:
         choices = ", ".join(PROVING_SOLVERS)
         raise UnsupportedError(f"{solver} gives no checkable proof; choose from {choices}")
     name = spec.text if "solver" in spec.options else f"{spec.text}:solver={solver}"
     job = Job(puzzle, Task.SOLVE, name, limits=Limits(time_limit, memory_limit))
     call = partial(_refute, job, solver, spec.option("encoding"))
     *events, result = with_result(job, stream(call, job.limits, imports=SAT_IMPORTS))
-    texts = [event for event in events if isinstance(event, str)]
     if result.solution is not None:
         require_solution(puzzle, result.solution)
-    return Proof(result, *texts) if result.status is Status.IMPOSSIBLE else Proof(result)
+    if result.status is not Status.IMPOSSIBLE:
+        return Proof(result)
+    refutation = next(event for event in events if isinstance(event, _Refutation))
+    return Proof(result, refutation.formula, refutation.drat)
 
 
 def _refute(job: Job, solver_name: str, encoding: str, emit: Emit) -> Result:
     from pysat.solvers import Solver
 
-    puzzle, formula = job.puzzle, whole_formula(job.puzzle, encoding)
+    puzzle = job.puzzle
+    formula = whole_formula(puzzle, encoding)
     emit(Sized({"variables": formula.variables, "clauses": len(formula.clauses)}))
     steps: list[str] = []
     # An obstacle is an empty clause or clashing units, so the empty clause follows at once.
-    if not (obstacle := Reduced(puzzle).obstacle()):
+    obstacle = Reduced(puzzle).obstacle()
+    if not obstacle:
         with Solver(name=solver_name, bootstrap_with=formula.clauses, with_proof=True) as solver:
             emit(Phase("solve"))
             if solver.solve():
@@ -83,7 +97,7 @@ def _refute(job: Job, solver_name: str, encoding: str, emit: Emit) -> Result:
                 return job.result(Status.SOLVED, solution=board)
             steps = [step.strip() for step in solver.get_proof()]
     emit(Phase("load"))  # Writing out the evidence is off the clock.
-    emit(dimacs_text(puzzle, formula, encoding))
-    # Some solvers leave out the final empty clause.
-    emit("\n".join(steps if "0" in steps else [*steps, "0"]) + "\n")
+    if _EMPTY_CLAUSE not in steps:  # Some solvers leave it out.
+        steps.append(_EMPTY_CLAUSE)
+    emit(_Refutation(dimacs_text(puzzle, formula, encoding), "\n".join(steps) + "\n"))
     return job.result(Status.IMPOSSIBLE, reason=obstacle)

@@ -16,7 +16,7 @@ from queenslab.core.answers import Status
 from queenslab.errors import InputError
 from queenslab.notations import format_board, write_json
 from queenslab.tracing.chart import conflict_chart
-from queenslab.tracing.page import page_of, with_the_others
+from queenslab.tracing.page import every_search, page_of
 from queenslab.tracing.recording import DEFAULT_STEPS, Trace, trace
 from queenslab.tracing.strategies import LOCAL_SEARCHES, TITLES, Strategy, ValueOrder, model_of
 from queenslab.tracing.wording import Remarks, ending, square_of, title_of
@@ -71,7 +71,8 @@ def command(
             mark_partial(stream)
         if html:
             with output_file(html, ".html", ".htm") as page:
-                page.write(page_of([*with_the_others(traced, first, limit, seed)], traced))
+                searches = every_search(traced, first=first, limit=limit, seed=seed)
+                page.write(page_of(list(searches), traced))
                 if is_unfinished:
                     mark_partial(page)
         if to.as_json:

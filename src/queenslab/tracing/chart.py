@@ -5,11 +5,12 @@ from collections import defaultdict
 from queenslab.tracing.recording import Trace
 from queenslab.tracing.wording import conflict_noun
 
-_WIDTH, _HEIGHT = 64, 12
+_WIDTH, _HEIGHT = 64, 12  # In characters and lines.
+_MOST_MARKS_A_STEP = 4
 
 
 def conflicts_by_step(traced: Trace) -> dict[int, int]:
-    """From step 1. Only a full board has a count worth showing, so other steps are left out."""
+    """The conflicts after each step, numbered from 1, at which every row has a queen."""
     full = traced.puzzle.n - len(traced.puzzle.queens)
     return {
         number: step.conflicts
@@ -19,15 +20,15 @@ def conflicts_by_step(traced: Trace) -> dict[int, int]:
 
 
 def conflict_chart(traced: Trace) -> list[str]:
-    """Its lines, or none if the board was never full. A mark may stand for several steps."""
+    """The chart's lines, or none if the board was never full. A mark may cover several steps."""
     conflicts = conflicts_by_step(traced)
     if not conflicts:
         return []
-    first, last, most = min(conflicts), max(conflicts), max(conflicts.values())
+    first, last = min(conflicts), max(conflicts)
     steps = last - first + 1
-    width = min(_WIDTH, 4 * steps)
+    width = min(_WIDTH, _MOST_MARKS_A_STEP * steps)
     # Rounding up keeps the lowest line for solutions.
-    conflicts_in_a_line = max(1, _divided_up(most, _HEIGHT))
+    conflicts_in_a_line = max(1, _divided_up(max(conflicts.values()), _HEIGHT))
     marked: dict[int, set[int]] = defaultdict(set)
     for number, count in conflicts.items():
         start = (number - first) * width // steps

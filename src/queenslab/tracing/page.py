@@ -19,12 +19,17 @@ from queenslab.tracing.recording import DEFAULT_STEPS, Trace, trace
 from queenslab.tracing.strategies import LOCAL_SEARCHES, TITLES, Strategy, ValueOrder
 from queenslab.tracing.wording import Remarks, conflict_noun, ending, square_of, title_of
 
-SEARCHES = [
-    (strategy, values)
-    for strategy in Strategy
-    for values in ([None] if strategy in LOCAL_SEARCHES else ValueOrder)
-]
-"""A local search has no value order, so it comes once."""
+
+def _searches() -> Iterator[tuple[Strategy, ValueOrder | None]]:
+    for strategy in Strategy:
+        if strategy in LOCAL_SEARCHES:
+            yield strategy, None
+        else:
+            yield from ((strategy, values) for values in ValueOrder)
+
+
+SEARCHES = list(_searches())
+"""Each strategy with each value order. A local search has no value order, so it comes once."""
 _IDEAS = {
     Strategy.PLAIN: "Try each square of the next row against the queens above it."
     " The domains are drawn for you: this search never looks at them.",
@@ -55,11 +60,13 @@ def trace_page(
 ) -> str:
     """The HTML of a page with a `trace` of each strategy and value order. It opens on these."""
     shown = trace(puzzle, strategy, first=first, limit=limit, seed=seed, values=values)
-    return page_of([*with_the_others(shown, first, limit, seed)], shown)
+    return page_of(list(every_search(shown, first=first, limit=limit, seed=seed)), shown)
 
 
-def with_the_others(shown: Trace, first: bool, limit: int, seed: int) -> Iterator[Trace]:
-    """Every search of the puzzle."""
+def every_search(
+    shown: Trace, *, limit: int, first: bool = False, seed: int = 0
+) -> Iterator[Trace]:
+    """A trace of the same puzzle for each of `SEARCHES`. The one that is shown is not run again."""
     search = partial(trace, shown.puzzle, first=first, limit=limit, seed=seed)
     for strategy, values in SEARCHES:
         is_shown = strategy == shown.strategy and values in (None, shown.values)
@@ -92,7 +99,8 @@ def page_of(traces: Sequence[Trace], shown: Trace) -> str:
 
 def _board(puzzle: Puzzle) -> dict[str, Any]:
     """The page knows no rule. It is told the lines, and two squares of a line attack each other."""
-    n, rules = puzzle.n, Rules(puzzle)
+    n = puzzle.n
+    rules = Rules(puzzle)
     closed = set(rules.closed_squares())
     lines = rules.lines(list(product(range(n), range(n))))
     colours = region_colours(puzzle)
@@ -114,7 +122,8 @@ def _search(traced: Trace) -> dict[str, Any]:
     """A long search repeats few distinct steps, so each is written once and then referred to."""
     numbers: dict[Step, int] = {}
     order = [numbers.setdefault(step, len(numbers)) for step in traced.steps]
-    n, remarks = traced.puzzle.n, Remarks(traced)
+    n = traced.puzzle.n
+    remarks = Remarks(traced)
     idea = _IDEAS[traced.strategy]
     if traced.options:
         idea += f" Here with {traced.options.replace(':', ', ')}."
@@ -133,16 +142,13 @@ def _search(traced: Trace) -> dict[str, Any]:
 
 
 def _effort(traced: Trace) -> dict[str, Any]:
+    """What the page shows of one search, on its card under "Effort, side by side"."""
     card = {"title": title_of(traced), "ending": ending(traced), "cut": traced.cut}
     if traced.strategy in LOCAL_SEARCHES:
         totals = {name.capitalize(): number for name, number in traced.effort.items()}
         if conflicts := conflicts_by_step(traced).values():
             totals[f"Fewest {conflict_noun(traced.puzzle)}s"] = min(conflicts)
         return card | {"totals": totals, "placements": 0, "nodes": []}
-    actions = [step.action for step in traced.steps]
-    to_first = None
-    if traced.solutions:
-        to_first = replace(traced, steps=traced.steps[: actions.index(Action.SOLUTION)]).placements
     if traced.strategy is Strategy.ARC:
         totals = {"Removals": traced.removals, "Dead ends": traced.dead_ends}
     else:
@@ -150,9 +156,16 @@ def _effort(traced: Trace) -> dict[str, Any]:
     return card | {
         "totals": totals,
         "placements": traced.placements,
-        "to_first": to_first,
+        "to_first": _placements_to_first_solution(traced),
         "nodes": [effort.nodes for effort in traced.depths],
     }
+
+
+def _placements_to_first_solution(traced: Trace) -> int | None:
+    for index, step in enumerate(traced.steps):
+        if step.action is Action.SOLUTION:
+            return replace(traced, steps=traced.steps[:index]).placements
+    return None
 
 
 @picture.register

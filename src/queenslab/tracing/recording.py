@@ -47,7 +47,7 @@ class DepthEffort:
 
 @dataclass(frozen=True)
 class Trace(Plain):
-    """The steps of one search. Every total is of these steps, so of a part if `cut`."""
+    """The steps of one search. Its totals count only these steps, even if it was `cut`."""
 
     puzzle: Puzzle
     strategy: Strategy
@@ -61,13 +61,16 @@ class Trace(Plain):
     """Why the search ended early, or was not needed."""
     values: ValueOrder = ValueOrder.LEFT
     options: str = ""
-    """Those that were set for a local search, such as "sideways=100"."""
+    """The options that were set for a local search, such as "sideways=100"."""
     effort: Mapping[str, int] = field(default_factory=dict, compare=False)
     """The model's own counters, as a race gives them. Empty if `cut`."""
     _not_in_json = "options", "effort"
 
     def to_json(self) -> dict[str, Any]:
-        return super().to_json() | ({"options": self.options} if self.options else {})
+        data = super().to_json()
+        if self.options:
+            data["options"] = self.options
+        return data
 
     def _repr_html_(self) -> str | None:
         return picture(self)
@@ -98,16 +101,19 @@ class Trace(Plain):
     @property
     def depths(self) -> tuple[DepthEffort, ...]:
         seen = Counter((step.action, step.depth) for step in self.steps)
-        return tuple(
-            DepthEffort(
+
+        def effort_at(depth: int) -> DepthEffort:
+            placements = seen[Action.PLACE, depth] + seen[Action.MOVE, depth]
+            return DepthEffort(
                 depth,
-                seen[Action.PLACE, depth] + seen[Action.MOVE, depth] if depth else 1,
-                seen[Action.REJECT, depth],
-                seen[Action.DEAD_END, depth],
-                seen[Action.SOLUTION, depth],
+                nodes=1 if depth == 0 else placements,
+                rejections=seen[Action.REJECT, depth],
+                dead_ends=seen[Action.DEAD_END, depth],
+                solutions=seen[Action.SOLUTION, depth],
             )
-            for depth in range(max((depth for _, depth in seen), default=0) + 1)
-        )
+
+        deepest = max((depth for _, depth in seen), default=0)
+        return tuple(map(effort_at, range(deepest + 1)))
 
     def _count(self, *actions: Action) -> int:
         return sum(step.action in actions for step in self.steps)
@@ -134,7 +140,7 @@ def trace(
     trace_of = partial(Trace, puzzle, strategy, values=ValueOrder(values), options=options)
     reduced = Reduced(puzzle)
     if obstacle := reduced.obstacle():
-        return trace_of((), (), complete=True, reason=obstacle)
+        return trace_of(steps=(), solutions=(), complete=True, reason=obstacle)
 
     steps: list[Step] = []
     wants_all = not first and strategy not in LOCAL_SEARCHES
@@ -147,17 +153,23 @@ def trace(
     module = import_module(model.module)
     built = module.build(reduced, **model.keywords)
     settings = Settings(wants_all=wants_all, seed=seed, on_step=record)
-    reason, cut = None, False
+    reason = None
+    cut = False
     try:
         effort = module.search(built, lambda board: wants_all, settings)
     except _Cut:
-        effort, reason, cut = {}, f"cut at the limit of {counted(limit, 'step')}", True
+        cut = True
+        effort = {}
+        reason = f"cut at the limit of {counted(limit, 'step')}"
     except GaveUp as gave_up:
-        effort, reason = gave_up.effort, f"{gave_up}, which proves nothing"
+        effort = gave_up.effort
+        reason = f"{gave_up}, which proves nothing"
     solutions = tuple(_solutions(puzzle, steps))
     if solutions and not wants_all:
         reason = "stopped at the first solution"
-    return trace_of(tuple(steps), solutions, reason is None, cut, reason, effort=effort)
+    return trace_of(
+        tuple(steps), solutions, complete=reason is None, cut=cut, reason=reason, effort=effort
+    )
 
 
 class _Cut(Exception):

@@ -29,7 +29,7 @@ LOCAL_SEARCHES = {
     Strategy.ANNEALING: "annealing",
     Strategy.GENETIC: "genetic",
 }
-"""Each with its model. The other strategies are options of `backtrack`."""
+"""The model of each local search. The other strategies are options of `backtrack`."""
 TITLES: dict[Strategy | ValueOrder, str] = {
     Strategy.PLAIN: "Plain backtracking",
     Strategy.FORWARD: "Forward checking",

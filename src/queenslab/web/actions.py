@@ -20,7 +20,7 @@ from queenslab.runners.comparing.table import Comparison, conclusion, reasons, t
 from queenslab.runners.isolation.calls import stream, value_of
 from queenslab.runners.isolation.events import Emit, Progress
 from queenslab.runners.isolation.limits import Limits
-from queenslab.tracing.page import SEARCHES, page_of, with_the_others
+from queenslab.tracing.page import SEARCHES, every_search, page_of
 from queenslab.web.game_text import format_game, parse_game
 from queenslab.web.last_game import LastGame, keep
 from queenslab.web.puzzles import MAX_SIZE, for_page, from_page
@@ -232,7 +232,7 @@ def trace(board: Board, publish: Callable[[str], str]) -> Work:
 
 def _trace_page(puzzle: Puzzle, emit: Emit) -> str:
     shown, traces = queenslab.trace(puzzle, limit=TRACE_STEPS), []
-    for each in with_the_others(shown, False, TRACE_STEPS, 0):
+    for each in every_search(shown, limit=TRACE_STEPS):
         traces.append(each)
         emit(Progress("searches", len(traces), len(SEARCHES)))
     return page_of(traces, shown)

@@ -1,11 +1,14 @@
 // Draws the board. One unit is one square.
 
-// For each square, by row and column: the lines through it, and the note in its corner.
-const forEachSquare = (make) =>
-  data.board.blocked.map((squares, row) => squares.map((_, column) => make(row, column)));
-const linesThrough = forEachSquare(() => []);
+const aListForEachSquare = () => data.board.blocked.map((squares) => squares.map(() => []));
+
+// By row and column, the numbers of the lines through each square.
+const linesThrough = aListForEachSquare();
 data.board.lines.forEach((line, number) => line.forEach(([r, c]) => linesThrough[r][c].push(number)));
-const notes = forEachSquare((row, column) => (data.board.regions.length ? [data.board.regions[row][column]] : []));
+
+// By row and column, the notes in each square's corner: its region, and its groups.
+const notes = aListForEachSquare();
+data.board.regions.forEach((labels, r) => labels.forEach((label, c) => notes[r][c].push(label)));
 for (const [sign, groups] of [["≤", data.board.atMostOne], ["=", data.board.exactlyOne]]) {
   groups.forEach((group, index) => group.forEach(([r, c]) => notes[r][c].push(`${sign}${index + 1}`)));
 }
@@ -22,13 +25,17 @@ function drawBoard(svg, search, state) {
   const removals = new Map(state.removals.map((step) => [step.row * n + step.column, step]));
   const kindOf = (row, column) => {
     if (blocked[row][column]) return "blocked";
-    if (search.isLocal ? givens.some(([r]) => r === row) : filled.has(row)) return "taken";
+    // A local search may still move its own queens, so only the givens take up their rows.
+    const isTaken = search.isLocal ? givens.some(([r]) => r === row) : filled.has(row);
+    if (isTaken) return "taken";
     if (attackers(row, column, givens).length) return "attacked";
     if (search.strategy === "arc") {
       const removal = removals.get(row * n + column);
-      return !removal ? "open" : removal.attacker ? "attacked" : "unsupported";
+      if (!removal) return "open";
+      return removal.attacker ? "attacked" : "unsupported";
     }
-    return !attackers(row, column).length ? "open" : search.isLocal ? "contested" : "attacked";
+    if (attackers(row, column).length === 0) return "open";
+    return search.isLocal ? "contested" : "attacked";
   };
   const margin = n / 13;
   const size = Math.min(0.55, margin / 2);
@@ -37,17 +44,17 @@ function drawBoard(svg, search, state) {
   svg.replaceChildren();
   svg.setAttribute("viewBox", `${-margin} ${-margin / 8} ${n + 2 * margin} ${n + margin}`);
   for (let row = 0; row < n; row++) {
-    let left = 0;
+    let domainSize = 0;
     for (let column = 0; column < n; column++) {
       const kind = kindOf(row, column);
-      left += kind === "open";
+      if (kind === "open") domainSize++;
       const isCounted = kind === "contested" && state.queens.get(row) !== column;
       drawSquare(svg, row, column, kind, isCounted ? attackers(row, column).length : null);
     }
     label(-margin / 2, row + 0.5, rowNames[row], "name");
     label(row + 0.5, n + margin / 2.2, columnNames[row], "name");
     if (!search.isLocal && !filled.has(row)) {
-      label(n + margin / 2, row + 0.5, left, left ? "domain" : "domain bare");
+      label(n + margin / 2, row + 0.5, domainSize, domainSize ? "domain" : "domain bare");
     }
   }
   drawBorders(svg);
@@ -56,13 +63,16 @@ function drawBoard(svg, search, state) {
     for (const other of attackers(row, column)) if (other[0] < row) drawRay(svg, other, [row, column]);
   }
   const { cause, row, column } = state.step;
-  for (let other = 0; cause !== undefined && other < n; other++) {
-    if (kindOf(cause, other) === "open") drawRay(svg, [row, column], [cause, other]);
+  // Arc consistency removed this square because it attacks all that is left of the row `cause`.
+  if (cause !== undefined) {
+    for (let other = 0; other < n; other++) {
+      if (kindOf(cause, other) === "open") drawRay(svg, [row, column], [cause, other]);
+    }
   }
   drawStep(svg, state);
   for (const square of givens) drawQueen(svg, square, "queen given");
-  const mood = state.step.action === "solution" ? "queen solved" : "queen";
-  for (const square of state.queens) drawQueen(svg, square, mood);
+  const queenStyle = state.step.action === "solution" ? "queen solved" : "queen";
+  for (const square of state.queens) drawQueen(svg, square, queenStyle);
 }
 
 function drawSquare(svg, row, column, kind, threats) {

@@ -54,7 +54,8 @@ function show(wanted) {
   byId("scrub").value = time;
   if (tree) {
     drawTree(byId("picture"), tree, time);
-    byId("ahead").style.left = `${time && (100 * (tree.reached[time] + 1)) / tree.leaves}%`;
+    const leavesReached = time === 0 ? 0 : tree.reached[time] + 1;
+    byId("ahead").style.left = `${(100 * leavesReached) / tree.leaves}%`;
   } else {
     drawConflicts(byId("picture"), steps, time);
   }
@@ -65,9 +66,10 @@ function showWords({ step, totals }) {
   const verb = VERBS[step.action];
   const ending = time === search.steps.length ? `The end: ${search.ending}.` : "";
   const bred = Math.max(0, totals.generation - 1); // The first generation is drawn at random.
+  const remark = [step.remark, ending].filter(Boolean).join(". ");
   const texts = {
     action: verb ? `${verb} ${step.square}` : (EVENTS[step.action] ?? "Start"),
-    remark: [step.remark, ending].filter(Boolean).join(". ") || (time ? "" : "Press Play, or step."),
+    remark: time === 0 && !remark ? "Press Play, or step." : remark,
     counter: `${written(time)} / ${written(search.steps.length)}`,
     placements: written(search.strategy === "genetic" ? bred : totals.place + totals.move),
     rejections: written(totals.reject + totals.remove),
@@ -147,15 +149,22 @@ const keys = {
 };
 
 for (const [id, action] of Object.entries(clicks)) byId(id).onclick = action;
-tabs.forEach((tab, index) => (tab.onclick = keys[index + 1] = () => choose(tab.value)));
+tabs.forEach((tab, index) => {
+  tab.onclick = () => choose(tab.value);
+  keys[index + 1] = tab.onclick;
+});
 byId("values").onchange = () => choose(search.strategy);
 byId("scrub").oninput = (event) => goTo(Number(event.target.value));
 byId("speed").onchange = () => changeSpeed(0);
 // Not a click: while playing, the nodes are replaced between the press and the release.
 // Nor the press alone: a finger may go on to scroll, and then the browser cancels the press.
 let pressedNode = null;
-byId("picture").onpointerdown = (event) => void (pressedNode = event.target.closest(".node"));
-document.onpointercancel = () => void (pressedNode = null);
+byId("picture").onpointerdown = (event) => {
+  pressedNode = event.target.closest(".node");
+};
+document.onpointercancel = () => {
+  pressedNode = null;
+};
 document.onpointerup = () => {
   if (pressedNode) goTo(Number(pressedNode.dataset.time));
   pressedNode = null;
@@ -167,19 +176,25 @@ byId("overview").onclick = (event) => {
 };
 // Space belongs to a control that was reached by Tab. After a click it still plays and pauses.
 let isTabbing = false;
-const isControlsOwn = ({ key, target }) =>
-  isTabbing && (key === " " ? target.matches("button, select, #skip") : target.matches("select"));
-document.onpointerdown = () => void (isTabbing = false);
+function belongsToControl({ key, target }) {
+  if (!isTabbing) return false;
+  return target.matches(key === " " ? "button, select, #skip" : "select");
+}
+document.onpointerdown = () => {
+  isTabbing = false;
+};
 document.onkeydown = (event) => {
-  isTabbing ||= event.key === "Tab";
-  if (!keys[event.key] || isControlsOwn(event) || event.ctrlKey || event.metaKey || event.altKey) return;
+  if (event.key === "Tab") isTabbing = true;
+  const hasModifier = event.ctrlKey || event.metaKey || event.altKey;
+  if (!keys[event.key] || hasModifier || belongsToControl(event)) return;
   event.preventDefault();
   keys[event.key]();
 };
 // Some browsers would also click the focused control when the space bar comes up.
 document.onkeyup = (event) => {
-  if (event.key === " " && !isControlsOwn(event)) event.preventDefault();
+  if (event.key === " " && !belongsToControl(event)) event.preventDefault();
 };
 window.onresize = layOut;
-byId("values").value = data.opening[1];
-choose(data.opening[0]);
+const [openingStrategy, openingValues] = data.opening;
+byId("values").value = openingValues;
+choose(openingStrategy);

@@ -31,10 +31,11 @@ function replay(search, time) {
   return { queens, removals, totals, movedFrom, step: search.steps[time - 1] ?? {} };
 }
 
+// A node has the time `placedAt`, and a dead end or a solution has its `outcome` from `outcomeAt` on.
 // Leaves are numbered from the left, and a node spans those from `first` to `last`.
 // `at[time]` is the node where the search stands, and `reached[time]` its latest leaf.
 function growTree(steps) {
-  const root = { label: "", depth: 0, born: 0, first: 0, last: 0, children: [] };
+  const root = { label: "", depth: 0, placedAt: 0, first: 0, last: 0, children: [] };
   const tree = { root, nodes: [root], at: [root], reached: [0], leaves: 1, depth: 1 };
   let node = root;
   steps.forEach((step, index) => {
@@ -42,7 +43,7 @@ function growTree(steps) {
       const parent = node;
       if (parent.children.length) tree.leaves++;
       const first = tree.leaves - 1;
-      node = { label: step.square, depth: step.depth, born: index + 1, first, parent, children: [] };
+      node = { label: step.square, depth: step.depth, placedAt: index + 1, first, parent, children: [] };
       parent.children.push(node);
       tree.nodes.push(node);
       tree.depth = Math.max(tree.depth, node.depth);
@@ -50,7 +51,7 @@ function growTree(steps) {
     } else if (step.action === "undo") {
       node = node.parent;
     } else if (step.action === "dead_end" || step.action === "solution") {
-      Object.assign(node, { fate: step.action, judged: index + 1 });
+      Object.assign(node, { outcome: step.action, outcomeAt: index + 1 });
     }
     tree.at.push(node);
     tree.reached.push(tree.leaves - 1);

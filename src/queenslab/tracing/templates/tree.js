@@ -23,25 +23,31 @@ function drawTree(svg, tree, time) {
   const middle = (node) => (Math.max(node.first, view.first) + Math.min(node.last, view.last)) / 2;
   const x = (node) => ((middle(node) - view.first + 0.5) * width) / view.count;
   const y = (node) => 6 + radius + node.depth * level;
+  const stateOf = (node) => {
+    if (node.placedAt > time) return "future";
+    return path.has(node) ? "path" : "past";
+  };
 
   svg.replaceChildren();
   const edges = draw(svg, "g", {});
-  (function visit(node) {
+  visit(tree.root);
+
+  function visit(node) {
     if (node.last < view.first || node.first > view.last) return;
-    const state = node.born > time ? "future" : path.has(node) ? "path" : "past";
+    const state = stateOf(node);
     if (node.parent) {
       const ends = { x1: x(node.parent), y1: y(node.parent), x2: x(node), y2: y(node) };
       draw(edges, "line", { ...ends, class: `edge ${state}` });
     }
-    const fate = node.judged <= time ? node.fate : "";
+    const outcome = node.outcomeAt <= time ? node.outcome : "";
     const shape = draw(svg, "g", {
-      class: `node ${state} ${fate} ${node === tree.at[time] ? "current" : ""}`,
+      class: `node ${state} ${outcome} ${node === tree.at[time] ? "current" : ""}`,
       transform: `translate(${x(node)} ${y(node)})`,
-      "data-time": node.judged ?? node.born,
+      "data-time": node.outcomeAt ?? node.placedAt,
     });
     drawNode(shape, node.label, radius);
     node.children.forEach(visit);
-  })(tree.root);
+  }
 }
 
 function drawNode(shape, label, radius) {
@@ -73,7 +79,7 @@ function drawOverview(canvas, tree) {
     pen.moveTo(...point(node.parent));
     pen.lineTo(x, y);
     pen.stroke();
-    if (node.fate === "solution") pen.fillRect(x - 1.5, y - 1, 3, 5);
+    if (node.outcome === "solution") pen.fillRect(x - 1.5, y - 1, 3, 5);
   }
 }
 
@@ -81,13 +87,15 @@ function drawConflicts(svg, steps, time) {
   const { clientWidth: width, clientHeight: height } = svg;
   // Only a full board has a count worth showing, so the line breaks while one is filled or cleared.
   const full = data.board.n - data.board.givens.length;
-  const pairs = [null, ...steps.map((step) => (step.depth === full ? step.conflicts : null))];
-  const most = pairs.reduce((a, b) => Math.max(a, b), 1);
+  const conflicts = [null, ...steps.map((step) => (step.depth === full ? step.conflicts : null))];
+  const most = conflicts.reduce((a, b) => Math.max(a, b), 1);
   const x = (index) => 34 + (index * (width - 48)) / Math.max(1, steps.length);
   const y = (value) => height - 30 - (value * (height - 46)) / most;
-  const strokes = pairs.map((value, index) =>
-    value === null ? "" : `${pairs[index - 1] === null ? "M" : "L"}${x(index)} ${y(value)}`,
-  );
+  const strokes = conflicts.map((value, index) => {
+    if (value === null) return "";
+    const startsAfresh = conflicts[index - 1] === null;
+    return `${startsAfresh ? "M" : "L"}${x(index)} ${y(value)}`;
+  });
 
   svg.replaceChildren();
   for (const value of new Set([0, Math.round(most / 2), most])) {
@@ -98,5 +106,5 @@ function drawConflicts(svg, steps, time) {
   draw(svg, "text", { x: width - 14, y: height - 13, class: "name last" }, steps.length.toLocaleString("en"));
   draw(svg, "path", { d: strokes.join(""), class: "edge future" });
   draw(svg, "path", { d: strokes.slice(0, time + 1).join(""), class: "edge path" });
-  if (pairs[time] !== null) draw(svg, "circle", { cx: x(time), cy: y(pairs[time]), r: 6, class: "now" });
+  if (conflicts[time] !== null) draw(svg, "circle", { cx: x(time), cy: y(conflicts[time]), r: 6, class: "now" });
 }

@@ -14,10 +14,15 @@ if TYPE_CHECKING:
 else:
     # What a model is written against. Its process must not load the whole API for these.
     _CONTRACT = {
-        **dict.fromkeys(("Effort", "GaveUp", "Settings", "Units", "Visit"), "models.contract"),
+        "Effort": "models.contract",
+        "GaveUp": "models.contract",
+        "Settings": "models.contract",
+        "Units": "models.contract",
+        "Visit": "models.contract",
         "Reduced": "models.reduced",
         "print_solution": "models.printing",
-        **dict.fromkeys(("Puzzle", "Square"), "core.puzzle"),
+        "Puzzle": "core.puzzle",
+        "Square": "core.puzzle",
         "UnsupportedError": "errors",
     }
 
@@ -25,10 +30,13 @@ else:
     def __getattr__(name: str) -> Any:
         if name in _CONTRACT:
             return getattr(import_module(f"queenslab.{_CONTRACT[name]}"), name)
+        if name == "__all__":
+            return import_module("queenslab._api").__all__
+        # `from queenslab import core` asks here first, and that must not load the API.
         is_submodule = name.isidentifier() and find_spec(f"queenslab.{name}")
-        if name == "__all__" or not (name.startswith("_") or is_submodule):
+        if not name.startswith("_") and not is_submodule:
             api = import_module("queenslab._api")
-            if name == "__all__" or name in api.__all__:
+            if name in api.__all__:
                 return getattr(api, name)
         raise AttributeError(f"module 'queenslab' has no attribute {name!r}")
 

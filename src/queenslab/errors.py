@@ -22,7 +22,8 @@ class WrongAnswerError(RuntimeError):
 
 
 def require_between(what: str, value: Any, low: int, high: int) -> None:
-    if isinstance(value, bool) or not hasattr(value, "__index__") or not low <= value <= high:
+    is_whole_number = hasattr(value, "__index__") and not isinstance(value, bool)
+    if not (is_whole_number and low <= value <= high):
         shown = reprlib.repr(value)
         raise InputError(f"{what} must be a whole number from {low} to {high:,}, not {shown}")
 

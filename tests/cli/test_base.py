@@ -45,3 +45,26 @@ def test_the_next_queen_can_be_typed_back(capsys):
     *text, answer = capsys.readouterr().out.splitlines()
     named = re.search(r"Next: \((\d+),(\d+)\)", "\n".join(text))
     assert [int(each) - 1 for each in named.groups()] == json.loads(answer)["next"]
+
+
+@pytest.mark.parametrize("option", ["--queens b4", "--diagonals 0", "--by-column", "--size 8"])
+@pytest.mark.parametrize(
+    ("command", "needed"),
+    [
+        ("compare", "a PUZZLE"),
+        ("play --no-browser", "a PUZZLE"),
+        ("models sat", "a model's NAME and a PUZZLE"),
+        ("verify certificate.json", "--puzzle"),
+    ],
+)
+def test_a_puzzle_option_without_a_puzzle_is_refused_by_name(command, needed, option, capsys):
+    assert main([*command.split(), "--base", "1", *option.split()]) == 2
+    assert f"{option.split()[0]} needs {needed}" in capsys.readouterr().err
+
+
+def test_the_base_needs_no_puzzle_since_it_also_numbers_the_output(tmp_path, capsys):
+    path = tmp_path / "certificate.json"
+    assert main(["solve", "3", "--certificate", str(path)]) == 0
+    capsys.readouterr()
+    assert main(["verify", str(path), "--base", "1"]) == 0
+    assert capsys.readouterr().out.startswith("verified")

@@ -3,7 +3,6 @@
 import shlex
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Annotated
@@ -18,7 +17,6 @@ from queenslab.cli.inputs import PuzzleOptions, sizes
 from queenslab.cli.output import Exit, Output, closed_pipe_as_broken, discard_output, note
 from queenslab.cli.progress import Bar
 from queenslab.core.answers import Task
-from queenslab.errors import InputError
 from queenslab.models.registry import TEACHING_MODELS
 from queenslab.notations import write_json
 from queenslab.runners.comparing.race import (
@@ -144,8 +142,7 @@ def _until_the_reader_leaves() -> Iterator[None]:
 
 def _stops(arguments: list[str], reading: PuzzleOptions, task: Task | None) -> Iterator[TourStop]:
     if not arguments:
-        if replace(reading, base=None) != PuzzleOptions():
-            raise InputError("options that shape a puzzle need a PUZZLE, such as a board size")
+        reading.refuse_without_puzzle()
         stops = (stop for stop in tour() if stop.puzzle.weights or task is not Task.BEST)
         yield from (stop._replace(task=task or stop.task) for stop in stops)
     for argument in arguments:

@@ -47,6 +47,13 @@ class PuzzleOptions:
         own = Choices(base=self.base, by_column=self.by_column, diagonals=self.diagonals)
         return own | Choices(n=self.size, mark=self.mark, rules=self.rules)
 
+    def refuse_without_puzzle(self, needed: str = "a PUZZLE, such as a board size") -> None:
+        """Call this when a command was given no puzzle, so that no option is silently ignored."""
+        defaults = vars(PuzzleOptions())
+        for name, value in vars(self).items():
+            if value != defaults[name] and name != "base":  # --base also numbers the output.
+                raise InputError(f"--{name.replace('_', '-')} needs {needed}")
+
     def one(self, argument: str) -> Puzzle:
         if is_range(argument):
             raise InputError(f"this command takes one puzzle, not the range {argument}")

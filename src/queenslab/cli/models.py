@@ -13,7 +13,6 @@ from queenslab.cli.inputs import PuzzleOptions
 from queenslab.cli.output import Exit, Output
 from queenslab.core.answers import Task
 from queenslab.core.puzzle import CLASSIC, MAX_SIZE
-from queenslab.errors import InputError
 from queenslab.models.registration import ModelInfo
 from queenslab.notations import write_json
 from queenslab.runners.catalogue import (
@@ -45,8 +44,8 @@ def command(
 
     Example: queenslab models sat:encoding=pairwise 8
     """
-    if puzzle is None and reading != PuzzleOptions():
-        raise InputError("options that shape a puzzle need a NAME and a PUZZLE")
+    if puzzle is None:
+        reading.refuse_without_puzzle("a model's NAME and a PUZZLE")
     with to.open() as stream:
         if name is None and to.as_json:
             listed = [m.to_json() | {"option_max_rows": _option_limits(m)} for m in list_models()]

@@ -7,7 +7,6 @@ from typing import Annotated
 from typer import Argument, Option
 
 from queenslab.cli.inputs import PuzzleOptions
-from queenslab.errors import InputError
 
 DEFAULT_PORT = 8850
 
@@ -31,8 +30,8 @@ def command(
     """
     from queenslab.web.server import serve
 
-    if puzzle is None and reading != PuzzleOptions():
-        raise InputError("options that shape a puzzle need a PUZZLE, such as a board size")
+    if puzzle is None:
+        reading.refuse_without_puzzle()
 
     def announce(address: str) -> None:
         print(f"Playing at {address} (Ctrl-C stops)", flush=True)

@@ -12,7 +12,6 @@ from queenslab.checking.certificate import Verification
 from queenslab.cli.inputs import PuzzleOptions
 from queenslab.cli.output import Exit, Output
 from queenslab.core.names import names_base
-from queenslab.errors import InputError
 from queenslab.runners.certificates.certify import verify
 
 _MAX_LISTED = 10
@@ -30,8 +29,8 @@ def command(
 
     Example: queenslab first 48 --certificate 48.json && queenslab verify 48.json
     """
-    if puzzle is None and reading != PuzzleOptions():
-        raise InputError("options that shape a puzzle go with --puzzle")
+    if puzzle is None:
+        reading.refuse_without_puzzle("--puzzle")
     in_use(file, "the certificate")
     with to.open() as stream:
         found = verify(file, None if puzzle is None else reading.one(puzzle))

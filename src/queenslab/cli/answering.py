@@ -1,7 +1,7 @@
-"""What `solve`, `first` and `count` share: each job in turn, with its progress and its answer."""
+"""What `solve`, `first`, `count` and `best` share: each job in turn, with its answer."""
 
-from collections.abc import Callable, Generator, Iterator
-from contextlib import closing, contextmanager, nullcontext
+from collections.abc import Callable, Generator
+from contextlib import closing
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated, Self
@@ -12,7 +12,7 @@ from queenslab._util.saving import mark_partial
 from queenslab.cli.boards import BoardOutput, exit_code
 from queenslab.cli.certificate import certifying
 from queenslab.cli.inputs import PuzzleOptions, is_range, sizes
-from queenslab.cli.output import Exit, note
+from queenslab.cli.output import Exit, first_failure, note
 from queenslab.cli.progress import JobProgress
 from queenslab.core.answers import Result
 from queenslab.core.puzzle import Puzzle
@@ -46,10 +46,10 @@ class Batch:
     """The jobs for a command's puzzles. Among several, a bad one is reported and left out."""
 
     jobs: list[Job] = field(default_factory=list)
-    sources: list[dict[str, str]] = field(default_factory=list)
-    """What each job's JSON gains: among several from files, the puzzle's `source`."""
+    sources: list[str | None] = field(default_factory=list)
+    """Each job's file and line, if its puzzle is from a file and is one of several."""
     is_many: bool = False
-    code: Exit = Exit.ANSWERED
+    has_bad_puzzle: bool = False
 
     @classmethod
     def of(
@@ -57,31 +57,51 @@ class Batch:
     ) -> Self:
         batch = cls(is_many=len(arguments) > 1 or is_range(arguments[0]))
         for argument in arguments:
-            with batch._going_on(len(arguments) > 1):
-                found = reading.by_place(argument)
-                batch.is_many |= len(found) > 1
-                is_file = sizes(argument) is None
-                for place, puzzle in found.items():
-                    source = {"source": place} if is_file and batch.is_many else {}
-                    with batch._going_on(bool(source)):
-                        if isinstance(puzzle, InputError):
-                            raise puzzle
-                        with located(place) if source else nullcontext():
-                            batch.jobs.append(prepare(reading.with_additions(puzzle)))
-                        batch.sources.append(source)
+            try:
+                batch._add(argument, reading, prepare)
+            except InputError as error:
+                if len(arguments) == 1:
+                    raise
+                batch._leave_out(error)
         if not batch.jobs:
             raise InputError("none of the puzzles can be answered")
         return batch
 
-    @contextmanager
-    def _going_on(self, has_others: bool) -> Iterator[None]:
-        try:
-            yield
-        except InputError as error:
-            if not has_others:
-                raise
-            note(f"queenslab: {error}")
-            self.code = Exit.BAD_INPUT
+    def _add(self, argument: str, reading: PuzzleOptions, prepare: Callable[[Puzzle], Job]) -> None:
+        """Add a job for each puzzle that one argument stands for."""
+
+        def job_for(puzzle: Puzzle | InputError, place: str | None) -> Job:
+            if isinstance(puzzle, InputError):
+                raise puzzle
+            if place is None:
+                return prepare(reading.with_additions(puzzle))
+            with located(place):
+                return prepare(reading.with_additions(puzzle))
+
+        found = reading.by_place(argument)
+        if len(found) > 1:
+            self.is_many = True
+        is_file = sizes(argument) is None
+        for place, puzzle in found.items():
+            source = place if is_file and self.is_many else None
+            try:
+                job = job_for(puzzle, source)
+            except InputError as error:
+                if source is None:
+                    raise
+                self._leave_out(error)
+            else:
+                self.jobs.append(job)
+                self.sources.append(source)
+
+    def _leave_out(self, error: InputError) -> None:
+        note(f"queenslab: {error}")
+        self.has_bad_puzzle = True
+
+    @property
+    def code(self) -> Exit:
+        """The exit code that the input calls for, whatever the answers."""
+        return Exit.BAD_INPUT if self.has_bad_puzzle else Exit.ANSWERED
 
     def answers(
         self, checkpoint: Path | None = None, scheduler: str | None = None
@@ -89,21 +109,21 @@ class Batch:
         return answer_each(self.jobs, checkpoint, scheduler, JobProgress)
 
     def write_boards(
-        self, results: Generator[Result], to: BoardOutput, certificate: Path | None
+        self, results: Generator[Result], to: BoardOutput, certificate: Path | None = None
     ) -> Exit:
-        """The results are drawn only once the files are known to be writable."""
-        code, largest = self.code, max(job.puzzle.n for job in self.jobs)
-        if certificate and (self.code or len(self.jobs) > 1):
+        """Write each answer. No search starts before the files are known to be writable."""
+        if certificate and (self.has_bad_puzzle or len(self.jobs) > 1):
             raise InputError("--certificate goes with one puzzle, not with several")
+        code = self.code
+        largest = max(job.puzzle.n for job in self.jobs)
         with (
             to.writer(largest, is_many=self.is_many) as writer,
             certifying(certificate, self.jobs[0]) as certify,
             closing(results),
         ):
-            if self.code is Exit.BAD_INPUT:
+            if self.has_bad_puzzle:
                 mark_partial(writer.stream)
             for result, source in zip(results, self.sources, strict=True):
                 writer.write(result, source)
-                evidence = certify(result)
-                code = code or exit_code(result) or evidence
+                code = first_failure(code, exit_code(result), certify(result))
         return code

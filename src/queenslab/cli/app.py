@@ -50,13 +50,14 @@ def _root(
 
 
 def build_app(wanted: str | None = None) -> typer.Typer:
-    """With only the `wanted` command, if there is one by that name: the rest cost start-up time."""
+    """Build the app. If `wanted` names a command, the others are left out, to start faster."""
     app = typer.Typer(
         add_completion=False, pretty_exceptions_enable=False, rich_markup_mode="markdown"
     )
     app.callback()(_root)
     panels = {name: panel for panel, names in COMMANDS.items() for name in names}
-    for name in [wanted] if wanted in panels else panels:
+    names = [wanted] if wanted in panels else list(panels)
+    for name in names:
         module = import_module(f"queenslab.cli.{name}")
         app.command(name, rich_help_panel=panels[name])(with_option_groups(module.command))
     return app
@@ -94,11 +95,13 @@ def main(arguments: list[str] | None = None) -> int:
 
 
 def _prepare_streams() -> None:
-    """If the shell has closed one, answers fail as any write may, and messages are dropped."""
-    for name, access in ("stdout", os.O_RDONLY), ("stderr", os.O_WRONLY):
-        if (stream := getattr(sys, name)) is None:
-            setattr(sys, name, os.fdopen(os.open(os.devnull, access), "w", errors="replace"))
-        elif isinstance(stream, io.TextIOWrapper):
+    """Let both output streams take any text, and stand in for one that the shell has closed."""
+    if sys.stdout is None:  # Opened for reading, so that writing an answer fails as it should.
+        sys.stdout = os.fdopen(os.open(os.devnull, os.O_RDONLY), "w")
+    if sys.stderr is None:  # Messages are dropped.
+        sys.stderr = os.fdopen(os.open(os.devnull, os.O_WRONLY), "w")
+    for stream in sys.stdout, sys.stderr:
+        if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
 
 
@@ -119,7 +122,7 @@ def _run(arguments: list[str] | None) -> int | None:
 
 
 class _Terminated(BaseException):
-    pass
+    """Unwinds the stack after a signal. Its argument is the signal's number."""
 
 
 @contextmanager

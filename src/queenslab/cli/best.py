@@ -24,4 +24,4 @@ def command(
     """
     prepare = partial(searching.prepare, task=Task.BEST, maximize=maximize)
     batch = Batch.of(puzzles, reading, prepare)
-    return batch.write_boards(batch.answers(), to, None)
+    return batch.write_boards(batch.answers(), to)

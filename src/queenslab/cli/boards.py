@@ -37,7 +37,10 @@ def caption(result: Result) -> str:
 
 
 def result_json(result: Result) -> dict[str, Any]:
-    """With the puzzle, for `check`. A huge solution stays an array, for `write_json` to stream."""
+    """The answer with its puzzle, so that `check` can read it back.
+
+    A huge solution stays an array, which `write_json` streams.
+    """
     answer = replace(result, solution=None).to_json()
     return answer | {"solution": result.solution, "puzzle": result.puzzle.to_json()}
 
@@ -54,7 +57,7 @@ class BoardOutput(Output):
 
     @contextmanager
     def writer(self, n: int, *types: str, is_many: bool = False) -> Iterator[BoardWriter]:
-        """Enter it before the search, so that no answer is lost to what it refuses."""
+        """Open the output. Do so before the search, so that a refusal loses no answer."""
         if self.is_picture and self.style not in (None, Format.BOARD):
             raise InputError(f"{self.output} would be a picture, which takes no --format")
         if self.is_picture and is_many:
@@ -77,13 +80,16 @@ class BoardWriter:
     is_many: bool
     """Among several, each one-line answer starts with its n."""
 
-    def write(self, result: Result, source: dict[str, str] | None = None) -> None:
+    def write(self, result: Result, source: str | None = None) -> None:
         is_small = result.puzzle.n <= MAX_TERMINAL_ROWS
         to_file = self.stream is not sys.stdout
         if not result.answered:
             mark_partial(self.stream)
         if self.to.as_json:
-            write_json(self.stream, result_json(result) | (source or {}))
+            data = result_json(result)
+            if source is not None:
+                data["source"] = source
+            write_json(self.stream, data)
         elif result.status is Status.UNKNOWN and result.solution is None:
             note(caption(result))
         elif self.to.is_picture:
@@ -128,9 +134,7 @@ class BoardWriter:
     def _summarise(self, result: Result) -> None:
         print(caption(result), file=self.stream)
         if board := result.solution:
-            ends = (
-                " ".join(str(c + names_base.get()) for c in part)
-                for part in (board[:8], board[-4:])
-            )
-            print("columns by row:", " ... ".join(ends), file=self.stream)
+            start = [column + names_base.get() for column in board[:8]]
+            end = [column + names_base.get() for column in board[-4:]]
+            print("columns by row:", *start, "...", *end, file=self.stream)
             note("Too large to draw. Use --output FILE or --format list for the whole board.")

@@ -27,7 +27,7 @@ CertificateFile = Annotated[
 
 @contextmanager
 def certifying(path: Path | None, job: Job) -> Iterator[Callable[[Result], Exit]]:
-    """Enter it before the search, and hand its function the answer."""
+    """Open the file before the search, and yield a function that certifies the answer in it."""
     if path is None:
         yield lambda result: Exit.ANSWERED
         return
@@ -45,14 +45,14 @@ def certifying(path: Path | None, job: Job) -> Iterator[Callable[[Result], Exit]
         with Bar(estimate=False) as bar:
             certificate = make_certificate(result, job.limits, job.threads, bar)
         print(json.dumps(certificate, separators=(",", ":")), file=stream)
-        left = sum(step == ["open"] for tree in certificate["proof"] for step in tree)
-        if left:
+        open_cases = sum(step == ["open"] for tree in certificate["proof"] for step in tree)
+        if open_cases:
             mark_partial(stream)
         file.close()
         written = "a certificate" if was_set_aside(stream) else path
-        still_open = f", which leaves {counted(left, 'case')} open" if left else ""
+        still_open = f", which leaves {counted(open_cases, 'case')} open" if open_cases else ""
         note(f"Wrote {written}{still_open}.")
-        return Exit.NO_ANSWER if left else Exit.ANSWERED
+        return Exit.NO_ANSWER if open_cases else Exit.ANSWERED
 
     with ExitStack() as file:
         stream = file.enter_context(output_file(path, ".json"))
@@ -60,7 +60,10 @@ def certifying(path: Path | None, job: Job) -> Iterator[Callable[[Result], Exit]
 
 
 def none_written(what: str, result: Result, stream: TextIO, path: Path) -> Exit:
-    """After exit code 0, a script would take an older file for the evidence of this puzzle."""
+    """Say that there is no evidence to write, and return the exit code.
+
+    An older file of that name is an error: after exit code 0, a script would take it for this one.
+    """
     note(f"No {what} was written: the puzzle is {result.status}, not impossible.")
     if not would_replace(stream, path):
         return Exit.ANSWERED

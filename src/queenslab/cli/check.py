@@ -39,24 +39,28 @@ def command(
 
     Example: queenslab check answer.txt --puzzle puzzle.txt --complete
     """
-    if file == puzzle == "-":
+    if file == "-" and puzzle == "-":
         raise InputError("the board and the puzzle cannot both come from standard input")
     if puzzle is None and reading.diagonals is not None:
         raise InputError("--diagonals goes with a CSPLib diagonals file, given as --puzzle")
     with to.open() as stream:
-        rules = None if puzzle is None else reading.one(puzzle)
-        if rules is None and reading.size is not None:
-            rules = reading.one(str(reading.size))
-        boards = as_answers(file, rules, is_path=True, **reading.choices)
-        if rules is None and (reading.queens or reading.blocked):
-            rules = reading.one(str(boards[0].puzzle.n))
-        found = check_boards(boards, rules, quick_count)
-        only = found.boards[0] if len(boards) == 1 else None
-        if only:
+        asked = None  # The puzzle that the boards must answer, if the options give one.
+        if puzzle is not None:
+            asked = reading.one(puzzle)
+        elif reading.size is not None:
+            asked = reading.one(str(reading.size))
+        boards = as_answers(file, asked, is_path=True, **reading.choices)
+        if asked is None and (reading.queens or reading.blocked):
+            asked = reading.one(str(boards[0].puzzle.n))
+        found = check_boards(boards, asked, quick_count)
+        if len(boards) == 1:
+            only = found.boards[0]
             to.write(stream, {"n": only.n, **only.check.to_json()}, _report(boards[0], only.check))
         else:
             to.write(stream, found.to_json() if to.as_json else {}, _summary(found))
-    return Exit.ANSWERED if found.valid and (found.complete or not complete) else Exit.WRONG
+    if not found.valid or (complete and not found.complete):
+        return Exit.WRONG
+    return Exit.ANSWERED
 
 
 def _summary(found: Checks) -> Iterator[str]:

@@ -25,6 +25,7 @@ def drawn(
     if console.color_system not in ("256", "truecolor"):  # With 16, regions would seem to merge.
         return text
     lines = [Text(line) for line in text.split("\n")]
+    # The line at which each grid starts: that of the regions' labels, and the board itself.
     first_rows = [text.split("\n").index("regions:") + 1]
     if style is Format.BOARD:
         first_rows.append(1)
@@ -46,7 +47,7 @@ def _cells(line: str, n: int) -> Sequence[tuple[int, int]]:
 
 
 def show_if_from_picture(name: str, puzzle: Puzzle) -> None:
-    """So that what was read can be compared with the picture, whatever the command prints."""
+    """Print a puzzle that was read from a picture, so that the user can compare the two."""
     if not puzzle.colours or sys.stderr is None:
         return
     style = Format.CHESS if puzzle.regions else Format.BOARD

@@ -1,7 +1,7 @@
 """The `compare` command."""
 
 import shlex
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from functools import partial
 from pathlib import Path
@@ -70,11 +70,25 @@ def command(
 
     Example: queenslab compare 4..10 --task count --models sat,backtrack,bitmask
     """
-    names, limits = solvers_named(models), Limits(time_limit, memory_limit)
-    stops = list(_stops(puzzles or [], reading, task))
+    names = solvers_named(models)
+    limits = Limits(time_limit, memory_limit)
+    if puzzles:
+        stops = list(_named_stops(puzzles, reading, task or Task.SOLVE))
+    else:
+        reading.refuse_without_puzzle()
+        stops = _tour_stops(task)
     jobs = [
-        Job(x.puzzle, x.task, "", threads, seed, fundamental, limits, maximize=maximize)
-        for x in stops
+        Job(
+            stop.puzzle,
+            stop.task,
+            model="",  # Each of the names takes its turn here.
+            threads=threads,
+            seed=seed,
+            fundamental=fundamental,
+            limits=limits,
+            maximize=maximize,
+        )
+        for stop in stops
     ]
     for job in jobs:
         check_request(job, repeat)
@@ -92,21 +106,22 @@ def command(
         for number, (stop, job) in enumerate(zip(stops, jobs, strict=True)):
             with Bar(estimate=False, quiet_seconds=0) as bar:
                 show = partial(_show_overall, bar, number, len(stops))
-                comparisons.append(compare_job(job, names, repeat, show, folder, stop.title))
-            if _was_cut_short(comparisons[-1]):
+                comparison = compare_job(job, names, repeat, show, folder, stop.title)
+            comparisons.append(comparison)
+            if _was_cut_short(comparison):
                 mark_partial(stream)
             if not to.as_json:
-                print_comparison(stream, stop.title, comparisons[-1])
+                print_comparison(stream, stop.title, comparison)
                 keep_so_far(stream)
             if shrink:
                 with Bar(estimate=False) as bar:
-                    comparisons[-1] = with_shrunk(comparisons[-1], job, names, repeat, bar)
-            if (small := comparisons[-1].shrunk) and not to.as_json:
-                print_comparison(stream, "Shrunk", small)
-                print(f"To repeat it: {printable(small.command or '')}", file=stream)
+                    comparison = with_shrunk(comparison, job, names, repeat, bar)
+                comparisons[-1] = comparison
+            if comparison.shrunk and not to.as_json:
+                print_comparison(stream, "Shrunk", comparison.shrunk)
+                print(f"To repeat it: {printable(comparison.shrunk.command or '')}", file=stream)
         if to.as_json:
-            named = zip(stops, comparisons, strict=True)
-            write_json(stream, {"comparisons": [{"name": s.title} | c.to_json() for s, c in named]})
+            write_json(stream, _json(stops, comparisons))
         elif len(comparisons) > 1:
             print_totals(stream, comparisons)
             if not puzzles:
@@ -115,13 +130,24 @@ def command(
         earlier = sum(len(comparison.runs) for comparison in comparisons) - len(folder.added)
         reused = f", and reused {earlier:,} that it held" if earlier else ""
         note(f"saved {counted(len(folder.added), 'run')} in {out}{reused}")
+    code = _exit_code(comparisons, planned=len(stops))
+    if code is Exit.WRONG and not shrink:
+        note("Add --shrink to find a small puzzle that shows the disagreement.")
+    return code
+
+
+def _json(stops: Sequence[TourStop], comparisons: Sequence[Comparison]) -> dict[str, object]:
+    named = zip(stops, comparisons, strict=True)
+    return {"comparisons": [{"name": stop.title} | each.to_json() for stop, each in named]}
+
+
+def _exit_code(comparisons: Sequence[Comparison], planned: int) -> Exit:
     verdicts = {comparison.verdict for comparison in comparisons}
     if Verdict.DISAGREE in verdicts:
-        if not shrink:
-            note("Add --shrink to find a small puzzle that shows the disagreement.")
         return Exit.WRONG
-    is_confirmed = len(comparisons) == len(stops) and Verdict.UNCONFIRMED not in verdicts
-    return Exit.ANSWERED if is_confirmed else Exit.NO_ANSWER
+    if Verdict.UNCONFIRMED in verdicts or len(comparisons) < planned:
+        return Exit.NO_ANSWER
+    return Exit.ANSWERED
 
 
 def _was_cut_short(comparison: Comparison) -> bool:
@@ -140,16 +166,23 @@ def _until_the_reader_leaves() -> Iterator[None]:
         discard_output()
 
 
-def _stops(arguments: list[str], reading: PuzzleOptions, task: Task | None) -> Iterator[TourStop]:
-    if not arguments:
-        reading.refuse_without_puzzle()
-        stops = (stop for stop in tour() if stop.puzzle.weights or task is not Task.BEST)
-        yield from (stop._replace(task=task or stop.task) for stop in stops)
+def _named_stops(arguments: list[str], reading: PuzzleOptions, task: Task) -> Iterator[TourStop]:
+    """The user's own puzzles, each with its file's name as its title."""
     for argument in arguments:
-        title = Path(argument).name if sizes(argument) is None and argument != "-" else ""
-        yield from (
-            TourStop(title, puzzle, task or Task.SOLVE) for puzzle in reading.many(argument)
-        )
+        is_file = sizes(argument) is None and argument != "-"
+        title = Path(argument).name if is_file else ""
+        for puzzle in reading.many(argument):
+            yield TourStop(title, puzzle, task)
+
+
+def _tour_stops(task: Task | None) -> list[TourStop]:
+    """The tour's puzzles, each with its own task unless one is given."""
+    stops = tour()
+    if task is None:
+        return stops
+    if task is Task.BEST:
+        stops = [stop for stop in stops if stop.puzzle.weights]
+    return [stop._replace(task=task) for stop in stops]
 
 
 def _show_overall(bar: Bar, comparisons_done: int, comparisons: int, step: Progress) -> None:

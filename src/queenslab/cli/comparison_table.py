@@ -2,42 +2,30 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import Any, TextIO
+from typing import TextIO
 
-from rich import box
 from rich.console import Console
 from rich.table import Table
-from rich.text import Text
 
-from queenslab._util.text import printable
+from queenslab.cli.tables import plain_console, plain_table
 from queenslab.core.puzzle import Puzzle, Solution
 from queenslab.notations import format_board
 from queenslab.runners.comparing.table import Comparison, conclusion, reasons, table
 from queenslab.runners.judge import Verdict
 
 _COLOURS = {Verdict.AGREE: "green", Verdict.DISAGREE: "bold red", Verdict.UNCONFIRMED: "yellow"}
-_MAX_DRAWN_ROWS = 30
-
-
-class _Console(Console):
-    def on_broken_pipe(self) -> None:
-        raise BrokenPipeError  # Rich would exit with 1, which here means a wrong answer.
-
-    def render_str(self, text: str, **options: Any) -> Text:
-        return super().render_str("\n".join(map(printable, text.split("\n"))), **options)
-
-
-def plain_console(stream: TextIO) -> Console:
-    """Prints users' text as text, and does not fold lines that go to a file or a pipe."""
-    width = None if stream.isatty() else 200
-    return _Console(file=stream, width=width, markup=False, highlight=False, emoji=False)
+_MAX_PUZZLE_ROWS = 12
+"""A larger puzzle is not drawn above its table."""
+_MAX_EVIDENCE_ROWS = 30
+"""A board that shows a disagreement is drawn up to this size."""
+_MAX_LISTED_COLUMNS = 200
 
 
 def print_comparison(stream: TextIO, title: str, comparison: Comparison) -> None:
     console = plain_console(stream)
     heading = f"{comparison.task} {comparison.puzzle.describe()}"
     console.print(f"{title}: {heading}" if title else heading, style="bold")
-    largest = _MAX_DRAWN_ROWS if comparison.command else 12
+    largest = _MAX_EVIDENCE_ROWS if comparison.command else _MAX_PUZZLE_ROWS
     if comparison.puzzle.n <= largest and not comparison.puzzle.is_empty:
         console.print(format_board(comparison.puzzle))
     _print_table(console, comparison)
@@ -57,29 +45,36 @@ def print_totals(stream: TextIO, comparisons: Sequence[Comparison]) -> None:
 
 
 def _print_table(console: Console, comparison: Comparison) -> None:
-    """In the first layout that fits, so that no word or number is cut in two."""
-    unbounded = console.options.update_width(10_000)
+    """Print the first layout that fits, so that no word or number is cut in two."""
     plain = table(comparison)
     stacked = [[name.replace(":", "\n:"), *rest] for name, *rest in table(comparison, "\n")]
-    for rows in plain, stacked, [row[:-1] for row in stacked]:
-        if (
-            console.measure(laid_out := _laid_out(*rows), options=unbounded).maximum
-            <= console.width
-        ):
-            console.print(laid_out)
-            break
+    for rows in plain, stacked:
+        if _fits(console, rows):
+            console.print(_laid_out(*rows))
+            return
+
+    # The last column is the effort. With no room for it, it follows the table.
+    headings, *model_rows = plain
+    without_effort = [row[:-1] for row in stacked]
+    if _fits(console, without_effort):
+        console.print(_laid_out(*without_effort))
     else:
-        for model, *cells in plain[1:]:
+        for model, *cells, _ in model_rows:
             console.print(model, style="bold")
-            for name, cell in zip(plain[0][1:-1], cells, strict=False):
+            for name, cell in zip(headings[1:-1], cells, strict=True):
                 console.print(f"  {name}: {cell}")
-    for model, *_, effort in () if "effort" in rows[0] else plain[1:]:
+    for model, *_, effort in model_rows:
         if effort != "-":
             console.print(f"{model}: {effort}")
 
 
+def _fits(console: Console, rows: list[list[str]]) -> bool:
+    unbounded = console.options.update_width(10_000)
+    return console.measure(_laid_out(*rows), options=unbounded).maximum <= console.width
+
+
 def _laid_out(headings: list[str], *rows: list[str]) -> Table:
-    laid_out = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    laid_out = plain_table(collapse_padding=True)
     for heading in headings:
         if heading in ("model", "answer", "effort"):
             laid_out.add_column(heading, overflow="fold")
@@ -92,6 +87,8 @@ def _laid_out(headings: list[str], *rows: list[str]) -> Table:
 
 def _proof(puzzle: Puzzle, board: Solution) -> str:
     n = puzzle.n
-    if n <= _MAX_DRAWN_ROWS and len(board) == n and all(0 <= column < n for column in board):
+    is_drawable = len(board) == n and all(0 <= column < n for column in board)
+    if is_drawable and n <= _MAX_EVIDENCE_ROWS:
         return format_board(Puzzle(n), board)
-    return f"columns by row: {list(board[:200])}{' ...' if len(board) > 200 else ''}"
+    more = " ..." if len(board) > _MAX_LISTED_COLUMNS else ""
+    return f"columns by row: {list(board[:_MAX_LISTED_COLUMNS])}{more}"

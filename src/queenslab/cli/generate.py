@@ -59,7 +59,7 @@ class GenerateOptions:
 def command(
     to: BoardOutput,
     size: Annotated[str, Argument(metavar="N", help="The board size, or a range such as 7..9.")],
-    wishes: GenerateOptions,
+    wanted: GenerateOptions,
     count: Annotated[int, Option(help="How many puzzles.")] = 1,
     base: options.Base = None,
     title: Annotated[
@@ -78,28 +78,28 @@ def command(
         raise InputError(f"generate takes a size such as 8, or a range such as 7..9, not {size!r}")
     n = wanted_sizes[-1]
     levels = None
-    if wishes.difficulty is not None:
-        levels = list(dict.fromkeys(name.strip() for name in wishes.difficulty.split(",")))
-    request = Request(**vars(wishes) | {"difficulty": levels})  # type: ignore[typeddict-item]
+    if wanted.difficulty is not None:
+        levels = list(dict.fromkeys(name.strip() for name in wanted.difficulty.split(",")))
+    request = Request(**vars(wanted) | {"difficulty": levels})  # type: ignore[typeddict-item]
     is_book = len(wanted_sizes) > 1 or len(levels or ()) > 1
     is_sheet = has_suffix(to.output, ".html", ".htm")
     _refuse_mismatch(to, n, count, is_sheet, title)
     with to.writer(n, ".html", ".htm") as writer:
-        made, shortfall = _as_many_as_possible(wanted_sizes, count, request)
+        made, stopped_by = _as_many_as_possible(wanted_sizes, count, request)
         if is_book:
             made = easiest_first(made)
-        if shortfall:
+        if stopped_by:
             mark_partial(writer.stream)
         if is_sheet and made:
             heading = DEFAULT_TITLE if title is None else title
-            writer.stream.write(puzzle_sheet(made, title=heading, time_limit=wishes.time_limit))
+            writer.stream.write(puzzle_sheet(made, title=heading, time_limit=wanted.time_limit))
         else:
             _write(made, writer)
     is_to_file = to.output and str(to.output) != "-"
     if is_to_file and made and not was_set_aside(writer.stream):
         note(f"Wrote {counted(len(made), 'puzzle')} to {to.output}.")
-    if shortfall:
-        raise shortfall
+    if stopped_by:
+        raise stopped_by
     return Exit.ANSWERED
 
 
@@ -110,6 +110,7 @@ def _refuse_mismatch(
         raise InputError("an .svg file holds one board; for several, name an .html sheet")
     if title is not None and not is_sheet:
         raise InputError("--title goes with a sheet, such as --output sheet.html")
+    # Python turns each byte of an argument that it cannot decode into a lone surrogate.
     if title is not None and any("\ud800" <= each <= "\udfff" for each in title):
         raise InputError("--title is not UTF-8 text")
     if is_sheet and to.style not in (None, Format.BOARD):
@@ -121,27 +122,31 @@ def _refuse_mismatch(
 def _as_many_as_possible(
     wanted_sizes: range, count: int, request: Request
 ) -> tuple[list[Generated], BaseException | None]:
+    """The puzzles that were made, and whatever stopped the work before there were enough."""
     made: list[Generated] = []
     with Bar(estimate=False) as bar:
         try:
             for generated in produce(wanted_sizes, count, request, bar):
                 made.append(generated)
                 bar(Progress("puzzles made", len(made), count))
-        except (IncompleteError, KeyboardInterrupt) as shortfall:
-            return made, shortfall
+        except (IncompleteError, KeyboardInterrupt) as stopped_by:
+            return made, stopped_by
     return made, None
 
 
 def _write(made: list[Generated], writer: BoardWriter) -> None:
+    stream = writer.stream
     for index, generated in enumerate(made):
-        puzzle, stream = generated.puzzle, writer.stream
-        style = writer.to.style or (Format.BOARD if puzzle.n <= MAX_TERMINAL_ROWS else Format.LIST)
+        puzzle = generated.puzzle
+        usual_style = Format.BOARD if puzzle.n <= MAX_TERMINAL_ROWS else Format.LIST
+        style = writer.to.style or usual_style
         if writer.to.as_json:
             write_json(stream, generated.to_json())
         elif writer.to.is_picture:
             print(generated.to_svg(), file=stream)
         else:
-            stream.write("\n" if index else "")
+            if index > 0:
+                print(file=stream)
             if style is Format.BOARD:
                 print(generated.describe(), file=stream)
             write_board(stream, puzzle, None, style, base=names_base.get())

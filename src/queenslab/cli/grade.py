@@ -5,17 +5,15 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, TextIO
 
-from rich import box
-from rich.table import Table
 from typer import Argument, Option
 
 from queenslab._util.saving import Origin, keep_so_far
 from queenslab._util.text import write_csv_row
 from queenslab.cli import options
-from queenslab.cli.comparison_table import plain_console
 from queenslab.cli.inputs import sizes
 from queenslab.cli.output import Exit, Output, has_suffix, note, output_file
 from queenslab.cli.progress import Bar
+from queenslab.cli.tables import plain_console, plain_table
 from queenslab.core.answers import Task
 from queenslab.errors import InputError
 from queenslab.grading import marks as grades
@@ -90,13 +88,22 @@ def command(
     """
     files = files or []
     if starter_name is not None:
-        return _write_starter(starter_name, [*map(Path, files), *filter(None, [to.output])])
-    as_csv |= has_suffix(to.output, ".csv")
+        targets = [Path(file) for file in files]
+        if to.output:
+            targets.append(to.output)
+        return _write_starter(starter_name, targets)
+    if has_suffix(to.output, ".csv"):
+        as_csv = True
     if as_csv and to.as_json:
         raise InputError("choose one of --csv and --json")
-    sizes = None if size_list is None else _sizes(size_list)
-    asked = Assignment(sizes=sizes, rules=rules, empty=empty, task=task)
-    asked |= Assignment(suite=suite, reference=reference)
+    asked = Assignment(
+        sizes=None if size_list is None else _sizes(size_list),
+        rules=rules,
+        empty=empty,
+        task=task,
+        suite=suite,
+        reference=reference,
+    )
     if time_limit is not None:
         asked["time_limit"] = time_limit
     if memory_limit is not None:
@@ -114,9 +121,10 @@ def command(
                     **asked,
                 )
         finally:  # After Ctrl-C too, what was graded is kept.
-            for found in so_far[-1:]:
+            if so_far:
+                found = so_far[-1]
                 if to.as_json:
-                    write_json(stream, (found if is_class else found.grades[0]).to_json())
+                    write_json(stream, found.to_json() if is_class else found.grades[0].to_json())
                 elif as_csv:
                     _print_csv(stream, found)
                 elif is_class:
@@ -155,13 +163,16 @@ def _write_starter(name: str, targets: list[Path]) -> int:
 
 
 def _print_class(stream: TextIO, found: grades.Grades, feedback: Path | None) -> None:
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
-    for heading in "file", "passed", "mark", "correct", "findings", "likely mistakes":
-        table.add_column(
-            heading, overflow="fold", justify="right" if heading in ("mark", "correct") else "left"
-        )
-    for name, passed, correct, puzzles, *rest, _, mark in map(grades.row, found.students):
-        table.add_row(name, passed, mark or "look", f"{correct}/{puzzles}", *rest)
+    table = plain_table()
+    headings = "file", "passed", "mark", "correct", "findings", "likely mistakes"
+    for heading in headings:
+        is_number = heading in ("mark", "correct")
+        table.add_column(heading, overflow="fold", justify="right" if is_number else "left")
+    for student in found.students:
+        cells = dict(zip(grades.HEADINGS, grades.row(student), strict=True))
+        cells["mark"] = cells["mark"] or "look"
+        cells["correct"] = f"{cells['correct']}/{cells['puzzles']}"
+        table.add_row(*(cells[heading] for heading in headings))
     plain_console(stream).print(table)
     # These may show that the assignment's options are not those that the class was set.
     findings = (each for student in found.students for each in student.findings)
@@ -169,5 +180,7 @@ def _print_class(stream: TextIO, found: grades.Grades, feedback: Path | None) ->
     for message in sorted(refusals):
         print(f"\nUnsupported: {message}.", file=stream)
     advice = "Grade one file alone, or add --feedback DIR, to see counterexamples."
-    summary = f"{grades.total(found)}. {f'The feedback is in {feedback}' if feedback else advice}"
+    if feedback:
+        advice = f"The feedback is in {feedback}"
+    summary = f"{grades.total(found)}. {advice}"
     print("", *map(grades.note, found.skipped), summary, sep="\n", file=stream)

@@ -8,6 +8,8 @@ from typing import Any
 
 from queenslab.core.names import names_base
 
+_LAST_IN_HELP = "as_json", "output", "style"
+
 
 def with_option_groups(command: Callable[..., int]) -> Callable[..., int]:
     """Typer sees the fields of each dataclass parameter; the command gets the dataclass."""
@@ -29,8 +31,9 @@ def with_option_groups(command: Callable[..., int]) -> Callable[..., int]:
             arguments[name] = group(**{field: arguments.pop(field) for field in fields})
         return command(**arguments)
 
-    parameters.sort(key=lambda parameter: parameter.name in ("as_json", "output", "style"))
-    keywords = [parameter.replace(kind=parameter.KEYWORD_ONLY) for parameter in parameters]
+    first = [each for each in parameters if each.name not in _LAST_IN_HELP]
+    last = [each for each in parameters if each.name in _LAST_IN_HELP]
+    keywords = [parameter.replace(kind=parameter.KEYWORD_ONLY) for parameter in first + last]
     flattened.__signature__ = inspect.Signature(keywords)  # type: ignore[attr-defined]
     flattened.__annotations__ = {parameter.name: parameter.annotation for parameter in keywords}
     return flattened

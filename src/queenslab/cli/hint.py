@@ -19,6 +19,7 @@ from queenslab.runners.isolation.limits import Limits
 
 _PAGES = ".html", ".htm"
 _LONG_REASON = 3
+"""A queen that needs more deductions than this comes with the advice to ask for them one by one."""
 
 
 def command(
@@ -64,19 +65,12 @@ def command(
     if heatmap and chosen:
         raise InputError(f"choose {chosen[0]} or --heatmap: a heat map shows every completion")
     is_page = has_suffix(to.output, *_PAGES)
-    if is_page and not steps:
-        raise InputError(f"{to.output} would be a page of steps, which needs --steps")
-    if steps and to.is_picture:
-        raise InputError("an .svg file holds one board; for the steps, name an .html page")
-    if is_page and to.style not in (None, Format.BOARD):
-        raise InputError(f"{to.output} would be a page, which takes no --format")
+    _refuse_wrong_output(to, is_page=is_page, steps=steps)
     board = reading.one(puzzle)
     if is_page:
         refuse_if_no_page(board.n)
-    played, crossed = (
-        reading.marks("--moves", moves, board),
-        reading.marks("--crosses", crosses, board),
-    )
+    played = reading.marks("--moves", moves, board)
+    crossed = reading.marks("--crosses", crosses, board)
     limits = {"time_limit": time_limit, "memory_limit": memory_limit}
     with to.writer(board.n, *_PAGES) as writer:
         if steps:
@@ -90,6 +84,15 @@ def command(
         with Bar(estimate=False) as bar:
             found = find_hint(board, heatmap, Limits(time_limit, memory_limit), bar)
         return writer.write_advice(found)
+
+
+def _refuse_wrong_output(to: BoardOutput, *, is_page: bool, steps: bool) -> None:
+    if is_page and not steps:
+        raise InputError(f"{to.output} would be a page of steps, which needs --steps")
+    if steps and to.is_picture:
+        raise InputError("an .svg file holds one board; for the steps, name an .html page")
+    if is_page and to.style not in (None, Format.BOARD):
+        raise InputError(f"{to.output} would be a page, which takes no --format")
 
 
 def _write_queen(step: NextStep, writer: BoardWriter) -> Exit:

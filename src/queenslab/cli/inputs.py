@@ -44,8 +44,14 @@ class PuzzleOptions:
 
     @property
     def choices(self) -> Choices:
-        own = Choices(base=self.base, by_column=self.by_column, diagonals=self.diagonals)
-        return own | Choices(n=self.size, mark=self.mark, rules=self.rules)
+        return Choices(
+            n=self.size,
+            base=self.base,
+            by_column=self.by_column,
+            diagonals=self.diagonals,
+            mark=self.mark,
+            rules=self.rules,
+        )
 
     def refuse_without_puzzle(self, needed: str = "a PUZZLE, such as a board size") -> None:
         """Call this when a command was given no puzzle, so that no option is silently ignored."""
@@ -127,9 +133,15 @@ def sizes(argument: str) -> range | None:
     match = re.fullmatch(rf"{_SIZE}(?:\.\.{_SIZE})?", argument)
     if match is None:
         return None
-    low, high = (Puzzle(int(re.sub("[,_]", "", end))).n for end in (match[1], match[2] or match[1]))
+    low = _size(match[1])
+    high = _size(match[2]) if match[2] else low
     if low > high:
         raise InputError(f"the range {argument} runs backwards; write {high}..{low}")
     if high - low >= MAX_RANGE:
         raise InputError(f"the range {argument} has more than {MAX_RANGE:,} sizes")
     return range(low, high + 1)
+
+
+def _size(text: str) -> int:
+    """Read a size such as 8 or 1,000. `Puzzle` refuses one that is out of range."""
+    return Puzzle(int(re.sub("[,_]", "", text))).n

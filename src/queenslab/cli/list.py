@@ -69,9 +69,10 @@ def _write_text(
 
 
 def _write_json(stream: TextIO, messages: Iterator[Found | Result], fundamental: bool) -> Result:
-    """One object, written as the solutions arrive."""
+    """Write one object, a solution at a time as they arrive."""
     stream.write('{"solutions": [')
-    separator, class_sizes = "", bytearray()
+    separator = ""
+    class_sizes = bytearray()
     while isinstance(message := next(messages), Found):
         stream.write(f"{separator}{list(message.board)}")
         separator = ", "
@@ -80,5 +81,6 @@ def _write_json(stream: TextIO, messages: Iterator[Found | Result], fundamental:
     rest = message.to_json() | {"complete": message.count is not None}
     if fundamental:
         rest["class_sizes"] = list(class_sizes)
-    stream.write(f"], {json.dumps(rest)[1:]}\n")
+    other_keys = json.dumps(rest).removeprefix("{")
+    stream.write(f"], {other_keys}\n")
     return message

@@ -3,14 +3,13 @@
 from collections.abc import Iterator, Sequence
 from typing import Annotated, TextIO
 
-from rich import box
 from rich.table import Table
 from typer import Argument
 
 from queenslab.cli import options
-from queenslab.cli.comparison_table import plain_console
 from queenslab.cli.inputs import PuzzleOptions
 from queenslab.cli.output import Exit, Output
+from queenslab.cli.tables import plain_console, plain_table
 from queenslab.core.answers import Task
 from queenslab.core.puzzle import CLASSIC, MAX_SIZE
 from queenslab.models.registration import ModelInfo
@@ -69,7 +68,7 @@ def _option_limits(info: ModelInfo) -> dict[str, int]:
 
 
 def _print_models(stream: TextIO, models: Sequence[ModelInfo]) -> None:
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    table = plain_table()
     table.add_column("model", style="bold", no_wrap=True)
     for heading in "what it is", "tasks", "limits":
         table.add_column(heading)
@@ -82,9 +81,8 @@ def _print_models(stream: TextIO, models: Sequence[ModelInfo]) -> None:
     console.print(f"\nThe tasks are {', '.join(Task)}.")
     console.print("Options follow colons, as in sat:solver=glucose4. The default comes first.\n")
     console.print(_options_table(models))
-    for info in (info for info in models if info.missing):
-        console.print(f"\n{info.name} {info.missing}", end="")
-    console.print("\n" if any(info.missing for info in models) else "", end="")
+    if missing := [f"{info.name} {info.missing}" for info in models if info.missing]:
+        console.print("\n" + "\n".join(missing))
     console.print("\nTo read a model: queenslab models NAME [PUZZLE]")
 
 

@@ -36,14 +36,19 @@ class Exit(IntEnum):
     INTERRUPTED = 130
 
 
+def first_failure(*codes: Exit) -> Exit:
+    """The first of these codes that is not `ANSWERED`, if there is one."""
+    return next((code for code in codes if code is not Exit.ANSWERED), Exit.ANSWERED)
+
+
 def note(message: str) -> None:
-    """A message that is not part of the answer."""
+    """Print a message that is not part of the answer."""
     with suppress(OSError):
         print(printable(message), file=sys.stderr)
 
 
 def discard_output() -> None:
-    """For when it cannot be written, or its reader, such as `head`, has all that it wants."""
+    """Drop all further output, since it cannot be written or a reader such as `head` has left."""
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
@@ -65,7 +70,7 @@ def has_suffix(path: Path | None, *suffixes: str) -> bool:
 def output_file(
     path: Path | None, *types: str, origin_of: OriginOf | None = None
 ) -> AbstractContextManager[TextIO]:
-    """`destination`, unless the file's name promises a type that is not among these."""
+    """Open a `destination`, unless the file's name promises a type that is not among these."""
     if path and has_suffix(path, *_FILE_TYPES) and not has_suffix(path, *types):
         raise InputError(
             f"{path} would not be a {path.suffix} file; here it can be {' or '.join(types)}"
@@ -81,7 +86,8 @@ class Output:
     output: options.Output = None
 
     def __post_init__(self) -> None:
-        self.as_json |= has_suffix(self.output, *_JSON)
+        if has_suffix(self.output, *_JSON):
+            self.as_json = True
 
     def open(self, *types: str) -> AbstractContextManager[TextIO]:
         """`types` are those that the command writes besides text and JSON."""
@@ -89,7 +95,7 @@ class Output:
         return output_file(self.output, *own)
 
     def write(self, stream: TextIO, json: Mapping[str, Any], lines: Iterable[str]) -> None:
-        """One whole answer, which is kept even if a later one is cut short."""
+        """Write one whole answer, which is kept even if a later one is cut short."""
         if self.as_json:
             write_json(stream, json)
         else:

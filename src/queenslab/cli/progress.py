@@ -26,6 +26,8 @@ if TYPE_CHECKING:
     import rich.progress
 
 _QUIET_SECONDS = 0.3
+"""Work that ends sooner than this shows no bar."""
+_COLUMNS_SHOWN = 8
 
 
 class Bar:
@@ -39,27 +41,32 @@ class Bar:
         self._timer.daemon = True
 
     def __call__(self, progress: Progress) -> None:
-        label, done, total = self._latest = progress._replace(label=printable(progress.label))
+        self._latest = progress._replace(label=printable(progress.label))
+        self._redraw()
+
+    def _redraw(self) -> None:
+        label, done, total = self._latest
         if shown := self._shown:
             shown.update(shown.task_ids[0], description=label, completed=done, total=total)
 
     def _appear(self) -> None:
         self._shown = self._start(*self._latest)
-        Bar.__call__(self, self._latest)
+        self._redraw()  # An event may have come while the bar was starting.
 
     def _start(self, label: str, done: int, total: int | None) -> rich.progress.Progress:
         from rich import progress
         from rich.console import Console
 
-        columns = [
+        columns: list[str | progress.ProgressColumn] = [
             progress.TextColumn("{task.description}", markup=False),
             progress.BarColumn(bar_width=24),
             progress.MofNCompleteColumn(),
             progress.TimeElapsedColumn(),
-            *(["left:", progress.TimeRemainingColumn()] if self._estimate else []),
         ]
+        if self._estimate:
+            columns += ["left:", progress.TimeRemainingColumn()]
         shown = progress.Progress(
-            *columns,  # type: ignore[arg-type]
+            *columns,
             console=Console(stderr=True),
             transient=True,
             refresh_per_second=4,
@@ -88,36 +95,61 @@ class JobProgress(Bar):
 
     def __init__(self, job: Job) -> None:
         super().__init__(estimate=job.task.answer_field == "count", quiet_seconds=1)
-        self._job, self._done, self._total = job, 0, 0
-        self._model, self._is_loading = job.model, True
-        self._gap: dict[str, int] = {}
+        self._puzzle = job.puzzle
+        self._model = job.model
+        self._is_loading = True
+        self._units_done = 0
+        self._units = 0
+        self._costs: dict[str, int] = {}
 
     def __call__(self, event: object) -> None:
-        puzzle, show = self._job.puzzle, super().__call__
-        if isinstance(event, Resumed) and any(event):
-            self._done = event.units
-            saved = f"{counted(event.rows, 'row')} filled"
-            saved = f"{counted(event.units, 'unit')} counted" if event.units else saved
-            note(f"n={puzzle.n}: resuming with {saved}")
+        if isinstance(event, Resumed):
+            self._on_resumed(event)
         elif isinstance(event, Noted):
             note(f"{self._model}: {event.note}")
         elif isinstance(event, Chosen):
             self._model = event.model
-        elif isinstance(event, Phase) and (self._is_loading or event.name == "load"):
-            self._is_loading = event.name != "solve"
-            doing = "loading" if event.name == "load" else "searching"
-            show(Progress(f"n={puzzle.n}: {self._model} is {doing}"))
-        elif isinstance(event, Planned | UnitDone):
-            self._total = event.total if isinstance(event, Planned) else self._total
-            self._done += isinstance(event, UnitDone)
-            show(Progress(f"n={puzzle.n}: units counted", self._done, self._total))
-        elif isinstance(event, Tally) and not self._total:
-            show(Progress(f"n={puzzle.n}: solutions found", event.at_least))
-        elif isinstance(event, Improved | Bounded):
-            self._gap |= {"best": event.cost} if isinstance(event, Improved) else event._asdict()
-            gap = ", ".join(f"{name} {value:,}" for name, value in sorted(self._gap.items()))
-            show(Progress(f"n={puzzle.n}: {gap}"))
+        elif isinstance(event, Phase):
+            self._on_phase(event)
+        elif isinstance(event, Planned):
+            self._units = event.total
+            self._show("units counted", self._units_done, self._units)
+        elif isinstance(event, UnitDone):
+            self._units_done += 1
+            self._show("units counted", self._units_done, self._units)
+        elif isinstance(event, Tally) and not self._units:
+            self._show("solutions found", event.at_least)
+        elif isinstance(event, Improved):
+            self._on_cost("best", event.cost)
+        elif isinstance(event, Bounded):
+            self._on_cost("bound", event.bound)
         elif isinstance(event, Prefix):
-            latest = " ".join(str(column + names_base.get()) for column in event.columns[-8:])
-            label = f"n={puzzle.n}: {'... ' if len(event.columns) > 8 else ''}{latest}"
-            show(Progress(label, len(event.columns), puzzle.n - len(puzzle.queens)))
+            self._on_prefix(event)
+
+    def _on_resumed(self, saved: Resumed) -> None:
+        self._units_done = saved.units
+        if saved.units:
+            note(f"n={self._puzzle.n}: resuming with {counted(saved.units, 'unit')} counted")
+        elif saved.rows:
+            note(f"n={self._puzzle.n}: resuming with {counted(saved.rows, 'row')} filled")
+
+    def _on_phase(self, phase: Phase) -> None:
+        """Once the search has begun, only more loading may replace what it shows."""
+        if self._is_loading or phase.name == "load":
+            self._is_loading = phase.name != "solve"
+            doing = "loading" if phase.name == "load" else "searching"
+            self._show(f"{self._model} is {doing}")
+
+    def _on_cost(self, name: str, cost: int) -> None:
+        self._costs[name] = cost
+        self._show(", ".join(f"{name} {cost:,}" for name, cost in sorted(self._costs.items())))
+
+    def _on_prefix(self, prefix: Prefix) -> None:
+        columns = prefix.columns
+        label = " ".join(str(column + names_base.get()) for column in columns[-_COLUMNS_SHOWN:])
+        if len(columns) > _COLUMNS_SHOWN:
+            label = f"... {label}"
+        self._show(label, len(columns), self._puzzle.n - len(self._puzzle.queens))
+
+    def _show(self, label: str, done: int = 0, total: int | None = None) -> None:
+        super().__call__(Progress(f"n={self._puzzle.n}: {label}", done, total))

@@ -64,7 +64,8 @@ def _in_words(made: Report) -> Iterator[str]:
     for each in made.changes:
         for question in each.changed_answers[:_MAX_LISTED]:
             yield f"Changed answer: {each.model} on {question}"
-        if (more := len(each.changed_answers) - _MAX_LISTED) > 0:
+        more = len(each.changed_answers) - _MAX_LISTED
+        if more > 0:
             yield f"Changed answer: {each.model} on {more:,} more"
     yield from map(_change_in_words, made.changes)
     yield from (f"Differs: {name}, from {old} to {new}" for name, old, new in made.differences)

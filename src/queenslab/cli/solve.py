@@ -13,7 +13,7 @@ from queenslab.cli.answering import Batch
 from queenslab.cli.boards import BoardOutput
 from queenslab.cli.certificate import CertificateFile, none_written
 from queenslab.cli.inputs import PuzzleOptions, SearchOptions
-from queenslab.cli.output import Exit, has_suffix, note, output_file
+from queenslab.cli.output import Exit, first_failure, has_suffix, note, output_file
 from queenslab.core.answers import Result, Task
 from queenslab.errors import InputError
 from queenslab.runners.tasks.job import Job
@@ -46,29 +46,44 @@ def command(
         return batch.write_boards(batch.answers(), to, certificate)
     if batch.is_many:
         raise InputError("--proof goes with one puzzle, not with several")
-    codes: list[Exit] = []
-    return batch.write_boards(_proved(batch.jobs[0], proof, codes), to, certificate) or max(codes)
+    prover = _Prover(batch.jobs[0], proof)
+    code = batch.write_boards(prover.answers(), to, certificate)
+    return first_failure(code, prover.code)
 
 
-def _proved(job: Job, path: Path, codes: list[Exit]) -> Generator[Result]:
-    """The answer, once its proof is written. `codes` gets the exit code that the files call for."""
-    from queenslab.exports.dimacs import origin_of_formula
-    from queenslab.exports.proofs import prove
+class _Prover:
+    """Solves one puzzle, and writes its DRAT proof and formula if it is impossible."""
 
-    formula_path = _formula_beside(path)
-    with (
-        output_file(path, ".drat") as stream,
-        destination(formula_path, origin_of_formula) as formula,
-    ):
-        model = "sat" if job.model == "auto" else job.model
-        seconds, memory_mb = job.limits.seconds, job.limits.memory_mb
-        proof = prove(job.puzzle, model=model, time_limit=seconds, memory_limit=memory_mb)
-        stream.write(proof.drat or "")
-        formula.write(proof.formula or "")
-    if proof.drat:
-        note(f"Wrote the formula to {formula_path} and its DRAT proof to {path}.")
-    codes.append(Exit.ANSWERED if proof.drat else none_written("proof", proof.result, stream, path))
-    yield proof.result
+    def __init__(self, job: Job, path: Path) -> None:
+        self._job = job
+        self._path = path
+        self.code = Exit.ANSWERED
+        """The exit code that the files call for, once there is an answer."""
+
+    def answers(self) -> Generator[Result]:
+        """Yield the one answer, after its proof is written."""
+        from queenslab.exports.dimacs import origin_of_formula
+        from queenslab.exports.proofs import prove
+
+        job, path = self._job, self._path
+        formula_path = _formula_beside(path)
+        with (
+            output_file(path, ".drat") as stream,
+            destination(formula_path, origin_of_formula) as formula,
+        ):
+            proof = prove(
+                job.puzzle,
+                model="sat" if job.model == "auto" else job.model,
+                time_limit=job.limits.seconds,
+                memory_limit=job.limits.memory_mb,
+            )
+            stream.write(proof.drat or "")
+            formula.write(proof.formula or "")
+        if proof.drat:
+            note(f"Wrote the formula to {formula_path} and its DRAT proof to {path}.")
+        else:
+            self.code = none_written("proof", proof.result, stream, path)
+        yield proof.result
 
 
 def _formula_beside(proof: Path) -> Path:

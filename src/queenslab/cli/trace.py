@@ -62,6 +62,8 @@ def command(
     """
     if html == Path("-") and to.output in (None, html):
         raise InputError("--html needs a file of its own")
+    if show is None:
+        show = 0 if html else _SHOWN_STEPS
     with to.open() as stream:
         traced = trace(
             reading.one(puzzle), strategy, first=first, limit=limit, seed=seed, values=values
@@ -78,14 +80,15 @@ def command(
         if to.as_json:
             write_json(stream, traced.to_json())
         else:
-            _print_trace(stream, traced, (0 if html else _SHOWN_STEPS) if show is None else show)
+            _print_trace(stream, traced, show)
     if html and not was_set_aside(page):
         note(f"Wrote {html}")
     return Exit.NO_ANSWER if is_unfinished else Exit.ANSWERED
 
 
 def _print_trace(stream: TextIO, traced: Trace, show: int) -> None:
-    puzzle, is_local = traced.puzzle, traced.strategy in LOCAL_SEARCHES
+    puzzle = traced.puzzle
+    is_local = traced.strategy in LOCAL_SEARCHES
     is_ordered = traced.values is not ValueOrder.LEFT and not is_local
     order = f", {TITLES[traced.values]}" if is_ordered else ""
     print(f"{title_of(traced)}{order}: {puzzle.describe()}\n", file=stream)
@@ -98,7 +101,7 @@ def _print_trace(stream: TextIO, traced: Trace, show: int) -> None:
     elif traced.steps:
         headings = ["depth", "nodes", "rejections", "dead ends", "solutions"]
         rows = [[f"{number:,}" for number in astuple(effort)] for effort in traced.depths]
-        _print_columns(stream, [headings, *rows], ">>>>>")
+        _print_columns(stream, [headings, *rows], right_aligned=len(headings))
         print(file=stream)
     print(_totals(traced), file=stream)
     advice = ". The totals are of this part only; --limit sets its length" if traced.cut else ""
@@ -127,7 +130,8 @@ def _print_conflicts(stream: TextIO, traced: Trace) -> None:
 
 
 def _print_steps(stream: TextIO, traced: Trace, show: int) -> None:
-    n, remarks = traced.puzzle.n, Remarks(traced)
+    n = traced.puzzle.n
+    remarks = Remarks(traced)
     rows = [
         [
             f"{number:,}",
@@ -138,15 +142,18 @@ def _print_steps(stream: TextIO, traced: Trace, show: int) -> None:
         ]
         for number, step in enumerate(traced.steps[:show], start=1)
     ]
-    _print_columns(stream, [["step", "depth", "action", "square", ""], *rows], ">><<<")
+    _print_columns(stream, [["step", "depth", "action", "square", ""], *rows], right_aligned=2)
     if hidden := len(traced.steps) - len(rows):
         print(f"... and {hidden:,} more: --show {len(traced.steps)} prints all", file=stream)
     print(file=stream)
 
 
-def _print_columns(stream: TextIO, rows: Sequence[Sequence[str]], sides: str) -> None:
-    """Rich would take a minute over the longest traces."""
+def _print_columns(stream: TextIO, rows: Sequence[Sequence[str]], *, right_aligned: int) -> None:
+    """Print a table whose first columns are numbers. Rich would take a minute over a long one."""
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    line = "  ".join(f"{{:{side}{width}}}" for side, width in zip(sides, widths, strict=True))
     for row in rows:
-        print(line.format(*row).rstrip(), file=stream)
+        cells = [
+            cell.rjust(width) if index < right_aligned else cell.ljust(width)
+            for index, (cell, width) in enumerate(zip(row, widths, strict=True))
+        ]
+        print("  ".join(cells).rstrip(), file=stream)

@@ -35,14 +35,18 @@ def command(
     with to.open() as stream:
         found = verify(file, None if puzzle is None else reading.one(puzzle))
         to.write(stream, found.to_json(), map(printable, _in_words(found)))
-    return Exit.ANSWERED if found.verified else Exit.WRONG if found.fault else Exit.NO_ANSWER
+    if found.verified:
+        return Exit.ANSWERED
+    return Exit.WRONG if found.fault else Exit.NO_ANSWER
 
 
 def _in_words(found: Verification) -> Iterator[str]:
-    if found.fault or not found.open:
-        yield f"wrong: {found.fault}" if found.fault else f"verified: {found.claim}"
-        return
-    yield f"not verified, with {counted(len(found.open), 'case')} open: {found.claim}"
-    base = names_base.get()
-    for queens in found.open[:_MAX_LISTED]:
-        yield " ".join(["  open:", *(f"({r + base},{c + base})" for r, c in queens)])
+    if found.fault:
+        yield f"wrong: {found.fault}"
+    elif not found.open:
+        yield f"verified: {found.claim}"
+    else:
+        yield f"not verified, with {counted(len(found.open), 'case')} open: {found.claim}"
+        base = names_base.get()
+        for queens in found.open[:_MAX_LISTED]:
+            yield " ".join(["  open:", *(f"({r + base},{c + base})" for r, c in queens)])

@@ -82,9 +82,8 @@ def main() -> None:
     parser.add_argument("--modeller", metavar="COMMAND")
     arguments = parser.parse_args()
     for model in "bitmask", "join", "lookahead", "minconflicts":
-        queenslab.compare(
-            8, "solve" if model == "minconflicts" else "count", models=model
-        )  # Compile.
+        task = "solve" if model == "minconflicts" else "count"
+        queenslab.compare(8, task, models=model)  # Compiles its kernels.
     runner_overhead()
     if arguments.modeller:
         beside_modeller(arguments.modeller)

@@ -28,17 +28,22 @@ FAMILIES: dict[str, Callable[[int], Puzzle]] = {
 def coverage(seconds: float) -> None:
     header("Puzzles", "Median count", "Solvable", "Estimated", "Sampled", "Covered", "Median ±")
     for name, family in FAMILIES.items():
-        counts, margins, given, covered = [], [], 0, 0
+        counts, margins = [], []
+        estimated = covered = 0
         for seed in SEEDS:
-            counts.append(count := queenslab.count(family(seed), threads=1).count or 0)
+            count = queenslab.count(family(seed), threads=1).count or 0
+            counts.append(count)
             found = queenslab.estimate(family(seed), time_limit=seconds, threads=1, seed=seed)
-            given += bool(found.estimate)
+            if found.estimate:
+                estimated += 1
             if found.estimate and found.runs > 1:  # A single run is one that dropped no board.
                 middle, low, high = vars(found.estimate).values()
-                covered += low <= log10(count) <= high
+                if low <= log10(count) <= high:
+                    covered += 1
                 margins.append(10 ** (high - middle) - 1)
-        solvable, margin = sum(map(bool, counts)), f"{median(margins or [0]):.1%}"
-        row(name, f"{median(counts):,.0f}", solvable, given, len(margins), covered, margin)
+        solvable = sum(count > 0 for count in counts)
+        margin = f"{median(margins or [0]):.1%}"
+        row(name, f"{median(counts):,.0f}", solvable, estimated, len(margins), covered, margin)
 
 
 if __name__ == "__main__":

@@ -67,7 +67,8 @@ def _write_class(folder: Path, source: str, students: int) -> None:
     """Every third student forgets one direction of the diagonals."""
     wrong = source.replace("abs(column - other)", "column - other").replace("-1, 0, 1", "0, 1")
     for number in range(students):
-        (home := folder / f"student-{number}").mkdir(parents=True)
+        home = folder / f"student-{number}"
+        home.mkdir(parents=True)
         (home / "queens.py").write_text(wrong if number % 3 == 2 else source)
 
 
@@ -82,18 +83,22 @@ def _grade(python: str, folder: Path) -> tuple[float, int]:
 
 def main() -> None:
     header("Kind", "Students", "Passed, other", "Passed, this", "Other", "This", "Ratio")
-    totals = [0.0, 0.0]
+    total_then = total_now = 0.0
     with TemporaryDirectory() as scratch:
         for kind, (source, students) in _KINDS.items():
-            _write_class(folder := Path(scratch, kind), source, students)
+            folder = Path(scratch, kind)
+            _write_class(folder, source, students)
             theirs, ours = [], []
             for _ in range(_REPEATS):
                 theirs.append(_grade(sys.argv[1], folder))
                 ours.append(_grade(sys.executable, folder))
-            (then, passed_then), (now, passed_now) = min(theirs), min(ours)
+            then, passed_then = min(theirs)
+            now, passed_now = min(ours)
             row(kind, students, passed_then, passed_now, then, now, now / then)
-            totals = [totals[0] + then, totals[1] + now]
-    row("all", sum(each for _, each in _KINDS.values()), "", "", *totals, totals[1] / totals[0])
+            total_then += then
+            total_now += now
+    everyone = sum(students for _, students in _KINDS.values())
+    row("all", everyone, "", "", total_then, total_now, total_now / total_then)
 
 
 if __name__ == "__main__":

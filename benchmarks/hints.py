@@ -95,7 +95,7 @@ def commands() -> None:
         start = time.perf_counter()
         run(command.split(), puzzle)
         seconds = time.perf_counter() - start
-        print(f"| `{command}` | {f'`{source}`' if source else ''} | {seconds:.2f} |", flush=True)
+        row(f"`{command}`", f"`{source}`" if source else "", f"{seconds:.2f}")
 
 
 if __name__ == "__main__":

@@ -75,12 +75,10 @@ def header(*names: str) -> None:
 
 
 def row(*cells: object) -> None:
-    shown = (
-        f"{cell:.3g}"
-        if isinstance(cell, float) and cell < 100
-        else f"{cell:.0f}"
-        if isinstance(cell, float)
-        else cell
-        for cell in cells
-    )
-    print("|", " | ".join(map(str, shown)), "|", flush=True)
+    print("|", " | ".join(map(_cell, cells)), "|", flush=True)
+
+
+def _cell(value: object) -> str:
+    if not isinstance(value, float):
+        return str(value)
+    return f"{value:.3g}" if value < 100 else f"{value:.0f}"

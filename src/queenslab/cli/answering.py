@@ -27,7 +27,7 @@ CheckpointFile = Annotated[
     Path | None,
     Option(
         metavar="FILE",
-        help="Save progress here. The same command then resumes.",
+        help="Save progress in this file. If the job is stopped, the same command resumes it.",
         rich_help_panel=_PANEL,
     ),
 ]

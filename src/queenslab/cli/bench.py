@@ -29,11 +29,11 @@ def command(
         str,
         Argument(
             metavar="SUITE",
-            help="A TOML file, or quick, approaches, ablation, scaling, encodings,"
-            " textbook or phase-transition.",
+            help="A TOML file, or one of the built-in suites: quick, approaches, ablation, scaling,"
+            " encodings, textbook or phase-transition.",
         ),
     ],
-    out: Annotated[Path, Option(metavar="DIR", help="The folder for the records.")],
+    out: Annotated[Path, Option(metavar="DIR", help="Save the runs in this folder.")],
     models: Annotated[
         str | None, Option(help="Models to run instead of the suite's, separated by commas.")
     ] = None,
@@ -43,7 +43,7 @@ def command(
         int | None,
         Option(
             metavar="K",
-            help="Runs at a time. Timings are best with one.",
+            help="Make K runs at a time. Timings are most reliable with one.",
             show_default="1, or the cluster's threads",
             rich_help_panel="Long jobs",
         ),
@@ -53,7 +53,7 @@ def command(
         bool,
         Option(
             "--retry-errors",
-            help="Make the runs again that crashed, or whose model was not installed.",
+            help="Repeat the runs that crashed, or whose model was not installed.",
             rich_help_panel="Long jobs",
         ),
     ] = False,

@@ -18,7 +18,7 @@ def command(
 ) -> int:
     """Find the solution of least total weight, and prove that none is cheaper.
 
-    Under a limit it gives the best board so far and a bound, and exits with 3.
+    If a limit stops it, it gives the best board so far and a bound, and exits with 3.
 
     Example: queenslab generate 20 --kind weighted | queenslab best -
     """

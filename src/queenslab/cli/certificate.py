@@ -19,7 +19,8 @@ CertificateFile = Annotated[
     Path | None,
     Option(
         metavar="FILE",
-        help="Write a proof that the board is first, or that there is none, for `verify`.",
+        help="Write a proof that there is no solution or, for `first`, that this one is the first."
+        " `queenslab verify` checks it.",
         rich_help_panel="Output",
     ),
 ]

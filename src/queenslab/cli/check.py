@@ -26,11 +26,11 @@ def command(
         str | None,
         Option(
             metavar="PUZZLE",
-            help="The puzzle that the board answers, to which `--queens` and `--blocked` add.",
+            help="The puzzle that the board must solve. `--queens` and `--blocked` add to it.",
         ),
     ] = None,
     complete: Annotated[
-        bool, Option("--complete", help="Also exit with 1 if a row has no queen.")
+        bool, Option("--complete", help="Require a queen in every row. Without one, exit with 1.")
     ] = False,
 ) -> int:
     """Check a board, and name each pair of queens that attack each other.

@@ -44,14 +44,23 @@ def command(
     puzzles: Annotated[
         list[str] | None,
         Argument(
-            metavar="[PUZZLE]...", help="Sizes, ranges such as 4..12, or files. None: a tour."
+            metavar="[PUZZLE]...",
+            help="Board sizes, ranges such as 4..12, or files."
+            " Without any, it takes a tour of sample puzzles.",
         ),
     ] = None,
-    task: Annotated[Task | None, Option(help="What to ask.", show_default="solve")] = None,
+    task: Annotated[
+        Task | None, Option(help="What to ask of each model.", show_default="solve")
+    ] = None,
     models: Annotated[
-        str, Option(help="Models with their options, model files, or `all`, separated by commas.")
+        str,
+        Option(
+            help="The models to compare, separated by commas."
+            " Each is a name with any options, or a file of your own."
+            " `all` takes every installed model that can prove a puzzle impossible."
+        ),
     ] = ",".join(TEACHING_MODELS),
-    repeat: Annotated[int, Option(metavar="K", help="Runs of each model.")] = 1,
+    repeat: Annotated[int, Option(metavar="K", help="Run each model K times on each puzzle.")] = 1,
     fundamental: options.Fundamental = False,
     maximize: options.Maximize = False,
     shrink: Annotated[
@@ -59,11 +68,18 @@ def command(
     ] = False,
     time_limit: options.TimeLimit = DEFAULT_SECONDS,
     memory_limit: options.MemoryLimit = DEFAULT_MEMORY_MB,
-    threads: Annotated[int, Option(help="Threads for each run.", rich_help_panel="Search")] = 1,
+    threads: Annotated[
+        int,
+        Option(metavar="K", help="How many threads each run may use.", rich_help_panel="Search"),
+    ] = 1,
     seed: options.Seed = 0,
     out: Annotated[
         Path | None,
-        Option(metavar="DIR", help="Save the runs here, for a report.", rich_help_panel="Output"),
+        Option(
+            metavar="DIR",
+            help="Save the runs in this folder, for `queenslab report`.",
+            rich_help_panel="Output",
+        ),
     ] = None,
 ) -> int:
     """Time the models, each in its own process, and check that they agree.

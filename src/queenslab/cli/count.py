@@ -35,7 +35,12 @@ def command(
     searching: SearchOptions,
     fundamental: options.Fundamental = False,
     estimate: Annotated[
-        bool, Option("--estimate", help="Sample for --time-limit or 3 s, and give a 95% interval.")
+        bool,
+        Option(
+            "--estimate",
+            help="Estimate the count, with a 95% interval."
+            " It samples for three seconds, or for --time-limit.",
+        ),
     ] = False,
     checkpoint: CheckpointFile = None,
     scheduler: Scheduler = None,

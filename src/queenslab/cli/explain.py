@@ -14,9 +14,9 @@ def command(
     time_limit: options.TimeLimit = None,
     memory_limit: options.MemoryLimit = None,
 ) -> int:
-    """Say why a puzzle has no completion, and which queens to take away.
+    """Say why a puzzle has no solution, and which queens to take away.
 
-    Takes boards up to n=200.
+    It takes boards up to n=200.
 
     Example: queenslab explain 8 --queens "a8 c7 e6 b5 d4"
     """

@@ -18,11 +18,16 @@ def command(
     reading: PuzzleOptions,
     model: Annotated[
         str,
-        Option(help="`sat` with its encoding for DIMACS CNF, `mip` for LP, `asp` or `minizinc`."),
+        Option(
+            help="`sat` writes DIMACS CNF, and takes an encoding, as in `sat:encoding=pairwise`."
+            " `mip` writes an LP file. `asp` and `minizinc` write their own languages."
+        ),
     ] = "sat",
     output: options.Output = None,
 ) -> int:
-    """Write a puzzle as the input of another solver. Comments say what its variables mean.
+    """Write a puzzle as the input of another solver.
+
+    Comments in the file say what its variables mean.
 
     Example: queenslab export 8 --queens "b4 d5" --output nauck.cnf
     """

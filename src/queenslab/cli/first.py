@@ -20,6 +20,8 @@ def command(
 ) -> int:
     """Find the lexicographically first solution.
 
+    That is the one whose queens are furthest left, row by row from the top.
+
     Example: queenslab first 4..20 --format list --base 1
     """
     batch = Batch.of(puzzles, reading, partial(searching.prepare, task=Task.FIRST))

@@ -30,29 +30,47 @@ class GenerateOptions:
         str | None,
         Option(
             metavar="LEVELS",
-            help="easy, medium, hard or expert. Several, with commas, share the puzzles.",
+            help="easy, medium, hard or expert."
+            " Name several, with commas, to share the puzzles equally among them.",
             show_default="any",
         ),
     ] = None
     rules: options.RuleName = None
     seed: options.Seed = 0
-    time_limit: options.TimeLimit = None
+    time_limit: Annotated[
+        float | None,
+        Option(
+            metavar="SECONDS",
+            help="Stop after this long, and write the puzzles that were made.",
+            rich_help_panel="Search",
+        ),
+    ] = None
     kind: Annotated[
         KindName,
-        Option(help="Only unique and regions have exactly one completion."),
+        Option(
+            metavar="KIND",
+            help="`unique` gives queens, and `regions` gives coloured regions."
+            " Both have exactly one solution. `random`, `blocked`, `diagonals` and `weighted`"
+            " are for benchmarks, and may have any number.",
+        ),
     ] = "unique"
     queens: Annotated[
-        int | None, Option(help="For random: how many givens.", rich_help_panel=_FAMILIES)
+        int | None, Option(help="How many queens a `random` puzzle has.", rich_help_panel=_FAMILIES)
     ] = None
     blocks: Annotated[
-        int | None, Option(help="For blocked: how many squares.", rich_help_panel=_FAMILIES)
+        int | None,
+        Option(help="How many squares a `blocked` puzzle blocks.", rich_help_panel=_FAMILIES),
     ] = None
     diagonals: Annotated[
-        int | None, Option(help="For diagonals: how many to exclude.", rich_help_panel=_FAMILIES)
+        int | None,
+        Option(help="How many diagonals a `diagonals` puzzle excludes.", rich_help_panel=_FAMILIES),
     ] = None
     min_open: Annotated[
         int | None,
-        Option(help="Squares to leave open in each row and column.", rich_help_panel=_FAMILIES),
+        Option(
+            help="How many squares `blocked` and `diagonals` leave open in each row and column.",
+            rich_help_panel=_FAMILIES,
+        ),
     ] = None
 
 
@@ -60,13 +78,15 @@ def command(
     to: BoardOutput,
     size: Annotated[str, Argument(metavar="N", help="The board size, or a range such as 7..9.")],
     wanted: GenerateOptions,
-    count: Annotated[int, Option(help="How many puzzles.")] = 1,
+    count: Annotated[int, Option(help="How many puzzles to make.")] = 1,
     base: options.Base = None,
     title: Annotated[
         str | None, Option(help="The heading of an .html sheet.", rich_help_panel="Output")
     ] = None,
 ) -> int:
-    """Make puzzles with exactly one completion and no superfluous given, up to n=100.
+    """Make new puzzles.
+
+    By default each has exactly one solution, needs every queen that it gives, and is at most n=100.
 
     An output file that ends in .html is a printable sheet with an answer key.
     Several sizes or difficulties make a book, which goes from the easiest to the hardest.

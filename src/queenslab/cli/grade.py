@@ -29,11 +29,16 @@ def command(
     to: Output,
     files: Annotated[
         list[str] | None,
-        Argument(metavar="FILE", help="Model files, named as for `compare`, or folders of them."),
+        Argument(metavar="[FILE]...", help="The programs to grade, or folders of them."),
     ] = None,
     starter_name: Annotated[
         str | None,
-        Option("--starter", metavar="NAME", help="Write a skeleton: cpsat, csp, sat or backtrack."),
+        Option(
+            "--starter",
+            metavar="NAME",
+            help="Write a skeleton of this model in FILE, to fill in:"
+            " cpsat, csp, sat or backtrack.",
+        ),
     ] = None,
     size_list: Annotated[
         str | None,
@@ -47,10 +52,16 @@ def command(
     ] = None,
     rules: options.RuleName = None,
     empty: Annotated[
-        bool, Option("--empty", help="Set no givens.", rich_help_panel=_ASSIGNMENT)
+        bool,
+        Option(
+            "--empty",
+            help="Set only empty boards, for programs that take just the size.",
+            rich_help_panel=_ASSIGNMENT,
+        ),
     ] = False,
     task: Annotated[
-        Task | None, Option(help="What is asked.", show_default="list", rich_help_panel=_ASSIGNMENT)
+        Task | None,
+        Option(help="What the programs must do.", show_default="list", rich_help_panel=_ASSIGNMENT),
     ] = None,
     suite: Annotated[
         str | None,
@@ -82,7 +93,7 @@ def command(
 
     A model is a program in Python, C, C++ or Java, or a MiniZinc or ASP model. Each runs in a
     scratch folder, with only its own files, and by default with 10 s a puzzle and 1,024 MB.
-    Work that is not understood gets no mark, and needs a look.
+    A program whose output is not understood gets no mark, so that you can look at it yourself.
 
     Example: queenslab grade --starter csp mine.py && queenslab grade mine.py
     """

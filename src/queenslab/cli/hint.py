@@ -36,7 +36,7 @@ def command(
         bool, Option("--steps", help="Give every deduction on the way to the solution.")
     ] = False,
     heatmap: Annotated[
-        bool, Option("--heatmap", help="Count the completions through each square.")
+        bool, Option("--heatmap", help="Count the solutions that have a queen on each square.")
     ] = False,
     moves: options.Moves = None,
     crosses: Annotated[
@@ -46,13 +46,16 @@ def command(
     time_limit: options.TimeLimit = None,
     memory_limit: options.MemoryLimit = None,
 ) -> int:
-    """Say whether the completion is unique, how hard it is, and which squares are forced or dead.
+    """Give hints for a puzzle, from one deduction to the whole way.
+
+    With no option, it says whether the solution is unique, how hard the puzzle is, and which
+    squares have a queen in every solution or in none.
 
     With --moves it gives one queen, as --next does, or says which move to take back.
     With --crosses it gives one deduction, as --deduction does, or says which cross is wrong.
     With --steps, an output file that ends in .html is a page with a board for each step.
 
-    Takes up to 200 empty rows. A heat map visits every completion, so it suits about 14.
+    It takes up to 200 empty rows. A heat map visits every solution, so it suits up to about 14.
 
     Example: queenslab hint 8 --queens "b4 d5" --next
     """

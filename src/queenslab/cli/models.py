@@ -31,10 +31,15 @@ def command(
     to: Output,
     reading: PuzzleOptions,
     name: Annotated[
-        str | None, Argument(metavar="NAME", help="Show this model's source. It may set options.")
+        str | None,
+        Argument(metavar="NAME", help="Show the source of this model. The name may have options."),
     ] = None,
     puzzle: Annotated[
-        str | None, Argument(metavar="PUZZLE", help="Also show its size for this puzzle.")
+        str | None,
+        Argument(
+            metavar="PUZZLE",
+            help="Also count the model's variables and constraints for this puzzle.",
+        ),
     ] = None,
     time_limit: options.TimeLimit = BUILD_SECONDS,
     memory_limit: options.MemoryLimit = DEFAULT_MEMORY_MB,

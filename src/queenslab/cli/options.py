@@ -20,74 +20,121 @@ PuzzlesArgument = Annotated[
     list[str],
     Argument(
         metavar="PUZZLE...",
-        help="Sizes, ranges such as 4..12, FENs, files, screenshots, or - for standard input."
-        " A file may have a size or a puzzle object on each line.",
+        help="Board sizes, ranges such as 4..12, FENs, files, screenshots, or - for standard input."
+        " A file may hold several puzzles, with a size or a JSON object on each line.",
     ),
 ]
 GivenQueens = Annotated[
-    str | None, Option(help='Queens to add, such as "b4 d5".', rich_help_panel=_PUZZLE)
+    str | None,
+    Option(
+        metavar="SQUARES",
+        help='Queens that every solution must keep, such as "b4 d5".',
+        rich_help_panel=_PUZZLE,
+    ),
 ]
-Blocked = Annotated[str | None, Option(help="Squares to block.", rich_help_panel=_PUZZLE)]
+Blocked = Annotated[
+    str | None,
+    Option(
+        metavar="SQUARES",
+        help='Squares that may have no queen, such as "a1 h8".',
+        rich_help_panel=_PUZZLE,
+    ),
+]
 Diagonals = Annotated[
     int | None,
     Option(
-        metavar="M", help="Keep the first M of a CSPLib file's diagonals.", rich_help_panel=_PUZZLE
+        metavar="M",
+        help="With a CSPLib file of excluded diagonals, exclude only the first M.",
+        rich_help_panel=_PUZZLE,
     ),
 ]
 Size = Annotated[
     int | None,
-    Option(help="The board size, for a file that does not give it.", rich_help_panel=_PUZZLE),
+    Option(
+        metavar="N",
+        help="The board size, for a file that does not give it.",
+        rich_help_panel=_PUZZLE,
+    ),
 ]
 Base = Annotated[
     int | None,
     Option(
         min=0,
         max=1,
-        help="Whether numbers count from 0 or 1, in input and in lists written.",
+        metavar="0|1",
+        help="The number of the first row and column, in lists that are written"
+        " and in any input that could count from either.",
         rich_help_panel=_PUZZLE,
     ),
 ]
 RuleName = Annotated[
     str | None,
-    Option(metavar="NAME", help=f"One of {', '.join(RULE_NAMES)}.", rich_help_panel=_PUZZLE),
+    Option(metavar="NAME", help=f"The rules: {', '.join(RULE_NAMES)}.", rich_help_panel=_PUZZLE),
 ]
 Weights = Annotated[
     Path | None,
-    Option(metavar="FILE", help="A matrix of the squares' weights.", rich_help_panel=_PUZZLE),
+    Option(
+        metavar="FILE",
+        help="A matrix with a weight for each square, as `best` needs.",
+        rich_help_panel=_PUZZLE,
+    ),
 ]
 ByColumn = Annotated[
-    bool, Option("--by-column", help="Read a list as each column's row.", rich_help_panel=_PUZZLE)
+    bool,
+    Option(
+        "--by-column",
+        help="Read a list as the row of each column's queen, and not the column of each row's.",
+        rich_help_panel=_PUZZLE,
+    ),
 ]
 
 Model = Annotated[
     str,
     Option(
-        help="A model and its options, such as `sat:solver=glucose4`. See `queenslab models`.",
+        help="The solver to use, with any options, such as `sat:solver=glucose4`."
+        " `queenslab models` lists them.",
         rich_help_panel=_SEARCH,
     ),
 ]
 TimeLimit = Annotated[
     float | None,
-    Option(metavar="SECONDS", help="Time to build and solve.", rich_help_panel=_SEARCH),
+    Option(metavar="SECONDS", help="Give up on a puzzle after this long.", rich_help_panel=_SEARCH),
 ]
 MemoryLimit = Annotated[
     float | None,
-    Option(metavar="MB", help="Memory of the solving process.", rich_help_panel=_SEARCH),
+    Option(
+        metavar="MB",
+        help="Give up if the solving process needs more memory.",
+        rich_help_panel=_SEARCH,
+    ),
 ]
 Threads = Annotated[
-    int | None, Option(help="Threads to use.", show_default="all cores", rich_help_panel=_SEARCH)
+    int | None,
+    Option(
+        metavar="K",
+        help="How many threads a model may use.",
+        show_default="all cores",
+        rich_help_panel=_SEARCH,
+    ),
 ]
-Seed = Annotated[int, Option(help="Seed for random choices.", rich_help_panel=_SEARCH)]
+Seed = Annotated[
+    int, Option(metavar="S", help="The seed for random choices.", rich_help_panel=_SEARCH)
+]
 Fundamental = Annotated[
     bool,
     Option(
         "--fundamental",
-        help="One for each class under rotation and reflection.",
+        help="Treat solutions that are rotations or reflections of each other as one.",
         rich_help_panel=_SEARCH,
     ),
 ]
 Maximize = Annotated[
-    bool, Option("--maximize", help="For best: the greatest weight.", rich_help_panel=_SEARCH)
+    bool,
+    Option(
+        "--maximize",
+        help="Make `best` find the greatest total weight, and not the least.",
+        rich_help_panel=_SEARCH,
+    ),
 ]
 
 BoardFormat = Annotated[
@@ -101,10 +148,13 @@ Moves = Annotated[
     str | None,
     Option(
         metavar="SQUARES",
-        help='Your own queens, as in "c3 e7". Only they are blamed, and the answer stays hidden.',
+        help='The queens that you have played, such as "c3 e7".'
+        " A mistake is looked for only among these, and the solution stays hidden.",
     ),
 ]
 Mark = Annotated[
     Literal["queen", "blocked"] | None,
-    Option(help="What X or * means in a grid with no other marker.", rich_help_panel=_PUZZLE),
+    Option(
+        help="What X or * stands for, in a grid that has no other mark.", rich_help_panel=_PUZZLE
+    ),
 ]

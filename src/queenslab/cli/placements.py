@@ -18,7 +18,9 @@ def command(
     size: Annotated[str, Argument(metavar="N", help="A board size, or a range such as 1..20.")],
     time_limit: options.TimeLimit = None,
 ) -> int:
-    """Count the squares that naive row-order search tries before its first solution.
+    """Count the squares that backtracking tries before its first solution.
+
+    It fills the rows in order, from the left. Attacked squares count too.
 
     Example: queenslab placements 1..20
     """

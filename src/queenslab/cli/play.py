@@ -15,11 +15,16 @@ def command(
     reading: PuzzleOptions,
     puzzle: Annotated[
         str | None,
-        Argument(metavar="[PUZZLE]", help="A size, a file or a screenshot. None: your last game."),
+        Argument(
+            metavar="[PUZZLE]",
+            help="A board size, a file or a screenshot. Without one, your last game goes on.",
+        ),
     ] = None,
-    port: Annotated[int, Option(min=0, max=65535, help="0 picks a free one.")] = DEFAULT_PORT,
+    port: Annotated[
+        int, Option(min=0, max=65535, help="The port to serve on. 0 picks a free one.")
+    ] = DEFAULT_PORT,
     no_browser: Annotated[
-        bool, Option("--no-browser", help="Only print the page's address.")
+        bool, Option("--no-browser", help="Print the page's address, but open no browser.")
     ] = False,
 ) -> None:
     """Play a puzzle in the browser, with hints that give their reasons.

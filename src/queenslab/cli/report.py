@@ -32,13 +32,24 @@ def command(
     ] = None,
     out: Annotated[
         Path | None,
-        Option(metavar="FOLDER", help="Where to write.", show_default="DIR, if it is alone"),
+        Option(
+            metavar="FOLDER",
+            help="Write the report in this folder. It is required with AFTER.",
+            show_default="DIR",
+        ),
     ] = None,
     measure: Annotated[
-        str, Option(metavar="M", help="Rank by time, cpu, or a counter such as conflicts.")
+        str,
+        Option(
+            metavar="M", help="Rank by `time`, by `cpu` time, or by a counter such as `conflicts`."
+        ),
     ] = "time",
     figures: Annotated[
-        FigureFormat, Option(help="With pdf or png, figures are also drawn for a paper's column.")
+        FigureFormat,
+        Option(
+            help="With pdf or png, each figure is also drawn in that format,"
+            " to fit a paper's column."
+        ),
     ] = "svg",
     as_json: options.Json = False,
 ) -> int:

@@ -22,8 +22,8 @@ ProofFile = Annotated[
     Path | None,
     Option(
         metavar="FILE",
-        help="If impossible, write a DRAT proof here, and its formula beside it as `.cnf`."
-        " Uses the model `sat`.",
+        help="If there is no solution, write a DRAT proof here, and its formula beside it in a"
+        " `.cnf` file. This uses the model `sat`.",
         rich_help_panel="Output",
     ),
 ]

@@ -32,7 +32,7 @@ def command(
         str,
         Option(
             metavar="NAME",
-            help="`plain` backtracking, `forward` checking, `smallest` domain first,"
+            help="The search: `plain` backtracking, `forward` checking, `smallest` domain first,"
             " `arc` consistency, `minconflicts` repair, `hillclimb`, `annealing` or `genetic`."
             " The last four take options, as in `hillclimb:sideways=100`.",
         ),
@@ -46,10 +46,17 @@ def command(
         ),
     ] = ValueOrder.LEFT,
     first: Annotated[bool, Option("--first", help="Stop at the first solution.")] = False,
-    limit: Annotated[int, Option(metavar="K", help="Cut the trace at K steps.")] = DEFAULT_STEPS,
+    limit: Annotated[
+        int, Option(metavar="K", help="Stop the search after K steps.")
+    ] = DEFAULT_STEPS,
     show: Annotated[
         int | None,
-        Option(metavar="K", min=0, help="Print K steps.", show_default="100; none with --html"),
+        Option(
+            metavar="K",
+            min=0,
+            help="Print the first K steps.",
+            show_default="100; none with --html",
+        ),
     ] = None,
     html: Annotated[
         Path | None, Option(metavar="FILE", help="Write a page that plays every strategy.")

@@ -19,13 +19,15 @@ _MAX_LISTED = 10
 
 def command(
     to: Output,
-    file: Annotated[Path, Argument(metavar="FILE", help="What `--certificate` wrote.")],
+    file: Annotated[Path, Argument(metavar="FILE", help="A file that `--certificate` wrote.")],
     reading: PuzzleOptions,
     puzzle: Annotated[
-        str | None, Option(metavar="PUZZLE", help="The puzzle that it must be about.")
+        str | None, Option(metavar="PUZZLE", help="The puzzle that the certificate must be about.")
     ] = None,
 ) -> int:
-    """Check a certificate, in whole numbers and with no solver.
+    """Check a certificate that `solve` or `first` wrote.
+
+    The check uses exact arithmetic and no solver.
 
     Example: queenslab first 48 --certificate 48.json && queenslab verify 48.json
     """

@@ -10,11 +10,7 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 from queenslab.reporting.figures import canvas
 from queenslab.reporting.figures.levels import MeasurePanels, whole_number_axis
 from queenslab.reporting.figures.styles import FAINT, Style
-from queenslab.reporting.scores.groups import (
-    Group,
-    InstanceRuns,
-    grouped,
-)
+from queenslab.reporting.scores.groups import Group, InstanceRuns, grouped
 from queenslab.reporting.scores.measures import TIME
 from queenslab.reporting.scores.sizes import AtSize
 

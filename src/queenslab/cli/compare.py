@@ -1,9 +1,8 @@
 """The `compare` command."""
 
 import shlex
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Annotated
@@ -18,7 +17,6 @@ from queenslab.cli.inputs import PuzzleOptions, sizes
 from queenslab.cli.output import Exit, Output, closed_pipe_as_broken, discard_output, note
 from queenslab.cli.progress import Bar
 from queenslab.core.answers import Task
-from queenslab.errors import InputError
 from queenslab.models.registry import TEACHING_MODELS
 from queenslab.notations import write_json
 from queenslab.runners.comparing.race import (
@@ -46,14 +44,23 @@ def command(
     puzzles: Annotated[
         list[str] | None,
         Argument(
-            metavar="[PUZZLE]...", help="Sizes, ranges such as 4..12, or files. None: a tour."
+            metavar="[PUZZLE]...",
+            help="Board sizes, ranges such as 4..12, or files."
+            " Without any, it takes a tour of sample puzzles.",
         ),
     ] = None,
-    task: Annotated[Task | None, Option(help="What to ask.", show_default="solve")] = None,
+    task: Annotated[
+        Task | None, Option(help="What to ask of each model.", show_default="solve")
+    ] = None,
     models: Annotated[
-        str, Option(help="Models with their options, model files, or `all`, separated by commas.")
+        str,
+        Option(
+            help="The models to compare, separated by commas."
+            " Each is a name with any options, or a file of your own."
+            " `all` takes every installed model that can prove a puzzle impossible."
+        ),
     ] = ",".join(TEACHING_MODELS),
-    repeat: Annotated[int, Option(metavar="K", help="Runs of each model.")] = 1,
+    repeat: Annotated[int, Option(metavar="K", help="Run each model K times on each puzzle.")] = 1,
     fundamental: options.Fundamental = False,
     maximize: options.Maximize = False,
     shrink: Annotated[
@@ -61,22 +68,43 @@ def command(
     ] = False,
     time_limit: options.TimeLimit = DEFAULT_SECONDS,
     memory_limit: options.MemoryLimit = DEFAULT_MEMORY_MB,
-    threads: Annotated[int, Option(help="Threads for each run.", rich_help_panel="Search")] = 1,
+    threads: Annotated[
+        int,
+        Option(metavar="K", help="How many threads each run may use.", rich_help_panel="Search"),
+    ] = 1,
     seed: options.Seed = 0,
     out: Annotated[
         Path | None,
-        Option(metavar="DIR", help="Save the runs here, for a report.", rich_help_panel="Output"),
+        Option(
+            metavar="DIR",
+            help="Save the runs in this folder, for `queenslab report`.",
+            rich_help_panel="Output",
+        ),
     ] = None,
 ) -> int:
     """Time the models, each in its own process, and check that they agree.
 
     Example: queenslab compare 4..10 --task count --models sat,backtrack,bitmask
     """
-    names, limits = solvers_named(models), Limits(time_limit, memory_limit)
-    stops = list(_stops(puzzles or [], reading, task))
+    names = solvers_named(models)
+    limits = Limits(time_limit, memory_limit)
+    if puzzles:
+        stops = list(_named_stops(puzzles, reading, task or Task.SOLVE))
+    else:
+        reading.refuse_without_puzzle()
+        stops = _tour_stops(task)
     jobs = [
-        Job(x.puzzle, x.task, "", threads, seed, fundamental, limits, maximize=maximize)
-        for x in stops
+        Job(
+            stop.puzzle,
+            stop.task,
+            model="",  # Each of the names takes its turn here.
+            threads=threads,
+            seed=seed,
+            fundamental=fundamental,
+            limits=limits,
+            maximize=maximize,
+        )
+        for stop in stops
     ]
     for job in jobs:
         check_request(job, repeat)
@@ -94,21 +122,22 @@ def command(
         for number, (stop, job) in enumerate(zip(stops, jobs, strict=True)):
             with Bar(estimate=False, quiet_seconds=0) as bar:
                 show = partial(_show_overall, bar, number, len(stops))
-                comparisons.append(compare_job(job, names, repeat, show, folder, stop.title))
-            if _was_cut_short(comparisons[-1]):
+                comparison = compare_job(job, names, repeat, show, folder, stop.title)
+            comparisons.append(comparison)
+            if _was_cut_short(comparison):
                 mark_partial(stream)
             if not to.as_json:
-                print_comparison(stream, stop.title, comparisons[-1])
+                print_comparison(stream, stop.title, comparison)
                 keep_so_far(stream)
             if shrink:
                 with Bar(estimate=False) as bar:
-                    comparisons[-1] = with_shrunk(comparisons[-1], job, names, repeat, bar)
-            if (small := comparisons[-1].shrunk) and not to.as_json:
-                print_comparison(stream, "Shrunk", small)
-                print(f"To repeat it: {printable(small.command or '')}", file=stream)
+                    comparison = with_shrunk(comparison, job, names, repeat, bar)
+                comparisons[-1] = comparison
+            if comparison.shrunk and not to.as_json:
+                print_comparison(stream, "Shrunk", comparison.shrunk)
+                print(f"To repeat it: {printable(comparison.shrunk.command or '')}", file=stream)
         if to.as_json:
-            named = zip(stops, comparisons, strict=True)
-            write_json(stream, {"comparisons": [{"name": s.title} | c.to_json() for s, c in named]})
+            write_json(stream, _json(stops, comparisons))
         elif len(comparisons) > 1:
             print_totals(stream, comparisons)
             if not puzzles:
@@ -117,13 +146,24 @@ def command(
         earlier = sum(len(comparison.runs) for comparison in comparisons) - len(folder.added)
         reused = f", and reused {earlier:,} that it held" if earlier else ""
         note(f"saved {counted(len(folder.added), 'run')} in {out}{reused}")
+    code = _exit_code(comparisons, planned=len(stops))
+    if code is Exit.WRONG and not shrink:
+        note("Add --shrink to find a small puzzle that shows the disagreement.")
+    return code
+
+
+def _json(stops: Sequence[TourStop], comparisons: Sequence[Comparison]) -> dict[str, object]:
+    named = zip(stops, comparisons, strict=True)
+    return {"comparisons": [{"name": stop.title} | each.to_json() for stop, each in named]}
+
+
+def _exit_code(comparisons: Sequence[Comparison], planned: int) -> Exit:
     verdicts = {comparison.verdict for comparison in comparisons}
     if Verdict.DISAGREE in verdicts:
-        if not shrink:
-            note("Add --shrink to find a small puzzle that shows the disagreement.")
         return Exit.WRONG
-    is_confirmed = len(comparisons) == len(stops) and Verdict.UNCONFIRMED not in verdicts
-    return Exit.ANSWERED if is_confirmed else Exit.NO_ANSWER
+    if Verdict.UNCONFIRMED in verdicts or len(comparisons) < planned:
+        return Exit.NO_ANSWER
+    return Exit.ANSWERED
 
 
 def _was_cut_short(comparison: Comparison) -> bool:
@@ -142,17 +182,23 @@ def _until_the_reader_leaves() -> Iterator[None]:
         discard_output()
 
 
-def _stops(arguments: list[str], reading: PuzzleOptions, task: Task | None) -> Iterator[TourStop]:
-    if not arguments:
-        if replace(reading, base=None) != PuzzleOptions():
-            raise InputError("options that shape a puzzle need a PUZZLE, such as a board size")
-        stops = (stop for stop in tour() if stop.puzzle.weights or task is not Task.BEST)
-        yield from (stop._replace(task=task or stop.task) for stop in stops)
+def _named_stops(arguments: list[str], reading: PuzzleOptions, task: Task) -> Iterator[TourStop]:
+    """The user's own puzzles, each with its file's name as its title."""
     for argument in arguments:
-        title = Path(argument).name if sizes(argument) is None and argument != "-" else ""
-        yield from (
-            TourStop(title, puzzle, task or Task.SOLVE) for puzzle in reading.many(argument)
-        )
+        is_file = sizes(argument) is None and argument != "-"
+        title = Path(argument).name if is_file else ""
+        for puzzle in reading.many(argument):
+            yield TourStop(title, puzzle, task)
+
+
+def _tour_stops(task: Task | None) -> list[TourStop]:
+    """The tour's puzzles, each with its own task unless one is given."""
+    stops = tour()
+    if task is None:
+        return stops
+    if task is Task.BEST:
+        stops = [stop for stop in stops if stop.puzzle.weights]
+    return [stop._replace(task=task) for stop in stops]
 
 
 def _show_overall(bar: Bar, comparisons_done: int, comparisons: int, step: Progress) -> None:

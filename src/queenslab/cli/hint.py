@@ -19,6 +19,7 @@ from queenslab.runners.isolation.limits import Limits
 
 _PAGES = ".html", ".htm"
 _LONG_REASON = 3
+"""A queen that needs more deductions than this comes with the advice to ask for them one by one."""
 
 
 def command(
@@ -35,7 +36,7 @@ def command(
         bool, Option("--steps", help="Give every deduction on the way to the solution.")
     ] = False,
     heatmap: Annotated[
-        bool, Option("--heatmap", help="Count the completions through each square.")
+        bool, Option("--heatmap", help="Count the solutions that have a queen on each square.")
     ] = False,
     moves: options.Moves = None,
     crosses: Annotated[
@@ -45,13 +46,16 @@ def command(
     time_limit: options.TimeLimit = None,
     memory_limit: options.MemoryLimit = None,
 ) -> int:
-    """Say whether the completion is unique, how hard it is, and which squares are forced or dead.
+    """Give hints for a puzzle, from one deduction to the whole way.
+
+    With no option, it says whether the solution is unique, how hard the puzzle is, and which
+    squares have a queen in every solution or in none.
 
     With --moves it gives one queen, as --next does, or says which move to take back.
     With --crosses it gives one deduction, as --deduction does, or says which cross is wrong.
     With --steps, an output file that ends in .html is a page with a board for each step.
 
-    Takes up to 200 empty rows. A heat map visits every completion, so it suits about 14.
+    It takes up to 200 empty rows. A heat map visits every solution, so it suits up to about 14.
 
     Example: queenslab hint 8 --queens "b4 d5" --next
     """
@@ -64,19 +68,12 @@ def command(
     if heatmap and chosen:
         raise InputError(f"choose {chosen[0]} or --heatmap: a heat map shows every completion")
     is_page = has_suffix(to.output, *_PAGES)
-    if is_page and not steps:
-        raise InputError(f"{to.output} would be a page of steps, which needs --steps")
-    if steps and to.is_picture:
-        raise InputError("an .svg file holds one board; for the steps, name an .html page")
-    if is_page and to.style not in (None, Format.BOARD):
-        raise InputError(f"{to.output} would be a page, which takes no --format")
+    _refuse_wrong_output(to, is_page=is_page, steps=steps)
     board = reading.one(puzzle)
     if is_page:
         refuse_if_no_page(board.n)
-    played, crossed = (
-        reading.marks("--moves", moves, board),
-        reading.marks("--crosses", crosses, board),
-    )
+    played = reading.marks("--moves", moves, board)
+    crossed = reading.marks("--crosses", crosses, board)
     limits = {"time_limit": time_limit, "memory_limit": memory_limit}
     with to.writer(board.n, *_PAGES) as writer:
         if steps:
@@ -90,6 +87,15 @@ def command(
         with Bar(estimate=False) as bar:
             found = find_hint(board, heatmap, Limits(time_limit, memory_limit), bar)
         return writer.write_advice(found)
+
+
+def _refuse_wrong_output(to: BoardOutput, *, is_page: bool, steps: bool) -> None:
+    if is_page and not steps:
+        raise InputError(f"{to.output} would be a page of steps, which needs --steps")
+    if steps and to.is_picture:
+        raise InputError("an .svg file holds one board; for the steps, name an .html page")
+    if is_page and to.style not in (None, Format.BOARD):
+        raise InputError(f"{to.output} would be a page, which takes no --format")
 
 
 def _write_queen(step: NextStep, writer: BoardWriter) -> Exit:

@@ -3,17 +3,15 @@
 from collections.abc import Iterator, Sequence
 from typing import Annotated, TextIO
 
-from rich import box
 from rich.table import Table
 from typer import Argument
 
 from queenslab.cli import options
-from queenslab.cli.comparison_table import plain_console
 from queenslab.cli.inputs import PuzzleOptions
 from queenslab.cli.output import Exit, Output
+from queenslab.cli.tables import plain_console, plain_table
 from queenslab.core.answers import Task
 from queenslab.core.puzzle import ALL_RULES, MAX_SIZE
-from queenslab.errors import InputError
 from queenslab.models.registration import ModelInfo
 from queenslab.notations import write_json
 from queenslab.runners.catalogue import (
@@ -33,10 +31,15 @@ def command(
     to: Output,
     reading: PuzzleOptions,
     name: Annotated[
-        str | None, Argument(metavar="NAME", help="Show this model's source. It may set options.")
+        str | None,
+        Argument(metavar="NAME", help="Show the source of this model. The name may have options."),
     ] = None,
     puzzle: Annotated[
-        str | None, Argument(metavar="PUZZLE", help="Also show its size for this puzzle.")
+        str | None,
+        Argument(
+            metavar="PUZZLE",
+            help="Also count the model's variables and constraints for this puzzle.",
+        ),
     ] = None,
     time_limit: options.TimeLimit = BUILD_SECONDS,
     memory_limit: options.MemoryLimit = DEFAULT_MEMORY_MB,
@@ -45,8 +48,8 @@ def command(
 
     Example: queenslab models sat:encoding=pairwise 8
     """
-    if puzzle is None and reading != PuzzleOptions():
-        raise InputError("options that shape a puzzle need a NAME and a PUZZLE")
+    if puzzle is None:
+        reading.refuse_without_puzzle("a model's NAME and a PUZZLE")
     with to.open() as stream:
         if name is None and to.as_json:
             listed = [m.to_json() | {"option_max_rows": _option_limits(m)} for m in list_models()]
@@ -70,7 +73,7 @@ def _option_limits(info: ModelInfo) -> dict[str, int]:
 
 
 def _print_models(stream: TextIO, models: Sequence[ModelInfo]) -> None:
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    table = plain_table()
     table.add_column("model", style="bold", no_wrap=True)
     for heading in "what it is", "tasks", "limits":
         table.add_column(heading)
@@ -83,9 +86,8 @@ def _print_models(stream: TextIO, models: Sequence[ModelInfo]) -> None:
     console.print(f"\nThe tasks are {', '.join(Task)}.")
     console.print("Options follow colons, as in sat:solver=glucose4. The default comes first.\n")
     console.print(_options_table(models))
-    for info in (info for info in models if info.missing):
-        console.print(f"\n{info.name} {info.missing}", end="")
-    console.print("\n" if any(info.missing for info in models) else "", end="")
+    if missing := [f"{info.name} {info.missing}" for info in models if info.missing]:
+        console.print("\n" + "\n".join(missing))
     console.print("\nTo read a model: queenslab models NAME [PUZZLE]")
 
 
@@ -95,7 +97,7 @@ def _limits(info: ModelInfo) -> Iterator[str]:
     if info.max_size < MAX_SIZE or info.max_rows == MAX_SIZE:
         yield f"n up to {info.max_size:,}"
     if info.rules != ALL_RULES:
-        yield f"{' and '.join(info.rules)} rules only"
+        yield f"{', '.join(info.rules)} rules only"
     if info.empty_only:
         yield "empty boards only"
     if info.missing:

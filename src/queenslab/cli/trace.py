@@ -16,7 +16,7 @@ from queenslab.core.answers import Status
 from queenslab.errors import InputError
 from queenslab.notations import format_board, write_json
 from queenslab.tracing.chart import conflict_chart
-from queenslab.tracing.page import page_of, with_the_others
+from queenslab.tracing.page import every_search, page_of
 from queenslab.tracing.recording import DEFAULT_STEPS, Trace, trace
 from queenslab.tracing.strategies import LOCAL_SEARCHES, TITLES, Strategy, ValueOrder, model_of
 from queenslab.tracing.wording import Remarks, ending, square_of, title_of
@@ -32,7 +32,7 @@ def command(
         str,
         Option(
             metavar="NAME",
-            help="`plain` backtracking, `forward` checking, `smallest` domain first,"
+            help="The search: `plain` backtracking, `forward` checking, `smallest` domain first,"
             " `arc` consistency, `minconflicts` repair, `hillclimb`, `annealing` or `genetic`."
             " The last four take options, as in `hillclimb:sideways=100`.",
         ),
@@ -46,10 +46,17 @@ def command(
         ),
     ] = ValueOrder.LEFT,
     first: Annotated[bool, Option("--first", help="Stop at the first solution.")] = False,
-    limit: Annotated[int, Option(metavar="K", help="Cut the trace at K steps.")] = DEFAULT_STEPS,
+    limit: Annotated[
+        int, Option(metavar="K", help="Stop the search after K steps.")
+    ] = DEFAULT_STEPS,
     show: Annotated[
         int | None,
-        Option(metavar="K", min=0, help="Print K steps.", show_default="100; none with --html"),
+        Option(
+            metavar="K",
+            min=0,
+            help="Print the first K steps.",
+            show_default="100; none with --html",
+        ),
     ] = None,
     html: Annotated[
         Path | None, Option(metavar="FILE", help="Write a page that plays every strategy.")
@@ -62,6 +69,8 @@ def command(
     """
     if html == Path("-") and to.output in (None, html):
         raise InputError("--html needs a file of its own")
+    if show is None:
+        show = 0 if html else _SHOWN_STEPS
     with to.open() as stream:
         traced = trace(
             reading.one(puzzle), strategy, first=first, limit=limit, seed=seed, values=values
@@ -71,20 +80,22 @@ def command(
             mark_partial(stream)
         if html:
             with output_file(html, ".html", ".htm") as page:
-                page.write(page_of([*with_the_others(traced, first, limit, seed)], traced))
+                searches = every_search(traced, first=first, limit=limit, seed=seed)
+                page.write(page_of(list(searches), traced))
                 if is_unfinished:
                     mark_partial(page)
         if to.as_json:
             write_json(stream, traced.to_json())
         else:
-            _print_trace(stream, traced, (0 if html else _SHOWN_STEPS) if show is None else show)
+            _print_trace(stream, traced, show)
     if html and not was_set_aside(page):
         note(f"Wrote {html}")
     return Exit.NO_ANSWER if is_unfinished else Exit.ANSWERED
 
 
 def _print_trace(stream: TextIO, traced: Trace, show: int) -> None:
-    puzzle, is_local = traced.puzzle, traced.strategy in LOCAL_SEARCHES
+    puzzle = traced.puzzle
+    is_local = traced.strategy in LOCAL_SEARCHES
     is_ordered = traced.values is not ValueOrder.LEFT and not is_local
     order = f", {TITLES[traced.values]}" if is_ordered else ""
     print(f"{title_of(traced)}{order}: {puzzle.describe()}\n", file=stream)
@@ -97,7 +108,7 @@ def _print_trace(stream: TextIO, traced: Trace, show: int) -> None:
     elif traced.steps:
         headings = ["depth", "nodes", "rejections", "dead ends", "solutions"]
         rows = [[f"{number:,}" for number in astuple(effort)] for effort in traced.depths]
-        _print_columns(stream, [headings, *rows], ">>>>>")
+        _print_columns(stream, [headings, *rows], right_aligned=len(headings))
         print(file=stream)
     print(_totals(traced), file=stream)
     advice = ". The totals are of this part only; --limit sets its length" if traced.cut else ""
@@ -126,7 +137,8 @@ def _print_conflicts(stream: TextIO, traced: Trace) -> None:
 
 
 def _print_steps(stream: TextIO, traced: Trace, show: int) -> None:
-    n, remarks = traced.puzzle.n, Remarks(traced)
+    n = traced.puzzle.n
+    remarks = Remarks(traced)
     rows = [
         [
             f"{number:,}",
@@ -137,15 +149,18 @@ def _print_steps(stream: TextIO, traced: Trace, show: int) -> None:
         ]
         for number, step in enumerate(traced.steps[:show], start=1)
     ]
-    _print_columns(stream, [["step", "depth", "action", "square", ""], *rows], ">><<<")
+    _print_columns(stream, [["step", "depth", "action", "square", ""], *rows], right_aligned=2)
     if hidden := len(traced.steps) - len(rows):
         print(f"... and {hidden:,} more: --show {len(traced.steps)} prints all", file=stream)
     print(file=stream)
 
 
-def _print_columns(stream: TextIO, rows: Sequence[Sequence[str]], sides: str) -> None:
-    """Rich would take a minute over the longest traces."""
+def _print_columns(stream: TextIO, rows: Sequence[Sequence[str]], *, right_aligned: int) -> None:
+    """Print a table whose first columns are numbers. Rich would take a minute over a long one."""
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    line = "  ".join(f"{{:{side}{width}}}" for side, width in zip(sides, widths, strict=True))
     for row in rows:
-        print(line.format(*row).rstrip(), file=stream)
+        cells = [
+            cell.rjust(width) if index < right_aligned else cell.ljust(width)
+            for index, (cell, width) in enumerate(zip(row, widths, strict=True))
+        ]
+        print("  ".join(cells).rstrip(), file=stream)

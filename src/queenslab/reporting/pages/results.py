@@ -37,7 +37,7 @@ class Results:
 
     @cached_property
     def standings(self) -> list[Standings]:
-        """One for each group."""
+        """The ranking of each group."""
         return [Standings(group, self.solver_names) for group in self.groups]
 
     @property
@@ -55,7 +55,7 @@ class Results:
 
 
 def open_disputes(judgement: CrossChecks) -> list[tuple[CrossCheck, Dispute]]:
-    """Those that prove none of their models wrong."""
+    """The disputes that prove none of their models wrong."""
     return [
         (cross_check, dispute)
         for cross_check in judgement.cross_checks

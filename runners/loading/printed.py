@@ -1,4 +1,4 @@
-"""What a program's output says, by the rules in docs/own-models.md. Nothing else is guessed."""
+"""What a program's output says, by the rules in docs/programs.md. Nothing else is guessed."""
 
 import re
 from collections.abc import Callable, Iterator, Sequence

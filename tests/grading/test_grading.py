@@ -100,7 +100,7 @@ def test_the_mistake_is_named_and_no_other(graded, mistake, source):
 
 def test_every_mistake_is_tested_and_documented():
     assert {name for name, _ in MISTAKES} | {"missing-diagonals"} == set(ADVICE)
-    manual = (ROOT / "docs" / "teaching.md").read_text("utf-8")
+    manual = (ROOT / "docs" / "grading.md").read_text("utf-8")
     assert [name for name in ADVICE if f"`{name}`" not in manual] == []
 
 

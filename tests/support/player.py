@@ -1,4 +1,4 @@
-"""The techniques as docs/puzzles.md defines them, by trying everything on plain sets."""
+"""The techniques as docs/techniques.md defines them, by trying everything on plain sets."""
 
 from itertools import combinations, permutations, product
 

@@ -59,7 +59,7 @@ def find_students(
 
 
 class _Roster:
-    """The students that are found so far. "Who is a student" in docs/teaching.md has the rules."""
+    """The students that are found so far. "Who is a student" in docs/grading.md has the rules."""
 
     def __init__(
         self, sources: SourceFiles, named_folders: Sequence[Path], *, is_one_path: bool

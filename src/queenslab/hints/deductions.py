@@ -11,7 +11,7 @@ from queenslab.hints.position import Position, union
 
 
 class Technique(StrEnum):
-    """From the simplest up. docs/puzzles.md has an example of each."""
+    """From the simplest up. docs/techniques.md has an example of each."""
 
     LAST_SQUARE = "last-square"
     CONFINED = "confined"

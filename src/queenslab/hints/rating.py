@@ -11,7 +11,7 @@ from queenslab.hints.reasoning import simplest_deductions
 
 
 class Difficulty(StrEnum):
-    """The hardest reasoning that a puzzle needs. docs/puzzles.md defines each."""
+    """The hardest reasoning that a puzzle needs. docs/techniques.md defines each."""
 
     EASY = "easy"
     MEDIUM = "medium"

@@ -1,6 +1,6 @@
 """The techniques of a player, a function each. Each yields all that it shows in a position.
 
-The ideas are those of players' guides, and of dschafer/qsolve. docs/puzzles.md names them.
+The ideas are those of players' guides, and of dschafer/qsolve. docs/techniques.md names them.
 """
 
 from collections.abc import Callable, Iterator

@@ -6,7 +6,7 @@ from PIL import Image
 
 from queenslab import Puzzle
 from queenslab.notations.pictures import read_picture
-from queenslab.notations.pictures.patches import connected_areas
+from queenslab.notations.pictures.masks import connected_areas
 from support import drawings
 from support.drawings import chess_board, on_a_screen, random_regions, regions_board, saved, scaled
 

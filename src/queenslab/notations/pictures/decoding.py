@@ -1,4 +1,4 @@
-"""From a file's bytes to an upright RGB image, in bounded memory."""
+"""Turns a file's bytes into an upright RGB image, in bounded memory."""
 
 import warnings
 from io import BytesIO
@@ -35,7 +35,8 @@ def _decode(data: bytes) -> Image.Image:
     header = _open(data)
     if header.width * header.height > MAX_PIXELS:
         raise InputError(_TOO_LARGE)
-    if header.format != "MPO" and getattr(header, "is_animated", False):  # MPO is a phone's JPEG.
+    is_phone_jpeg = header.format == "MPO"  # Its further frames are previews and depth maps.
+    if getattr(header, "is_animated", False) and not is_phone_jpeg:
         raise InputError("the picture is an animation; save the frame that shows the puzzle")
     header.verify()  # Decoding alone skips a PNG's checksums.
     image = _open(data)
@@ -60,6 +61,6 @@ def _on_white(image: Image.Image) -> Image.Image:
 
 
 def shrunk(image: Image.Image, most_pixels: int) -> Image.Image:
-    """Smaller by a whole factor, if it has more pixels than that."""
+    """The image, made smaller by a whole factor, if it has more pixels than that."""
     factor = ceil(sqrt(image.width * image.height / most_pixels))
     return image.reduce(factor) if factor > 1 else image

@@ -12,9 +12,10 @@ import numpy as np
 from queenslab.core.names import square_name
 from queenslab.core.puzzle import Square
 from queenslab.errors import InputError
-from queenslab.notations.pictures.patches import Array, connected_areas
+from queenslab.notations.pictures.masks import Array, connected_areas
 from queenslab.notations.pictures.shapes import is_cross, is_crown
-from queenslab.notations.pictures.squares import SIDE, Squares
+from queenslab.notations.pictures.squares import Squares
+from queenslab.notations.pictures.straightening import SIDE
 
 _FAINTEST = 16
 _LEVELS = 0.25, 0.35, 0.15, 0.5, 0.07, 0.65, 0

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from queenslab.notations.pictures.patches import Array
+from queenslab.notations.pictures.masks import Array
 
 _SMALLEST_CROWN = 14
 _NOTCH = 0.1

@@ -1,29 +1,24 @@
-"""Cuts the board out of the picture, and parts each square into its colour and its ink."""
+"""Separates each square into its own colour and its ink, which is whatever is drawn on it."""
 
 from itertools import product
-from math import ceil
 from typing import NamedTuple
 
 import numpy as np
-from PIL import Image
 
 from queenslab.core.names import square_name
 from queenslab.errors import InputError
-from queenslab.notations.pictures.lattice import Lattice
-from queenslab.notations.pictures.patches import Array
+from queenslab.notations.pictures.masks import Array
+from queenslab.notations.pictures.straightening import MARGIN, SIDE
 
-SIDE = 64
-"""Every square is scaled to this many pixels."""
-_MARGIN = SIDE // 4
-_SMALLEST_PITCH = 16
 _SAME_COLOUR = 24
-_FROM_CENTRE = abs(np.arange(SIDE) + 0.5 - SIDE / 2) / SIDE
-_OUTWARDS = np.maximum.outer(_FROM_CENTRE, _FROM_CENTRE)
+"""A pixel that is nearer than this to its square's colour is bare."""
+FROM_CENTRE = abs(np.arange(SIDE) + 0.5 - SIDE / 2) / SIDE
+"""How far each row or column of a square's pixels is from its centre, from 0 to 0.5."""
+_OUTWARDS = np.maximum.outer(FROM_CENTRE, FROM_CENTRE)
 _INSIDE = _OUTWARDS < 0.43
-_RIMS = (
-    ((_OUTWARDS > 0.31) & (_OUTWARDS < 0.37), 0.7),
-    ((_OUTWARDS > 0.37) & _INSIDE, 0.3),
-)
+_INNER_RIM = (_OUTWARDS > 0.31) & (_OUTWARDS < 0.37)
+_OUTER_RIM = (_OUTWARDS > 0.37) & _INSIDE
+_RIMS = (_INNER_RIM, 0.7), (_OUTER_RIM, 0.3)
 """Where to look for a square's colour, and the share that it must have there. Thick lines may
 hide the outer rim, and a large piece the inner one."""
 
@@ -38,36 +33,41 @@ class Squares(NamedTuple):
     """How much ink a bare pixel has, from texture and compression."""
 
 
-def cut_out(image: Image.Image, lattice: Lattice) -> Squares:
-    n = lattice.rows
-    if lattice.pitch < _SMALLEST_PITCH:
-        raise InputError(
-            f"the board's squares are {lattice.pitch:.0f} pixels wide, and {_SMALLEST_PITCH} are"
-            " needed to see what is on them; zoom in"
-        )
-    framed = _straightened(image, lattice)
-    _refuse_if_it_goes_on(framed, n)
-    board = framed[_MARGIN:-_MARGIN, _MARGIN:-_MARGIN].reshape(n, SIDE, n, SIDE, 3)
-    squares = Squares(np.zeros((n, n, 3)), np.zeros((n, n, SIDE, SIDE)), np.zeros((n, n)))
-    for row, column in product(range(n), repeat=2):
-        pixels = board[row, :, column]
+def split_into_squares(straight: Array, n: int) -> Squares:
+    board = straight[MARGIN:-MARGIN, MARGIN:-MARGIN].reshape(n, SIDE, n, SIDE, 3).swapaxes(1, 2)
+    squares = Squares(
+        colours=np.zeros((n, n, 3)), ink=np.zeros((n, n, SIDE, SIDE)), grain=np.zeros((n, n))
+    )
+    for square in product(range(n), range(n)):
+        pixels = board[square]
         is_bare = _bare_pixels(pixels)
         if is_bare is None:
-            name = square_name((row, column), n)
+            name = square_name(square, n)
             raise InputError(f"square {name} in the picture is covered, or has no one colour")
         colour = np.median(pixels[is_bare], axis=0)
-        ink = _distance(pixels, colour)
-        squares.colours[row, column] = colour
-        squares.ink[row, column] = ink
-        squares.grain[row, column] = np.median(ink[is_bare])
+        ink = distance(pixels, colour)
+        squares.colours[square] = colour
+        squares.ink[square] = ink
+        squares.grain[square] = np.median(ink[is_bare])
     return squares
 
 
+def distance(pixels: Array, colour: Array) -> Array:
+    """How far each pixel is from the colour, in the channel where they differ most."""
+    red, green, blue = np.moveaxis(abs(pixels - colour), -1, 0)
+    largest: Array = np.maximum(np.maximum(red, green), blue)
+    return largest
+
+
+def colour_code(colour: Array) -> str:
+    return "#" + bytes(np.rint(colour).astype(np.uint8)).hex()
+
+
 def _bare_pixels(pixels: Array) -> Array | None:
-    """Those that show the square's own colour."""
-    for rim, share in _RIMS:
-        is_bare: Array = _INSIDE & (_distance(pixels, _commonest(pixels[rim])) < _SAME_COLOUR)
-        if is_bare[rim].mean() >= share:
+    """The pixels that show the square's own colour, or None if too few do."""
+    for rim, least_share in _RIMS:
+        is_bare: Array = _INSIDE & (distance(pixels, _commonest(pixels[rim])) < _SAME_COLOUR)
+        if is_bare[rim].mean() >= least_share:
             return is_bare
     return None
 
@@ -75,46 +75,6 @@ def _bare_pixels(pixels: Array) -> Array | None:
 def _commonest(pixels: Array) -> Array:
     """The colour that most of these pixels are near to."""
     sample = pixels[::11]
-    company = (_distance(sample[:, None], sample) < _SAME_COLOUR / 2).sum(axis=1)
-    colour: Array = sample[company.argmax()]
+    near_counts = (distance(sample[:, None], sample) < _SAME_COLOUR / 2).sum(axis=1)
+    colour: Array = sample[near_counts.argmax()]
     return colour
-
-
-def _distance(pixels: Array, colour: Array) -> Array:
-    red, green, blue = np.moveaxis(abs(pixels - colour), -1, 0)
-    largest: Array = np.maximum(np.maximum(red, green), blue)
-    return largest
-
-
-def _straightened(image: Image.Image, lattice: Lattice) -> Array:
-    """The board as seen from the front, with a margin."""
-    detail = ceil(lattice.pitch / SIDE / 1.5)  # The transform skips pixels, and `reduce` does not.
-    step, corner = 1 / (SIDE * detail), -_MARGIN / SIDE
-    matrix = lattice.to_picture @ [[step, 0, corner], [0, step, corner], [0, 0, 1]]
-    side = (lattice.rows * SIDE + 2 * _MARGIN) * detail
-    entries = (matrix / matrix[2, 2]).ravel()[:8].tolist()
-    large = image.transform(
-        (side, side), Image.Transform.PERSPECTIVE, entries, Image.Resampling.BILINEAR
-    )
-    return np.asarray(large.reduce(detail), np.int16)
-
-
-def _refuse_if_it_goes_on(framed: Array, n: int) -> None:
-    """A part of a board can look like a smaller one, but its lines run on past its edge."""
-    lines = _MARGIN + SIDE * np.arange(1, n)
-    for turns, edge in enumerate(("top", "right", "bottom", "left")):
-        turned = np.rot90(framed, turns)
-        inside = _contrast(turned[_MARGIN + SIDE // 6], lines)
-        for depth in SIDE // 12, SIDE // 5:
-            outside = turned[_MARGIN - depth]
-            ornament = np.median(_contrast(outside, lines - SIDE // 2))
-            runs_on = _contrast(outside, lines) > np.maximum(inside / 2, 6 + ornament)
-            if runs_on.mean() > 0.75:
-                raise InputError(f"the board in the picture is cut off or covered at its {edge}")
-
-
-def _contrast(pixels: Array, places: Array) -> Array:
-    """How much the colour changes round each of these places in a row of pixels."""
-    around = places[:, None] + np.arange(-SIDE // 8, SIDE // 8)
-    contrast: Array = np.ptp(pixels[around], axis=1).max(axis=1)
-    return contrast

@@ -5,7 +5,8 @@
    the board that they make.
 3. `straightening` cuts the board out, and `squares` separates each square's colour from its ink.
 4. `chequer` or `regions` reads the colours, and `borders` checks regions against their outlines.
-5. `marks` tells a queen from a cross, by their `shapes`.
+5. `marks` finds the queens, with the outlines of `crowns` and `signs`, and with `likeness`.
+6. On a chessboard, `notes` looks for writing in the squares, and `coordinates` for their names.
 
 Each step refuses what it cannot be sure of. None asks whether the puzzle has a solution, since
 a puzzle without one must be read as it is.
@@ -14,10 +15,12 @@ NumPy and Pillow are slow to import, so import this package only when there is a
 """
 
 from queenslab.core.puzzle import Puzzle
-from queenslab.notations.pictures.chequer import read_chequer
+from queenslab.notations.pictures.chequer import find_chequer, require_no_blocks
+from queenslab.notations.pictures.coordinates import as_named
 from queenslab.notations.pictures.decoding import decode
 from queenslab.notations.pictures.lattice import find_board
 from queenslab.notations.pictures.marks import find_queens
+from queenslab.notations.pictures.notes import require_no_notes
 from queenslab.notations.pictures.regions import read_regions
 from queenslab.notations.pictures.squares import split_into_squares
 from queenslab.notations.pictures.straightening import straightened
@@ -27,6 +30,13 @@ def read_picture(data: bytes) -> Puzzle:
     """The puzzle in the bytes of a PNG, JPEG or WebP file."""
     image = decode(data)
     lattice = find_board(image)
-    squares = split_into_squares(straightened(image, lattice), lattice.rows)
-    empty = read_chequer(squares.colours) or read_regions(squares)
-    return empty.adding(find_queens(squares))
+    straight = straightened(image, lattice)
+    squares = split_into_squares(straight, lattice.rows)
+    chequer = find_chequer(squares.colours)
+    if chequer is None:
+        return read_regions(squares).adding(find_queens(squares))
+    queens = find_queens(squares)
+    require_no_blocks(chequer, queens)
+    require_no_notes(squares, queens)
+    named = as_named(queens, straight, lattice.rows)
+    return Puzzle(lattice.rows, named, colours=chequer.colours)

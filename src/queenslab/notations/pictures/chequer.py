@@ -1,9 +1,12 @@
 """Knows a chessboard by its two colours."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from queenslab.core.names import square_name
-from queenslab.core.puzzle import Puzzle
+from queenslab.core.puzzle import Square
+from queenslab.core.rules import in_line
 from queenslab.errors import InputError
 from queenslab.notations.pictures.masks import Array
 from queenslab.notations.pictures.squares import colour_code
@@ -15,8 +18,14 @@ _MOST_ODD = 0.4
 """With a larger share of squares in other colours, the board is no chessboard."""
 
 
-def read_chequer(colours: Array) -> Puzzle | None:
-    """The empty classic puzzle in the picture's colours, or None if they are no chequer."""
+class Chequer(NamedTuple):
+    colours: dict[str, str]
+    """The codes of the light and the dark colour."""
+    is_odd: Array
+    """For each square, whether it has another colour than it should."""
+
+
+def find_chequer(colours: Array) -> Chequer | None:
     n = len(colours)
     is_like_corner = np.indices((n, n)).sum(axis=0) % 2 == 0
     one = np.median(colours[is_like_corner], axis=0)
@@ -26,11 +35,20 @@ def read_chequer(colours: Array) -> Puzzle | None:
     is_odd = errors > min(contrast / 4, _MOST_VARIATION)
     if contrast < _LEAST_CONTRAST or is_odd.mean() > _MOST_ODD:
         return None
-    if is_odd.any():
-        name = square_name(divmod(int(is_odd.argmax()), n), n)
-        raise InputError(
-            f"square {name} in the picture has another colour than the rest of the chessboard:"
-            " it may be blocked, or only highlighted"
-        )
     dark, light = sorted([one, other], key=np.sum)
-    return Puzzle(n, colours={"light": colour_code(light), "dark": colour_code(dark)})
+    return Chequer({"light": colour_code(light), "dark": colour_code(dark)}, is_odd)
+
+
+def require_no_blocks(chequer: Chequer, queens: list[Square]) -> None:
+    """A square of another colour may be blocked, unless a queen stands on it.
+
+    Where a queen attacks it, the solutions are the same whether it is blocked or highlighted.
+    """
+    for row, column in np.argwhere(chequer.is_odd).tolist():
+        square = row, column
+        if square in queens or any(in_line(square, queen) for queen in queens):
+            continue
+        raise InputError(
+            f"square {square_name(square, len(chequer.is_odd))} in the picture has another colour"
+            " than the rest of the chessboard: it may be blocked, or only highlighted"
+        )

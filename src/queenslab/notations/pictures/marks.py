@@ -1,9 +1,9 @@
-"""What is drawn on each square: nothing, a player's cross, a queen, or something that is refused.
+"""Says what is drawn on each square: nothing, a cross, a queen, or something that is unclear.
 
-A queen is known by its outline alone, so its colour and its inner lines do not matter.
+A mark is known by its outline, so its colour and its inner lines do not matter.
 """
 
-from collections import Counter, defaultdict
+from collections import Counter
 from enum import Enum, auto
 from itertools import product
 
@@ -12,93 +12,114 @@ import numpy as np
 from queenslab.core.names import square_name
 from queenslab.core.puzzle import Square
 from queenslab.errors import InputError
-from queenslab.notations.pictures.masks import Array, connected_areas
-from queenslab.notations.pictures.shapes import is_cross, is_crown
-from queenslab.notations.pictures.squares import Squares
-from queenslab.notations.pictures.straightening import SIDE
+from queenslab.notations.pictures.borders import LINE_REACH
+from queenslab.notations.pictures.crowns import is_crown
+from queenslab.notations.pictures.likeness import is_same_drawing
+from queenslab.notations.pictures.masks import (
+    Array,
+    areas_touching,
+    bounds,
+    dilated,
+)
+from queenslab.notations.pictures.signs import is_cross, is_letter_q
+from queenslab.notations.pictures.squares import RADIUS, Squares
 
-_FAINTEST = 16
 _LEVELS = 0.25, 0.35, 0.15, 0.5, 0.07, 0.65, 0
-"""Shares of a mark's strongest ink, likeliest first. Pale marks need low ones, blurred high."""
+"""The shares of a mark's strongest ink at which its outline is traced, the likeliest first.
+Pale marks need the low ones, and blurred marks the high ones."""
 _ENOUGH_LEVELS = 3
 """At one or two levels, the noise of compression can give any piece a row of points."""
-_ALIKE = 0.88
-"""The least correlation between two drawings of one piece. A crown and a king have under 0.8."""
-_FROM_CENTRE = (np.arange(SIDE) + 0.5) / SIDE - 0.5
-_RADIUS = np.hypot.outer(_FROM_CENTRE, _FROM_CENTRE)
-_MIDDLE = _RADIUS < 0.27
+_MOST_EXAMPLES = 8
+"""An unclear mark is compared with so many clear ones of each kind, which bounds the time."""
+_MIDDLE = RADIUS < 0.27
 """A mark reaches into this. Coordinates and labels in a corner do not."""
 
 
 class _Mark(Enum):
     NONE = auto()
-    QUEEN = auto()
     CROSS = auto()
+    CROWN = auto()
+    LETTER_Q = auto()
     UNCLEAR = auto()
 
 
+_SHAPES = {
+    _Mark.CROWN: is_crown,
+    _Mark.CROSS: is_cross,
+    _Mark.LETTER_Q: is_letter_q,
+}
+_QUEENS = _Mark.CROWN, _Mark.LETTER_Q
+_DISTINCTIVE = _Mark.CROWN, _Mark.CROSS
+"""What correlates with one of these is the same. A Q is left out, since it correlates with an O."""
+
+
 def find_queens(squares: Squares) -> list[Square]:
-    n, found = len(squares.ink), defaultdict(list)
-    for square in product(range(n), range(n)):
-        found[_mark_in(squares.ink[square], _FAINTEST + 4 * squares.grain[square])].append(square)
-    queens, unclear = found[_Mark.QUEEN], found[_Mark.UNCLEAR]
-    like_queens = _alike(unclear, queens, squares.ink)
-    like_crosses = _alike(unclear, found[_Mark.CROSS], squares.ink)
-    if unknown := [each for each in unclear if (each in like_queens) == (each in like_crosses)]:
-        names = [square_name(square, n) for square in unknown]
-        listed = ", ".join(names[:4]) + (f" and {len(names) - 4} more" if names[4:] else "")
+    """The squares with a queen. A mark that is neither a queen nor a cross is refused."""
+    marks = _all_marks(squares)
+    unclear = _squares_with(_Mark.UNCLEAR, marks)
+    if unclear:
+        names = [square_name(square, len(squares.ink)) for square in unclear]
+        listed = ", ".join(names[:4])
+        if len(names) > 4:
+            listed += f" and {len(names) - 4} more"
         raise InputError(
             f"the picture has a mark that may not be a queen, on {listed};"
-            " only crowns, chess queens and crosses are read"
+            " only crowns, chess queens, the letter Q and crosses are read"
         )
-    return queens + like_queens
+    return [square for square, mark in marks.items() if mark in _QUEENS]
 
 
-def _alike(unclear: list[Square], known: list[Square], ink: Array) -> list[Square]:
-    """Those whose mark is the same drawing as a known one, though its outline is less clear."""
-    if not (unclear and known):
-        return []
-    marks = np.array([ink[square] for square in unclear + known])
-    # Blocks of 4x4 pixels forgive a small shift. The corners may have coordinates.
-    blocks = marks.reshape(len(marks), SIDE // 4, 4, SIDE // 4, 4).sum(axis=(2, 4))
-    compared = blocks[:, _RADIUS[2::4, 2::4] < 0.38]
-    likeness = np.corrcoef(compared)[: len(unclear), len(unclear) :]
-    return [each for each, row in zip(unclear, likeness, strict=True) if row.max() >= _ALIKE]
+def _all_marks(squares: Squares) -> dict[Square, _Mark]:
+    """A mark whose outline is unclear is still known, if it is the same drawing as a clear one."""
+    n = len(squares.ink)
+    marks = {square: _mark_on(square, squares) for square in product(range(n), range(n))}
+    examples = {kind: _squares_with(kind, marks)[:_MOST_EXAMPLES] for kind in _DISTINCTIVE}
+    for square in _squares_with(_Mark.UNCLEAR, marks):
+        kinds = [
+            kind
+            for kind in _DISTINCTIVE
+            if any(is_same_drawing(example, square, squares) for example in examples[kind])
+        ]
+        if len(kinds) == 1:
+            marks[square] = kinds[0]
+    return marks
 
 
-def _mark_in(ink: Array, faintest: float) -> _Mark:
-    strongest = np.sort(ink[_MIDDLE])[-6]  # Not a speck.
+def _squares_with(kind: _Mark, marks: dict[Square, _Mark]) -> list[Square]:
+    return [square for square, mark in marks.items() if mark is kind]
+
+
+def _mark_on(square: Square, squares: Squares) -> _Mark:
+    ink = squares.ink[square]
+    faintest = squares.faintest[square]
+    strongest = np.sort(ink[_MIDDLE])[-6]  # Five pixels or fewer are a speck.
     if strongest <= faintest:
         return _Mark.NONE
     votes: Counter[_Mark] = Counter()
     for share in _LEVELS:
-        shape = _shape(_without_lines(ink >= faintest + share * (strongest - faintest)))
-        for mark, is_its_shape in (_Mark.QUEEN, is_crown), (_Mark.CROSS, is_cross):
-            if is_its_shape(shape):
+        mask = _central_mark(ink >= faintest + share * (strongest - faintest))
+        cropped = mask[bounds(mask)]
+        for mark, has_its_shape in _SHAPES.items():
+            if has_its_shape(cropped):
                 votes[mark] += 1
             if votes[mark] == _ENOUGH_LEVELS:
                 return mark
     return _Mark.UNCLEAR
 
 
+def _central_mark(is_inked: Array) -> Array:
+    """The areas that reach the middle. Small gaps, as below a pearl, do not separate them."""
+    inside = _without_lines(is_inked)
+    joined = inside | dilated(inside & (RADIUS < 0.42))  # Coordinates lie farther out.
+    mark: Array = inside & areas_touching(joined, inside & _MIDDLE)
+    return mark
+
+
 def _without_lines(is_inked: Array) -> Array:
-    """Without the lines round the square, which a large piece may touch."""
+    """The mask without the lines round the square, which a large piece may touch."""
     inside = is_inked.copy()
-    for whole, kept in (is_inked, inside), (is_inked.T, inside.T):
-        is_line = whole.sum(axis=1) > 0.9 * SIDE
-        for inwards in slice(None), slice(None, None, -1):
-            lines = np.flatnonzero(is_line[inwards][: SIDE // 7])
-            kept[inwards][: lines.max(initial=0) + 2] = False
+    for turns in range(4):  # Each side in turn is at the top.
+        is_line = np.rot90(is_inked, turns)[:LINE_REACH].mean(axis=1) > 0.9
+        innermost = np.flatnonzero(is_line).max(initial=0)
+        np.rot90(inside, turns)[: innermost + 2] = False
     return inside
-
-
-def _shape(is_inked: Array) -> Array:
-    """The areas that reach the middle, cropped. Small gaps, as below a pearl, do not part them."""
-    padded = np.pad(is_inked & (_RADIUS < 0.42), 1)  # Coordinates lie farther out.
-    grown = is_inked | padded[:-2, 1:-1] | padded[2:, 1:-1] | padded[1:-1, :-2] | padded[1:-1, 2:]
-    _, starts, ends, numbers = connected_areas(grown)
-    areas = np.full(grown.shape, -1)
-    areas[grown] = np.repeat(numbers, ends - starts)
-    mark = is_inked & np.isin(areas, areas[is_inked & _MIDDLE])
-    rows, columns = np.nonzero(mark)
-    return mark[rows.min() : rows.max() + 1, columns.min() : columns.max() + 1]

@@ -59,6 +59,13 @@ def areas_touching(mask: Array, seeds: Array) -> Array:
     return np.isin(numbers, numbers[mask & seeds])
 
 
+def enclosed_areas(mask: Array) -> Array:
+    """The connected areas of the mask that do not reach its edge, as a mask."""
+    is_edge = np.ones_like(mask)
+    is_edge[1:-1, 1:-1] = False
+    return mask & ~areas_touching(mask, is_edge)
+
+
 def dilated(mask: Array) -> Array:
     """The mask, grown by a pixel in each of the four directions."""
     padded = np.pad(mask, 1)

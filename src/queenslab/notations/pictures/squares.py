@@ -12,9 +12,12 @@ from queenslab.notations.pictures.straightening import MARGIN, SIDE
 
 _SAME_COLOUR = 24
 """A pixel that is nearer than this to its square's colour is bare."""
-FROM_CENTRE = abs(np.arange(SIDE) + 0.5 - SIDE / 2) / SIDE
-"""How far each row or column of a square's pixels is from its centre, from 0 to 0.5."""
-_OUTWARDS = np.maximum.outer(FROM_CENTRE, FROM_CENTRE)
+_FAINTEST = 16
+"""The least ink of a mark, on a square with no grain."""
+_FROM_CENTRE = abs(np.arange(SIDE) + 0.5 - SIDE / 2) / SIDE
+RADIUS = np.hypot.outer(_FROM_CENTRE, _FROM_CENTRE)
+"""How far each pixel of a square is from its centre, as a share of its side."""
+_OUTWARDS = np.maximum.outer(_FROM_CENTRE, _FROM_CENTRE)
 _INSIDE = _OUTWARDS < 0.43
 _INNER_RIM = (_OUTWARDS > 0.31) & (_OUTWARDS < 0.37)
 _OUTER_RIM = (_OUTWARDS > 0.37) & _INSIDE
@@ -26,17 +29,21 @@ hide the outer rim, and a large piece the inner one."""
 class Squares(NamedTuple):
     """Each array is indexed by row and column first."""
 
+    pixels: Array
     colours: Array
     ink: Array
     """How far each pixel is from its square's colour, from 0 to 255."""
-    grain: Array
-    """How much ink a bare pixel has, from texture and compression."""
+    faintest: Array
+    """The least ink that is part of a mark, and not of the square's texture or of compression."""
 
 
 def split_into_squares(straight: Array, n: int) -> Squares:
     board = straight[MARGIN:-MARGIN, MARGIN:-MARGIN].reshape(n, SIDE, n, SIDE, 3).swapaxes(1, 2)
     squares = Squares(
-        colours=np.zeros((n, n, 3)), ink=np.zeros((n, n, SIDE, SIDE)), grain=np.zeros((n, n))
+        pixels=board,
+        colours=np.zeros((n, n, 3)),
+        ink=np.zeros((n, n, SIDE, SIDE)),
+        faintest=np.zeros((n, n)),
     )
     for square in product(range(n), range(n)):
         pixels = board[square]
@@ -48,7 +55,8 @@ def split_into_squares(straight: Array, n: int) -> Squares:
         ink = distance(pixels, colour)
         squares.colours[square] = colour
         squares.ink[square] = ink
-        squares.grain[square] = np.median(ink[is_bare])
+        grain = np.median(ink[is_bare])
+        squares.faintest[square] = _FAINTEST + 4 * grain
     return squares
 
 

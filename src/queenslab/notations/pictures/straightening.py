@@ -11,8 +11,8 @@ from queenslab.notations.pictures.masks import Array
 
 SIDE = 64
 """Every square is scaled to this many pixels."""
-MARGIN = SIDE // 4
-"""So many pixels are kept on each side of the board."""
+MARGIN = SIDE
+"""So many pixels are kept on each side of the board, where its coordinates may be."""
 _SMALLEST_PITCH = 16
 _FAINTEST_LINE = 6
 

@@ -82,8 +82,14 @@ def regions_board(regions, marks=None, style=LIGHT, side=50, painted=None):
     return image.reduce(_FINE)
 
 
-def chess_board(n, marks=None, colours=("#f0d9b5", "#b58863"), names=None, side=50, painted=None):
-    """`names` puts coordinates "inside" the squares or "outside" the board."""
+def chess_board(
+    n, marks=None, colours=("#f0d9b5", "#b58863"), names=None, side=50, painted=None, labels=None
+):
+    """`names` puts coordinates "inside" the squares or "outside" the board.
+
+    `labels` has those of the files from the left, and those of the ranks from the top.
+    """
+    files, ranks = labels or ([chr(97 + index) for index in range(n)], range(n, 0, -1))
     side *= _FINE
     image = Image.new("RGB", ((n + 1) * side,) * 2, "white")
     draw = ImageDraw.Draw(image)
@@ -97,8 +103,8 @@ def chess_board(n, marks=None, colours=("#f0d9b5", "#b58863"), names=None, side=
         for index in range(n):
             rank_at = rank_x * side, (index + 1 - shift) * side
             file_at = (index + 1 + shift) * side, file_y * side
-            draw.text(rank_at, str(n - index), "#403020", font, "mm")
-            draw.text(file_at, chr(97 + index), "#403020", font, "mm")
+            draw.text(rank_at, str(ranks[index]), "#403020", font, "mm")
+            draw.text(file_at, files[index], "#403020", font, "mm")
     _draw_marks(draw, marks or {}, side, "black")
     return image.reduce(_FINE)
 

@@ -5,7 +5,8 @@ from itertools import product
 
 import pytest
 
-from queenslab import Puzzle
+from queenslab import Puzzle, draw_svg, format_board
+from queenslab.notations.pictures import read_picture
 from support.browser import open_page
 from support.drawings import chess_board, random_regions, regions_board, saved
 from support.oracle import completions
@@ -93,6 +94,21 @@ def test_a_chess_diagram_and_then_a_picture_that_is_refused(address):
         choose(page, saved(chess_board(6, {(1, 2): "♚"})))
         expect(page.locator("#error")).to_contain_text("may not be a queen, on c5")
         expect(page.locator("#title")).to_contain_text("5")
+
+
+@pytest.mark.parametrize("regions", [(), REGIONS])
+def test_screenshots_of_our_own_page_and_svg_are_read(tmp_path, regions):
+    puzzle = Puzzle(6, [(0, 1)], regions=regions)
+    (tmp_path / "board.txt").write_text(format_board(puzzle))
+    with playing(str(tmp_path / "board.txt")) as (_, address), open_page(address) as page:
+        expect(page.locator("#state")).to_have_text("5 queens to place")
+        assert read_picture(page.screenshot()) == puzzle
+        if not regions:
+            cell(page, 3, 4).click()
+            expect(page.locator("#state")).to_have_text("2 queens clash")
+            assert read_picture(page.screenshot()) == puzzle.adding([(3, 4)])
+        page.set_content(draw_svg(puzzle))
+        assert read_picture(page.screenshot()) == puzzle
 
 
 def test_painting_by_mouse_says_whether_there_is_no_one_or_several_solutions(address):

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from PIL import Image
+from PIL import Image, ImageColor
 
 from queenslab import Puzzle
 from queenslab.notations.pictures import read_picture
@@ -80,6 +80,55 @@ def test_chess_diagrams(n, queen, colours, names):
     queens = [(0, 0), (1, 2), (n - 1, 0), (n - 1, 3)]  # Two attack each other, and stay.
     image = chess_board(n, dict.fromkeys(queens, queen), colours, names, side=60)
     assert read_picture(saved(image, "JPEG", quality=85)) == Puzzle(n, queens)
+
+
+@pytest.mark.parametrize("names", ["inside", "outside"])
+@pytest.mark.parametrize(
+    ("files", "ranks", "named"),
+    [
+        ("hgfedcba", "12345678", [(7, 6), (4, 3)]),  # From Black's side: g1 and d4.
+        ("HGFEDCBA", "12345678", [(7, 6), (4, 3)]),
+        ("abcdefgh", "12345678", [(7, 1), (4, 4)]),  # b1 and e4.
+        ("abcdefgh", "87654321", [(0, 1), (3, 4)]),
+        ("12345678", "12345678", [(0, 1), (3, 4)]),  # These are no chess names.
+        ("abcdefgh", "01234567", [(0, 1), (3, 4)]),
+    ],
+)
+def test_queens_keep_the_names_that_the_diagram_gives_them(files, ranks, named, names):
+    image = chess_board(8, {(0, 1): "♛", (3, 4): "♕"}, names=names, labels=(files, ranks))
+    assert read_picture(saved(image, "JPEG", quality=85)) == Puzzle(8, named)
+
+
+def test_a_square_that_a_queen_holds_or_attacks_may_be_highlighted():
+    image = chess_board(6, {(1, 2): "♛"}, painted={(1, 2): "#f0a39b", (4, 5): "yellow"})
+    assert read_picture(saved(image)) == Puzzle(6, [(1, 2)])
+
+
+def test_dots_on_attacked_squares_are_not_queens():
+    dots = dict.fromkeys([(0, 2), (1, 0), (1, 5), (3, 4), (5, 2)], "●")
+    assert read_picture(saved(chess_board(6, {(1, 2): "♕"} | dots))) == Puzzle(6, [(1, 2)])
+
+
+def test_the_letter_q():
+    assert read_picture(saved(played("Q"))) == PLAYED
+
+
+def test_regions_that_are_shaded_like_a_chessboard():
+    painted = {}
+    for row, column in np.ndindex(8, 8):
+        if (row + column) % 2:
+            colour = ImageColor.getrgb(drawings.PASTEL[ord(REGIONS[row][column]) - 65])
+            painted[row, column] = tuple(round(0.8 * level) for level in colour)
+    assert read_picture(saved(played(painted=painted))) == PLAYED
+
+
+def test_a_queen_that_fades_into_a_dark_square_is_known_by_one_on_a_light_square():
+    image = np.array(chess_board(4, {(0, 0): "tall crown", (2, 1): "tall crown"}, side=64))
+    is_crown = image.max(axis=2) < 40
+    board = np.array(chess_board(4, colours=("white", "black"), side=64))
+    greys = np.clip((np.indices(is_crown.shape)[1] - 32) % 64 * 5 - 110, 0, 150)
+    board[is_crown] = greys[is_crown][:, None]
+    assert read_picture(saved(Image.fromarray(board))) == Puzzle(4, [(0, 0), (2, 1)])
 
 
 def test_a_board_seen_at_a_slant_with_noise():

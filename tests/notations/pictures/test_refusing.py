@@ -8,7 +8,7 @@ from random import Random
 
 import numpy as np
 import pytest
-from PIL import Image, ImageDraw, ImageFilter
+from PIL import Image, ImageDraw, ImageFilter, ImageFont
 
 from queenslab import InputError, Puzzle
 from queenslab.notations.pictures import read_picture
@@ -90,10 +90,44 @@ def test_other_pieces(piece):
         assert "may not be a queen" in (message := refusal(data)) and "a2, b2" in message
 
 
-@pytest.mark.parametrize("mark", "●·★WM?1+O♥▲")
+@pytest.mark.parametrize("mark", "●·★WM?1+O0qG@♀⚲♥▲")
 def test_other_marks(mark):
     image = regions_board(REGIONS, {(0, 0): "crown", (1, 1): "cross", (2, 3): mark})
     assert "may not be a queen, on d4;" in refusal(image)
+
+
+@pytest.mark.parametrize("dots", [[(0, 2), (1, 0), (5, 5)], [(1, 4)]])
+def test_dots_that_may_stand_for_queens(dots):
+    assert "may not be a queen" in refusal(chess_board(6, {(1, 2): "♛"} | dict.fromkeys(dots, "●")))
+
+
+def test_a_piece_on_an_attacked_square_is_no_dot():
+    marks = {(1, 2): "♛", (1, 0): "●", (1, 5): "●", (4, 2): "♟"}
+    assert "may not be a queen, on c2;" in refusal(chess_board(6, marks))
+
+
+def test_specks_beside_a_kings_cross_are_no_points():
+    image = chess_board(4, {(1, 1): "♚"}, side=64)
+    top = np.flatnonzero((np.asarray(image)[96:160, 96:160].max(axis=2) < 60).any(axis=1))[0]
+    for x in 110, 116, 122, 134, 140, 146:
+        for y in range(96 + top, 96 + top + 20, 3):
+            image.putpixel((x, y), (0, 0, 0))
+    assert "may not be a queen" in refusal(image)
+
+
+def test_a_highlight_that_no_queen_attacks():
+    assert "square f1 in" in refusal(chess_board(6, {(1, 2): "♛"}, painted={(5, 5): "grey"}))
+
+
+def test_letters_backwards_without_numbers_have_two_meanings():
+    image = chess_board(8, {(1, 2): "♛"}, names="outside", labels=("hgfedcba", " " * 8))
+    assert "from Black's side, or in a mirror" in refusal(image)
+
+
+def test_writing_in_a_square_is_not_dropped():
+    image = chess_board(6)
+    ImageDraw.Draw(image).text((129, 127), "=1", "black", ImageFont.truetype(drawings.FONT, 11))
+    assert "square c4 in the picture has small writing" in refusal(image)
 
 
 def test_something_over_the_board():

@@ -34,8 +34,8 @@ def read_picture(data: bytes) -> Puzzle:
     squares = split_into_squares(straight, lattice.rows)
     chequer = find_chequer(squares.colours)
     if chequer is None:
-        return read_regions(squares).adding(find_queens(squares))
-    queens = find_queens(squares)
+        return read_regions(squares).adding(find_queens(squares, is_chessboard=False))
+    queens = find_queens(squares, is_chessboard=True)
     require_no_blocks(chequer, queens)
     require_no_notes(squares, queens)
     named = as_named(queens, straight, lattice.rows)

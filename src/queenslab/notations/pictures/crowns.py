@@ -5,10 +5,12 @@ The tests look at its skyline, which is how high each column reaches, as a share
 
 import numpy as np
 
-from queenslab.notations.pictures.masks import Array
+from queenslab.notations.pictures.masks import Array, large_areas
 
 _SMALLEST = 14
 """A mark with fewer pixels on a side is too coarse to be known."""
+_SMALLEST_PART = 6
+"""Fewer pixels are a speck of noise, which beside a king's cross would pass for a point."""
 _NOTCH = 0.1
 """The least depth of the notch between two points of a crown, as a share of its height."""
 
@@ -23,7 +25,7 @@ def is_crown(mark: Array) -> bool:
     if not _stands_upright(mark) or _is_tower(mark):
         return False
     height, width = mark.shape
-    skyline = _skyline(_unfanned(mark))
+    skyline = _skyline(_unfanned(large_areas(mark, _SMALLEST_PART)))
     points = [column for column in _peaks(skyline) if skyline[column] > 0.45]
     if len(points) < 3 or points[-1] - points[0] < 0.6 * width:
         return False

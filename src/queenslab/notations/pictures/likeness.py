@@ -7,8 +7,8 @@ from queenslab.notations.pictures.masks import Array, enclosed_areas
 from queenslab.notations.pictures.squares import RADIUS, Squares, distance
 from queenslab.notations.pictures.straightening import SIDE
 
-_ALIKE = 0.93
-"""The least correlation between two drawings of one piece."""
+_ALIKE = 0.95
+"""The least correlation between two drawings of one piece. A crown and its king may have 0.91."""
 _BLOCK = 4
 """Blocks of 4x4 pixels are compared, which forgives a small shift."""
 _COMPARED = RADIUS[2::_BLOCK, 2::_BLOCK] < 0.38

@@ -1,4 +1,4 @@
-"""Says what is drawn on each square: nothing, a cross, a queen, or something that is unclear.
+"""Says what is drawn on each square: nothing, a cross, a dot, a queen, or something unclear.
 
 A mark is known by its outline, so its colour and its inner lines do not matter.
 """
@@ -11,17 +11,13 @@ import numpy as np
 
 from queenslab.core.names import square_name
 from queenslab.core.puzzle import Square
+from queenslab.core.rules import in_line
 from queenslab.errors import InputError
 from queenslab.notations.pictures.borders import LINE_REACH
 from queenslab.notations.pictures.crowns import is_crown
 from queenslab.notations.pictures.likeness import is_same_drawing
-from queenslab.notations.pictures.masks import (
-    Array,
-    areas_touching,
-    bounds,
-    dilated,
-)
-from queenslab.notations.pictures.signs import is_cross, is_letter_q
+from queenslab.notations.pictures.masks import Array, areas_touching, bounds, dilated
+from queenslab.notations.pictures.signs import is_cross, is_dot, is_letter_q
 from queenslab.notations.pictures.squares import RADIUS, Squares
 
 _LEVELS = 0.25, 0.35, 0.15, 0.5, 0.07, 0.65, 0
@@ -38,6 +34,7 @@ _MIDDLE = RADIUS < 0.27
 class _Mark(Enum):
     NONE = auto()
     CROSS = auto()
+    DOT = auto()
     CROWN = auto()
     LETTER_Q = auto()
     UNCLEAR = auto()
@@ -46,17 +43,23 @@ class _Mark(Enum):
 _SHAPES = {
     _Mark.CROWN: is_crown,
     _Mark.CROSS: is_cross,
+    _Mark.DOT: is_dot,
     _Mark.LETTER_Q: is_letter_q,
 }
 _QUEENS = _Mark.CROWN, _Mark.LETTER_Q
 _DISTINCTIVE = _Mark.CROWN, _Mark.CROSS
-"""What correlates with one of these is the same. A Q is left out, since it correlates with an O."""
+"""What correlates with one of these is the same. A Q correlates with an O too, and a dot
+with a pawn."""
 
 
-def find_queens(squares: Squares) -> list[Square]:
-    """The squares with a queen. A mark that is neither a queen nor a cross is refused."""
+def find_queens(squares: Squares, *, is_chessboard: bool) -> list[Square]:
+    """The squares with a queen. A mark that may or may not be one is refused."""
     marks = _all_marks(squares)
+    queens = [square for square, mark in marks.items() if mark in _QUEENS]
     unclear = _squares_with(_Mark.UNCLEAR, marks)
+    dots = _squares_with(_Mark.DOT, marks)
+    if not (is_chessboard and _show_attacks(dots, queens)):
+        unclear = sorted(unclear + dots)
     if unclear:
         names = [square_name(square, len(squares.ink)) for square in unclear]
         listed = ", ".join(names[:4])
@@ -66,7 +69,13 @@ def find_queens(squares: Squares) -> list[Square]:
             f"the picture has a mark that may not be a queen, on {listed};"
             " only crowns, chess queens, the letter Q and crosses are read"
         )
-    return [square for square, mark in marks.items() if mark in _QUEENS]
+    return queens
+
+
+def _show_attacks(dots: list[Square], queens: list[Square]) -> bool:
+    """Diagrams dot the squares that queens attack. Other dots may stand for queens themselves."""
+    all_attacked = all(any(in_line(dot, queen) for queen in queens) for dot in dots)
+    return all_attacked and len(dots) > len(queens)
 
 
 def _all_marks(squares: Squares) -> dict[Square, _Mark]:
@@ -98,6 +107,8 @@ def _mark_on(square: Square, squares: Squares) -> _Mark:
     votes: Counter[_Mark] = Counter()
     for share in _LEVELS:
         mask = _central_mark(ink >= faintest + share * (strongest - faintest))
+        if not mask.any():
+            continue
         cropped = mask[bounds(mask)]
         for mark, has_its_shape in _SHAPES.items():
             if has_its_shape(cropped):

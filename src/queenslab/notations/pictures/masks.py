@@ -53,10 +53,22 @@ def components(node_count: int, ones: Array, others: Array) -> Array:
 
 def areas_touching(mask: Array, seeds: Array) -> Array:
     """The connected areas of the mask that have a pixel in `seeds`, as a mask."""
+    numbers = _area_numbers(mask)
+    return np.isin(numbers, numbers[mask & seeds])
+
+
+def large_areas(mask: Array, least_pixels: int) -> Array:
+    """The connected areas of the mask that have at least so many pixels, as a mask."""
+    numbers = _area_numbers(mask)
+    return np.isin(numbers, np.flatnonzero(np.bincount(numbers[mask]) >= least_pixels))
+
+
+def _area_numbers(mask: Array) -> Array:
+    """The number of each pixel's connected area, or -1 for a false pixel."""
     runs = connected_areas(mask)
     numbers = np.full(mask.shape, -1)
     numbers[mask] = np.repeat(runs.areas, runs.ends - runs.starts)
-    return np.isin(numbers, numbers[mask & seeds])
+    return numbers
 
 
 def enclosed_areas(mask: Array) -> Array:

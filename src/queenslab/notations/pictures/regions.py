@@ -7,7 +7,7 @@ from queenslab.core.puzzle import Puzzle
 from queenslab.errors import InputError
 from queenslab.notations.palette import LETTERS
 from queenslab.notations.pictures.borders import require_borders_between
-from queenslab.notations.pictures.masks import components
+from queenslab.notations.pictures.masks import Array, components
 from queenslab.notations.pictures.squares import Squares, colour_code
 
 _SAME, _DIFFERENT = 7, 14
@@ -17,7 +17,7 @@ _SAME, _DIFFERENT = 7, 14
 def read_regions(squares: Squares) -> Puzzle:
     """The puzzle without its queens. The colours are grouped by single-linkage clustering."""
     n = len(squares.colours)
-    colours = squares.colours.reshape(n * n, 3)
+    colours = _without_shading(squares.colours).reshape(n * n, 3)
     distances = np.linalg.norm(colours[:, None] - colours, axis=2)
     regions = components(n * n, *np.nonzero(distances <= _SAME))
     is_doubtful = (distances < _DIFFERENT) & (regions[:, None] != regions)
@@ -33,6 +33,25 @@ def read_regions(squares: Squares) -> Puzzle:
     labels = np.array(list(LETTERS))[regions].reshape(n, n).tolist()
     codes = {LETTERS[k]: colour_code(np.median(colours[regions == k], axis=0)) for k in range(n)}
     return Puzzle(n, regions=labels, colours=codes)
+
+
+def _without_shading(colours: Array) -> Array:
+    """Some games shade every second square, as on a chessboard. This undoes that, if they do.
+
+    Most neighbours are in one region, so their median ratio is that of the shading.
+    """
+    n = len(colours)
+    is_shaded = np.indices((n, n)).sum(axis=0) % 2 == 1
+    # Each square is paired with the one below it, and with the one to its right.
+    ones = np.concatenate([colours[:-1], colours.swapaxes(0, 1)[:-1]])
+    others = np.concatenate([colours[1:], colours.swapaxes(0, 1)[1:]])
+    one_is_shaded = np.tile(is_shaded[:-1], (2, 1))[..., None]
+    shaded = np.where(one_is_shaded, ones, others).reshape(-1, 3)
+    plain = np.where(one_is_shaded, others, ones).reshape(-1, 3)
+    if np.linalg.norm(shaded - plain, axis=1).min() <= _SAME:
+        return colours
+    ratio = np.median((plain + 1) / (shaded + 1), axis=0)  # Black would divide by zero.
+    return np.where(is_shaded[..., None], (colours + 1) * ratio - 1, colours).clip(0, 255)
 
 
 def _require_n_colours(count: int, n: int) -> None:

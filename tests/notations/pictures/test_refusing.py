@@ -119,6 +119,12 @@ def test_a_highlight_that_no_queen_attacks():
     assert "square f1 in" in refusal(chess_board(6, {(1, 2): "♛"}, painted={(5, 5): "grey"}))
 
 
+def test_small_regions_in_a_large_shaded_one_are_no_highlights():
+    painted = {(0, 0): "red", (0, 2): "blue", (2, 0): "yellow", (2, 2): "green"}
+    image = chess_board(5, {(1, 1): "♛"}, painted=painted)
+    assert "highlighted squares, or coloured regions" in refusal(image)
+
+
 def test_letters_backwards_without_numbers_have_two_meanings():
     image = chess_board(8, {(1, 2): "♛"}, names="outside", labels=("hgfedcba", " " * 8))
     assert "from Black's side, or in a mirror" in refusal(image)

@@ -15,13 +15,14 @@ NumPy and Pillow are slow to import, so import this package only when there is a
 """
 
 from queenslab.core.puzzle import Puzzle
+from queenslab.errors import InputError
 from queenslab.notations.pictures.chequer import find_chequer, require_no_blocks
 from queenslab.notations.pictures.coordinates import as_named
 from queenslab.notations.pictures.decoding import decode
 from queenslab.notations.pictures.lattice import find_board
 from queenslab.notations.pictures.marks import find_queens
 from queenslab.notations.pictures.notes import require_no_notes
-from queenslab.notations.pictures.regions import read_regions
+from queenslab.notations.pictures.regions import has_n_colours, read_regions
 from queenslab.notations.pictures.squares import split_into_squares
 from queenslab.notations.pictures.straightening import straightened
 
@@ -35,6 +36,11 @@ def read_picture(data: bytes) -> Puzzle:
     chequer = find_chequer(squares.colours)
     if chequer is None:
         return read_regions(squares).adding(find_queens(squares, is_chessboard=False))
+    if chequer.is_odd.any() and has_n_colours(squares.colours):
+        raise InputError(
+            "the picture may show a chessboard with highlighted squares, or coloured regions of"
+            " which one is very large; type the board"
+        )
     queens = find_queens(squares, is_chessboard=True)
     require_no_blocks(chequer, queens)
     require_no_notes(squares, queens)

@@ -48,8 +48,8 @@ _SHAPES = {
 }
 _QUEENS = _Mark.CROWN, _Mark.LETTER_Q
 _DISTINCTIVE = _Mark.CROWN, _Mark.CROSS
-"""What correlates with one of these is the same. A Q correlates with an O too, and a dot
-with a pawn."""
+"""An unclear mark may be known by its likeness to these. A Q is too like an O for that, and a dot
+too like a pawn."""
 
 
 def find_queens(squares: Squares, *, is_chessboard: bool) -> list[Square]:
@@ -107,8 +107,6 @@ def _mark_on(square: Square, squares: Squares) -> _Mark:
     votes: Counter[_Mark] = Counter()
     for share in _LEVELS:
         mask = _central_mark(ink >= faintest + share * (strongest - faintest))
-        if not mask.any():
-            continue
         cropped = mask[bounds(mask)]
         for mark, has_its_shape in _SHAPES.items():
             if has_its_shape(cropped):

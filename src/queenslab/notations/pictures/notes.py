@@ -2,8 +2,6 @@
 
 from itertools import product
 
-import numpy as np
-
 from queenslab.core.names import square_name
 from queenslab.core.puzzle import Square
 from queenslab.errors import InputError
@@ -16,21 +14,14 @@ _LEAST_PIXELS = 20
 
 
 def require_no_notes(squares: Squares, queens: list[Square]) -> None:
-    """Writing on several squares of an edge is taken for coordinates, and any other is refused."""
+    """The outer squares are left out, since they may have coordinates."""
     n = len(squares.ink)
-    has_note = np.zeros((n, n), bool)
-    for square in product(range(n), range(n)):
-        has_note[square] = square not in queens and _has_note(square, squares)
-    is_unexplained = has_note.copy()
-    for turns in range(4):  # Each edge in turn is at the top.
-        if np.rot90(has_note, turns)[0].sum() >= 2:
-            np.rot90(is_unexplained, turns)[0] = False
-    if is_unexplained.any():
-        name = square_name(divmod(int(is_unexplained.argmax()), n), n)
-        raise InputError(
-            f"square {name} in the picture has small writing on it, which may be a weight or a"
-            " group; these are not read, so type the board"
-        )
+    for square in product(range(1, n - 1), range(1, n - 1)):
+        if square not in queens and _has_note(square, squares):
+            raise InputError(
+                f"square {square_name(square, n)} in the picture has small writing on it, which"
+                " may be a weight or a group; these are not read, so type the board"
+            )
 
 
 def _has_note(square: Square, squares: Squares) -> bool:

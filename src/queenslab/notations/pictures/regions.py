@@ -15,11 +15,11 @@ _SAME, _DIFFERENT = 7, 14
 
 
 def read_regions(squares: Squares) -> Puzzle:
-    """The puzzle without its queens. The colours are grouped by single-linkage clustering."""
+    """The puzzle without its queens."""
     n = len(squares.colours)
     colours = _without_shading(squares.colours).reshape(n * n, 3)
-    distances = np.linalg.norm(colours[:, None] - colours, axis=2)
-    regions = components(n * n, *np.nonzero(distances <= _SAME))
+    distances = _distances(colours)
+    regions = _clusters(distances)
     is_doubtful = (distances < _DIFFERENT) & (regions[:, None] != regions)
     if is_doubtful.any():
         pair = np.argwhere(is_doubtful)[0].tolist()
@@ -33,6 +33,22 @@ def read_regions(squares: Squares) -> Puzzle:
     labels = np.array(list(LETTERS))[regions].reshape(n, n).tolist()
     codes = {LETTERS[k]: colour_code(np.median(colours[regions == k], axis=0)) for k in range(n)}
     return Puzzle(n, regions=labels, colours=codes)
+
+
+def has_n_colours(colours: Array) -> bool:
+    """Whether the squares have as many colours as a board of regions would."""
+    clusters = _clusters(_distances(_without_shading(colours).reshape(-1, 3)))
+    return bool(clusters.max() + 1 == len(colours))
+
+
+def _distances(colours: Array) -> Array:
+    distances: Array = np.linalg.norm(colours[:, None] - colours, axis=2)
+    return distances
+
+
+def _clusters(distances: Array) -> Array:
+    """The number of each square's colour, by single-linkage clustering."""
+    return components(len(distances), *np.nonzero(distances <= _SAME))
 
 
 def _without_shading(colours: Array) -> Array:

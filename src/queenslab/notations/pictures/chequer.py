@@ -6,7 +6,6 @@ import numpy as np
 
 from queenslab.core.names import square_name
 from queenslab.core.puzzle import Square
-from queenslab.core.rules import in_line
 from queenslab.errors import InputError
 from queenslab.notations.pictures.masks import Array
 from queenslab.notations.pictures.squares import colour_code
@@ -46,9 +45,18 @@ def require_no_blocks(chequer: Chequer, queens: list[Square]) -> None:
     """
     for row, column in np.argwhere(chequer.is_odd).tolist():
         square = row, column
-        if square in queens or any(in_line(square, queen) for queen in queens):
+        if is_held_or_attacked(square, queens):
             continue
         raise InputError(
             f"square {square_name(square, len(chequer.is_odd))} in the picture has another colour"
             " than the rest of the chessboard: it may be blocked, or only highlighted"
         )
+
+
+def is_held_or_attacked(square: Square, queens: list[Square]) -> bool:
+    """This is by the classic rules. The other rules for a chessboard only add attacks."""
+    for row, column in queens:
+        down, across = abs(row - square[0]), abs(column - square[1])
+        if down == 0 or across == 0 or down == across:
+            return True
+    return False

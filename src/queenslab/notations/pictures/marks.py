@@ -11,9 +11,9 @@ import numpy as np
 
 from queenslab.core.names import square_name
 from queenslab.core.puzzle import Square
-from queenslab.core.rules import in_line
 from queenslab.errors import InputError
 from queenslab.notations.pictures.borders import LINE_REACH
+from queenslab.notations.pictures.chequer import is_held_or_attacked
 from queenslab.notations.pictures.crowns import is_crown
 from queenslab.notations.pictures.likeness import is_same_drawing
 from queenslab.notations.pictures.masks import Array, areas_touching, bounds, dilated
@@ -74,7 +74,7 @@ def find_queens(squares: Squares, *, is_chessboard: bool) -> list[Square]:
 
 def _show_attacks(dots: list[Square], queens: list[Square]) -> bool:
     """Diagrams dot the squares that queens attack. Other dots may stand for queens themselves."""
-    all_attacked = all(any(in_line(dot, queen) for queen in queens) for dot in dots)
+    all_attacked = all(is_held_or_attacked(dot, queens) for dot in dots)
     return all_attacked and len(dots) > len(queens)
 
 

@@ -1,11 +1,12 @@
 """Guesses a partial board's number of completions, as a product over the lines that it leaves free.
 
-A free line's factor is its *room*: what belief propagation, run once on the whole puzzle, thinks
-that the later rows could make of it. The guess only steers the sampling, so it cannot bias it. The
-idea is from Lindsten, Helske and Vihola, "Graphical model inference: Sequential Monte Carlo meets
-deterministic approximations" (2018).
+A free line's factor is its *potential*: what belief propagation, run once on the whole puzzle,
+thinks that the later rows could make of it. The guess only steers the sampling, so it cannot bias
+it. The idea is from Lindsten, Helske and Vihola, "Graphical model inference: Sequential Monte Carlo
+meets deterministic approximations" (2018).
 """
 
+from math import ceil
 from typing import Annotated, NamedTuple
 
 import numpy as np
@@ -15,8 +16,11 @@ from queenslab.models.reduced import Reduced
 from queenslab.models.tuned.compiled.compiling import Array, Table, Words
 
 Reals = Annotated[Array, "f8[::1]"]
+FREE, TAKEN = range(2)
+"""The values of a line's bit."""
 _ROUNDS = 8  # More make it too sure of itself on sparse puzzles, and gain nothing on others.
-_FAINT, _STRONG = 1e-3, 1e3  # No square is ruled out or in by belief alone.
+_FIRST_ODDS = 0.1
+_MIN_ODDS, _MAX_ODDS = 1e-3, 1e3  # No square is ruled out or in by belief alone.
 
 
 class Step(NamedTuple):
@@ -29,55 +33,76 @@ class Step(NamedTuple):
     crossing: Words
     """Which bytes of a partial board have a line through this row."""
     fading: Annotated[Array, "f8[:, ::1]"]
-    """For each bit of those, the share of a free line's room that is left after this row."""
+    """For each bit of those, the share of a free line's potential that is left after this row."""
     closes: Annotated[Array, "i8[:, :, :, ::1]"]
-    """For each bit of those, when clear and when set, a mask of the squares that it closes."""
+    """For each bit of those, when FREE and when TAKEN, a mask of the squares that it closes."""
 
 
 def steps_of(puzzle: Reduced) -> tuple[list[Step], float]:
-    """With the logarithm of the first guess. Each line that needs a queen must have a square."""
+    """The steps, and the logarithm of the first guess.
+
+    Each line that needs a queen must have a square.
+    """
     rows = _rows_in_order(puzzle)
-    number = {square: at for at, square in enumerate(x for row in rows for x in row)}
+    squares = [square for row in rows for square in row]
+    number_of = {square: number for number, square in enumerate(squares)}
     needed, others = puzzle.lines()
     lines = needed + [each for each in others if len(each) > 1]
-    square, line = np.array(sorted((number[x], at) for at, on in enumerate(lines) for x in on)).T
-    room = (np.arange(len(lines)) >= len(needed)).astype(float)  # 1 if it may stay free.
-    odds, steps = _beliefs(square, line, room), []
+    # The factor graph has an edge from each square to each line through it.
+    edges = sorted((number_of[square], at) for at, line in enumerate(lines) for square in line)
+    square_of, line_of = np.array(edges).T
+    # Past the last row, a free line is worth 1 if it may stay free, and 0 if it needs a queen.
+    potential = np.ones(len(lines))
+    potential[: len(needed)] = 0
+    odds = _beliefs(square_of, line_of, may_stay_free=potential)
+    steps = []
     for row in reversed(rows):
-        first = number[row[0]]
-        here = slice(*np.searchsorted(square, (first, first + len(row))))
-        place, crossed = square[here] - first, line[here]
-        is_last_chance = room[crossed] == 0
-        after = np.where(is_last_chance, 1, room[crossed])
-        np.add.at(room, crossed, odds[here])
-        crossing, byte = np.unique(crossed >> 3, return_inverse=True)
-        step = Step(
-            np.zeros((len(row), -(-len(lines) // 64)), np.int64),
-            np.exp(-np.bincount(place, np.log(after))),
-            crossing,
-            np.ones((len(crossing), 8)),
-            np.zeros((len(crossing), 8, 2, -(-len(row) // 64)), np.int64),
-        )
-        np.bitwise_or.at(step.marks, (place, crossed >> 6), 1 << (crossed & 63))
-        step.fading[byte, crossed & 7] = after / room[crossed]
-        np.bitwise_or.at(step.closes[:, :, 1], (byte, crossed & 7, place >> 6), 1 << (place & 63))
-        forced = byte[is_last_chance], crossed[is_last_chance] & 7
-        step.closes[*forced, 0] = ~step.closes[*forced, 1]
-        steps.append(step)
-    return steps[::-1], float(np.log(room).sum())
+        first = number_of[row[0]]
+        in_row = slice(*np.searchsorted(square_of, (first, first + len(row))))
+        crossed = line_of[in_row]
+        after = potential[crossed]
+        np.add.at(potential, crossed, odds[in_row])
+        steps.append(_step(len(row), square_of[in_row] - first, crossed, potential, after))
+    return steps[::-1], float(np.log(potential).sum())
+
+
+def _step(squares: int, place: Array, crossed: Array, potential: Array, after: Array) -> Step:
+    """For each of the row's edges: its square's `place` in the row, the line that is `crossed`,
+    and that line's potential `after` the row. `potential` is that of every line before the row.
+    """
+    is_last_chance = after == 0
+    after = np.where(is_last_chance, 1, after)
+    crossing, byte = np.unique(crossed // 8, return_inverse=True)
+    bit = crossed % 8
+
+    marks = np.zeros((squares, ceil(len(potential) / 64)), np.int64)
+    np.bitwise_or.at(marks, (place, crossed // 64), 1 << (crossed % 64))
+    gain = np.exp(-np.bincount(place, np.log(after)))
+    fading = np.ones((len(crossing), 8))
+    fading[byte, bit] = after / potential[crossed]
+
+    closes = np.zeros((len(crossing), 8, 2, ceil(squares / 64)), np.int64)
+    np.bitwise_or.at(closes[:, :, TAKEN], (byte, bit, place // 64), 1 << (place % 64))
+    # A free line that must get its queen in this row closes all the squares that are not on it.
+    forced = byte[is_last_chance], bit[is_last_chance]
+    closes[*forced, FREE] = ~closes[*forced, TAKEN]
+    return Step(marks, gain, crossing, fading, closes)
 
 
 def _rows_in_order(puzzle: Reduced) -> list[list[Square]]:
     """Each row's open squares: the tightest rows first, and then from the middle outwards."""
-    rows = [[(row, column) for column in each] for row, each in puzzle.candidates.items()]
-    return sorted(rows, key=lambda row: (len(row), abs(2 * row[0][0] + 1 - puzzle.n)))
+    candidates = puzzle.candidates
+    rows = sorted(candidates, key=lambda row: (len(candidates[row]), abs(2 * row + 1 - puzzle.n)))
+    return [[(row, column) for column in candidates[row]] for row in rows]
 
 
-def _beliefs(square: Array, line: Array, slack: Array) -> Array:
-    """For each square on each line, the odds of a queen there if that line did not count."""
-    odds = np.full(len(line), 0.1)
+def _beliefs(square_of: Array, line_of: Array, may_stay_free: Array) -> Array:
+    """For each edge, the odds of a queen on its square if its line did not count."""
+    odds = np.full(len(line_of), _FIRST_ODDS)
     for _ in range(_ROUNDS):
-        rivals = np.maximum((slack + np.bincount(line, odds))[line] - odds, _FAINT)
-        fresh = rivals / np.exp(np.bincount(square, np.log(rivals)))[square]
-        odds = np.sqrt(odds * np.clip(fresh, _FAINT, _STRONG))
+        line_totals = may_stay_free + np.bincount(line_of, odds)
+        rivals = np.maximum(line_totals[line_of] - odds, _MIN_ODDS)
+        rivals_on_all_lines = np.exp(np.bincount(square_of, np.log(rivals)))
+        fresh = np.clip(rivals / rivals_on_all_lines[square_of], _MIN_ODDS, _MAX_ODDS)
+        odds = np.sqrt(odds * fresh)  # Damping, by the geometric mean.
     return odds

@@ -17,12 +17,14 @@ from queenslab.models.tuned.compiled.compiling import (
     lowest_bit,
     natural,
 )
-from queenslab.models.tuned.estimate.guide import Reals, Step
+from queenslab.models.tuned.estimate.guide import FREE, TAKEN, Reals, Step
 
 
 class Boards(NamedTuple):
     lines: Table
+    """Each board's bit for each line."""
     as_bytes: Annotated[Array, "u1[:, ::1]"]
+    """The same memory."""
     weight: Reals
     open: Table
     """The squares of the next row."""
@@ -37,20 +39,29 @@ class Scratch(NamedTuple):
 
 
 def new_boards(steps: list[Step], size: int) -> Boards:
-    lines = np.zeros((size + 2, steps[0].marks.shape[1]), np.int64)
-    open_squares = np.empty((size + 2, max(step.closes.shape[-1] for step in steps)), np.int64)
-    return Boards(lines, lines.view(np.uint8), np.ones(size + 2), open_squares)
+    capacity = size + 2  # `extend` may keep one more than the size, and rounding may add another.
+    lines = np.zeros((capacity, steps[0].marks.shape[1]), np.int64)
+    open_squares = np.empty((capacity, _most_words(steps)), np.int64)
+    return Boards(lines, lines.view(np.uint8), np.ones(capacity), open_squares)
 
 
 def new_scratch(steps: list[Step]) -> Scratch:
-    crossing, _, _, words = np.max([step.closes.shape for step in steps], axis=0)
+    entries = 256 * max(len(step.crossing) for step in steps)
     return Scratch(
-        np.empty(256 * crossing), np.empty((words, 256 * crossing), np.int64), np.empty(1)
+        fading=np.empty(entries),
+        closes=np.empty((_most_words(steps), entries), np.int64),
+        total=np.empty(1),
     )
+
+
+def _most_words(steps: list[Step]) -> int:
+    """How many words hold a bit for each open square of any one row."""
+    return int(max(step.closes.shape[-1] for step in steps))
 
 
 @helper
 def _tabulate(step: Step, scratch: Scratch) -> None:
+    """Turn the step's tables for bits into tables for bytes. Each bit doubles what is filled in."""
     for byte in range(len(step.crossing)):
         fading = scratch.fading[256 * byte :]
         fading[0] = 1
@@ -62,26 +73,32 @@ def _tabulate(step: Step, scratch: Scratch) -> None:
             closes = scratch.closes[word, 256 * byte :]
             closes[0] = 0
             for bit in range(8):
-                if_clear, if_set = step.closes[byte, bit, 0, word], step.closes[byte, bit, 1, word]
+                if_free = step.closes[byte, bit, FREE, word]
+                if_taken = step.closes[byte, bit, TAKEN, word]
                 for value in range(1 << bit):
-                    closes[natural(value + (1 << bit))] = closes[natural(value)] | if_set
-                    closes[natural(value)] |= if_clear
+                    closes[natural(value + (1 << bit))] = closes[natural(value)] | if_taken
+                    closes[natural(value)] |= if_free
 
 
 @kernel
 def weigh(step: Step, boards: Boards, size: int, scratch: Scratch) -> int:
     """Find the open squares and the total weight. Returns the number of extensions."""
     _tabulate(step, scratch)
-    total, number = 0.0, 0
+    total = 0.0
+    number = 0
     for board in range(size):
-        own, gains = boards.as_bytes[board], 0.0
+        own = boards.as_bytes[board]
+        gains = 0.0
         for word in range(step.closes.shape[-1]):
             squares = len(step.gain) - 64 * word
-            left, fading = -1 if squares >= 64 else (1 << squares) - 1, 1.0
+            left = -1 if squares >= 64 else (1 << squares) - 1  # A bit for each square.
+            fading = 1.0
             for at in range(len(step.crossing)):
                 entry = natural(256 * at + own[natural(step.crossing[at])])
-                left, fading = left & ~scratch.closes[word, entry], fading * scratch.fading[entry]
-            boards.open[board, word], number = left, number + bit_count(left)
+                left &= ~scratch.closes[word, entry]
+                fading *= scratch.fading[entry]
+            boards.open[board, word] = left
+            number += bit_count(left)
             while left:
                 gains += step.gain[natural(64 * word + lowest_bit(left))]
                 left &= left - 1
@@ -99,13 +116,15 @@ def extend(
 
     That is at most 1 + 1 / least, or all if `least` is 0. `chance` is uniform from 0 to 1.
     """
-    number, credit = 0, chance * least
+    number = 0
+    credit = chance * least
     for board in range(size):
         weight = boards.weight[board] / total
         for word in range(step.closes.shape[-1]):
             left = boards.open[board, word]
             while left:
-                square, left = natural(64 * word + lowest_bit(left)), left & left - 1
+                square = natural(64 * word + lowest_bit(left))
+                left &= left - 1
                 share = weight * step.gain[square]
                 credit += min(share, least)
                 if credit >= least:
@@ -113,5 +132,6 @@ def extend(
                         lines = boards.lines[board, each] | step.marks[square, each]
                         kept.lines[natural(number), each] = lines
                     kept.weight[natural(number)] = max(share, least)
-                    number, credit = number + 1, credit - least
+                    number += 1
+                    credit -= least
     return number

@@ -17,7 +17,8 @@ from queenslab.models.tuned.compiled.threads import on_threads
 from queenslab.models.tuned.estimate.guide import Step, steps_of
 from queenslab.models.tuned.estimate.population import extend, new_boards, new_scratch, weigh
 
-_FEWEST_BOARDS, _MOST_WORDS = 500, 1 << 21
+_FEWEST_BOARDS = 500
+_MOST_WORDS = 1 << 21  # In the lines of one population.
 _RUNS = 64  # At least about this many, so that their spread is well measured.
 _LAST_ROWS = 10  # Most of the variance arises in these, so earlier ones get fewer boards.
 
@@ -31,7 +32,8 @@ class Sample(NamedTuple):
 def samples(
     puzzle: Reduced, seconds: float, threads: int, seed: int, on_run: Callable[[], None]
 ) -> list[Sample]:
-    deadline, numbers = time.monotonic() + seconds, count()
+    deadline = time.monotonic() + seconds
+    numbers = count()
     steps, first_guess = steps_of(puzzle)
 
     def run(size: int) -> Sample | None:
@@ -42,19 +44,25 @@ def samples(
     size = _FEWEST_BOARDS
     while True:
         start = time.monotonic()
-        if (trial := run(size)) is None or trial.is_whole:
-            return [trial] if trial else []
+        trial = run(size)
+        if trial is None:
+            return []
+        if trial.is_whole:
+            return [trial]
         is_long = 2 * _RUNS * (time.monotonic() - start) > seconds  # Threads may share a core.
-        if is_long or size * steps[0].marks.shape[1] * 2 > _MOST_WORDS:
+        words = size * steps[0].marks.shape[1]
+        if is_long or 2 * words > _MOST_WORDS:
             break
         size *= 2
     found: list[Sample] = []
 
     def run_next() -> bool:
-        if sample := run(size):
-            found.append(sample)
-            on_run()
-        return bool(sample)
+        sample = run(size)
+        if sample is None:
+            return False
+        found.append(sample)
+        on_run()
+        return True
 
     on_threads(run_next, threads)
     return found
@@ -63,18 +71,27 @@ def samples(
 def _run(
     steps: list[Step], log_count: float, size: int, random: np.random.Generator, deadline: float
 ) -> Sample | None:
-    boards, kept, scratch = new_boards(steps, size), new_boards(steps, size), new_scratch(steps)
-    alive, is_whole = 1, True
+    """One estimate, from a population of about this size. None if the deadline comes first."""
+    boards, kept = new_boards(steps, size), new_boards(steps, size)
+    scratch = new_scratch(steps)
+    alive = 1
+    is_whole = True
     for done, step in enumerate(steps):
-        extensions, total = weigh(step, boards, alive, scratch), scratch.total[0]
+        extensions = weigh(step, boards, alive, scratch)
+        total = scratch.total[0]
         if time.monotonic() > deadline:
             return None
         if not total:
             return Sample(-inf, is_whole)
-        wanted = max(_FEWEST_BOARDS // 10, size * min(1, _LAST_ROWS / (len(steps) - done)) ** 2)
-        least = 1 / wanted if extensions > wanted and step is not steps[-1] else 0.0
-        log_count, is_whole = log_count + log(total), is_whole and not least
-        if step is not steps[-1]:
-            alive = extend(step, boards, alive, total, least, random.random(), kept)
-            boards, kept = kept, boards
+        log_count += log(total)
+        rows_left = len(steps) - done
+        if rows_left == 1:  # The last row's extensions need only be weighed.
+            break
+        wanted = max(_FEWEST_BOARDS // 10, size * min(1, _LAST_ROWS / rows_left) ** 2)
+        least = 0.0
+        if extensions > wanted:
+            least = 1 / wanted
+            is_whole = False
+        alive = extend(step, boards, alive, total, least, random.random(), kept)
+        boards, kept = kept, boards
     return Sample(log_count, is_whole)

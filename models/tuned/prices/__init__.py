@@ -1,1 +1,1 @@
-"""Least total weight, by branch and bound on prices of the lines."""
+"""Least total weight, by branch and bound on a Lagrangian bound. A price is a multiplier."""

@@ -1,23 +1,26 @@
-"""A lower bound on the cost of every completion, from prices on the lines.
+"""A Lagrangian bound on the cost of every completion, from a multiplier for each line.
 
-A node holds whole numbers: `bound`, a `rest` for each open square, and a `slack` for each diagonal
-that has no queen. For every completion, at all times,
+A node holds whole numbers: `bound`, a `reduced_cost` for each open square, and a `slack` for each
+diagonal that has no queen, which is what leaving it empty costs. For every completion, always,
 
-    its cost = bound + the rests of its squares + the slacks of the diagonals that it leaves empty.
+    its cost = bound + the reduced costs of its squares + the slacks of its empty diagonals.
 
-At the root the rests are the weights and all else is 0. The numbers change only by pricing a line:
-its price is added to `bound`, and taken from the rest of each of its squares and from its slack.
-A completion has exactly one queen on a row or column, and on a diagonal either one queen or the
-slack. So the right side gains the price once and loses it once, whatever the price is.
+At the root the reduced costs are the weights and all else is 0. The numbers change only by applying
+a multiplier to a line: it is added to `bound`, and taken from the reduced cost of each of the
+line's squares and from its slack. A completion has exactly one queen on a row or column, and on a
+diagonal either one queen or the slack. So the right side gains the multiplier once and loses it
+once, whatever its value.
 
-Once no rest or slack is negative, no completion costs less than `bound`, and none that uses a
-square costs less than `bound` plus its rest. Floating point only proposes prices, so its errors
-can weaken the bound but never falsify it. Nothing overflows: rests start below 2**31, a proposed
-price is below 2**36, and a path prices each of under 2**13 lines fewer than 2**11 times.
+Once no reduced cost or slack is negative, no completion costs less than `bound`, and none that uses
+a square costs less than `bound` plus its reduced cost. Floating point only proposes multipliers, so
+its errors can weaken the bound but never falsify it. Nothing overflows: reduced costs start below
+2**31, a proposed multiplier is below 2**36, and a path applies one to each of under 2**13 lines
+fewer than 2**11 times.
 
-The proposals are Sinkhorn's scaling. A square gets the share exp(-rest / T), and the lines are
-rescaled in turn until rows and columns hold 1 and diagonals at most 1. A line's price is T times
-the logarithm of all its rescalings. As T falls, this tends to the bound of the linear relaxation.
+The proposals are Sinkhorn's scaling, at a temperature T. A square gets exp(-reduced cost / T) as
+its share of a queen, and the lines are rescaled in turn until rows and columns hold 1 and diagonals
+at most 1. A line's multiplier is T times the logarithm of all its rescalings. As T falls, this
+tends to the bound of the linear relaxation.
 """
 
 from math import sqrt
@@ -26,8 +29,13 @@ from typing import Annotated, NamedTuple
 from queenslab.models.tuned.compiled.compiling import Array, Table, Words, helper, natural
 
 ROW, COLUMN, SUM, DIFFERENCE = range(4)
-NO_SQUARE = 1 << 61
-_MAX_EXPONENT, _MAX_FACTOR = 25.0, 1e12
+"""The kinds of line. Those from SUM on are the diagonals."""
+KINDS = 4
+START, END = range(2)
+_NO_SQUARE = 1 << 61  # The least reduced cost of a line that has no square.
+_MAX_EXPONENT = 25.0  # No share is much below exp(-25), so that none vanishes.
+_MAX_FACTOR = 1e12  # The most that all the rescalings of a line may come to, either way.
+_TINY_SHARE = 1e-12  # Keeps a line that holds nothing from a division by zero.
 _OVERSHOOT = 1.4  # Rescaling a line too far, as in over-relaxation, about halves the rounds.
 
 
@@ -36,117 +44,158 @@ class Stack(NamedTuple):
 
     # For each open square of each node. A node's squares follow its parent's.
     square: Annotated[Array, "i4[::1]"]
+    """Its number among the puzzle's open squares."""
     line: Annotated[Array, "u2[:, ::1]"]
-    rest: Words
+    """For each kind, the line through it."""
+    reduced_cost: Words
     # For each node.
     span: Table
-    """Where its squares start and end."""
+    """The START and the END of its squares."""
     first_line: Table
-    """Of each kind, and then the number of lines."""
+    """Of each kind, and then at KINDS the number of lines."""
     slack: Table
     bound: Words
     branches: Table
     """The places of the squares that are still to be tried, the next one last."""
     branch_shares: Annotated[Array, "f8[:, ::1]"]
     waiting: Words
-    """How many those are."""
+    """How many branches are still to be tried."""
     placed: Words
-    # Scratch for one node.
+    """The square that is being tried."""
+    # For the node in hand.
     share: Annotated[Array, "f8[::1]"]
-    price: Words
-    real: Annotated[Array, "f8[:, ::1]"]
+    """How much of a queen each of its squares has."""
+    scratch_words: Words
+    """A whole number for each line."""
+    scratch_reals: Annotated[Array, "f8[:, ::1]"]
+    """Four real numbers for each line."""
 
 
 @helper
-def tighten(stack: Stack, depth: int, limit: int, heat: float, steps: int, rounds: int) -> bool:
-    """Raise a node's bound. False if no completion is within the limit. `heat` is T."""
+def tighten(
+    stack: Stack, depth: int, limit: int, temperature: float, steps: int, rounds: int
+) -> bool:
+    """Raise a node's bound. False if no completion is within the limit."""
     for step in range(steps + 1):
-        if step:
-            _propose(stack, depth, heat, rounds)
-        if not _take_minima(stack, depth) or stack.bound[depth] > limit:
+        if step > 0:
+            _scale_by_sinkhorn(stack, depth, temperature, rounds)
+        if not _subtract_minima(stack, depth) or stack.bound[depth] > limit:
             return False
-        _close_squares(stack, depth, limit - stack.bound[depth])
+        _close_dear_squares(stack, depth, limit - stack.bound[depth])
     return True
 
 
 @helper
-def _take_minima(stack: Stack, depth: int) -> bool:
-    """Price each line at its least rest or slack, which leaves none of them negative."""
-    start, end = stack.span[depth, 0], stack.span[depth, 1]
-    rest, price, slack, gain = stack.rest[start:end], stack.price, stack.slack[depth], 0
-    for kind in range(4):
-        line = stack.line[kind][start:end]
+def _subtract_minima(stack: Stack, depth: int) -> bool:
+    """Apply each line's least reduced cost or slack to it, which leaves none of them negative.
+
+    False if a row or column has no square.
+    """
+    start, end = stack.span[depth, START], stack.span[depth, END]
+    reduced_cost, slack = stack.reduced_cost[start:end], stack.slack[depth]
+    multiplier = stack.scratch_words
+    gain = 0
+    for kind in range(KINDS):
+        is_diagonal = kind >= SUM
+        line_of = stack.line[kind][start:end]
         low, high = stack.first_line[depth, kind], stack.first_line[depth, kind + 1]
-        for x in range(natural(low), natural(high)):
-            price[x] = slack[x] if kind >= SUM else NO_SQUARE
+        for line in range(natural(low), natural(high)):
+            multiplier[line] = slack[line] if is_diagonal else _NO_SQUARE
         for at in range(natural(end - start)):
-            price[line[at]] = min(price[line[at]], rest[at])
-        for x in range(natural(low), natural(high)):
-            if price[x] == NO_SQUARE:
+            multiplier[line_of[at]] = min(multiplier[line_of[at]], reduced_cost[at])
+        for line in range(natural(low), natural(high)):
+            if multiplier[line] == _NO_SQUARE:
                 return False
-            gain += price[x]
-            slack[x] -= price[x] if kind >= SUM else 0
+            gain += multiplier[line]
+            if is_diagonal:
+                slack[line] -= multiplier[line]
         for at in range(natural(end - start)):
-            rest[at] -= price[line[at]]
+            reduced_cost[at] -= multiplier[line_of[at]]
     stack.bound[depth] += gain
     return True
 
 
 @helper
-def _close_squares(stack: Stack, depth: int, room: int) -> None:
-    start = kept = natural(stack.span[depth, 0])
-    for at in range(start, natural(stack.span[depth, 1])):
-        stack.square[kept], stack.rest[kept] = stack.square[at], stack.rest[at]
+def _close_dear_squares(stack: Stack, depth: int, gap: int) -> None:
+    """Reduced-cost fixing: drop each square that costs more than the gap up to the limit."""
+    start = kept = natural(stack.span[depth, START])
+    for at in range(start, natural(stack.span[depth, END])):
+        stack.square[kept] = stack.square[at]
+        stack.reduced_cost[kept] = stack.reduced_cost[at]
         stack.share[kept - start] = stack.share[at - start]
-        for kind in range(4):
+        for kind in range(KINDS):
             stack.line[kind, kept] = stack.line[kind, at]
-        kept += natural(stack.rest[at] <= room)
-    stack.span[depth, 1] = kept
+        # A branch here would be mispredicted, so a dropped square is copied and then overwritten.
+        kept += natural(stack.reduced_cost[at] <= gap)
+    stack.span[depth, END] = kept
 
 
 @helper
-def _propose(stack: Stack, depth: int, heat: float, rounds: int) -> None:
-    start, end = stack.span[depth, 0], stack.span[depth, 1]
+def _scale_by_sinkhorn(stack: Stack, depth: int, temperature: float, rounds: int) -> None:
+    """Find the squares' shares, and apply the multipliers that they stand for."""
+    start, end = stack.span[depth, START], stack.span[depth, END]
     first, squares = stack.first_line[depth], natural(end - start)
-    rest, share, slack, price = stack.rest[start:end], stack.share, stack.slack[depth], stack.price
-    held, ratio, factor, most = stack.real[0], stack.real[1], stack.real[2], stack.real[3]
+    reduced_cost, share, slack = stack.reduced_cost[start:end], stack.share, stack.slack[depth]
+    held = stack.scratch_reals[0]  # The total of a line's shares.
+    ratio = stack.scratch_reals[1]  # Its latest rescaling.
+    factor = stack.scratch_reals[2]  # The product of all its rescalings.
+    max_factor = stack.scratch_reals[3]
     for at in range(squares):
-        share[at] = decay(rest[at] / heat)
-    for x in range(natural(first[4])):
-        held[x], ratio[x], factor[x], most[x] = 0.0, 1.0, 1.0, _MAX_FACTOR
-    for x in range(natural(first[SUM]), natural(first[4])):
-        most[x] = 1 / decay(slack[x] / heat)  # A higher price would make the slack negative.
-    for turn in range(4 * rounds + 1):  # The rows come first and last.
-        kind = turn & 3
-        line, before = stack.line[kind][start:end], stack.line[turn + 3 & 3][start:end]
+        share[at] = decay(reduced_cost[at] / temperature)
+    for line in range(natural(first[KINDS])):
+        held[line] = 0.0
+        ratio[line] = factor[line] = 1.0
+        max_factor[line] = _MAX_FACTOR
+    for line in range(natural(first[SUM]), natural(first[KINDS])):
+        # A higher multiplier would make the diagonal's slack negative.
+        max_factor[line] = 1 / decay(slack[line] / temperature)
+
+    last_turn = KINDS * rounds  # The rows come first and last.
+    for turn in range(last_turn + 1):
+        kind, kind_before = turn % KINDS, (turn - 1) % KINDS
+        line_of, line_before = stack.line[kind][start:end], stack.line[kind_before][start:end]
         for at in range(squares):
-            share[at] *= ratio[before[at]]
-            held[line[at]] += share[at]
-        overshoot = _OVERSHOOT if 3 < turn < 4 * rounds else 0.0
-        for x in range(natural(first[kind]), natural(first[kind + 1])):
-            total, held[x] = held[x] + 1e-12, 0.0
+            share[at] *= ratio[line_before[at]]
+            held[line_of[at]] += share[at]
+        overshoot = _OVERSHOOT if KINDS <= turn < last_turn else 0.0
+        for line in range(natural(first[kind]), natural(first[kind + 1])):
+            total = held[line] + _TINY_SHARE
+            held[line] = 0.0
+            # 1 / total, and about (1 / total) ** (overshoot / 2) more, within bounds.
             near = min(max(total, 0.5), 2.0)
             wanted = (1 + near + overshoot * (1 - near)) / ((1 + near) * total)
-            ratio[x] = min(wanted, most[x] / factor[x])
-            factor[x] = max(factor[x] * ratio[x], 1 / _MAX_FACTOR)
-    for x in range(natural(first[4])):
-        held[x] = heat * _logarithm(factor[x])
+            ratio[line] = min(wanted, max_factor[line] / factor[line])
+            factor[line] = max(factor[line] * ratio[line], 1 / _MAX_FACTOR)
+
+    proposed, multiplier = held, stack.scratch_words
+    for line in range(natural(first[KINDS])):
+        proposed[line] = temperature * _logarithm(factor[line])
     gain = 0
-    for x in range(natural(first[COLUMN]), natural(first[4])):  # The rows get their minima next.
-        price[x] = min(int(held[x]), slack[x]) if x >= natural(first[SUM]) else int(held[x])
-        slack[x] -= price[x] if x >= natural(first[SUM]) else 0
-        gain += price[x]
+    # The rows need none, since they get their minima next.
+    for line in range(natural(first[COLUMN]), natural(first[KINDS])):
+        multiplier[line] = int(proposed[line])
+        if line >= natural(first[SUM]):
+            multiplier[line] = min(multiplier[line], slack[line])
+            slack[line] -= multiplier[line]
+        gain += multiplier[line]
     stack.bound[depth] += gain
-    line = stack.line
+    lines = stack.line
     for at in range(squares):
         place = natural(start) + at
-        share[at] *= ratio[line[ROW, place]]
-        rest[at] -= price[line[1, place]] + price[line[2, place]] + price[line[3, place]]
+        share[at] *= ratio[lines[ROW, place]]
+        reduced_cost[at] -= (
+            multiplier[lines[COLUMN, place]]
+            + multiplier[lines[SUM, place]]
+            + multiplier[lines[DIFFERENCE, place]]
+        )
 
 
 @helper
 def decay(x: float) -> float:
-    """About exp(-x), in arithmetic that the compiler can spread over vector lanes."""
+    """About exp(-x), in arithmetic that the compiler can spread over vector lanes.
+
+    It squares three terms of the series of exp(-x / 64) six times.
+    """
     x = min(x, _MAX_EXPONENT) * (1 / 64)
     y = 1 - x + 0.5 * x * x
     for _ in range(6):
@@ -156,7 +205,10 @@ def decay(x: float) -> float:
 
 @helper
 def _logarithm(x: float) -> float:
-    """Likewise rough, and never past 22 either way."""
+    """About log(x), and never past 22 either way, likewise for vector lanes.
+
+    It takes two terms of the series of 2 artanh(u), which is the logarithm of the eighth root.
+    """
     root = sqrt(sqrt(sqrt(x)))
     u = (root - 1) / (root + 1)
     return 16 * u * (1 + u * u * (1 / 3))

@@ -1,7 +1,8 @@
 """Least total weight: branch and bound, with a limit on the cost that rises until a board is found.
 
-`bound.py` has the bound and its proof, and `search.py` the search under one limit. Between limits,
-large neighbourhood search improves the best board, so that a time limit still gets a good one.
+`bound.py` has the Lagrangian bound and its proof, and `search.py` the search under one limit.
+Between limits, large neighbourhood search improves the best board, so that a time limit still gets
+a good one.
 """
 
 from __future__ import annotations
@@ -15,18 +16,41 @@ from threading import Lock
 
 import numpy as np
 
+from queenslab.core.puzzle import Square
 from queenslab.models.contract import Effort, Settings, Visit
 from queenslab.models.reduced import Reduced
 from queenslab.models.tuned.compiled.compiling import Array
 from queenslab.models.tuned.compiled.threads import on_threads
-from queenslab.models.tuned.prices.bound import Stack
-from queenslab.models.tuned.prices.search import DEPTH, NODES, advance, open_root
+from queenslab.models.tuned.prices.bound import END
+from queenslab.models.tuned.prices.search import (
+    ALL_SQUARES,
+    DEPTH,
+    MISSING,
+    NODES,
+    RISE,
+    advance,
+    open_root,
+)
+from queenslab.models.tuned.prices.stacks import Subtree, copy_down_to, new_root
 
 OPTIMIZES = True
 _SLICE = 500  # Nodes in a call of the kernel: a few milliseconds.
+_COST_BITS = 30  # The weights are scaled up to this size, since multipliers need fractions.
+_FORBIDDEN = 1 << 50  # A reduced cost that is past every limit.
+_CHEAPEST_SQUARES = 7  # This many of each row show how far apart the weights are.
+_FIRST_PSEUDO_COST = 12  # In temperatures.
+
+_COOLING, _COOLING_STEPS = 0.7, 100
+_COOLING_EFFORT = 1, 10  # The steps and rounds of `tighten`, at each of those temperatures,
+_ROOT_EFFORT = 3, 8  # and at the start of each search.
+_MAX_GAP_IN_TEMPERATURES = 200
+_MAX_TEMPERATURE = 2.0**31
+
 _GROWTH = 8.0  # Each limit should take this many times the nodes of the last.
-_IMPROVING_SHARE = 0.25
+_IMPROVING_SHARE = 0.25  # Of the nodes that the proof has taken under one limit.
 _NEIGHBOURHOOD_NODES = 800  # At least. They grow with the work on the proof.
+_NEIGHBOURHOODS = 6  # A turn's nodes are shared among this many, where that gives each enough.
+_FIRST_FREE_ROWS, _MIN_FREE_ROWS = 12, 4
 
 
 @dataclass(frozen=True)
@@ -43,13 +67,23 @@ class Squares:
 
 
 def build(puzzle: Reduced) -> Squares:
-    least = {r: min(puzzle.weights[r][c] for c in own) for r, own in puzzle.candidates.items()}
-    # In this order neighbours seldom share a line, so that the kernels' sums do not stall.
-    squares = sorted(puzzle.squares(), key=lambda x: ((x[1] - 2 * x[0]) % puzzle.n, x[0]))
+    least = {
+        row: min(puzzle.weights[row][column] for column in columns)
+        for row, columns in puzzle.candidates.items()
+    }
+
+    def by_knights_moves(square: Square) -> tuple[int, int]:
+        """In this order neighbours seldom share a line, so that the kernels' sums do not stall."""
+        row, column = square
+        return (column - 2 * row) % puzzle.n, row
+
+    squares = sorted(puzzle.squares(), key=by_knights_moves)
     weights = [puzzle.weights[row][column] - least[row] for row, column in squares]
     unit = gcd(*weights) or 1
     rows, columns = np.array(squares).T
-    return Squares(puzzle, rows, columns, np.array(weights) // unit, sum(least.values()), unit)
+    return Squares(
+        puzzle, rows, columns, np.array(weights) // unit, offset=sum(least.values()), unit=unit
+    )
 
 
 def search(squares: Squares, visit: Visit, settings: Settings) -> Effort:
@@ -63,85 +97,122 @@ def size(squares: Squares) -> Effort:
 
 
 class _Optimizer:
+    """Its costs are in the weights of `Squares`. Those of the kernels are `_scale` times larger."""
+
     def __init__(self, squares: Squares, visit: Visit, settings: Settings) -> None:
         self._squares, self._visit, self._settings = squares, visit, settings
-        weights, self._rows = squares.weights, len(squares.puzzle.rows)
-        self._scale = 1 << max(0, 30 - int(weights.max()).bit_length())  # Prices need fractions.
-        # T is a quarter of the usual step between a row's cheapest squares.
-        cheapest = (np.sort(weights[squares.rows == row])[:7] for row in squares.puzzle.rows)
-        self._spacing = max(
-            0.25, float(median(each[-1] / max(1, len(each) - 1) for each in cheapest))
-        )
-        self._heat = self._spacing * self._scale / 4
-        self._rises = np.zeros((len(weights) + 1, 2))
-        self._rises[-1] = 12 * self._heat, 1
+        self._rows = len(squares.puzzle.rows)
+        heaviest = int(squares.weights.max())
+        self._scale = 1 << max(0, _COST_BITS - heaviest.bit_length())
+        self._spacing = _spacing(squares)
+        self._temperature = self._spacing * self._scale / 4
+        self._history = np.zeros((len(squares.weights) + 1, 2))
+        self._history[ALL_SQUARES, RISE] = _FIRST_PSEUDO_COST * self._temperature
+        self._history[ALL_SQUARES, MISSING] = 1
         self._best: Array = None
-        self._limit = int(weights.max()) * self._rows
+        """The numbers of the best board's squares."""
+        self._limit = heaviest * self._rows
         """Only boards that cost at most this are still of interest."""
-        self._lock, self._random = Lock(), Random(settings.seed)
-        self._free_rows, self.nodes = 12.0, 0
-        self._root = self._new_root()
+        self._lock = Lock()
+        self._random = Random(settings.seed)
+        self._free_rows = _FIRST_FREE_ROWS
+        self._root = new_root(
+            squares.rows, squares.columns, squares.weights * self._scale, self._rows
+        )
+        self.nodes = 0
 
     def prove(self) -> None:
-        heat = float(self._scale * self._squares.weights.max() + self._heat)
-        for _ in range(100):  # Prices at one temperature are a good start at the next.
-            heat = max(self._heat, 0.7 * heat)
-            if not open_root(self._root, self._rises, self._limit * self._scale, heat, 1, 10):
-                return
-        proved = lowest = -(-int(self._root.bound[0]) // self._scale)
-        step, work, earlier = 3 * self._spacing, 2 * _NEIGHBOURHOOD_NODES, 0
+        """Search under rising limits, until no board can be cheaper than the best."""
+        if not self._cool_the_root():
+            return
+        root_bound = -(-int(self._root.bound[0]) // self._scale)  # Rounded up.
+        proved = root_bound
+        step = 3 * self._spacing
+        work = 2 * _NEIGHBOURHOOD_NODES  # The most nodes that one limit has taken.
+        used_before = 0
         while proved <= self._limit:
             self._settings.on_bound(self._squares.offset + self._squares.unit * max(proved, 0))
-            if self._best is None and self._explore(self._limit, self._heat, nodes=work):
+            if self._best is None and self._explore(self._limit, self._temperature, nodes=work):
                 return
             self._improve(_IMPROVING_SHARE * work)
             limit = proved + max(1, round(step)) - 1
-            limit = self._limit if self._limit - limit < step / 2 else limit
-            # Where weights of very different sizes leave a wide gap, T must rise to match it.
-            heat = min(max(self._heat, self._scale * (limit - lowest) / 200), 2.0**31)
+            if self._limit - limit < step / 2:
+                limit = self._limit
             before = self.nodes
-            self._explore(limit, heat, threads=self._settings.threads)
-            used, proved = self.nodes - before, limit + 1
-            growth = log(max(used + 20, 1.01 * (earlier + 20)) / (earlier + 20))
-            step *= min(max(log(_GROWTH) / growth, 0.7), 2.0 if used < 1000 else 1.3)
-            work, earlier = max(work, used), used
+            temperature = self._temperature_for(gap=limit - root_bound)
+            self._explore(limit, temperature, threads=self._settings.threads)
+            used = self.nodes - before
+            proved = limit + 1
+            step *= _step_factor(used, used_before)
+            work = max(work, used)
+            used_before = used
+
+    def _cool_the_root(self) -> bool:
+        """Multipliers at one temperature are a good start at the next. False if no board exists."""
+        temperature = float(self._scale * self._squares.weights.max() + self._temperature)
+        limit = self._limit * self._scale
+        for _ in range(_COOLING_STEPS):
+            temperature = max(self._temperature, _COOLING * temperature)
+            if not open_root(self._root, self._history, limit, temperature, *_COOLING_EFFORT):
+                return False
+        return True
+
+    def _temperature_for(self, gap: int) -> float:
+        """Where weights of very different sizes leave a wide gap, it must rise to match that."""
+        needed = self._scale * gap / _MAX_GAP_IN_TEMPERATURES
+        return min(max(self._temperature, needed), _MAX_TEMPERATURE)
 
     def _improve(self, nodes: float) -> None:
         """Free some rows of the best board, about as many as can be searched in the nodes given."""
-        rows, until = list(self._squares.puzzle.rows), self.nodes + nodes
-        each = max(_NEIGHBOURHOOD_NODES, nodes / 6)
-        while self._best is not None and self.nodes < until and self._free_rows < len(rows):
-            free = self._random.sample(rows, int(self._free_rows))
-            allowed = np.isin(self._squares.rows, free)
+        rows = list(self._squares.puzzle.rows)
+        stop = self.nodes + nodes
+        nodes_each = max(_NEIGHBOURHOOD_NODES, nodes / _NEIGHBOURHOODS)
+        while self._best is not None and self.nodes < stop and self._free_rows < len(rows):
+            allowed = np.isin(self._squares.rows, self._random.sample(rows, self._free_rows))
             allowed[self._best] = True
-            is_done = self._explore(self._limit, self._heat, allowed, each)
-            self._free_rows = max(4.0, self._free_rows + (1 if is_done else -1))
-            self.nodes += 1
+            if self._explore(self._limit, self._temperature, allowed=allowed, nodes=nodes_each):
+                self._free_rows += 1
+            else:
+                self._free_rows = max(_MIN_FREE_ROWS, self._free_rows - 1)
+            self.nodes += 1  # Its root.
 
     def _explore(
-        self, limit: int, heat: float, allowed: Array = None, nodes: float = inf, threads: int = 1
+        self,
+        limit: int,
+        temperature: float,
+        *,
+        allowed: Array = None,
+        nodes: float = inf,
+        threads: int = 1,
     ) -> bool:
         """Visit ever cheaper boards within the limit. True if that was finished within `nodes`."""
-        stack = _copy(self._root, 0)
+
+        def scaled_limit() -> int:
+            """It falls as boards are found."""
+            return min(limit, self._limit) * self._scale
+
+        root = copy_down_to(self._root, 0)
         if allowed is not None:
-            end = stack.span[0, 1]
-            stack.rest[:end][~allowed[stack.square[:end]]] = 1 << 50
-        if not open_root(stack, self._rises, min(limit, self._limit) * self._scale, heat, 3, 8):
+            end = root.span[0, END]
+            root.reduced_cost[:end][~allowed[root.square[:end]]] = _FORBIDDEN
+        if not open_root(root, self._history, scaled_limit(), temperature, *_ROOT_EFFORT):
             return True
         # Not a SimpleQueue: its `get` can miss its time-out for good when threads compete.
-        waiting: Queue[tuple[Stack, Array]] = Queue()
-        waiting.put((stack, np.zeros(2, np.int64)))
-        unfinished, stop = 1, self.nodes + nodes
+        waiting: Queue[Subtree] = Queue()
+        waiting.put(Subtree.at(root, 0))
+        unfinished = 1
+        stop = self.nodes + nodes
 
         def run_a_slice() -> bool:
             nonlocal unfinished
             try:
-                stack, state = waiting.get(timeout=0.002)
+                subtree = waiting.get(timeout=0.002)
             except Empty:
                 return unfinished > 0
-            within, state[NODES] = min(limit, self._limit) * self._scale, 0
+            stack, state = subtree
+            state[NODES] = 0
             count = int(min(_SLICE, max(1, stop - self.nodes)))
-            is_found = advance(stack, state, self._rises, within, heat, count)
+            is_found = advance(stack, state, self._history, scaled_limit(), temperature, count)
             with self._lock:
                 self.nodes += int(state[NODES])
                 if is_found:
@@ -149,63 +220,41 @@ class _Optimizer:
                 if state[DEPTH] < 0:
                     unfinished -= 1
                     return unfinished > 0
-                if unfinished < threads and (other := _split(stack, int(state[DEPTH]))):
+                if unfinished < threads and (other := subtree.split()):
                     unfinished += 1
                     waiting.put(other)
-            waiting.put((stack, state))
+            waiting.put(subtree)
             return self.nodes < stop
 
         on_threads(run_a_slice, threads)
-        return not unfinished
+        return unfinished == 0
 
     def _keep(self, board: Array) -> None:
         squares = self._squares
-        if (cost := int(squares.weights[board].sum())) <= self._limit:  # Or a thread was quicker.
-            self._best, self._limit = board, cost - 1
-            self._visit(squares.columns[board[np.argsort(squares.rows[board])]].tolist())
-
-    def _new_root(self) -> Stack:
-        squares, k, count = self._squares, self._rows, len(self._squares.weights)
-        rows, columns = squares.rows, squares.columns
-        kinds = (rows, columns, rows + columns, rows - columns)
-        numbers = [np.unique(each, return_inverse=True)[1] for each in kinds]
-        first = np.cumsum([0, *(each.max() + 1 for each in numbers)])
-        room = sum(min(count, left * left) for left in range(k + 1)) + 2 * count
-        root = Stack(
-            square=np.zeros(room, np.int32),
-            line=np.zeros((4, room), np.uint16),
-            rest=np.zeros(room, np.int64),
-            span=np.zeros((k + 1, 2), np.int64),
-            first_line=np.zeros((k + 1, 5), np.int64),
-            slack=np.zeros((k + 1, first[4] + 1), np.int64),
-            bound=np.zeros(k + 1, np.int64),
-            branches=np.zeros((k + 1, k), np.int64),
-            branch_shares=np.zeros((k + 1, k)),
-            waiting=np.zeros(k + 1, np.int64),
-            placed=np.zeros(k + 1, np.int64),
-            share=np.zeros(count + 1),
-            price=np.zeros(first[4], np.int64),
-            real=np.zeros((4, first[4])),
-        )
-        root.square[:count], root.rest[:count] = range(count), squares.weights * self._scale
-        root.line[:, :count] = numbers + first[:4, None]
-        root.span[0], root.first_line[0] = (0, count), first
-        return root
+        cost = int(squares.weights[board].sum())
+        if cost > self._limit:  # Another thread was quicker.
+            return
+        self._best = board
+        self._limit = cost - 1
+        by_row = board[np.argsort(squares.rows[board])]
+        self._visit(squares.columns[by_row].tolist())
 
 
-def _copy(stack: Stack, depth: int) -> Stack:
-    """Of the nodes down to this depth."""
-    end = stack.span[depth, 1]
-    squares = [np.empty_like(each) for each in stack[:3]]
-    for new, old in zip(squares, stack, strict=False):
-        new[..., :end] = old[..., :end]
-    return Stack(*squares, *(each.copy() for each in stack[3:]))
+def _spacing(squares: Squares) -> float:
+    """The usual step in weight between a row's cheapest squares, and at least a quarter."""
+    steps = []
+    for row in squares.puzzle.rows:
+        cheapest = np.sort(squares.weights[squares.rows == row])[:_CHEAPEST_SQUARES]
+        steps.append(cheapest[-1] / max(1, len(cheapest) - 1))
+    return max(0.25, float(median(steps)))
 
 
-def _split(stack: Stack, depth: int) -> tuple[Stack, Array] | None:
-    """Give away the untried branches of the highest node that has any."""
-    for top in np.flatnonzero(stack.waiting[:depth])[:1]:
-        other = _copy(stack, int(top))
-        stack.waiting[top] = 0
-        return other, np.array([top, 0])
-    return None
+def _step_factor(used: int, used_before: int) -> float:
+    """By how much to change the step between limits, from the nodes that the last two took.
+
+    The nodes grow about exponentially with the limit. A small search may change its step more.
+    """
+    now, before = used + 20, used_before + 20  # A few nodes more or fewer mean nothing.
+    growth = log(max(now, 1.01 * before) / before)
+    most = 2.0 if used < 1000 else 1.3
+    return min(max(log(_GROWTH) / growth, 0.7), most)

@@ -1,4 +1,9 @@
-"""Depth-first search for boards within a limit on the cost, a few nodes at a call."""
+"""Depth-first search for boards within a limit on the cost, a few nodes at a call.
+
+It branches by pseudo-costs. A queen raises the bound by her square's reduced cost, and then by
+more, the smaller the square's share was. A pseudo-cost is that further rise, as seen so far, for
+each unit of share that was missing.
+"""
 
 from typing import Annotated
 
@@ -10,96 +15,145 @@ from queenslab.models.tuned.compiled.compiling import (
     kernel,
     natural,
 )
-from queenslab.models.tuned.prices.bound import SUM, Stack, decay, tighten
+from queenslab.models.tuned.prices.bound import (
+    COLUMN,
+    DIFFERENCE,
+    END,
+    KINDS,
+    ROW,
+    START,
+    SUM,
+    Stack,
+    decay,
+    tighten,
+)
 
-_Rises = Annotated[Array, "f8[:, ::1]"]
-_STEPS, _ROUNDS = 2, 4
+History = Annotated[Array, "f8[:, ::1]"]
+"""For each square, and last for ALL_SQUARES, the totals of the RISE and of the MISSING share."""
+RISE, MISSING = range(2)
+ALL_SQUARES = -1
+DEPTH, NODES = range(2)
+"""The words of a search's state."""
+_STEPS, _ROUNDS = 2, 4  # For `tighten`, at every node below the root.
 _PRIOR = 2.0  # A square's own record of rises outweighs the average after about this many.
 _GROWTH = 1.3  # An average rise shrinks a subtree by a factor of about exp(_GROWTH).
-DEPTH, NODES = range(2)
+_MIN_MISSING = 0.1  # A square that lacked less of a queen says little about its pseudo-cost.
+_MIN_RISE = 0.1  # In temperatures.
+_MAX_RISE = 30  # In average pseudo-costs.
+_DEAD_END_RISE = 2  # A dead end counts as a bound this many temperatures past the limit.
 
 
 @helper
-def _choose_branches(stack: Stack, depth: int, rises: Array) -> None:
-    """The row or column whose children promise the smallest subtrees, by their pseudo-costs.
-
-    A queen raises the bound by its rest, and by more the less of a share it had. `rises` has the
-    totals of that rise and of the missing share, for each square and then for all.
-    """
-    start, end = stack.span[depth, 0], stack.span[depth, 1]
-    lines, size, average = stack.first_line[depth, SUM], stack.real[0], rises[-1, 0] / rises[-1, 1]
-    size[:lines] = 0.0
+def _choose_branches(stack: Stack, depth: int, history: Array) -> None:
+    """Take the row or column whose children promise the smallest subtrees."""
+    start, end = stack.span[depth, START], stack.span[depth, END]
+    rows_and_columns = stack.first_line[depth, SUM]
+    average = history[ALL_SQUARES, RISE] / history[ALL_SQUARES, MISSING]
+    size = stack.scratch_reals[0]
+    size[:rows_and_columns] = 0.0
     for at in range(natural(start), natural(end)):
-        square, share = natural(stack.square[at]), min(stack.share[at - natural(start)], 1.0)
-        rate = (rises[square, 0] + _PRIOR * average) / (rises[square, 1] + _PRIOR)
-        subtree = decay(_GROWTH / average * (stack.rest[at] + rate * (1 - share)))
-        size[stack.line[0, at]] += subtree
-        size[stack.line[1, at]] += subtree
+        square = natural(stack.square[at])
+        share = min(stack.share[at - natural(start)], 1.0)
+        rises, missing = history[square, RISE], history[square, MISSING]
+        pseudo_cost = (rises + _PRIOR * average) / (missing + _PRIOR)
+        subtree = decay(_GROWTH / average * (stack.reduced_cost[at] + pseudo_cost * (1 - share)))
+        size[stack.line[ROW, at]] += subtree
+        size[stack.line[COLUMN, at]] += subtree
     best = 0
-    for x in range(lines):
-        best = x if size[x] < size[best] else best
-    line, count = stack.line[int(2 * best >= lines)], 0
+    for line in range(rows_and_columns):
+        if size[line] < size[best]:
+            best = line
+    line_of = stack.line[ROW if best < stack.first_line[depth, COLUMN] else COLUMN]
+
+    # An insertion sort, which puts the largest share last.
     branches, shares = stack.branches[depth], stack.branch_shares[depth]
+    count = 0
     for at in range(start, end):
-        if line[natural(at)] == best:
-            place, share, count = count, stack.share[at - start], count + 1
-            while place and shares[place - 1] > share:
+        if line_of[natural(at)] == best:
+            share = stack.share[at - start]
+            place = count
+            while place > 0 and shares[place - 1] > share:
                 branches[place], shares[place] = branches[place - 1], shares[place - 1]
                 place -= 1
             branches[place], shares[place] = at, share
+            count += 1
     stack.waiting[depth] = count
 
 
 @helper
 def _place(stack: Stack, depth: int, queen: int, limit: int) -> bool:
-    """Make the child node. False if that leaves a row or column no square."""
-    line, first, number = stack.line, stack.first_line[depth], stack.price
-    bound = stack.bound[depth] + stack.rest[queen]
-    a, b, c, d = line[0, queen], line[1, queen], line[2, queen], line[3, queen]
-    start = kept = natural(stack.span[depth, 1])
-    for at in range(natural(stack.span[depth, 0]), start):
-        stack.square[kept], stack.rest[kept] = stack.square[at], stack.rest[at]
-        for kind in range(4):
-            line[kind, kept] = line[kind, at]
-        is_safe = (line[0, at] != a) & (line[1, at] != b) & (line[2, at] != c) & (line[3, at] != d)
-        kept += natural(is_safe & (stack.rest[at] <= limit - bound))
-    number[: first[4]] = 0
+    """Make the child node. False if that leaves a row or column no square.
+
+    Its loops add truth values where a branch would often be mispredicted: every square or line is
+    written, and one that is not kept is overwritten by the next.
+    """
+    lines, first = stack.line, stack.first_line[depth]
+    bound = stack.bound[depth] + stack.reduced_cost[queen]
+    row, column = lines[ROW, queen], lines[COLUMN, queen]
+    rising, falling = lines[SUM, queen], lines[DIFFERENCE, queen]
+
+    # Keep the squares that she does not attack, and that are within the limit.
+    start = kept = natural(stack.span[depth, END])
+    for at in range(natural(stack.span[depth, START]), start):
+        stack.square[kept] = stack.square[at]
+        stack.reduced_cost[kept] = stack.reduced_cost[at]
+        for kind in range(KINDS):
+            lines[kind, kept] = lines[kind, at]
+        is_safe = (
+            (lines[ROW, at] != row)
+            & (lines[COLUMN, at] != column)
+            & (lines[SUM, at] != rising)
+            & (lines[DIFFERENCE, at] != falling)
+        )
+        kept += natural(is_safe & (stack.reduced_cost[at] <= limit - bound))
+
+    # Number afresh the lines that still have a square. At first, `number` only marks them with 1.
+    number = stack.scratch_words
+    number[: first[KINDS]] = 0
     for at in range(start, kept):
-        for kind in range(4):
-            number[line[kind, at]] = 1
-    bound -= stack.slack[depth, c] + stack.slack[depth, d]  # The loop adds them, but they are used.
-    lines = 0
-    for kind in range(4):
-        stack.first_line[depth + 1, kind] = lines
-        for x in range(natural(first[kind]), natural(first[kind + 1])):
-            has_square, number[x] = number[x], lines
-            stack.slack[depth + 1, natural(lines)] = stack.slack[depth, x]
-            bound += stack.slack[depth, x] * (1 - has_square)
-            lines += has_square
+        for kind in range(KINDS):
+            number[lines[kind, at]] = 1
+    # A diagonal with no square stays empty, so the loop adds its slack. Her two are not empty.
+    bound -= stack.slack[depth, rising] + stack.slack[depth, falling]
+    count = 0
+    for kind in range(KINDS):
+        stack.first_line[depth + 1, kind] = count
+        for line in range(natural(first[kind]), natural(first[kind + 1])):
+            has_square = number[line]
+            number[line] = count
+            stack.slack[depth + 1, natural(count)] = stack.slack[depth, line]
+            bound += stack.slack[depth, line] * (1 - has_square)
+            count += has_square
     for at in range(start, kept):
-        for kind in range(4):
-            line[kind, at] = number[line[kind, at]]
-    stack.first_line[depth + 1, 4], stack.bound[depth + 1] = lines, bound
-    stack.span[depth + 1, 0], stack.span[depth + 1, 1] = start, kept
+        for kind in range(KINDS):
+            lines[kind, at] = number[lines[kind, at]]
+
+    stack.first_line[depth + 1, KINDS] = count
+    stack.bound[depth + 1] = bound
+    stack.span[depth + 1, START], stack.span[depth + 1, END] = start, kept
     stack.placed[depth] = stack.square[queen]
-    return bool(stack.first_line[depth + 1, SUM] == first[SUM] - 2)
+    rows_and_columns_lost = first[SUM] - stack.first_line[depth + 1, SUM]
+    return bool(rows_and_columns_lost == 2)
 
 
 @kernel
 def open_root(
-    stack: Stack, rises: _Rises, limit: int, heat: float, steps: int, rounds: int
+    stack: Stack, history: History, limit: int, temperature: float, steps: int, rounds: int
 ) -> bool:
     """Tighten the root, and choose its branches. False if nothing is within the limit."""
-    if not tighten(stack, 0, limit, heat, steps, rounds):
+    if not tighten(stack, 0, limit, temperature, steps, rounds):
         return False
-    _choose_branches(stack, 0, rises)
+    _choose_branches(stack, 0, history)
     return True
 
 
 @kernel
-def advance(stack: Stack, state: Words, rises: _Rises, limit: int, heat: float, nodes: int) -> bool:
+def advance(
+    stack: Stack, state: Words, history: History, limit: int, temperature: float, nodes: int
+) -> bool:
     """Go on from `state`, whose depth ends at -1. True if `placed` is a board within the limit."""
-    depth, is_found = state[DEPTH], False
+    depth = state[DEPTH]
+    is_found = False
     while depth >= 0 and nodes > 0 and not is_found:
         if not stack.waiting[depth]:
             depth -= 1
@@ -107,24 +161,30 @@ def advance(stack: Stack, state: Words, rises: _Rises, limit: int, heat: float, 
         stack.waiting[depth] -= 1
         queen = stack.branches[depth, stack.waiting[depth]]
         missing = 1 - stack.branch_shares[depth, stack.waiting[depth]]
-        expected = stack.bound[depth] + stack.rest[queen]
+        expected = stack.bound[depth] + stack.reduced_cost[queen]
         if expected > limit:
             continue
         nodes -= 1
         state[NODES] += 1
         is_open = _place(stack, depth, queen, limit)
-        if is_open and not stack.first_line[depth + 1, SUM]:
-            is_found = stack.bound[depth + 1] <= limit
-            continue
-        is_open = is_open and tighten(stack, depth + 1, limit, heat, _STEPS, _ROUNDS)
-        if missing > 0.1:
-            rise = stack.bound[depth + 1] - expected if is_open else limit + 2 * heat - expected
-            rise = min(max(rise, 0.1 * heat), 30 * rises[-1, 0] / rises[-1, 1])
-            for row in int64(stack.square[queen]), len(rises) - 1:
-                rises[row, 0] += rise
-                rises[row, 1] += missing
+        if is_open:
+            rows_and_columns_left = stack.first_line[depth + 1, SUM]
+            if rows_and_columns_left == 0:
+                is_found = stack.bound[depth + 1] <= limit
+                continue
+            is_open = tighten(stack, depth + 1, limit, temperature, _STEPS, _ROUNDS)
+        if missing > _MIN_MISSING:
+            if is_open:
+                rise = stack.bound[depth + 1] - expected
+            else:
+                rise = limit + _DEAD_END_RISE * temperature - expected
+            most = _MAX_RISE * history[ALL_SQUARES, RISE] / history[ALL_SQUARES, MISSING]
+            rise = min(max(rise, _MIN_RISE * temperature), most)
+            for entry in int64(stack.square[queen]), ALL_SQUARES:
+                history[entry, RISE] += rise
+                history[entry, MISSING] += missing
         if is_open:
             depth += 1
-            _choose_branches(stack, depth, rises)
+            _choose_branches(stack, depth, history)
     state[DEPTH] = depth
     return is_found

@@ -13,7 +13,7 @@ from queenslab.core.puzzle import Puzzle, Solution, Square
 from queenslab.core.rules import Line, Rules, line_name, way_of_attack
 
 _MAX_SCANNED_ROWS = 3_000  # Looking for a line with no square is quadratic at worst.
-_MAX_LISTED_ROWS = 10_000
+_MAX_LISTED_ROWS = 10_000  # More empty rows than these are not kept in a list.
 
 
 class Reduced:
@@ -46,17 +46,23 @@ class Reduced:
         """
         lines = self.rules.lines(list(self.squares()))
         needed = [lines.pop(line, []) for line in self.needed_lines()]
-        return needed, [each for each in lines.values() if self.is_classic or len(each) > 1]
+        others = list(lines.values())
+        if not self.is_classic:  # A line of one square forbids nothing, and other rules have many.
+            others = [squares for squares in others if len(squares) > 1]
+        return needed, others
 
     def needed_lines(self) -> list[Line]:
-        """Those that must still get a queen."""
-        straight = [*(("row", row) for row in self.rows), *(("column", c) for c in self.columns)]
-        return straight + self.rules.others_needing_a_queen()
+        """The lines that must still get a queen."""
+        rows = [("row", row) for row in self.rows]
+        columns = [("column", column) for column in self.columns]
+        return rows + columns + self.rules.others_needing_a_queen()
 
     def shuffled(self, seed: int) -> "Reduced":
         """The same puzzle, with its rows and columns in another order than increasing."""
-        other, rng = Reduced(self.puzzle), StableRandom(seed)
-        other.rows, other.columns = rng.shuffled(self.rows), rng.shuffled(self.columns)
+        rng = StableRandom(seed)
+        other = Reduced(self.puzzle)
+        other.rows = rng.shuffled(self.rows)
+        other.columns = rng.shuffled(self.columns)
         return other
 
     def whole_board(self, columns: Sequence[int]) -> Solution:
@@ -110,8 +116,9 @@ class Reduced:
                 return f"{column_name(column, self.n)} has no open square"
         if others := self.rules.others_needing_a_queen():
             lines = self.rules.lines(list(self.squares()))
-            for line in (line for line in others if line not in lines):
-                return f"{line_name(line, self.puzzle)} has no open square"
+            for line in others:
+                if line not in lines:
+                    return f"{line_name(line, self.puzzle)} has no open square"
         return None
 
 
@@ -125,10 +132,13 @@ class _Remaining(Sequence[int]):
         return self._n - len(self._taken)
 
     def __getitem__(self, index: Any) -> Any:
-        if isinstance(place := range(len(self))[index], range):
+        place = range(len(self))[index]  # That resolves a slice or a negative index.
+        if isinstance(place, range):
             return [self[each] for each in place]
+        # Before the taken line number i there are taken[i] - i remaining ones.
         taken = self._taken
-        return place + bisect_right(range(len(taken)), place, key=lambda i: taken[i] - i)
+        taken_before = bisect_right(range(len(taken)), place, key=lambda i: taken[i] - i)
+        return place + taken_before
 
     def __iter__(self) -> Iterator[int]:
         gaps = pairwise([-1, *self._taken, self._n])

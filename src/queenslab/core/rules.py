@@ -24,18 +24,20 @@ _KNIGHTS_MOVES = (1, 2), (1, -2), (2, 1), (2, -1)
 """Those that go down the board, as rows down and columns across."""
 _KNIGHTS = {f"knight_{k}": way for k, way in enumerate(product(_KNIGHTS_MOVES, (0, 1)))}
 """The kinds of line that are two squares a knight's move apart, each with its move and its cut."""
+_BLOCKS = {f"touch_{k}": shift for k, shift in enumerate(product((0, 1), repeat=2))}
+"""The kinds of line that are blocks of two by two, each with the shift of its tiling."""
 NEEDS_A_QUEEN = "row", "column", "region", "exactly_one"
 """Lines of these kinds have exactly one queen, and all others at most one."""
 _WAYS = {
     "row": "along a row",
     "column": "along a column",
-    "knight": "by a knight's move",
     "sum": "along a diagonal",
     "difference": "along a diagonal",
-    "touch": "by touching",
     "region": "in one region",
-    "exactly": "in one group",
-    "at": "in one group",
+    "exactly_one": "in one group",
+    "at_most_one": "in one group",
+    **dict.fromkeys(_KNIGHTS, "by a knight's move"),
+    **dict.fromkeys(_BLOCKS, "by touching"),
 }
 
 
@@ -48,8 +50,11 @@ def _superqueens(puzzle: Puzzle) -> Kinds:
     """Repeating a knight's move makes chains of squares, which can be cut into pairs two ways."""
 
     def pair(down: int, across: int, cut: int, row: int, column: int) -> int:
-        back = (row // down + cut) % 2
-        return (row - back * down + 2) * (puzzle.n + 4) + column - back * across + 2
+        """A pair has the number of its upper square, on a board with a margin of two all round."""
+        is_lower = (row // down + cut) % 2 == 1
+        if is_lower:
+            row, column = row - down, column - across
+        return (row + 2) * (puzzle.n + 4) + column + 2
 
     pairs: Kinds = {kind: partial(pair, *move, cut) for kind, (move, cut) in _KNIGHTS.items()}
     return _DIAGONALS | pairs
@@ -62,7 +67,7 @@ def _regions(puzzle: Puzzle) -> Kinds:
         return (row + top) // 2 * puzzle.n + (column + left) // 2
 
     number = {label: index for index, label in enumerate(region_labels(puzzle))}
-    blocks: Kinds = {f"touch_{k}": partial(block, *divmod(k, 2)) for k in range(4)}
+    blocks: Kinds = {kind: partial(block, *shift) for kind, shift in _BLOCKS.items()}
     return {"region": lambda row, column: number[puzzle.regions[row][column]]} | blocks
 
 
@@ -80,15 +85,19 @@ def region_labels(puzzle: Puzzle) -> list[str]:
 
 
 def line_name(line: Line, puzzle: Puzzle) -> str:
-    """Of a line that needs a queen."""
+    """The name of a line that needs a queen."""
     kind, number = line
-    if kind in ("row", "column"):
-        return (row_name if kind == "row" else column_name)(number, puzzle.n)
-    return f"region {region_labels(puzzle)[number]}" if kind == "region" else f"group {number + 1}"
+    if kind == "row":
+        return row_name(number, puzzle.n)
+    if kind == "column":
+        return column_name(number, puzzle.n)
+    if kind == "region":
+        return f"region {region_labels(puzzle)[number]}"
+    return f"group {number + 1}"
 
 
 def way_of_attack(kind: str) -> str:
-    return _WAYS[kind.partition("_")[0]]
+    return _WAYS[kind]
 
 
 def _diagonals_of_givens(puzzle: Puzzle) -> tuple[set[int], set[int]]:
@@ -138,7 +147,8 @@ class _Knights:
 
 class Rules:
     def __init__(self, puzzle: Puzzle) -> None:
-        self._puzzle, self._blocks = puzzle, set(puzzle.blocks)
+        self._puzzle = puzzle
+        self._blocks = set(puzzle.blocks)
         self._kinds = _STRAIGHT | _BESIDES_ROWS_AND_COLUMNS[puzzle.rules_needed[0]](puzzle)
         self._groups = {
             (kind, number): group
@@ -164,16 +174,19 @@ class Rules:
             for number, square in zip(starmap(number_of, squares), squares, strict=True):
                 on_line[number].append(square)
             found |= {(kind, number): each for number, each in on_line.items()}
-        for square in squares if self._groups else ():
-            for line in self._groups_through.get(square, ()):
-                found.setdefault(line, []).append(square)
+        if self._groups:
+            for square in squares:
+                for line in self._groups_through.get(square, ()):
+                    found.setdefault(line, []).append(square)
         return found
 
     def masks(self, squares: Sequence[Square]) -> defaultdict[Line, int]:
         """`lines` as bit masks, with a bit for each of the squares in turn."""
         index = {square: at for at, square in enumerate(squares)}
-        lines = self.lines(squares).items()
-        return defaultdict(int, {line: sum(1 << index[x] for x in on) for line, on in lines})
+        masks: defaultdict[Line, int] = defaultdict(int)
+        for line, on_line in self.lines(squares).items():
+            masks[line] = sum(1 << index[square] for square in on_line)
+        return masks
 
     def others_needing_a_queen(self) -> list[Line]:
         """The regions and groups that must have one, and have no given."""
@@ -216,17 +229,18 @@ class Rules:
         return self._is_free(row, column) and not self._knights.attack(row, column)
 
     def _is_free_of_every_line(self, row: int, column: int) -> bool:
-        taken = self._taken
-        return self._is_free(row, column) and (
-            not taken or taken.isdisjoint(self.lines_through((row, column)))
-        )
+        if not self._is_free(row, column):
+            return False
+        return not self._taken or self._taken.isdisjoint(self.lines_through((row, column)))
 
     def closed_squares(self) -> list[Square]:
         """The blocked squares, and those of the excluded diagonals."""
-        rows, puzzle = range(self._puzzle.n), self._puzzle
+        puzzle = self._puzzle
+        rows = range(puzzle.n)
         on_lines = {(row, total - row) for total in puzzle.sums for row in rows}
         on_lines |= {(row, row - each) for each in puzzle.differences for row in rows}
-        return sorted({square for square in on_lines if square[1] in rows} | self._blocks)
+        on_board = {(row, column) for row, column in on_lines if 0 <= column < puzzle.n}
+        return sorted(on_board | self._blocks)
 
     def clashes(self) -> Iterator[tuple[Square, Square, str]]:
         """The first given on a line with each later one, and the kind of that line."""
@@ -236,7 +250,9 @@ class Rules:
             for number, queen in zip(starmap(number_of, queens), queens, strict=True):
                 if first_on.setdefault(number, queen) is not queen:
                     yield first_on[number], queen, kind
-        givens = set(self._puzzle.queens if self._groups else ())
+        if not self._groups:
+            return
+        givens = set(self._puzzle.queens)
         for (kind, _), group in self._groups.items():
             on_it = [square for square in group if square in givens]
             yield from ((on_it[0], queen, kind) for queen in on_it[1:])

@@ -16,8 +16,9 @@ from queenslab.runners.loading.driver import Found, Undecided
 from queenslab.runners.running.perform import perform
 from queenslab.runners.tasks.job import Job
 
-_FIRST_CONFLICTS = 2_000
-_TALLY_SECONDS = 0.1
+_FIRST_CONFLICTS = 2_000  # For a square's first question. Each later one gets four times as many.
+_MAX_CONFLICTS = 2**30  # The solvers hold the number in 32 bits.
+_TALLY_SECONDS = 0.1  # Between two reports of a heat map.
 
 
 class Completion(NamedTuple):
@@ -39,13 +40,14 @@ class HeatMap(NamedTuple):
 
 
 class Completions:
-    """Reports a puzzle's first two, and keeps the solver for further questions."""
+    """Reports a puzzle's first two completions, and keeps the solver for further questions."""
 
     def __init__(self, puzzle: Puzzle, emit: Emit) -> None:
         self.solver = None if Reduced(puzzle).obstacle() else SatWithLookahead(puzzle, emit)
         self.boards: list[Columns] = []
         while len(self.boards) < 2:
-            if self.solver is None or (board := self.solver.completion()) is None:
+            board = self.solver.completion() if self.solver else None
+            if self.solver is None or board is None:
                 emit(NoMore())
                 break
             emit(Completion(board))
@@ -62,8 +64,9 @@ class Completions:
         row, column = queen
         if any(board[row] == column for board in self.boards):
             return False
-        is_open = self.solver is not None and queen in self.solver.formula.queen
-        return not (is_open and self._finds_another(queens=[queen]))
+        if self.solver is None or queen not in self.solver.formula.queen:  # The square is closed.
+            return True
+        return not self._finds_another(queens=[queen])
 
     def _finds_another(self, queens: Sequence[Square] = (), empty: Sequence[Square] = ()) -> bool:
         if self.solver is None or len(self.boards) < 2:  # Then all are known.
@@ -99,7 +102,7 @@ def _find_dead(
         try:
             board = solver.completion([square], conflicts=conflicts)
         except Undecided:  # Easy squares first, so that a time limit leaves few undecided.
-            waiting.append((square, min(4 * conflicts, 2**30)))
+            waiting.append((square, min(4 * conflicts, _MAX_CONFLICTS)))
             continue
         if board is None:
             unseen.remove(square)
@@ -115,7 +118,8 @@ def _find_dead(
 
 def _count_through_squares(puzzle: Puzzle, emit: Emit) -> None:
     counts: Counter[Square] = Counter()
-    total, due = 0, 0.0
+    total = 0
+    due = 0.0
 
     def tally(event: object) -> None:
         nonlocal total, due
@@ -125,8 +129,8 @@ def _count_through_squares(puzzle: Puzzle, emit: Emit) -> None:
             counts.update(enumerate(event.board))
             total += 1
             if time.monotonic() > due:
-                emit(HeatMap(counts, total, False))
+                emit(HeatMap(counts, total, is_final=False))
                 due = time.monotonic() + _TALLY_SECONDS
 
     if perform(Job(puzzle, Task.LIST), tally).count is not None:
-        emit(HeatMap(counts, total, True))
+        emit(HeatMap(counts, total, is_final=True))

@@ -14,8 +14,11 @@ from queenslab.runners.isolation.limits import Limits
 
 
 class Budget:
+    """Each call may take the time that the earlier ones have left."""
+
     def __init__(self, limits: Limits) -> None:
-        self._limits, self._spent = limits, 0.0
+        self._limits = limits
+        self._spent = 0.0
 
     def left(self) -> Limits:
         if self._limits.seconds is None:

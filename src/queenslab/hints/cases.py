@@ -15,10 +15,11 @@ from queenslab.hints.position import Position, bits
 from queenslab.hints.techniques import forced_moves
 
 MAX_LENGTH = 40
+"""A longer argument, in deductions, is not worth reading."""
 _LENGTHS_TRIED = 6, 12, MAX_LENGTH
-_MAX_SQUARES = 400
-_MAX_POSITIONS = 3_000
-_LINES_TRIED = 4
+_MAX_SQUARES = 400  # With more open squares, no argument is sought.
+_MAX_POSITIONS = 3_000  # The search gives up after this many.
+_LINES_TRIED = 4  # Only this many of the tightest lines are split into cases.
 
 
 class Cases:
@@ -34,8 +35,9 @@ class Cases:
     def leaving_only(self, queen: int) -> list[Deduction] | None:
         """Why each other square of one of this queen's lines fails."""
         lines = [line for line, left in self._start.lines.items() if left & queen]
-        splits = (self._split(line, self._start, MAX_LENGTH, queen) for line in lines)
-        return min(([split] for split in splits if split), key=length_of, default=None)
+        splits = (self._split(line, self._start, MAX_LENGTH, spared=queen) for line in lines)
+        arguments = [[split] for split in splits if split]
+        return min(arguments, key=length_of, default=None)
 
     def ruling_out_one(self, dead: Sequence[int]) -> Deduction | None:
         """Why one of these squares fails. Short arguments are sought first."""
@@ -57,22 +59,27 @@ class Cases:
         best = None
         for line in position.tightest_lines()[:_LINES_TRIED]:
             split = self._split(line, position, limit)
-            if split and length_of(steps := needed(moves, split)) <= limit:
-                best, limit = steps, length_of(steps) - 1
+            if split is None:
+                continue
+            steps = needed(moves, split)
+            if length_of(steps) <= limit:
+                best = steps
+                limit = length_of(steps) - 1
         return best
 
     def _split(
         self, line: Line, position: Position, limit: int, spared: int = 0
     ) -> Deduction | None:
+        """Why each open square of the line fails, but for the one that is spared."""
         tried = list(bits(position.lines[line] & ~spared))
         cases: list[Deduction] = []
         for done, bit in enumerate(tried):
-            room = limit - length_of(cases) - (len(tried) - done)  # Each case takes a step or more.
-            case = self._suppose(bit, position, room)
+            reserved = len(tried) - done  # Each case takes a step or more.
+            case = self._suppose(bit, position, limit - length_of(cases) - reserved)
             if case is None:
                 return None
             cases.append(case)
-        needs = position.board.lines[line] & ~position.open | needs_of(cases)
+        needs = (position.board.lines[line] & ~position.open) | needs_of(cases)
         return Deduction(Technique.CASES, (line,), needs, places=spared, cases=tuple(cases))
 
     def _suppose(self, bit: int, position: Position, limit: int) -> Deduction | None:

@@ -28,7 +28,10 @@ class Technique(StrEnum):
 
 
 class Deduction(NamedTuple):
-    """It places a queen, or rules squares out. If it does neither, it is a dead end."""
+    """It places a queen, or rules squares out. If it does neither, it is a dead end.
+
+    `needs`, `closes` and `places` are sets of squares, as the masks of `position.py`.
+    """
 
     technique: Technique
     lines: tuple[Line, ...]
@@ -56,13 +59,15 @@ class Deduction(NamedTuple):
         """Deductions with the same key rule out their squares in one sentence."""
         if not self.follows or self.technique is Technique.CASES:
             return self
-        return self.technique, *((each.lines, each.within, each.places) for each in self.follows)
+        chain = tuple((each.lines, each.within, each.places) for each in self.follows)
+        return self.technique, chain
 
 
 def placing(position: Position, technique: Technique, line: Line, bit: int) -> Deduction:
     board = position.board
     needs = board.lines[line] & ~position.open
-    return Deduction(technique, (line,), needs, board.reach(bit) & position.open, bit)
+    closes = board.attacks(bit) & position.open
+    return Deduction(technique, (line,), needs, closes=closes, places=bit)
 
 
 def dead_end(
@@ -79,16 +84,22 @@ def ruling_out(
     position: Position, technique: Technique, bit: int, follows: Sequence[Deduction]
 ) -> Deduction:
     """Close a square, because a queen there would lead by these steps to a dead end."""
-    needs = needs_of(follows) & ~position.open & ~position.board.reach(bit)
+    needs = needs_of(follows) & ~position.open & ~position.board.attacks(bit)
     end = follows[-1]
-    return Deduction(technique, end.lines, needs, bit, within=end.within, follows=tuple(follows))
+    return Deduction(
+        technique, end.lines, needs, closes=bit, within=end.within, follows=tuple(follows)
+    )
 
 
 def length_of(steps: Sequence[Deduction]) -> int:
-    """How many there are to read. A supposed queen and its dead end read as one."""
-    return sum(
-        length_of(step.follows) if step.follows else 1 + length_of(step.cases) for step in steps
-    )
+    """How many steps there are to read. A supposed queen and its dead end read as one."""
+    length = 0
+    for step in steps:
+        if step.follows:
+            length += length_of(step.follows)
+        else:
+            length += 1 + length_of(step.cases)
+    return length
 
 
 def needs_of(steps: Sequence[Deduction]) -> int:
@@ -97,7 +108,8 @@ def needs_of(steps: Sequence[Deduction]) -> int:
 
 def needed(history: Sequence[Deduction], end: Deduction) -> list[Deduction]:
     """`end`, after only the steps that it rests on."""
-    kept, needs = [end], end.needs
+    kept = [end]
+    needs = end.needs
     for step in reversed(history):
         if step.closes & needs:
             kept.append(step)

@@ -37,6 +37,7 @@ class Diagram:
     key: str = ""
     """What the marks mean."""
     text_key: str = ""
+    """In text, it stands in for `key`."""
     moves: Sequence[Square] = ()
     """A player's queens. Those that are highlighted are to be taken back."""
     attackers: Sequence[Square] = ()
@@ -47,7 +48,8 @@ class Diagram:
     def text(self, style: Format | None = None) -> str:
         is_small = self.puzzle.n <= MAX_SHOWN_SIZE
         if self.solution is not None:
-            style = style or (Format.BOARD if is_small else Format.LIST)
+            if style is None:
+                style = Format.BOARD if is_small else Format.LIST
             plain = replace(self.puzzle, regions=())  # The main diagram has them.
             board = format_board(plain, self.solution, style, base=names_base.get())
             return f"{self.title}\n{board}"
@@ -66,9 +68,12 @@ class Diagram:
             return []
         rules = Rules(self.puzzle)
         lines = rules.lines(list(product(range(n), range(n))))
-        attacked = (lines[line] for queen in self.attackers for line in rules.lines_through(queen))
+        attacked: set[Square] = set()
+        for queen in self.attackers:
+            for line in rules.lines_through(queen):
+                attacked.update(lines[line])
         taken = {*self.puzzle.queens, *self.moves, *self.crosses, *rules.closed_squares()}
-        return sorted(set().union(*attacked) - taken)
+        return sorted(attacked - taken)
 
     def svg(self) -> str:
         return draw_svg(

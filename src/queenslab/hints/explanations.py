@@ -53,27 +53,30 @@ class Explanation(Displayed):
 
     def to_json(self) -> dict[str, Any]:
         fields = {"n": self.puzzle.n, **json_object(self)}
-        del fields["moves" if self.moves is None else "solution"]
+        if self.moves is None:
+            del fields["moves"]
+        else:
+            del fields["solution"]
         return fields
 
     def _parts(self) -> Iterator[Diagram | str]:
-        title = verdict(self.puzzle, self.status, None, self.moves)
+        title = verdict(self.puzzle, self.status, unique=None, moves=self.moves)
         if self.status is Status.SOLVED:
             yield Diagram(self.puzzle, f"{title}, so nothing to explain", moves=self.moves or ())
             if self.solution:
                 yield Diagram(self.puzzle, "One completion:", self.solution)
             return
-        yield self._marked(played(self.puzzle, title, self.moves, self.inferences))
+        yield self._marked(diagram_of_reason(self.puzzle, title, self.moves, self.inferences))
         if self.conflict is not None:
             yield why(self.reason or "", self.inferences)
             yield self._conflict_in_words(self.conflict)
         if self.remove and self.moves:
             yield f"Take back: {names(self.remove, self.puzzle.n)}"
         elif self.remove:
-            rest = _without(self.puzzle, self.remove)
-            gone = f"{names(self.remove, rest.n)} ({counted(len(self.remove), 'queen')})"
+            repaired = _without(self.puzzle, self.remove)
+            gone = f"{names(self.remove, repaired.n)} ({counted(len(self.remove), 'queen')})"
             yield f"Fewest to take away: {gone}"
-            yield Diagram(rest, "A completion of the rest:", self.solution)
+            yield Diagram(repaired, "A completion of the rest:", self.solution)
         if self.stopped:
             yield f"Not finished: {self.stopped}"
 
@@ -101,18 +104,19 @@ class Explanation(Displayed):
         if not conflict and self.moves is not None:
             return "No move is to blame: the puzzle itself has no completion"
         if not conflict:
-            cause = "the blocked squares alone rule out every solution"
             if impossible_by_theorem(self.puzzle):
                 cause = f"the {n}x{n} toroidal board has no solution at all"
             elif not self.puzzle.is_classic:
                 cause = "the board has no solution even without them"
             elif n in (2, 3):
                 cause = f"the {n}x{n} board has no solution at all"
+            else:
+                cause = "the blocked squares alone rule out every solution"
             return f"No given queen is to blame: {cause}"
-        rules = "alone rules" if len(conflict) == 1 else "together rule"
+        verb = "alone rules" if len(conflict) == 1 else "together rule"
         doubt = "" if self.minimal else " (fewer may be enough)"
         what = "completion" if self.moves else "solution"
-        return f"Conflict: {names(conflict, n)} {rules} out every {what}{doubt}"
+        return f"Conflict: {names(conflict, n)} {verb} out every {what}{doubt}"
 
 
 def explain(
@@ -152,12 +156,13 @@ def explain(
     return replace(known, minimal=True) if known.conflict == () else known
 
 
-def played(
-    puzzle: Puzzle, title: str, moves: Sequence[Square] | None, told: Sequence[Inference]
+def diagram_of_reason(
+    puzzle: Puzzle, title: str, moves: Sequence[Square] | None, clauses: Sequence[Inference]
 ) -> Diagram:
     """The board, with the attacks of the queens that the reason counts on."""
-    queens = [*puzzle.queens, *(moves or ())]
-    attackers = [queen for queen in queens if not told or queen in told[0].queens]
+    attackers = [*puzzle.queens, *(moves or ())]
+    if clauses:
+        attackers = [queen for queen in attackers if queen in clauses[0].queens]
     return Diagram(puzzle, title, moves=moves or (), attackers=attackers)
 
 

@@ -21,6 +21,8 @@ MAX_HINT_ROWS = 200
 
 
 class HintFacts:
+    """It starts with every open square undecided, and `note` takes in each report."""
+
     def __init__(self, puzzle: Puzzle) -> None:
         rows_left = puzzle.n - len({row for row, _ in puzzle.queens})
         self.theorem = impossible_by_theorem(puzzle)
@@ -37,6 +39,7 @@ class HintFacts:
         self.boards: list[Columns] = []
         """The first two completions."""
         self.has_all = False
+        """Whether there are no others."""
         self.heat: HeatMap | None = None
         self.suggestion: Suggestion | None = None
         self.steps: list[HintStep] = []
@@ -54,9 +57,11 @@ class HintFacts:
             self.undecided.remove(message.square)
             self.dead.add(message.square)
         elif isinstance(message, NoMore):
-            self.has_all, self.dead, self.undecided = True, self.undecided, set()
+            self.has_all = True
+            self.dead = self.undecided
+            self.undecided = set()
             counts = Counter(queen for board in self.boards for queen in enumerate(board))
-            self.heat = HeatMap(counts, len(self.boards), True)
+            self.heat = HeatMap(counts, len(self.boards), is_final=True)
         elif isinstance(message, HeatMap):
             self.heat = message
         elif isinstance(message, Suggestion):
@@ -76,15 +81,21 @@ class HintFacts:
 
     @property
     def unique(self) -> bool | None:
-        return len(self.boards) == 1 if self.has_all or len(self.boards) > 1 else None
+        """None until it is known."""
+        if len(self.boards) > 1:
+            return False
+        if self.has_all:
+            return len(self.boards) == 1
+        return None
 
     def forced(self) -> list[Square]:
         """The squares that are alone in their row or column once the dead ones are gone."""
         if not self.boards:
             return []
         left = [square for square in self.open if square not in self.dead]
-        in_row, in_column = Counter(r for r, _ in left), Counter(c for _, c in left)
-        return [(r, c) for r, c in left if in_row[r] == 1 or in_column[c] == 1]
+        in_row = Counter(row for row, _ in left)
+        in_column = Counter(column for _, column in left)
+        return [(row, column) for row, column in left if in_row[row] == 1 or in_column[column] == 1]
 
 
 def verdict(
@@ -95,11 +106,16 @@ def verdict(
     crosses: Sequence[Square] = (),
 ) -> str:
     """Such as "n=8, 2 queens given: several completions"."""
-    words = {True: "exactly one completion", False: "several completions"}
-    if status is Status.SOLVED:
-        found = "at least one completion" if unique is None else words[unique]
+    if status is Status.UNKNOWN:
+        found = "unknown"
+    elif status is Status.IMPOSSIBLE:
+        found = "impossible, no completion exists"
+    elif unique is None:
+        found = "at least one completion"
+    elif unique:
+        found = "exactly one completion"
     else:
-        found = "impossible, no completion exists" if status is Status.IMPOSSIBLE else "unknown"
+        found = "several completions"
     made = "" if moves is None else f", {counted(len(moves), 'move')} made"
     if crosses:
         made += f", {counted(len(crosses), 'cross')} made"

@@ -15,8 +15,8 @@ from queenslab.hints.steps import HintStep, hint_step
 from queenslab.hints.wording import Inference, inferences, joined
 from queenslab.runners.isolation.events import Emit, ignore
 
-_MAX_REASON_LENGTH = 24
-_FORCED_QUEENS_TRIED = 4
+_MAX_REASON_LENGTH = 24  # Past this many deductions, a split into cases may be shorter.
+_FORCED_QUEENS_TRIED = 4  # Cases are sought only in the lines of this many.
 
 
 class Suggestion(NamedTuple):
@@ -34,16 +34,22 @@ def suggest_queen(puzzle: Puzzle, emit: Emit) -> None:
         return
     board = Board(puzzle)
     steps = _argument_for_a_queen(board.start(), completions)
-    told, last = inferences(steps, board, puzzle.queens), steps[-1]
+    clauses = inferences(steps, board, puzzle.queens)
+    last = steps[-1]
     is_argued = last.technique not in (Technique.SEARCH, Technique.CHOICE)
     is_forced = last.technique is not Technique.CHOICE
-    emit(Suggestion(board.square(last.places), is_forced, joined(told), told if is_argued else ()))
+    emit(
+        Suggestion(
+            board.square(last.places), is_forced, joined(clauses), clauses if is_argued else ()
+        )
+    )
 
 
 def suggest_deduction(puzzle: Puzzle, emit: Emit) -> None:
     completions = Completions(puzzle, emit)
-    if completions.boards and (step := next(_steps(puzzle, completions), None)):
-        emit(step)
+    if completions.boards:
+        for step in islice(_steps(puzzle, completions), 1):
+            emit(step)
 
 
 def walk_through(puzzle: Puzzle, emit: Emit) -> None:
@@ -67,7 +73,8 @@ def _argument_for_a_queen(position: Position, completions: Completions) -> list[
 
 
 def _steps(puzzle: Puzzle, completions: Completions) -> Iterator[HintStep]:
-    position, queens = Board(puzzle).start(), list(puzzle.queens)
+    position = Board(puzzle).start()
+    queens = list(puzzle.queens)
     while position.lines:
         alike = simplest_step(position) or [_last_resort(position, completions)]
         step = hint_step(alike, position, queens)
@@ -102,6 +109,7 @@ def _forced_queens(position: Position, completions: Completions) -> Iterator[Ded
 
 
 def _choice(position: Position, completions: Completions) -> Deduction:
-    row = next(line for line in position.tightest_lines() if line[0] == "row")
-    queen = row[1], completions.boards[0][row[1]]
-    return placing(position, Technique.CHOICE, row, position.board.bit(queen))
+    """The first completion's queen in the tightest row."""
+    row = next(number for kind, number in position.tightest_lines() if kind == "row")
+    queen = row, completions.boards[0][row]
+    return placing(position, Technique.CHOICE, ("row", row), position.board.bit(queen))

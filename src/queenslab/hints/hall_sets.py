@@ -47,7 +47,8 @@ def hall_sets(position: Position) -> Iterator[HallSet]:
 
 def _match(line: Line, crossed: Crossings, partners: dict[Line, Line], seen: set[Line]) -> bool:
     """Give the line a crossing line of its own, along an augmenting path."""
-    for other in sorted(crossed[line], key=partners.__contains__):
+    unmatched_first = sorted(crossed[line], key=lambda other: other in partners)
+    for other in unmatched_first:
         if other not in seen:
             seen.add(other)
             if other not in partners or _match(partners[other], crossed, partners, seen):
@@ -60,9 +61,9 @@ def _closure(start: Line, crossed: Crossings, partners: dict[Line, Line]) -> Hal
     """Add each crossing line and its partner, in turn. None if they come to no small set."""
     lines = [start]
     within: set[Line] = set()
-    for line in lines:
+    for line in lines:  # A breadth-first search: the list grows as it is read.
         new = set(crossed[line]) - within
-        if len(lines) > _MAX_LINES or not new <= partners.keys():
+        if len(lines) > _MAX_LINES or any(other not in partners for other in new):
             return None
         within |= new
         lines += (partners[other] for other in new if partners[other] != start)

@@ -13,7 +13,7 @@ from queenslab.core.puzzle import Puzzle, Square
 from queenslab.hints.budget import Budget
 from queenslab.hints.deductions import Technique
 from queenslab.hints.display import Diagram, Displayed
-from queenslab.hints.explanations import explain, played
+from queenslab.hints.explanations import diagram_of_reason, explain
 from queenslab.hints.facts import HintFacts, verdict
 from queenslab.hints.guiding import suggest_deduction, suggest_queen
 from queenslab.hints.mistakes import nearest_to_crosses, without_true_marks
@@ -59,13 +59,13 @@ class NextStep(Displayed):
         return self.stopped is None
 
     def to_json(self) -> dict[str, Any]:
-        square = self.square and list(self.square)
+        square = list(self.square) if self.square else None
         forced = [square] if square and self.is_forced else []
         return {"n": self.puzzle.n, "next": square, "forced": forced, **json_object(self)}
 
     def _parts(self) -> Iterator[Diagram | str]:
         title = verdict(self.puzzle, self.status, self.unique, self.moves, self.crosses)
-        board = played(self.puzzle, title, self.moves, self.inferences)
+        board = diagram_of_reason(self.puzzle, title, self.moves, self.inferences)
         board = replace(board, crosses=self.crosses)
         if self.remove:
             yield replace(board, highlight=self.remove)
@@ -110,10 +110,10 @@ def next_step(
     known = budget.consult(suggest_queen, game)
     if known.suggestion is None:
         return no_step(game, known, budget, builds_on_marks=False)
-    square, is_forced, reason, told = known.suggestion
-    dead = tuple(sorted(told[-1].dead)) if told else ()
+    square, is_forced, reason, clauses = known.suggestion
+    dead = tuple(sorted(clauses[-1].dead)) if clauses else ()
     answer = _answer(game, known, reason)
-    return replace(answer, square=square, is_forced=is_forced, dead=dead, inferences=told)
+    return replace(answer, square=square, is_forced=is_forced, dead=dead, inferences=clauses)
 
 
 def next_deduction(
@@ -143,8 +143,13 @@ def next_deduction(
     return replace(answer, square=step.places, is_forced=step.technique is not Technique.CHOICE)
 
 
-def no_step(game: Game, known: HintFacts, budget: Budget, builds_on_marks: bool = True) -> NextStep:
-    """Why there was nothing to suggest."""
+def no_step(
+    game: Game, known: HintFacts, budget: Budget, *, builds_on_marks: bool = True
+) -> NextStep:
+    """Why there was nothing to suggest.
+
+    With `builds_on_marks`, the reason for a mistake takes the player's right marks for granted.
+    """
     if known.theorem:
         return _answer(game, known, known.theorem)
     if known.status is not Status.IMPOSSIBLE:

@@ -100,7 +100,10 @@ class Hint(Displayed):
     def _heated(self, board: Diagram, heatmap: Mapping[Square, int]) -> Diagram:
         if self.count is None:
             dead = set(self.dead)
-            marks = {s: "0" if s in dead else f"{number}+" for s, number in heatmap.items()}
+            marks = {
+                square: "0" if square in dead else f"{number}+"
+                for square, number in heatmap.items()
+            }
             key = "at least this many completions go through each square"
         else:
             marks = {square: str(number) for square, number in heatmap.items()}
@@ -135,26 +138,27 @@ def find_hint(puzzle: Puzzle, heatmap: bool, limits: Limits, emit: Emit = ignore
     heat = known.heat if heatmap else None
     count = heat.total if heat and heat.is_final else None
     counts = {square: heat.counts[square] if heat else 0 for square in known.open}
-    is_complete = known.unique is not None and not known.undecided
-    is_complete &= count is not None or not heatmap
-    is_complete &= known.rating is not None or not known.unique
+    lacks_count = heatmap and count is None
+    lacks_rating = known.unique and known.rating is None
+    stopped = None
+    if known.unique is None or known.undecided or lacks_count or lacks_rating:
+        stopped = known.stopped or "the search gave up"
     difficulty, score = known.rating or (None, None)
-    solution, second, *_ = *known.boards, None, None
     return Hint(
-        puzzle,
-        known.status,
-        known.unique,
-        tuple(known.forced()),
-        tuple(sorted(known.dead)),
-        tuple(sorted(known.undecided)),
-        solution,
-        second,
-        counts if heatmap else None,
-        count,
-        None if is_complete else known.stopped or "the search gave up",
-        difficulty,
-        score,
-        known.theorem,
+        puzzle=puzzle,
+        status=known.status,
+        unique=known.unique,
+        forced=tuple(known.forced()),
+        dead=tuple(sorted(known.dead)),
+        undecided=tuple(sorted(known.undecided)),
+        solution=known.boards[0] if known.boards else None,
+        second=known.boards[1] if len(known.boards) > 1 else None,
+        heatmap=counts if heatmap else None,
+        count=count,
+        stopped=stopped,
+        difficulty=difficulty,
+        score=score,
+        reason=known.theorem,
     )
 
 

@@ -17,9 +17,10 @@ class Board:
     def __init__(self, puzzle: Puzzle) -> None:
         reduced = Reduced(puzzle)
         self.puzzle = puzzle
-        self._squares, self._rules = list(reduced.squares()), reduced.rules
+        self._squares = list(reduced.squares())
+        self._rules = reduced.rules
         self._masks = self._rules.masks(self._squares)
-        self._reach: dict[int, int] = {}
+        self._attacks: dict[int, int] = {}
         self.lines = {line: self._masks[line] for line in reduced.needed_lines()}
 
     def start(self) -> Position:
@@ -37,12 +38,13 @@ class Board:
     def mask(self, lines: Iterable[Line]) -> int:
         return union(self.lines[line] for line in lines)
 
-    def reach(self, bit: int) -> int:
+    def attacks(self, bit: int) -> int:
         """The squares that a queen on this one attacks."""
-        if (index := bit.bit_length()) not in self._reach:
+        index = bit.bit_length()  # Quicker to look up than a long mask.
+        if index not in self._attacks:
             lines = self._rules.lines_through(self.square(bit))
-            self._reach[index] = union(self._masks[line] for line in lines) & ~bit
-        return self._reach[index]
+            self._attacks[index] = union(self._masks[line] for line in lines) & ~bit
+        return self._attacks[index]
 
 
 class Position:
@@ -58,7 +60,7 @@ class Position:
         return Position(self.board, kept, {line: left & kept for line, left in self.lines.items()})
 
     def with_queen(self, bit: int) -> Position:
-        kept = self.open & ~self.board.reach(bit) & ~bit
+        kept = self.open & ~self.board.attacks(bit) & ~bit
         lines = {line: left & kept for line, left in self.lines.items() if not left & bit}
         return Position(self.board, kept, lines)
 
@@ -68,7 +70,8 @@ class Position:
         kinds: dict[str, dict[Line, int]] = {}
         covered: dict[str, int] = {}
         for line, left in self.lines.items():
-            kind, whole = line[0], self.board.lines[line]
+            kind, _ = line
+            whole = self.board.lines[line]
             if not whole & covered.get(kind, 0):
                 kinds.setdefault(kind, {})[line] = left
                 covered[kind] = covered.get(kind, 0) | whole
@@ -80,6 +83,7 @@ class Position:
 
 
 def bits(mask: int) -> Iterator[int]:
+    """Each set bit by itself, from the lowest up."""
     while mask:
         yield mask & -mask
         mask &= mask - 1

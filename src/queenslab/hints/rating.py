@@ -50,7 +50,13 @@ _WEIGHTS = {
     Technique.TRIAL: 20,
     Technique.CASES: 80,
 }
-_WORK_FOR_A_HALF = 200
+_WORK_FOR_A_HALF = 200  # This much work adds 0.5 to the score.
+
+
+class _Round(NamedTuple):
+    technique: Technique
+    queens_left: int
+    """Before the round."""
 
 
 def rate(puzzle: Puzzle) -> Rating:
@@ -70,26 +76,27 @@ def number_of(level: Difficulty) -> int:
 
 def is_solved_at(level: Difficulty, puzzle: Puzzle) -> bool:
     """Whether the techniques of a level below expert fill the board."""
-    *_, hardest = (technique for technique, own in _levels(puzzle).items() if own is level)
-    return all(technique is not Technique.CASES for technique, _ in _rounds(puzzle, hardest))
+    techniques = [technique for technique, own in _levels(puzzle).items() if own is level]
+    rounds = _rounds(puzzle, up_to=techniques[-1])
+    return all(each.technique is not Technique.CASES for each in rounds)
 
 
 def _levels(puzzle: Puzzle) -> dict[Technique, Difficulty]:
     return _LEVELS_WITH_REGIONS if puzzle.regions else _LEVELS
 
 
-def _rounds(puzzle: Puzzle, up_to: Technique) -> list[tuple[Technique, int]]:
-    """Each round's technique and the queens left before it. If they get stuck, the last is CASES.
+def _rounds(puzzle: Puzzle, up_to: Technique) -> list[_Round]:
+    """The rounds that fill the board. If the techniques get stuck, the last round is CASES.
 
     A round takes all that the simplest technique shows, so turning the board changes nothing.
     """
     position = Board(puzzle).start()
-    rounds: list[tuple[Technique, int]] = []
+    rounds: list[_Round] = []
     while position.lines:
         found = simplest_deductions(position, up_to)
         if not found:
-            return [*rounds, (Technique.CASES, _queens_left(position))]
-        rounds.append((found[0].technique, _queens_left(position)))
+            return [*rounds, _Round(Technique.CASES, _queens_left(position))]
+        rounds.append(_Round(found[0].technique, _queens_left(position)))
         position = position.without(union(step.closes for step in found))
         for queen in bits(union(step.places for step in found)):
             position = position.with_queen(queen)

@@ -4,13 +4,13 @@ from collections.abc import Callable, Hashable
 
 from queenslab.hints.deductions import Deduction, Technique, length_of, needed
 from queenslab.hints.position import Position, union
-from queenslab.hints.techniques import RULES
+from queenslab.hints.techniques import TECHNIQUES
 
 
 def simplest_deductions(position: Position, up_to: Technique = Technique.TRIAL) -> list[Deduction]:
     """All that the simplest technique of any use shows, the shortest to read first."""
-    for technique, rule in RULES.items():
-        found = sorted(rule(position), key=_size)
+    for technique, deduce in TECHNIQUES.items():
+        found = sorted(deduce(position), key=_size)
         if found or technique is up_to:
             break
     return found
@@ -53,8 +53,9 @@ def _way_to(
         for step in found:
             # They were found side by side, so one may have closed the squares of the next.
             queens = union(each.places for each in (step, *step.follows))
-            is_news = step.places or step.closes & position.open
-            if is_news and not queens & ~position.open:
+            has_effect = step.places or step.closes & position.open
+            needs_closed_square = queens & ~position.open
+            if has_effect and not needs_closed_square:
                 history.append(step._replace(closes=step.closes & position.open))
                 position = step.applied_to(position)
     return None

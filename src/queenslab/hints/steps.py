@@ -33,17 +33,18 @@ class HintStep(Plain):
 
 
 def hint_step(alike: Sequence[Deduction], position: Position, queens: Sequence[Square]) -> HintStep:
-    """Of deductions that share a sentence. `queens` are all those on the board."""
-    board, first = position.board, alike[0]
-    told = inferences(alike, board, queens)
+    """The step for deductions that share a sentence. `queens` are all those on the board."""
+    board = position.board
+    first = alike[0]
+    clauses = inferences(alike, board, queens)
     return HintStep(
         technique=first.technique,
-        text=joined(told),
+        text=joined(clauses),
         closes=board.squares(union(each.closes for each in alike)),
         places=board.square(first.places) if first.places else None,
         lines=first.lines,
         within=first.within,
         focus=board.squares(board.mask(first.lines) & position.open),
         supposed=tuple(board.square(move.places) for move in first.follows if move.places),
-        inferences=told,
+        inferences=clauses,
     )

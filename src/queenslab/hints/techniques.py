@@ -13,7 +13,7 @@ from queenslab.hints.position import Position, bits
 # With more open squares than these, trying each one is no reasoning that a person would do.
 _MAX_TRIED_SQUARES = 1_500
 _MAX_CROWDED_SQUARES = 400
-_MAX_CROWD = 3
+_MAX_CROWD = 3  # The most lines that a supposed queen is seen to crowd.
 
 
 def last_squares(position: Position) -> Iterator[Deduction]:
@@ -31,7 +31,8 @@ def confined_lines(position: Position) -> Iterator[Deduction]:
         return
     for line, left in position.lines.items():
         for other, squares in position.lines.items():
-            if left & squares == left and squares != left:
+            lies_within = not left & ~squares
+            if lies_within and squares != left:
                 yield _filling(position, Technique.CONFINED, HallSet((line,), (other,)))
 
 
@@ -41,7 +42,7 @@ def attacks_on_all(position: Position) -> Iterator[Deduction]:
     for line, left in position.lines.items():
         attackers = position.open & ~left
         for bit in bits(left):
-            attackers &= board.reach(bit)
+            attackers &= board.attacks(bit)
             if not attackers:
                 break
         for bit in bits(attackers):
@@ -56,15 +57,19 @@ def sets(position: Position) -> Iterator[Deduction]:
     """
     for found in dict.fromkeys(hall_sets(position)):
         if len(found.within) < len(found.lines):
-            yield dead_end(position, *found)
-        elif (step := _filling(position, Technique.SET, found)).closes:
+            yield dead_end(position, found.lines, found.within)
+            continue
+        step = _filling(position, Technique.SET, found)
+        if step.closes:
             yield step
 
 
 def _filling(position: Position, technique: Technique, found: HallSet) -> Deduction:
+    """The queens of the set's lines fill the lines that they are within."""
     own, around = position.board.mask(found.lines), position.board.mask(found.within)
     closes = around & ~own & position.open
-    return Deduction(technique, found.lines, own & ~around, closes, within=found.within)
+    needs = own & ~around
+    return Deduction(technique, found.lines, needs, closes=closes, within=found.within)
 
 
 def crowdings(position: Position) -> Iterator[Deduction]:
@@ -73,8 +78,10 @@ def crowdings(position: Position) -> Iterator[Deduction]:
         return
     for bit in bits(position.open):
         after = position.with_queen(bit)
-        if crowd := min(_crowds(after), key=lambda found: len(found.lines), default=None):
-            yield ruling_out(position, Technique.CROWDING, bit, [dead_end(after, *crowd)])
+        crowd = min(_crowds(after), key=lambda found: len(found.lines), default=None)
+        if crowd:
+            end = dead_end(after, crowd.lines, crowd.within)
+            yield ruling_out(position, Technique.CROWDING, bit, [end])
 
 
 def _crowds(position: Position) -> Iterator[HallSet]:
@@ -101,11 +108,12 @@ def neighbours(position: Position) -> Iterator[Deduction]:
 
 
 def _attackers_of_each_pair(position: Position, firsts: int, seconds: int) -> int:
-    reach = position.board.reach
+    """The squares that attack one of every two queens that could stand on these two lines."""
+    attacks = position.board.attacks
     attackers = position.open & ~firsts & ~seconds
     for first in bits(firsts):
-        for second in bits(seconds & ~reach(first)):
-            attackers &= reach(first) | reach(second)
+        for second in bits(seconds & ~attacks(first)):
+            attackers &= attacks(first) | attacks(second)
             if not attackers:
                 return 0
     return attackers
@@ -132,7 +140,7 @@ def forced_moves(position: Position) -> tuple[list[Deduction], Position]:
     return moves, position
 
 
-RULES: dict[Technique, Callable[[Position], Iterator[Deduction]]] = {
+TECHNIQUES: dict[Technique, Callable[[Position], Iterator[Deduction]]] = {
     Technique.LAST_SQUARE: last_squares,
     Technique.CONFINED: confined_lines,
     Technique.ATTACKS_ALL: attacks_on_all,

@@ -63,12 +63,11 @@ class Walkthrough(Displayed):
         """One self-contained page to print, with a board for each step."""
         refuse_if_no_page(self.puzzle.n)
         page = template_environment("queenslab.hints").get_template("steps.html")
+        headings = [self._short_heading(step) for step in self.steps]
         return page.render(
             title=self._title(),
             rating=self._rating(),
-            steps=list(
-                zip(self.steps, map(self._short_heading, self.steps), self._boards(), strict=True)
-            ),
+            steps=list(zip(self.steps, headings, self._boards(), strict=True)),
             columns=3 if self.puzzle.n <= _MAX_SIZE_FOR_THREE_COLUMNS else 2,
             has_supposed=any(step.supposed for step in self.steps),
             without_steps="" if self.steps else self._repr_html_(),
@@ -118,7 +117,8 @@ class Walkthrough(Displayed):
         closed = {*start.attacked(), *self.crosses}
         for step in self.steps:
             marks = dict.fromkeys(closed, CROSS)
-            marks |= dict.fromkeys(() if step.places else step.focus, _LOOKED_AT)
+            if not step.places:
+                marks |= dict.fromkeys(step.focus, _LOOKED_AT)
             marks |= dict.fromkeys(step.closes, _NEW_CROSS)
             marks |= {queen: f"Q{turn}" for turn, queen in enumerate(step.supposed, start=1)}
             if step.places:
@@ -146,7 +146,14 @@ def walkthrough(
     difficulty, score = known.rating or (None, None)
     steps = tuple(known.steps)
     found = Walkthrough(
-        game.puzzle, known.status, known.unique, steps, difficulty, score, game.moves, game.crosses
+        puzzle=game.puzzle,
+        status=known.status,
+        unique=known.unique,
+        steps=steps,
+        difficulty=difficulty,
+        score=score,
+        moves=game.moves,
+        crosses=game.crosses,
     )
     if known.status is Status.IMPOSSIBLE:
         obstacle = no_step(game, known, budget)

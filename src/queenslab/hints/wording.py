@@ -38,29 +38,33 @@ def names(squares: Iterable[Square], n: int, conjunction: str = "and") -> str:
 
 
 def line_names(lines: Sequence[Line], puzzle: Puzzle) -> str:
-    """Of lines of one kind, such as "row 3", "regions A and C" or "columns a to c"."""
-    kind = lines[0][0]
+    """Names lines of one kind, as in "row 3", "regions A and C" or "columns a to c"."""
+    kind, _ = lines[0]
     if len(lines) == 1:
         return line_name(lines[0], puzzle)
     has_ranks = kind == "row" and puzzle.n <= len(FILE_LETTERS)  # They count from the bottom.
     ordered = sorted(lines, reverse=has_ranks)
     noun, _ = line_name(lines[0], puzzle).split()
     labels = [line_name(line, puzzle).removeprefix(f"{noun} ") for line in ordered]
-    is_run = abs(ordered[-1][1] - ordered[0][1]) == len(lines) - 1
+    numbers = [number for _, number in lines]
+    is_run = max(numbers) - min(numbers) == len(lines) - 1
     if kind in ("row", "column") and is_run and len(lines) > 2:
         return f"{noun}s {labels[0]} to {labels[-1]}"
     return f"{noun}s {_listed(labels, 'and')}"
 
 
 def _listed(words: Sequence[str], conjunction: str) -> str:
-    return f" {conjunction} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+    if len(words) < 2:
+        return "".join(words)
+    return f"{', '.join(words[:-1])} {conjunction} {words[-1]}"
 
 
 def inferences(
     steps: Sequence[Deduction], board: Board, queens: Sequence[Square]
 ) -> tuple[Inference, ...]:
     """The last is the conclusion. `queens` are those on the board before the first step."""
-    return tuple(_tell(steps, Inference("", 0, None, tuple(queens), ()), board))
+    known = Inference(text="", depth=0, line=None, queens=tuple(queens), dead=())
+    return tuple(_tell(steps, known, board))
 
 
 def joined(told: Sequence[Inference]) -> str:
@@ -76,6 +80,7 @@ def why(reason: str, told: Sequence[Inference]) -> str:
 
 
 def _tell(steps: Sequence[Deduction], known: Inference, board: Board) -> list[Inference]:
+    """`known` has the board before these steps, and each clause is a changed copy of it."""
     told: list[Inference] = []
     for step, closed in _sentences(steps, board):
         known = replace(known, line=step.lines[0])
@@ -101,8 +106,12 @@ def _sentences(
     steps: Sequence[Deduction], board: Board
 ) -> list[tuple[Deduction, tuple[Square, ...]]]:
     """Squares that fail for the same reason are told together."""
-    groups = [list(alike) for _, alike in groupby(steps, key=lambda step: step.sentence_key)]
-    return [(alike[0], board.squares(union(step.closes for step in alike))) for alike in groups]
+    sentences = []
+    for _, group in groupby(steps, key=lambda step: step.sentence_key):
+        alike = list(group)
+        closed = board.squares(union(step.closes for step in alike))
+        sentences.append((alike[0], closed))
+    return sentences
 
 
 def _placing(step: Deduction, board: Board) -> str:
@@ -133,7 +142,7 @@ def _filling(step: Deduction, puzzle: Puzzle) -> str:
 
 
 def _outcome(end: Deduction, puzzle: Puzzle) -> str:
-    """Of a supposed queen."""
+    """What a supposed queen would do in the end."""
     lines = line_names(end.lines, puzzle)
     if end.within:
         return f"leave {lines} only {line_names(end.within, puzzle)} for {len(end.lines)} queens"
@@ -145,7 +154,8 @@ def _outcome(end: Deduction, puzzle: Puzzle) -> str:
 def _ruling_out(
     step: Deduction, squares: Sequence[Square], known: Inference, board: Board
 ) -> list[Inference]:
-    puzzle, dead = board.puzzle, (*known.dead, *squares)
+    puzzle = board.puzzle
+    dead = (*known.dead, *squares)
     if not step.follows:
         return [replace(known, text=_filling(step, puzzle), dead=dead)]
     tried = names(squares, puzzle.n, "or")

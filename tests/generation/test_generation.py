@@ -53,9 +53,9 @@ def test_the_solvers_choice_of_board_does_not_steer(monkeypatch):
     from queenslab.models import sat
 
     build, made = sat.build, []
-    make_puzzles([Puzzle(18)], False, 2, [None], 5, made.append)
+    make_puzzles([Puzzle(18)], 2, [None], 5, made.append)
     monkeypatch.setattr(sat, "build", lambda x, *_, **__: build(x, "pairwise", solver="glucose4"))
-    make_puzzles([Puzzle(18)], False, 2, [None], 5, made.append)
+    make_puzzles([Puzzle(18)], 2, [None], 5, made.append)
     assert made[:2] == made[2:]
 
 

@@ -13,11 +13,12 @@ from queenslab.runners.isolation.events import Emit
 
 def make_puzzles(
     boards: Sequence[Puzzle],
-    has_regions: bool,
     count: int,
     levels: Sequence[Difficulty | None],
     seed: int,
     emit: Emit,
+    *,
+    has_regions: bool = False,
 ) -> None:
     """Each level gets an equal share, which the sizes make in turn.
 
@@ -44,4 +45,5 @@ def make_puzzles(
 
 def shares(count: int, parts: int) -> list[int]:
     """As equal as can be, with the larger ones first."""
-    return [len(range(part, count, parts)) for part in range(parts)]
+    share, left_over = divmod(count, parts)
+    return [share + 1 if part < left_over else share for part in range(parts)]

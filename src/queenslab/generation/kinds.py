@@ -1,7 +1,7 @@
 """New puzzles, the same for the same seed."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, Literal, TypedDict, Unpack
@@ -10,22 +10,23 @@ from queenslab._util.stable_random import MAX_SEED
 from queenslab._util.text import counted
 from queenslab.checking.board import require_solution
 from queenslab.checking.published import has_solution
-from queenslab.core import families
 from queenslab.core.puzzle import CLASSIC, RULE_NAMES, Puzzle, Solution
 from queenslab.core.region_puzzles import MAX_REGIONS_SIZE
 from queenslab.core.theorems import impossible_by_theorem
 from queenslab.errors import IncompleteError, InputError, require_between, require_one_of
 from queenslab.generation.book import make_puzzles, shares
+from queenslab.generation.random_kinds import maker, random_puzzles
 from queenslab.generation.unique import UniquePuzzle
 from queenslab.hints.display import Diagram, Displayed
 from queenslab.hints.rating import Difficulty
 from queenslab.runners.auto.sat_solver import SAT_IMPORTS
 from queenslab.runners.isolation.calls import stream
 from queenslab.runners.isolation.events import Emit, Ending, Progress, ignore
-from queenslab.runners.isolation.limits import NO_LIMITS, Limits
+from queenslab.runners.isolation.limits import Limits
 
 MAX_UNIQUE_SIZE = 100
 MAX_COUNT = 10_000
+_MIN_REGIONS_SIZE = 4
 
 KindName = Literal["unique", "random", "blocked", "diagonals", "regions", "weighted"]
 DifficultyName = Literal["easy", "medium", "hard", "expert"]
@@ -69,9 +70,8 @@ class Generated(Displayed):
     score: float | None = None
 
     def describe(self) -> str:
-        return (
-            f"{self.puzzle.describe()}: {self.difficulty or f'kind {self.kind}'}, seed {self.seed}"
-        )
+        label = self.difficulty or f"kind {self.kind}"
+        return f"{self.puzzle.describe()}: {label}, seed {self.seed}"
 
     def to_json(self) -> dict[str, Any]:
         """The puzzle object, with remarks that readers of it ignore."""
@@ -120,7 +120,7 @@ def puzzle_sizes(rules: str = CLASSIC) -> list[int]:
     """
     require_one_of("rules", rules, [*RULE_NAMES, "regions"])
     if rules == "regions":
-        return list(range(4, MAX_REGIONS_SIZE + 1))
+        return list(range(_MIN_REGIONS_SIZE, MAX_REGIONS_SIZE + 1))
     return [n for n in range(1, MAX_UNIQUE_SIZE + 1) if has_solution(n, rules) is not False]
 
 
@@ -146,8 +146,8 @@ def produce(
         raise InputError(f"a range of sizes goes with --kind unique or regions, not {kind}")
     (empty,) = boards
     seeds = [(seed + index) % (MAX_SEED + 1) for index in range(count)]
-    make = partial(_on, empty, _family(empty.n, kind, request))
-    return _family_members(make, kind, seeds, limits)
+    puzzles = random_puzzles(maker(empty, kind, request), seeds, limits)
+    return (Generated(puzzle, kind, own) for puzzle, own in zip(puzzles, seeds, strict=True))
 
 
 def _levels(request: Request, count: int) -> Sequence[Difficulty | None]:
@@ -155,7 +155,9 @@ def _levels(request: Request, count: int) -> Sequence[Difficulty | None]:
     asked = request.get("difficulty")
     if asked is None:
         return [None]
-    names = list(asked) if isinstance(asked, list | tuple) and asked else [asked]
+    names: list[object] = [asked]  # An empty list too, which is then refused as no difficulty.
+    if isinstance(asked, list | tuple) and asked:
+        names = list(asked)
     for name in names:
         require_one_of("difficulty", name, Difficulty)
     levels = [level for level in Difficulty if level in names]
@@ -165,8 +167,11 @@ def _levels(request: Request, count: int) -> Sequence[Difficulty | None]:
 
 
 def _with_puzzles(boards: list[Puzzle], kind: KindName) -> list[Puzzle]:
-    """Those of these empty boards that have a solution."""
-    smallest, largest = (4, MAX_REGIONS_SIZE) if kind == "regions" else (1, MAX_UNIQUE_SIZE)
+    """The empty boards that have a solution. Raises InputError if none has."""
+    if kind == "regions":
+        smallest, largest = _MIN_REGIONS_SIZE, MAX_REGIONS_SIZE
+    else:
+        smallest, largest = 1, MAX_UNIQUE_SIZE
     for empty in boards:
         require_between("the size of a puzzle with one completion", empty.n, smallest, largest)
     n, rules = boards[0].n, boards[0].rules
@@ -176,11 +181,11 @@ def _with_puzzles(boards: list[Puzzle], kind: KindName) -> list[Puzzle]:
     board = f"{n}x{n} board" if rules == CLASSIC else f"{n}x{n} {rules} board"
     others = ", nor have the others," if len(boards) > 1 else ","
     playable = [size for size in good if size > 1]
-    nearest = sorted(sorted(playable, key=lambda size: abs(size - n))[:2])
+    nearest = sorted(playable, key=lambda size: abs(size - n))[:2]
     cause = f"the {board} has no solution{others} so no puzzle has one completion"
     if theorem := impossible_by_theorem(boards[0]):
         cause += f": {theorem}"
-    raise InputError(f"{cause}; try n={nearest[0]} or n={nearest[1]}")
+    raise InputError(f"{cause}; try n={min(nearest)} or n={max(nearest)}")
 
 
 def _refuse_other_kinds_options(kind: str, request: Request) -> None:
@@ -201,7 +206,7 @@ def _unique(
     limits: Limits,
     emit: Emit,
 ) -> Iterator[Generated]:
-    work = partial(make_puzzles, boards, kind == "regions", count, levels, seed)
+    work = partial(make_puzzles, boards, count, levels, seed, has_regions=kind == "regions")
     made: Counter[Difficulty | None] = Counter()
     for message in stream(work, limits, imports=SAT_IMPORTS):
         if isinstance(message, UniquePuzzle):
@@ -223,63 +228,13 @@ def _too_few(
 ) -> IncompleteError:
     advice = "another size or difficulty" if levels[0] else "a larger board"
     cause = reason or f"many candidates in a row gave nothing new; try {advice}"
-    if len(levels) == 1:
-        return _shortfall(made.total(), count, f"{levels[0] or 'different'} puzzle", cause)
-    wanted = zip(levels, shares(count, len(levels)), strict=True)
-    tally = ", ".join(f"{made[level]} of {share} {level}" for level, share in wanted)
-    return IncompleteError(f"found {tally}: {cause}")
-
-
-def _family(n: int, kind: KindName, request: Request) -> Callable[[int], Puzzle]:
-    """The maker of a puzzle from a seed. By default about half of them have a completion."""
-    chosen = {key: value for key, value in request.items() if value is not None}
-
-    def option(name: str, default: Any) -> Any:
-        return chosen.get(name, default)
-
-    if kind == "weighted":
-        return partial(families.random_weights, n)
-    if kind == "random":
-        queens = option("queens", families.hard_amount("completion", n))
-        return partial(families.random_completion, n, queens)
-    if kind == "diagonals":
-        diagonals = option("diagonals", families.hard_amount(kind, n))
-        min_open = option("min_open", min(n, 4))
-        return partial(families.excluded_diagonals, n, diagonals, min_open=min_open)
-    # CSPLib's instances seldom leave fewer than two open squares in a line.
-    blocks = option("blocks", None if "min_open" in chosen else families.hard_amount(kind, n))
-    return partial(families.blocked_queens, n, option("min_open", min(n, 2)), blocks=blocks)
-
-
-def _on(empty: Puzzle, make: Callable[[int], Puzzle], seed: int) -> Puzzle:
-    return make(seed) if empty.is_classic else make(seed).joined(empty)
-
-
-def _family_members(
-    make: Callable[[int], Puzzle], kind: KindName, seeds: list[int], limits: Limits
-) -> Iterator[Generated]:
-    # Plain Python hears Ctrl-C, so only a time limit needs a child process.
-    messages = (
-        map(make, seeds)
-        if limits == NO_LIMITS
-        else stream(partial(_emit_each, make, seeds), limits)
-    )
-    made = 0
-    for message in messages:
-        if isinstance(message, Puzzle):
-            yield Generated(message, kind, seeds[made])
-            made += 1
-        elif isinstance(message, Ending) and made < len(seeds):
-            if message.raised:
-                raise message.raised(message.reason)
-            raise _shortfall(made, len(seeds), "puzzle", message.reason)
-
-
-def _emit_each(make: Callable[[int], Puzzle], seeds: list[int], emit: Emit) -> None:
-    for seed in seeds:
-        emit(make(seed))
-
-
-def _shortfall(made: int, count: int, noun: str, cause: str | None) -> IncompleteError:
-    found = f"only {counted(made, noun)} of {count:,}" if made else f"no {noun}"
-    return IncompleteError(f"found {found.replace('no different', 'no')}: {cause}")
+    level = levels[0]
+    if len(levels) > 1:
+        wanted = zip(levels, shares(count, len(levels)), strict=True)
+        found = ", ".join(f"{made[each]} of {share} {each}" for each, share in wanted)
+    elif made:
+        noun = f"{level or 'different'} puzzle"
+        found = f"only {counted(made.total(), noun)} of {count:,}"
+    else:
+        found = f"no {level} puzzle" if level else "no puzzle"
+    return IncompleteError(f"found {found}: {cause}")

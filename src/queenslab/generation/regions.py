@@ -13,7 +13,7 @@ from queenslab.hints.incremental_sat import IncrementalSat
 from queenslab.hints.rating import Difficulty, Rating, number_of, rate
 from queenslab.runners.isolation.events import Emit, Progress
 
-_CHANGES_PER_SQUARE = 4
+_CHANGES_PER_SQUARE = 4  # How often the hill climbing tries each square.
 _PATIENCE = 60
 """How many candidates in a row may be turned down. Each has been redrawn many times."""
 
@@ -30,7 +30,8 @@ def region_puzzles(
         if wanted is not None and not _gives_away(puzzle, wanted):
             found = _redrawn(found, wanted, rng)
         level = found.rating.difficulty
-        if found.puzzle in seen or wanted not in (None, level) or _gives_away(found.puzzle, level):
+        is_wanted = wanted is None or level is wanted
+        if found.puzzle in seen or not is_wanted or _gives_away(found.puzzle, level):
             failures += 1
             emit(Progress("candidates tried", failures, _PATIENCE))
         else:
@@ -40,6 +41,7 @@ def region_puzzles(
 
 
 def _gives_away(puzzle: Puzzle, level: Difficulty) -> bool:
+    """Whether it has a region of one square, which only an easy puzzle may."""
     sizes = Counter(label for row in puzzle.regions for label in row)
     return level is not Difficulty.EASY and 1 in sizes.values()
 
@@ -73,8 +75,8 @@ def _with_neighbours_label(puzzle: Puzzle, square: Square, rng: StableRandom) ->
     labels = {(r, c): label for r, row in enumerate(puzzle.regions) for c, label in enumerate(row)}
     own = labels[square]
     others = sorted({labels[each] for each in _beside(square) if each in labels} - {own})
-    rest = {each for each, label in labels.items() if label == own and each != square}
-    if not others or not _is_connected(rest):
+    own_region = {each for each, label in labels.items() if label == own and each != square}
+    if not others or not _is_connected(own_region):
         return None
     labels[square] = rng.shuffled(others)[0]
     lines = range(puzzle.n)
@@ -83,7 +85,7 @@ def _with_neighbours_label(puzzle: Puzzle, square: Square, rng: StableRandom) ->
 
 def _is_connected(squares: set[Square]) -> bool:
     reached = [min(squares)]
-    for square in reached:
+    for square in reached:  # A breadth-first search: the list grows as it is read.
         reached += [each for each in _beside(square) if each in squares and each not in reached]
     return len(reached) == len(squares)
 

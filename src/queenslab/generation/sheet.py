@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from queenslab._util.text import counted, template_environment
 from queenslab.core.answers import Status
+from queenslab.core.names import FILE_LETTERS
 from queenslab.core.puzzle import Puzzle
 from queenslab.errors import InputError
 from queenslab.generation.kinds import Generated
@@ -51,6 +52,7 @@ def puzzle_sheet(
     refuse_if_unprintable(largest)
     columns, rows = next(grid for size, grid in _GRIDS.items() if largest <= size)
     entries = [_entry(number, each, time_limit) for number, each in enumerate(listed, start=1)]
+    with_known_solution = [each for each in made if each.solution is not None]
     return (
         template_environment("queenslab.generation")
         .get_template("sheet.html")
@@ -59,7 +61,7 @@ def puzzle_sheet(
             pages=_balanced(entries, columns * rows),
             answer_pages=_balanced(entries, (columns + 1) * max(2, rows)),
             columns=columns,
-            all_unique=sum(each.solution is not None for each in made) == len(boards),
+            all_unique=len(with_known_solution) == len(boards),
             rules=_rules_in_words(boards),
             has_givens=any(each.queens for each in boards),
             has_blocks=any(each.blocks for each in boards),
@@ -103,7 +105,8 @@ def _entry(number: int, source: Generated | Puzzle, time_limit: float | None) ->
         is_impossible = result.status is Status.IMPOSSIBLE
         answer = "No completion exists." if is_impossible else f"Unknown: {result.reason}."
     if solution is not None:
-        answer = format_board(puzzle, solution, Format.CHESS if puzzle.n <= 26 else Format.LIST)
+        style = Format.CHESS if puzzle.n <= len(FILE_LETTERS) else Format.LIST
+        answer = format_board(puzzle, solution, style)
     to_place = f"{counted(puzzle.n - len(puzzle.queens), 'queen')} to place"
     label = ", ".join(filter(None, [difficulty, to_place]))
     return _Entry(number, label, draw_svg(puzzle), draw_svg(puzzle, solution), answer)

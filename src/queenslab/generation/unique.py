@@ -16,8 +16,8 @@ from queenslab.hints.rating import Difficulty, Rating, is_solved_at, rate
 from queenslab.models.reduced import Reduced
 from queenslab.runners.isolation.events import Emit, Progress
 
-_TRIES_PER_SOLUTION = 8
-_TRIES_FOR_NEW_SOLUTION = 30
+_TRIES_PER_SOLUTION = 8  # Orders in which to take one solution's queens away.
+_TRIES_FOR_NEW_SOLUTION = 30  # After this many, the board is taken to have no unused solution.
 
 
 class UniquePuzzle(NamedTuple):
@@ -63,16 +63,21 @@ def _fresh_solution(empty: Puzzle, rng: StableRandom, used: set[Columns]) -> Col
 
 def _random_solution(empty: Puzzle, rng: StableRandom) -> Columns:
     """Scatter as many queens as usually leave a completion, then add others while one remains."""
-    n, board = empty.n, None
+    n = empty.n
+    empty_rows = 13 + n // 7
+    board = None
     while board is None:
-        start = random_completion(n, max(0, n - 13 - n // 7), rng.seed())
+        start = random_completion(n, max(0, n - empty_rows), rng.seed())
         solver = IncrementalSat(start if empty.is_classic else empty)
         board = solver.completion()
     chosen: list[Square] = []
     for row, column in rng.shuffled(solver.squares):
         wish = [*chosen, (row, column)]
-        if other := board if board[row] == column else solver.completion(wish):
-            board, chosen = other, wish
+        if board[row] == column:
+            chosen = wish
+        elif other := solver.completion(wish):
+            chosen = wish
+            board = other
     return board
 
 
@@ -83,22 +88,26 @@ def _thin_out(
     order = rng.shuffled(enumerate(solution))
     puzzle = empty.adding(order)
     if wanted is not None and wanted is not Difficulty.EXPERT:
-        puzzle = _without_spare(puzzle, order, lambda rest, _: is_solved_at(wanted, rest))
+        puzzle = _without_spare(puzzle, order, lambda fewer, _: is_solved_at(wanted, fewer))
         # A queen that these techniques need may still be superfluous to a search.
         if any(_is_implied(_minus(puzzle, queen), queen) for queen in puzzle.queens):
             return None
     else:
         puzzle = _without_spare(puzzle, order, _is_implied)
     rating = rate(puzzle)
-    return UniquePuzzle(puzzle, solution, rating) if wanted in (None, rating.difficulty) else None
+    if wanted is not None and rating.difficulty is not wanted:
+        return None
+    return UniquePuzzle(puzzle, solution, rating)
 
 
 def _without_spare(
     puzzle: Puzzle, order: list[Square], is_spare: Callable[[Puzzle, Square], bool]
 ) -> Puzzle:
+    """`is_spare` is asked of each queen in turn, with the puzzle that is left without her."""
     for queen in order:
-        if is_spare(rest := _minus(puzzle, queen), queen):
-            puzzle = rest
+        fewer = _minus(puzzle, queen)
+        if is_spare(fewer, queen):
+            puzzle = fewer
     return puzzle
 
 

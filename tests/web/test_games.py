@@ -308,6 +308,17 @@ def test_attacks_follow_the_rules(address, rules, attacked):
         assert set(squares(page, "attacked")) == classic | attacked
 
 
+def test_a_torus_that_is_set_up_gets_the_theorem_as_its_reason(address):
+    with open_page(address) as page:
+        press(page, "Get a puzzle")
+        page.fill("#empty-size", "30")
+        page.select_option("#empty-rules", "toroidal")
+        page.locator("#set-up").evaluate("form => form.requestSubmit()")
+        expect(page.locator("#state")).to_have_text("Setting up: no completion")
+        press(page, "Show why")
+        expect(page.locator("#words")).to_contain_text(re.compile("Pólya.*30 is a multiple of 2"))
+
+
 def test_a_group_with_no_queen_is_not_solved(address):
     with open_page(address) as page:
         paste(page, '{"n": 4, "exactly_one": [[[0, 2], [3, 3]]]}')

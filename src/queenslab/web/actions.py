@@ -28,10 +28,13 @@ from queenslab.web.puzzles import MAX_SIZE, for_page, from_page
 T = TypeVar("T")
 Json = dict[str, Any]
 Work = Callable[[Callable[[Json], None]], None]
+"""A long action. It hands each part of its reply to the function that it is given."""
 
 MIN_NEW_SIZE = 4
 SECONDS = 60
+"""The time limit of an action."""
 RACE_SECONDS = 10
+"""That of each model in a race."""
 TRACE_STEPS = 20_000
 
 
@@ -158,10 +161,11 @@ def difficulty(board: Board) -> Json:
 
 def hint(board: Board) -> Json:
     """With `look`: in words, where to look before the reason is shown."""
-    puzzle, look = board.given, None
+    puzzle = board.given
     found = queenslab.next_deduction(
         puzzle, moves=board.moves, crosses=board.crosses, time_limit=SECONDS
     )
+    look = None
     if found.remove:
         row, _ = found.remove[0]
         look = line_name(("row", row), puzzle)
@@ -202,7 +206,8 @@ def race(asked: Race) -> Work:
     def work(tell: Callable[[Json], None]) -> None:
         def on_run(run: queenslab.Run) -> None:
             alone = Comparison(puzzle, task, queenslab.Verdict.UNCONFIRMED, (run,), ())
-            tell({"run": dict(zip(*table(alone), strict=True))})
+            headings, cells = table(alone)
+            tell({"run": dict(zip(headings, cells, strict=True))})
 
         found = queenslab.compare(
             puzzle, task, models=asked.models, time_limit=RACE_SECONDS, on_run=on_run
@@ -231,7 +236,8 @@ def trace(board: Board, publish: Callable[[str], str]) -> Work:
 
 
 def _trace_page(puzzle: Puzzle, emit: Emit) -> str:
-    shown, traces = queenslab.trace(puzzle, limit=TRACE_STEPS), []
+    shown = queenslab.trace(puzzle, limit=TRACE_STEPS)
+    traces = []
     for each in every_search(shown, limit=TRACE_STEPS):
         traces.append(each)
         emit(Progress("searches", len(traces), len(SEARCHES)))
@@ -242,8 +248,13 @@ BY_NAME: dict[str, tuple[type, Callable[[Any], Json]]] = {
     "read": (Pasted, read),
     "new": (Wanted, new),
     "keep": (LastGame, keep),
-    **{
-        each.__name__: (Board, each)
-        for each in (rules, text, completions, difficulty, hint, steps, why, answer)
-    },
+    "rules": (Board, rules),
+    "text": (Board, text),
+    "completions": (Board, completions),
+    "difficulty": (Board, difficulty),
+    "hint": (Board, hint),
+    "steps": (Board, steps),
+    "why": (Board, why),
+    "answer": (Board, answer),
 }
+"""The actions that take JSON and reply at once, each with the type of its request."""

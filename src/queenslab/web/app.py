@@ -4,6 +4,7 @@ import json
 import secrets
 from collections import deque
 from collections.abc import Callable, Iterator
+from http import HTTPStatus
 from queue import SimpleQueue
 from threading import Event, Thread
 from typing import Any
@@ -31,6 +32,7 @@ _POLICY = (
 _TRACE_POLICY = (
     "default-src 'none'; img-src data:; script-src 'unsafe-inline'; style-src 'unsafe-inline'"
 )
+_KEPT_TRACES = 4
 _TRACE_IS_GONE = "Only the latest traces are kept. Make this one again under Compare."
 _EXPECTED = (InputError, IncompleteError, WrongAnswerError)
 
@@ -44,10 +46,10 @@ def create_app(puzzle: Puzzle | None, stopping: Event) -> Flask:
         app.register_error_handler(kind, _error)
     first_puzzle = for_page(puzzle) if puzzle else None
     launch = secrets.token_hex(8)  # Tells a new `queenslab play` from a reload.
-    traces: deque[tuple[str, str]] = deque(maxlen=4)
+    traces: deque[tuple[str, str]] = deque(maxlen=_KEPT_TRACES)
 
     def cancellation() -> Callable[[], bool]:
-        has_left = request.environ.get("waitress.client_disconnected", bool)
+        has_left = request.environ.get("waitress.client_disconnected", lambda: False)
         return lambda: stopping.is_set() or has_left()
 
     @app.get("/")
@@ -59,12 +61,15 @@ def create_app(puzzle: Puzzle | None, stopping: Event) -> Flask:
         return {"last": last_game()}
 
     def publish(trace_page: str) -> str:
-        traces.append((name := secrets.token_hex(8), trace_page))
+        name = secrets.token_hex(8)
+        traces.append((name, trace_page))
         return f"trace/{name}"
 
     @app.get("/trace/<name>")
     def traced(name: str) -> tuple[str, dict[str, str]]:
-        shown = dict(traces).get(name) or abort(404, _TRACE_IS_GONE)
+        shown = dict(traces).get(name)
+        if shown is None:
+            abort(HTTPStatus.NOT_FOUND, _TRACE_IS_GONE)
         return shown, {"Content-Security-Policy": _TRACE_POLICY}
 
     @app.post("/api/trace")
@@ -84,7 +89,9 @@ def create_app(puzzle: Puzzle | None, stopping: Event) -> Flask:
 
     @app.post("/api/<name>")
     def act(name: str) -> dict[str, Any]:
-        kind, action = actions.BY_NAME.get(name) or abort(404)
+        if name not in actions.BY_NAME:
+            abort(HTTPStatus.NOT_FOUND)
+        kind, action = actions.BY_NAME[name]
         with cancelled_when(cancellation()):
             return action(actions.decode(kind, request.get_data()))
 
@@ -121,18 +128,21 @@ def _refuse_strangers() -> None:
     port = request.environ["SERVER_PORT"]
     host = request.headers.get("Host", "")
     names = ("127.0.0.1", "localhost")
-    if host not in [f"{name}:{port}" for name in names] and not (port == "80" and host in names):
-        abort(403, "this page is served to its own address only")
+    own_hosts = [f"{name}:{port}" for name in names]
+    if port == "80":  # A browser leaves out the default port.
+        own_hosts += names
+    if host not in own_hosts:
+        abort(HTTPStatus.FORBIDDEN, "this page is served to its own address only")
     is_foreign = request.headers.get("Origin", f"http://{host}") != f"http://{host}"
     is_linked = request.headers.get("Sec-Fetch-Site") in ("cross-site", "same-site")
     if is_foreign or (is_linked and request.path != "/"):
-        abort(403, "requests from other pages are refused")
+        abort(HTTPStatus.FORBIDDEN, "requests from other pages are refused")
     # A form on another site can send neither of these types.
     if request.path == "/api/picture":
         if request.mimetype != "application/octet-stream":
-            abort(415, "send the picture as application/octet-stream")
+            abort(HTTPStatus.UNSUPPORTED_MEDIA_TYPE, "send the picture as application/octet-stream")
     elif request.method == "POST" and not request.is_json:
-        abort(415, "send JSON")
+        abort(HTTPStatus.UNSUPPORTED_MEDIA_TYPE, "send JSON")
 
 
 def _with_headers(response: Response) -> Response:
@@ -144,12 +154,18 @@ def _with_headers(response: Response) -> Response:
 def _error(error: Exception) -> tuple[dict[str, str | None] | str, int]:
     """JSON for the page's own requests, and a page for an address that a person has opened."""
     if not isinstance(error, HTTPException):
-        return {"error": str(error)}, 400 if isinstance(error, InputError) else 422
+        is_bad_input = isinstance(error, InputError)
+        status = HTTPStatus.BAD_REQUEST if is_bad_input else HTTPStatus.UNPROCESSABLE_ENTITY
+        return {"error": str(error)}, status
+    code = error.code or HTTPStatus.INTERNAL_SERVER_ERROR
     if not request.path.startswith("/api/"):
         page = template_environment("queenslab.web").get_template("error.html")
-        return page.render(palette=PALETTE, error=error), error.code or 500
-    too_long = f"the page takes up to {request.max_content_length:,} bytes at a time"
-    return {"error": too_long if error.code == 413 else error.description}, error.code or 500
+        return page.render(palette=PALETTE, error=error), code
+    if code == HTTPStatus.REQUEST_ENTITY_TOO_LARGE:
+        return {
+            "error": f"the page takes up to {request.max_content_length:,} bytes at a time"
+        }, code
+    return {"error": error.description}, code
 
 
 def _as_they_come(work: actions.Work, is_cancelled: Callable[[], bool]) -> Iterator[str]:

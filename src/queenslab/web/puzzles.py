@@ -11,11 +11,14 @@ MAX_SIZE = 32
 
 def for_page(puzzle: Puzzle) -> dict[str, Any]:
     data = _playable(puzzle).to_json()
-    return data | {"colours": dict(puzzle.colours)} if puzzle.colours else data
+    if puzzle.colours:
+        data["colours"] = dict(puzzle.colours)
+    return data
 
 
 def from_page(data: dict[str, Any]) -> Puzzle:
-    puzzle, colours = _playable(Puzzle.from_json(data)), data.get("colours", {})
+    puzzle = _playable(Puzzle.from_json(data))
+    colours = data.get("colours", {})
     if not isinstance(colours, dict):
         raise InputError("colours must be an object")
     return replace(puzzle, colours=tuple(colours.items()))

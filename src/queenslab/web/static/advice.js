@@ -2,12 +2,12 @@
 // A stage is { words, shown, inferences, next }, where `next` labels the button that goes on.
 // That button makes the stage's `change` to the position, or `asks` the server, or shows the next stage.
 // The stages of a deduction also have the position that it `restsOn`.
+// Once the player has made its crosses, the one stage left keeps it as `followed`.
 
 import { squareName } from "./board.js";
 import { isSamePuzzle, queensOf, without } from "./game.js";
+import { sentence } from "./words.js";
 
-// A square's name keeps its small letter.
-export const sentence = (text) => `${text.replace(/^[a-z](?!\d)/, (letter) => letter.toUpperCase())}.`;
 const listed = (squares, n) => new Intl.ListFormat("en").format(squares.map((square) => squareName(square, n)));
 const briefly = (squares, n) => (squares.length > 3 ? "these" : listed(squares, n));
 
@@ -18,7 +18,8 @@ export function hintStages(hint, position) {
   if (remove.length) {
     const count = remove.length > 1 ? `${remove.length} of your queens have` : "One of your queens has";
     const words = `${count} to go. Look at ${look}.`;
-    return [{ words, shown: { lines: [["row", remove[0][0]]] }, next: "Show why" }, blame(hint)];
+    const [row] = remove[0];
+    return [{ words, shown: { lines: [["row", row]] }, next: "Show why" }, blame(hint)];
   }
   if (wrong.length) return wrongCrossStages(wrong, n);
   if (!step) return withoutStep(hint);
@@ -29,9 +30,8 @@ export function hintStages(hint, position) {
 export function deductionStage(step, position) {
   const { n } = position.puzzle;
   const { text, places, closes, lines, within, focus, supposed, inferences } = step;
-  const offer = places
-    ? { next: "Make the move", change: { place: [places] } }
-    : { next: closes.length > 1 ? "Cross them out" : "Cross it out", change: { cross: closes } };
+  const crossOut = closes.length > 1 ? "Cross them out" : "Cross it out";
+  const offer = places ? { next: "Make the move", change: { place: [places] } } : { next: crossOut, change: { cross: closes } };
   if (inferences.length > 1) return { ...offer, words: `No queen can be on ${listed(closes, n)}, as these cases show:`, inferences };
   const queens = supposed.length ? inferences[0].queens : queensOf(position);
   const shown = places ? { lines, queens, target: [places] } : { lines, within, queens, focus, dead: closes };
@@ -70,11 +70,19 @@ export function whyStages({ n, conflict, remove, inferences, reason, stopped }) 
   const blamed = conflict.length ? `${listed(conflict, n)} ${verb}` : "Even without givens there is";
   const cure = remove?.length ? ` Without ${listed(remove, n)} there is one.` : "";
   const lead = reason.startsWith("counting all") ? "This argument takes all the givens" : "Why";
-  const stage = { words: `${blamed} no completion.${cure} ${lead}:${inferences.length ? "" : ` ${reason}.`}`, inferences, shown: { blamed: conflict } };
-  return [cure ? { ...stage, next: `Take away ${briefly(remove, n)}`, change: { takeAway: remove } } : stage];
+  const words = `${blamed} no completion.${cure} ${leadingTo(lead, reason, inferences)}`;
+  const stage = { words, inferences, shown: { blamed: conflict } };
+  if (!cure) return [stage];
+  return [{ ...stage, next: `Take away ${briefly(remove, n)}`, change: { takeAway: remove } }];
 }
 
-const withoutStep = ({ status, stopped, reason }) => (status === "impossible" && !stopped ? NO_COMPLETION : [{ words: sentence(reason) }]);
+// A reason that has clauses is listed below the words.
+const leadingTo = (lead, reason, inferences) => (inferences.length ? `${lead}:` : `${lead}: ${reason}.`);
+
+function withoutStep({ status, stopped, reason }) {
+  if (status === "impossible" && !stopped) return NO_COMPLETION;
+  return [{ words: sentence(reason) }];
+}
 
 function wrongCrossStages(wrong, n) {
   const crosses = wrong.length > 1 ? "crosses" : "cross";
@@ -87,7 +95,7 @@ function wrongCrossStages(wrong, n) {
 function blame({ n, remove, conflict, inferences, reason }) {
   const lead = remove.length > 1 ? `The first trouble is with ${listed(conflict, n)}` : "This is what goes wrong";
   return {
-    words: `Take back ${listed(remove, n)}. ${lead}:${inferences.length ? "" : ` ${reason.replace("given queen", "queen")}.`}`,
+    words: `Take back ${listed(remove, n)}. ${leadingTo(lead, reason.replace("given queen", "queen"), inferences)}`,
     inferences,
     shown: { blamed: remove },
     next: `Take back ${briefly(remove, n)}`,

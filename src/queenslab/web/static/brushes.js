@@ -24,5 +24,8 @@ export const firstBrush = ({ painting }) => painting?.brushes[0][0] ?? null;
 // The label `by` places along from the one in hand.
 export function brushBeside(brushes, inHand, by) {
   const at = brushes.findIndex(([label]) => label === inHand);
-  return brushes.at(at < 0 ? Math.min(by, 0) : (at + by) % brushes.length)[0];
+  // With none in hand, forwards leads to the first, and backwards to the last.
+  const next = at < 0 ? Math.min(by, 0) : (at + by) % brushes.length;
+  const [label] = brushes.at(next);
+  return label;
 }

@@ -9,7 +9,8 @@ export function difficultyOf(puzzle, onArrival) {
   const key = JSON.stringify(puzzle);
   if (latest?.key === key) return latest.difficulty;
   latest?.request.abort();
-  const asked = (latest = { key, difficulty: null, request: new AbortController() });
+  const asked = { key, difficulty: null, request: new AbortController() };
+  latest = asked;
   post("difficulty", { puzzle }, { signal: asked.request.signal })
     .then((reply) => reply.json())
     .then(({ difficulty }) => (asked.difficulty = difficulty))

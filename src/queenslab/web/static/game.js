@@ -3,20 +3,25 @@
 // While setting up, `before` is the game that was left for that, and `painting` holds any regions.
 
 const STORE = "queenslab-play-1";
-const KEPT = 300;
+const KEPT = 300; // Positions that Undo can reach.
 
 export const same = (one, other) => one[0] === other[0] && one[1] === other[1];
 export const has = (squares, square) => squares.some((each) => same(each, square));
 export const without = (squares, gone) => squares.filter((each) => !has(gone, each));
-export const emptyPuzzle = (n, rules) => ({ n, queens: [], blocks: [], sums: [], differences: [], ...(rules && { rules }) });
 export const opening = (puzzle, label = "") => ({ puzzle, label, moves: [], crosses: [] });
 
-const sorted = (puzzle) => {
+// As the server writes it, a classic puzzle names no rules.
+export function emptyPuzzle(n, rules = "classic") {
+  const puzzle = { n, queens: [], blocks: [], sums: [], differences: [] };
+  return rules === "classic" ? puzzle : { ...puzzle, rules };
+}
+
+const keyOf = (puzzle) => {
   const { queens, blocks, regions = [], colours, ...others } = puzzle;
   // A row of regions is a list of labels, or text with a label to a character.
   return JSON.stringify([others, queens.toSorted(), blocks.toSorted(), regions.map((row) => [...row])]);
 };
-export const isSamePuzzle = (one, other) => sorted(one) === sorted(other);
+export const isSamePuzzle = (one, other) => keyOf(one) === keyOf(other);
 
 export function isBlocked({ blocks, sums, differences }, [row, column]) {
   return has(blocks, [row, column]) || sums.includes(row + column) || differences.includes(row - column);
@@ -37,7 +42,11 @@ export class History {
   // Every tab shows the one game, so that none overwrites another's moves.
   constructor(onOtherTab) {
     this.load();
-    addEventListener("storage", ({ key, newValue }) => key === STORE && newValue && onOtherTab(this.load()));
+    addEventListener("storage", ({ key, newValue }) => {
+      if (key !== STORE || !newValue) return;
+      this.load();
+      onOtherTab();
+    });
   }
 
   load() {

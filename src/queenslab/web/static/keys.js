@@ -16,7 +16,8 @@ export function takeKeys(keysNow) {
     const square = squareOf(event.target);
     const { anywhere, onBoard, offBoard } = keysNow();
     const actions = { ...anywhere, ...(square ? onBoard : offBoard) };
-    const action = (event.shiftKey && actions[shifted]) || actions[plain];
+    const hasShiftedAction = event.shiftKey && shifted in actions;
+    const action = actions[hasShiftedAction ? shifted : plain];
     if (!action) return;
     event.preventDefault();
     action(square);

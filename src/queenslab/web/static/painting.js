@@ -1,7 +1,8 @@
 // Regions that are being painted: { rows, brushes }, with a label or "" for each square, and a
 // [label, colour] for each region. Only once it is finished does the puzzle have its regions.
 
-const counted = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
+import { counted } from "./words.js";
+
 const unused = ({ rows, brushes }) => brushes.map(([label]) => label).filter((label) => !rows.flat().includes(label));
 
 export const barePainting = (n, brushes) => ({

@@ -4,9 +4,15 @@ import { byId, complain, forPuzzle } from "./requests.js";
 
 export function takePictures(maxBytes, onRead) {
   function read(files) {
-    if (files.length > 1) return complain("Give one picture at a time.");
+    if (files.length > 1) {
+      complain("Give one picture at a time.");
+      return;
+    }
     const [file] = files;
-    if (file.size > maxBytes) return complain(`The picture has more than the limit of ${maxBytes.toLocaleString("en")} bytes.`);
+    if (file.size > maxBytes) {
+      complain(`The picture has more than the limit of ${maxBytes.toLocaleString("en")} bytes.`);
+      return;
+    }
     complain("");
     forPuzzle.ask("Reading the picture", "picture", file, (reply) => {
       onRead(reply);

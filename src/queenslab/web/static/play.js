@@ -19,6 +19,8 @@ import { followKeyStrokes, followStrokes } from "./strokes.js";
 import { Tools } from "./tools.js";
 import { Walk } from "./walk.js";
 
+const SEEDS = 100000; // Few enough for a seed to be read out and typed.
+
 const start = JSON.parse(byId("start").textContent);
 const history = new game.History(arrive);
 const tools = new Tools(draw);
@@ -60,7 +62,7 @@ function draw() {
   keepFocus(focused);
   if (!rules) return;
   drawBoard(position, rules, { ...stage.shown, ...chosenClause() }, byId("attacks").checked);
-  const [words, mood] = heading ? [heading, ""] : stateOf(position, rules, completions);
+  const { words, mood = "" } = heading ? { words: heading } : stateOf(position, rules, completions);
   Object.assign(byId("state"), { textContent: words, className: mood });
   byId("goal").textContent = `${rules.goal}\n${tools.help(position)}`;
 }
@@ -82,7 +84,8 @@ function drawControls(stage) {
 function titleOf({ puzzle, label, painting, isSettingUp }) {
   const canBeRated = !isSettingUp || (completions === COMPLETIONS.one && !isUnfinished());
   const rules = puzzle.regions || painting ? "regions" : puzzle.rules;
-  return [`${puzzle.n}×${puzzle.n}`, rules, label || (canBeRated && difficultyOf(puzzle, draw))].filter(Boolean).join(", ");
+  const remark = !label && canBeRated ? difficultyOf(puzzle, draw) : label;
+  return [`${puzzle.n}×${puzzle.n}`, rules, remark].filter(Boolean).join(", ");
 }
 
 function advise(coming) {
@@ -136,7 +139,9 @@ function endDrag() {
 }
 
 // For a key or a pointer on the board, which cannot be marked during a walk.
-const marking = (mark) => (square) => walk || change(mark(history.now, square));
+const marking = (mark) => (square) => {
+  if (!walk) change(mark(history.now, square));
+};
 const tap = marking((position, square) => tools.tapped(position, square));
 const canDrag = () => !walk && tools.canDrag(history.now);
 
@@ -152,7 +157,8 @@ async function countCompletions() {
   let found = null;
   const ending = await askAbout("Counting completions", "completions", (reply) => (found = completionsOf(reply)));
   if (position !== history.now) return;
-  completions = found ?? (ending === "cancelled" ? "counting was cancelled" : "not counted");
+  const failure = ending === "cancelled" ? "counting was cancelled" : "not counted";
+  completions = found ?? failure;
   if (found === COMPLETIONS.none) advise(NO_COMPLETION);
   else if (position.isSettingUp) advise(found ? [] : [{ next: "Count again", asks: "completions" }]);
   else if (found) advise([{ words: `This puzzle has ${found}.` }]);
@@ -173,7 +179,10 @@ function hint() {
 }
 
 function startWalk(found) {
-  if (found.status === "impossible") return advise(NO_COMPLETION);
+  if (found.status === "impossible") {
+    advise(NO_COMPLETION);
+    return;
+  }
   walk = new Walk(history.now, found);
   byId("copied").hidden = true;
   openPanel("play");
@@ -192,7 +201,10 @@ function endWalk() {
 }
 
 function reveal({ solution }) {
-  if (!solution) return advise(NO_COMPLETION);
+  if (!solution) {
+    advise(NO_COMPLETION);
+    return;
+  }
   const { puzzle, label } = history.now;
   change({ ...game.opening(puzzle, label), moves: game.without([...solution.entries()], puzzle.queens), isRevealed: true });
 }
@@ -213,29 +225,37 @@ function begin(position) {
 
 function setUp(puzzle, painting) {
   byId("picture").removeAttribute("src");
-  begin({ ...game.opening(puzzle), painting, isSettingUp: true, before: history.now.isSettingUp ? history.now.before : history.now });
+  const before = history.now.isSettingUp ? history.now.before : history.now;
+  begin({ ...game.opening(puzzle), painting, isSettingUp: true, before });
+}
+
+// `regions` has each square's label and colour.
+function setUpFrom(puzzle, regions) {
+  if (puzzle.regions) setUp(puzzle, paintingOf(regions));
+  else setUp(puzzle);
 }
 
 function setUpEmpty() {
-  const [n, rules] = [byId("empty-size").valueAsNumber, byId("empty-rules").value];
+  const n = byId("empty-size").valueAsNumber;
+  const rules = byId("empty-rules").value;
   if (rules === "regions") setUp(game.emptyPuzzle(n), barePainting(n, start.brushes));
-  else setUp(game.emptyPuzzle(n, rules !== "classic" && rules));
+  else setUp(game.emptyPuzzle(n, rules));
 }
 
 function edit() {
-  if (history.now.isSettingUp) return openPanel("play");
-  const { puzzle } = history.now;
-  if (rulesNow()) setUp(puzzle, puzzle.regions && paintingOf(rulesNow().regions));
+  if (history.now.isSettingUp) openPanel("play");
+  else if (rulesNow()) setUpFrom(history.now.puzzle, rulesNow().regions);
 }
 
 function endSetUp() {
   const { puzzle, before } = history.now;
-  begin(before && game.isSamePuzzle(before.puzzle, puzzle) ? before : game.opening(puzzle));
+  const isUnchanged = before && game.isSamePuzzle(before.puzzle, puzzle);
+  begin(isUnchanged ? before : game.opening(puzzle));
 }
 
 // `standIn` is the empty board of a first visit. Undo brings it back only if it was played on.
 function newPuzzle(wanted, standIn = null) {
-  forPuzzle.ask("Making a puzzle", "new", { ...wanted, seed: Math.floor(Math.random() * 100000) }, (made) => {
+  forPuzzle.ask("Making a puzzle", "new", { ...wanted, seed: Math.floor(Math.random() * SEEDS) }, (made) => {
     if (history.now === standIn) history.at = -1;
     begin(game.opening(made.puzzle, made.label));
   });
@@ -279,7 +299,9 @@ const forms = {
 
 const gameKeys = {
   anywhere: {
-    h: () => byId("play").hidden || hint(),
+    h: () => {
+      if (!byId("play").hidden) hint();
+    },
     a: () => byId("attacks").click(),
     "[": () => tools.chooseBrushBeside(history.now, -1),
     "]": () => tools.chooseBrushBeside(history.now, 1),
@@ -315,7 +337,7 @@ const dragging = { canDrag, onDrag: dragOver, onDragEnd: endDrag };
 followStrokes(byId("board"), { ...dragging, onTap: tap, onRightClick: marking(crossToggled) });
 followKeyStrokes(byId("board"), dragging);
 takeKeys(() => (walk ? walkKeys : gameKeys));
-takePictures(start.maxPictureBytes, ({ puzzle, regions }) => setUp(puzzle, puzzle.regions && paintingOf(regions)));
+takePictures(start.maxPictureBytes, ({ puzzle, regions }) => setUpFrom(puzzle, regions));
 offerSizes(start.sizes);
 followOtherBrowsers(history, arrive);
 

@@ -1,8 +1,8 @@
 // Writes a stage of advice beside the board, with a button for each clause of its reason.
 
-import { sentence } from "./advice.js";
 import { add } from "./board.js";
 import { byId } from "./requests.js";
+import { sentence } from "./words.js";
 
 const list = byId("reason");
 let written = {};

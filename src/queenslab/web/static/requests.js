@@ -1,6 +1,6 @@
 // Asks the server, and shows what the page is waiting for.
 
-const QUIET_MILLISECONDS = 250;
+const QUIET_MILLISECONDS = 250; // A shorter wait is not shown.
 export const byId = (id) => document.getElementById(id);
 const awaited = new Set();
 
@@ -10,7 +10,9 @@ export function complain(message) {
 }
 
 export function post(action, body, options) {
-  const [type, sent] = body instanceof Blob ? ["application/octet-stream", body] : ["application/json", JSON.stringify(body)];
+  const isFile = body instanceof Blob;
+  const type = isFile ? "application/octet-stream" : "application/json";
+  const sent = isFile ? body : JSON.stringify(body);
   return fetch(`api/${action}`, { method: "POST", headers: { "Content-Type": type }, body: sent, ...options });
 }
 
@@ -25,7 +27,8 @@ class Questions {
   // Hands each line of the reply to `take`, and resolves to "done", "cancelled" or "failed".
   async ask(label, action, body, take) {
     this.cancel();
-    const request = (this.current = new AbortController());
+    const request = new AbortController();
+    this.current = request;
     const waiting = { label, started: Date.now() };
     awaited.add(waiting);
     byId("progress").removeAttribute("value");
@@ -39,9 +42,10 @@ class Questions {
       }
       return "done";
     } catch (error) {
+      if (request.signal.aborted) return "cancelled";
       const isUnanswered = error instanceof TypeError || error instanceof SyntaxError;
-      if (!request.signal.aborted) complain(isUnanswered ? "No reply came. Is queenslab play still running?" : error.message);
-      return request.signal.aborted ? "cancelled" : "failed";
+      complain(isUnanswered ? "No reply came. Is queenslab play still running?" : error.message);
+      return "failed";
     } finally {
       clearInterval(ticker);
       awaited.delete(waiting);
@@ -67,11 +71,11 @@ function showBusy() {
 
 async function* replies(response) {
   const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
-  let rest = "";
+  let unfinished = ""; // The start of a line whose end has not come yet.
   for (let piece = await reader.read(); !piece.done; piece = await reader.read()) {
-    const lines = (rest + piece.value).split("\n");
-    rest = lines.pop();
+    const lines = (unfinished + piece.value).split("\n");
+    unfinished = lines.pop();
     yield* lines.map((line) => JSON.parse(line));
   }
-  if (rest) yield JSON.parse(rest);
+  if (unfinished) yield JSON.parse(unfinished);
 }

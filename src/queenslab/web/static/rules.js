@@ -1,6 +1,6 @@
 // A puzzle's rules, from the lines that the server lists. The page has no geometry of its own.
 
-import { has } from "./game.js";
+import { has, same } from "./game.js";
 import { complain, post } from "./requests.js";
 
 const GOALS = {
@@ -10,8 +10,8 @@ const GOALS = {
   regions: "Put a queen in every row, column and region. No two may touch, even at a corner.",
 };
 const GROUPS = [
-  ["exactly_one", "=", "group"],
-  ["at_most_one", "≤", "at-most-one group"],
+  { key: "exactly_one", sign: "=", noun: "group" },
+  { key: "at_most_one", sign: "≤", noun: "at-most-one group" },
 ];
 const known = new Map();
 
@@ -23,7 +23,10 @@ export function rulesOf(puzzle, onArrival) {
     post("rules", { puzzle })
       .then((reply) => reply.json())
       .then((listed) => known.set(key, new Rules(puzzle, listed)))
-      .then(onArrival, () => known.delete(key) && complain("The board could not be drawn. Is queenslab play still running?"));
+      .then(onArrival, () => {
+        known.delete(key);
+        complain("The board could not be drawn. Is queenslab play still running?");
+      });
   }
   return known.get(key);
 }
@@ -35,23 +38,29 @@ class Rules {
     [...needed.map(({ squares }) => squares), ...others].forEach((line, number) => {
       for (const square of line) this.linesThrough(square).push(number);
     });
-    const groups = GROUPS.some(([key]) => puzzle[key]) ? " Group =k needs exactly one queen, and ≤k takes at most one." : "";
-    this.goal = (GOALS[regions.length ? "regions" : (puzzle.rules ?? "classic")] ?? "") + groups;
+    const name = regions.length ? "regions" : puzzle.rules;
+    this.goal = GOALS[name ?? "classic"] ?? "";
+    if (GROUPS.some(({ key }) => puzzle[key])) this.goal += " Group =k needs exactly one queen, and ≤k takes at most one.";
   }
 
   linesThrough = ([row, column]) => this.through[row * this.puzzle.n + column];
   named = (line) => this.needed.find((each) => String(each.line) === String(line));
 
   attacks(one, other) {
-    const [own, theirs] = [this.linesThrough(one), this.linesThrough(other)];
-    return own !== theirs && own.some((line) => theirs.includes(line));
+    if (same(one, other)) return false;
+    const theirs = this.linesThrough(other);
+    return this.linesThrough(one).some((line) => theirs.includes(line));
   }
 
-  // The groups that a square is in, each as [its tag on the board, its name for a screen reader].
+  // The groups that a square is in, each with its `tag` on the board and its `name` for a screen reader.
   groupsOf(square) {
-    return GROUPS.flatMap(([key, sign, noun]) =>
-      (this.puzzle[key] ?? []).flatMap((group, index) => (has(group, square) ? [[sign + (index + 1), `${noun} ${index + 1}`]] : [])),
-    );
+    const found = [];
+    for (const { key, sign, noun } of GROUPS) {
+      (this.puzzle[key] ?? []).forEach((group, index) => {
+        if (has(group, square)) found.push({ tag: `${sign}${index + 1}`, name: `${noun} ${index + 1}` });
+      });
+    }
+    return found;
   }
 }
 

@@ -23,6 +23,8 @@ export function resume(history, { puzzle, last, launch }) {
 export function followOtherBrowsers(history, onArrival) {
   addEventListener("focus", async () => {
     const reply = await fetch("api/last").catch(() => null);
-    if (reply?.ok && history.catchUp((await reply.json()).last)) onArrival();
+    if (!reply?.ok) return;
+    const { last } = await reply.json();
+    if (history.catchUp(last)) onArrival();
   });
 }

@@ -2,6 +2,7 @@
 
 import * as game from "./game.js";
 import { whatIsMissing } from "./painting.js";
+import { counted } from "./words.js";
 
 export const COMPLETIONS = { none: "no completion", one: "exactly one completion", several: "several completions" };
 
@@ -12,14 +13,23 @@ export function completionsOf({ status, unique }) {
   return unique ? COMPLETIONS.one : COMPLETIONS.several;
 }
 
-// [words, mood]. `completions` is what has been found of the board that is being set up.
+const plain = (words) => ({ words, mood: "" });
+const good = (words) => ({ words, mood: "good" });
+const bad = (words) => ({ words, mood: "bad" });
+
+// `completions` is what has been found of the board that is being set up.
 export function stateOf(position, rules, completions) {
   const missing = position.painting && whatIsMissing(position.painting);
-  if (missing) return [`Setting up: ${missing}`, ""];
-  if (position.isSettingUp) return [`Setting up: ${completions}`, { [COMPLETIONS.none]: "bad", [COMPLETIONS.one]: "good" }[completions] ?? ""];
-  if (game.isSolved(position, rules)) return [position.isRevealed ? "This is an answer." : "Solved! No queen attacks another.", "good"];
+  if (missing) return plain(`Setting up: ${missing}`);
+  if (position.isSettingUp) {
+    const words = `Setting up: ${completions}`;
+    if (completions === COMPLETIONS.none) return bad(words);
+    return completions === COMPLETIONS.one ? good(words) : plain(words);
+  }
+  if (game.isSolved(position, rules)) return good(position.isRevealed ? "This is an answer." : "Solved! No queen attacks another.");
   const clashes = game.clashing(position, rules).length;
-  if (clashes) return [clashes > 1 ? `${clashes} queens clash` : "A queen is on a blocked square", "bad"];
+  if (clashes) return bad(clashes > 1 ? `${clashes} queens clash` : "A queen is on a blocked square");
   const left = game.queensLeft(position);
-  return left ? [`${left} queen${left > 1 ? "s" : ""} to place`, ""] : [`No queen is in ${game.emptyLine(position, rules).name}`, "bad"];
+  if (left) return plain(`${counted(left, "queen")} to place`);
+  return bad(`No queen is in ${game.emptyLine(position, rules).name}`);
 }

@@ -41,7 +41,9 @@ export function followStrokes(board, { canDrag, onTap, onRightClick, onDrag, onD
     last = { x: event.clientX, y: event.clientY };
     passed = [square];
   });
-  addEventListener("pointermove", (event) => last && event.isPrimary && moveTo(event));
+  addEventListener("pointermove", (event) => {
+    if (last && event.isPrimary) moveTo(event);
+  });
   addEventListener("pointerup", end);
   addEventListener("pointercancel", end);
   board.addEventListener("click", (event) => {
@@ -66,14 +68,20 @@ export function followKeyStrokes(board, { canDrag, onDrag, onDragEnd }) {
   }
 
   board.addEventListener("keydown", (event) => {
-    if (!(event.shiftKey && event.key.startsWith("Arrow") && canDrag())) return end();
+    const isDragging = event.shiftKey && event.key.startsWith("Arrow") && canDrag();
+    if (!isDragging) {
+      end();
+      return;
+    }
     // The board has moved the focus by now.
     for (const square of [event.target, document.activeElement].map(squareOf)) {
       if (!has(passed, square)) passed.push(square);
     }
     onDrag(passed);
   });
-  addEventListener("keyup", (event) => event.key === "Shift" && end());
+  addEventListener("keyup", (event) => {
+    if (event.key === "Shift") end();
+  });
   addEventListener("pointerdown", end, { capture: true });
   addEventListener("blur", end);
 }

@@ -1,9 +1,10 @@
 // A walk through the whole solution. It has positions of its own, so the game is left as it is.
 
-import { deductionStage, sentence } from "./advice.js";
+import { deductionStage } from "./advice.js";
 import { opening } from "./game.js";
 import { changed } from "./marks.js";
 import { byId } from "./requests.js";
+import { sentence } from "./words.js";
 
 export class Walk {
   at = 0;
@@ -17,8 +18,8 @@ export class Walk {
       position = changed(position, stage.change);
     }
     const solved = unique ? "This is the only answer." : "This is one of several answers.";
-    const [heading, words] = stopped ? ["Not finished", sentence(stopped)] : ["The end", solved];
-    this.frames.push({ position, stage: { words }, heading });
+    if (stopped) this.frames.push({ position, stage: { words: sentence(stopped) }, heading: "Not finished" });
+    else this.frames.push({ position, stage: { words: solved }, heading: "The end" });
   }
 
   get now() {

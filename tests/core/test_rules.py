@@ -126,7 +126,7 @@ def test_what_is_classic_refuses_by_name():
     puzzle = Puzzle(6, rules="toroidal")
     for ask_it in (
         lambda puzzle: queenslab.certify(queenslab.solve(puzzle)),
-        lambda puzzle: queenslab.count(puzzle, model="bitmask"),
+        lambda puzzle: queenslab.count(puzzle, model="join"),
         lambda puzzle: queenslab.count(puzzle, model="cpsat:formulation=dual"),
     ):
         with pytest.raises(UnsupportedError, match="not toroidal"):

@@ -61,7 +61,13 @@ def test_a_board_cropped_to_its_edge():
 
 
 @pytest.mark.parametrize(
-    ("queen", "cross"), [("gold crown", "large cross"), ("tall crown", "\u00d7"), ("♛", "✕")]
+    ("queen", "cross"),
+    [
+        ("gold crown", "large cross"),
+        ("tall crown", "\u00d7"),
+        ("peaked crown", "cross"),
+        ("♛", "✕"),
+    ],
 )
 def test_queens_are_given_and_crosses_are_not(queen, cross):
     assert read_picture(saved(played(queen, cross))) == PLAYED

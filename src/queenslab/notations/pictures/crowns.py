@@ -29,10 +29,10 @@ def is_crown(mark: Array) -> bool:
     points = [column for column in _peaks(skyline) if skyline[column] > 0.45]
     if len(points) < 3 or points[-1] - points[0] < 0.6 * width:
         return False
-    if len(points) > 3:
-        *_, second, highest = sorted(skyline[points])
-        return bool(highest - second < 0.15)  # A king's cross stands out more.
-    # A king has three tops too, but its lobes are broad.
+    *_, second, highest = sorted(skyline[points])
+    if len(points) > 3 and highest - second < 0.15:  # A king's cross stands out more.
+        return True
+    # A king also has a high top between lower ones, but its lobes are broad.
     return width >= height and all(_breadth(skyline, column) < 0.22 * width for column in points)
 
 

@@ -1,31 +1,22 @@
 """Turns arguments and options into puzzles and jobs."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from queenslab import notations  # Its reader of texts is loaded only if it is used.
 from queenslab.cli import options
 from queenslab.cli.colouring import show_if_from_picture
 from queenslab.core.answers import Task
 from queenslab.core.puzzle import Puzzle, Square
 from queenslab.errors import InputError
-from queenslab.notations import (
-    Choices,
-    as_puzzle,
-    parse_squares,
-    read_puzzle,
-    read_puzzles,
-    read_weights,
-)
-from queenslab.notations.files import name_of
-from queenslab.notations.sequences import squares_as_written
+from queenslab.notations import Choices, as_puzzle, name_of
 from queenslab.runners.solving import Options, prepare
 from queenslab.runners.tasks.job import Job
 
 MAX_RANGE = 10_000
 _SIZE = r"\s*([+-]?\d{1,30}(?:[,_]\d{3}){0,9})\s*"
-_SquaresReader = Callable[[str, int, int | None, bool], tuple[Square, ...]]
 
 
 @dataclass(frozen=True)
@@ -67,7 +58,7 @@ class PuzzleOptions:
 
     def many(self, argument: str) -> list[Puzzle]:
         """One puzzle, or one for each size in a range."""
-        puzzles = self._empty_boards(argument) or [read_puzzle(argument, **self.choices)]
+        puzzles = self._empty_boards(argument) or [notations.read_puzzle(argument, **self.choices)]
         show_if_from_picture(name_of(argument), puzzles[0])
         return list(map(self.with_additions, puzzles))
 
@@ -75,7 +66,7 @@ class PuzzleOptions:
         """As `read_puzzles`, for sizes too. Nothing is added to the puzzles."""
         if empty := self._empty_boards(argument):
             return {f"n={each.n}": each for each in empty}
-        found = read_puzzles(argument, **self.choices)
+        found = notations.read_puzzles(argument, **self.choices)
         for place, puzzle in found.items():
             if isinstance(puzzle, Puzzle):
                 show_if_from_picture(place, puzzle)
@@ -90,8 +81,9 @@ class PuzzleOptions:
         return [as_puzzle(n, rules=self.rules) for n in found]
 
     def squares(
-        self, option: str, text: str | None, n: int, read: _SquaresReader = parse_squares
+        self, option: str, text: str | None, n: int, *, in_order: bool = False
     ) -> tuple[Square, ...]:
+        read = notations.squares_as_written if in_order else notations.parse_squares
         try:
             return read(text or "", n, self.base, self.by_column)
         except InputError as error:
@@ -99,10 +91,10 @@ class PuzzleOptions:
 
     def marks(self, option: str, text: str | None, puzzle: Puzzle) -> tuple[Square, ...] | None:
         """A player's moves or crosses, in the order of play."""
-        return None if text is None else self.squares(option, text, puzzle.n, squares_as_written)
+        return None if text is None else self.squares(option, text, puzzle.n, in_order=True)
 
     def with_additions(self, puzzle: Puzzle) -> Puzzle:
-        puzzle = read_weights(self.weights, puzzle) if self.weights else puzzle
+        puzzle = notations.read_weights(self.weights, puzzle) if self.weights else puzzle
         if not (self.queens or self.blocked):
             return puzzle
         queens = self.squares("--queens", self.queens, puzzle.n)

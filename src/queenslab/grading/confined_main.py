@@ -24,6 +24,8 @@ _ALLOWED_MODULES = (
     "queenslab.errors",
     "queenslab.core.puzzle",
     "queenslab.notations",
+    "queenslab.notations.reader",  # The package loads these two only on first use.
+    "queenslab.notations.many",
     "queenslab.checking.submitted",
     "queenslab.models.contract",
     "queenslab.models.reduced",

@@ -28,11 +28,6 @@ class Text(NamedTuple):
     """A huge list that was lifted out of it."""
 
 
-def name_of(path: str | os.PathLike[str]) -> str:
-    name = os.fspath(path)
-    return "standard input" if name == "-" else name if name.isprintable() else repr(name)
-
-
 def content_of(path: str | os.PathLike[str]) -> Text | Puzzle:
     """A file's text, or the puzzle that it is a picture of. A FEN may stand for a file's name."""
     name = os.fspath(path)

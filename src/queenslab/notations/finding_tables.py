@@ -7,7 +7,6 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
-from statistics import median_low
 from typing import NamedTuple
 
 from queenslab.errors import InputError
@@ -115,7 +114,7 @@ def _parts_of(run: list[_Row]) -> Iterator[list[_Row]]:
         return
     starts = []
     if len(run) > SMALLEST and len(run) > tables.usual_width(_cells_of(run)):
-        usual = median_low(row.gap for row in run[1:])
+        usual = tables.median_low(row.gap for row in run[1:])
         starts = [at for at, row in enumerate(run) if row.gap > usual and at > 1]
     for start, end in pairwise([0, *starts, len(run)]):
         yield from _cut_after_level(_without_titles(run[start:end]))

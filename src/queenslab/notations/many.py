@@ -7,14 +7,15 @@ from typing import Unpack
 from queenslab.core.names import FILE_LETTERS
 from queenslab.core.puzzle import Puzzle
 from queenslab.errors import InputError
-from queenslab.notations.files import content_of, name_of
+from queenslab.notations.files import content_of
 from queenslab.notations.matrices import take_matrices
+from queenslab.notations.options import board_of
 from queenslab.notations.page import COMMENT, lay_out
-from queenslab.notations.parsed import Ambiguous, Choices, ReadOptions, located, one_of
+from queenslab.notations.parsed import Ambiguous, Choices, ReadOptions, located, name_of, one_of
 from queenslab.notations.prose import refuse_what_matters, words_of
 from queenslab.notations.regions import is_connected
 from queenslab.notations.scanner import SQUARE
-from queenslab.notations.whole_text import board_of, parse_boards
+from queenslab.notations.whole_text import parse_boards
 from queenslab.notations.wrappers import tidy
 
 _SIZE = re.compile(r"""[\s"]*+(?:n ?= ?)?(0|-?[1-9]\d{0,39})[\s",;]*+""", re.IGNORECASE)

@@ -5,12 +5,12 @@ import unicodedata
 from collections import Counter, defaultdict
 from itertools import pairwise
 from math import dist
-from string import ascii_letters
 
+from queenslab.core.names import FILE_LETTERS
 from queenslab.core.puzzle import COLOUR_CODE, Puzzle
 from queenslab.core.rules import region_labels
 
-LETTERS = ascii_letters.swapcase()
+LETTERS = FILE_LETTERS.upper() + FILE_LETTERS
 """Labels for regions that come without any."""
 REGION_COLOURS = (
     *("#99ddff", "#ffaabb", "#eedd88", "#44bb99", "#ee8866", "#77aadd", "#bbcc33", "#dddddd"),

@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
+import os
 import reprlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from importlib import import_module
-from typing import Any, TypedDict
+from typing import Any, TypeAlias, TypedDict
 
 from queenslab.core.puzzle import Puzzle
 from queenslab.errors import InputError, require_one_of
+
+PuzzleLike: TypeAlias = Puzzle | int | str | os.PathLike[str] | Mapping[str, Any] | Sequence[Any]
+"""A puzzle, a size, a notation, a file, a puzzle object, a list by row or a list of grid rows."""
 
 MAX_BYTES = 64 << 20
 """The longest text, apart from one list by row, which is streamed."""
@@ -173,6 +177,14 @@ def refuse_too_large_grid(characters: int) -> None:
 def refuse_too_many_boards(number: int) -> None:
     if number > MAX_BOARDS:
         raise PastLimit(f"here are more boards than the limit of {MAX_BOARDS:,}")
+
+
+def name_of(path: str | os.PathLike[str]) -> str:
+    """A file's name as errors give it."""
+    name = os.fspath(path)
+    if name == "-":
+        return "standard input"
+    return name if name.isprintable() else repr(name)
 
 
 @contextmanager

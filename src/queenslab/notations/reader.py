@@ -5,19 +5,26 @@ import re
 from array import array
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Any, TypeAlias, Unpack
+from typing import Any, Unpack
 
 from queenslab.core.puzzle import Puzzle, Square
 from queenslab.errors import InputError
-from queenslab.notations.files import content_of, name_of
+from queenslab.notations.files import content_of
+from queenslab.notations.options import board_of, board_of_value
 from queenslab.notations.page import lay_out, sorted_line
-from queenslab.notations.parsed import Choices, ParsedBoard, ReadOptions, located, one_of, quoted
+from queenslab.notations.parsed import (
+    Choices,
+    ParsedBoard,
+    PuzzleLike,
+    ReadOptions,
+    located,
+    name_of,
+    one_of,
+    quoted,
+)
 from queenslab.notations.scanner import whole
 from queenslab.notations.weights import weights_on
-from queenslab.notations.whole_text import board_of, boards_on, parse_boards
-
-PuzzleLike: TypeAlias = Puzzle | int | str | os.PathLike[str] | Mapping[str, Any] | Sequence[Any]
-"""A puzzle, a size, a notation, a file, a puzzle object, a list by row or a list of grid rows."""
+from queenslab.notations.whole_text import boards_on, parse_boards
 
 
 def parse_puzzle(text: str, **choices: Unpack[Choices]) -> Puzzle:
@@ -44,17 +51,6 @@ def read_weights(path: str | os.PathLike[str], puzzle: Puzzle) -> Puzzle:
         return puzzle.joined(Puzzle(puzzle.n, weights=weights))
 
 
-def as_puzzle(source: PuzzleLike, **choices: Unpack[Choices]) -> Puzzle:
-    """The puzzle that a Python value stands for.
-
-    >>> as_puzzle([1, None, None, None]).queens
-    ((0, 1),)
-    """
-    if isinstance(source, Puzzle) and not any(choices.values()):
-        return source
-    return one_of(_as_boards(source, ReadOptions(**choices))).as_puzzle()
-
-
 def as_answers(
     source: PuzzleLike,
     puzzle: Puzzle | None = None,
@@ -64,7 +60,7 @@ def as_answers(
     """As `as_puzzle`, for boards to be checked against `puzzle`: a list by row stays an array."""
     options = ReadOptions(**choices, checking=True, puzzle=puzzle)
     options = replace(options, n=puzzle.n if puzzle else options.n, diagonals=None)
-    return _in_file(str(source), options) if is_path else _as_boards(source, options)
+    return _in_file(str(source), options) if is_path else boards_in(source, options)
 
 
 def _in_file(path: str | os.PathLike[str], options: ReadOptions) -> list[ParsedBoard]:
@@ -76,15 +72,14 @@ def _in_file(path: str | os.PathLike[str], options: ReadOptions) -> list[ParsedB
         return boards if options.checking else [one_of(boards)]
 
 
-def _as_boards(source: PuzzleLike, options: ReadOptions) -> list[ParsedBoard]:
+def boards_in(source: PuzzleLike, options: ReadOptions) -> list[ParsedBoard]:
     if isinstance(source, os.PathLike) or (isinstance(source, str) and _names_file(source)):
         return _in_file(source, options)
     if isinstance(source, str):
         return parse_boards(source, options)
     value = _plain(source)
     if isinstance(value, Puzzle | int):
-        puzzle = value if isinstance(value, Puzzle) else Puzzle(value)
-        return [board_of(puzzle, replace(options, diagonals=None))]
+        return [board_of_value(value, options)]
     if not isinstance(value, dict | list | tuple | array):
         raise InputError(f"{quoted(value)} is not a puzzle, a size, a text, a path or a list")
     line = sorted_line(0, "", [list(value) if isinstance(value, tuple) else value])

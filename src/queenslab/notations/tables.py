@@ -1,10 +1,9 @@
 """Square tables of labels or numbers, however their cells are parted, bracketed and wrapped."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import product
 from math import isqrt
-from statistics import median_low
 from typing import Any
 
 from queenslab.notations.scanner import line_of, tokens_of, whole
@@ -115,6 +114,12 @@ def folded(cells: Sequence[str]) -> Rows:
 
 def usual_width(rows: Rows) -> int:
     return median_low(map(len, rows))
+
+
+def median_low(numbers: Iterable[int]) -> int:
+    """As in `statistics`, which is slow to import."""
+    ordered = sorted(numbers)
+    return ordered[(len(ordered) - 1) // 2]
 
 
 def is_square(rows: Sequence[Sequence[Any]]) -> bool:

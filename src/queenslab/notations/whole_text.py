@@ -7,13 +7,14 @@ from dataclasses import replace
 from typing import Any
 
 from queenslab.core.names import FILE_LETTERS
-from queenslab.core.puzzle import CLASSIC, Puzzle
+from queenslab.core.puzzle import Puzzle
 from queenslab.errors import InputError
 from queenslab.notations.bases import one_base
 from queenslab.notations.choice import NOT_A_BOARD
 from queenslab.notations.headings import account_for_counts, board_below, mark_headings
 from queenslab.notations.levels import with_levels
 from queenslab.notations.long_texts import refuse_past_the_limits
+from queenslab.notations.options import NO_DIAGONALS, with_rules
 from queenslab.notations.page import lay_out
 from queenslab.notations.parsed import ParsedBoard, Reading, ReadOptions, located
 from queenslab.notations.prose import refuse_what_matters
@@ -21,7 +22,6 @@ from queenslab.notations.scanner import Line, whole
 from queenslab.notations.several import read_boards
 from queenslab.notations.statements import MATRICES, STATEMENTS, number_on, read_statement
 
-_NO_DIAGONALS = "--diagonals is for CSPLib diagonals files, and this is not one"
 _Page = defaultdict[str, list[Line]]
 """The lines of each role. Those of "board" are the data, or if there are none, the queens."""
 
@@ -91,25 +91,6 @@ def _refuse_several_levels(levels: list[Line]) -> None:
         if line.items != levels[0].items:
             cause = f"these regions differ from those on line {levels[0].number}"
             raise line.error(f"{cause}; give one level at a time")
-
-
-def board_of(puzzle: Puzzle, options: ReadOptions) -> ParsedBoard:
-    """For a puzzle that comes as no text. The options may give its rules, and must fit it."""
-    if options.diagonals is not None:
-        raise InputError(_NO_DIAGONALS)
-    return with_rules(ParsedBoard(puzzle), options.sized(puzzle.n).rules)
-
-
-def with_rules(board: ParsedBoard, *stated: str | None) -> ParsedBoard:
-    """Under the rules that `--rules` and lines state. They must agree, and with the board's own."""
-    names = set(filter(None, stated))
-    if not names:
-        return board
-    if board.puzzle.rules != CLASSIC:
-        names.add(board.puzzle.rules)
-    if len(names) > 1:
-        raise InputError(f"the rules are given twice, as {' and as '.join(sorted(names))}")
-    return replace(board, puzzle=replace(board.puzzle, rules=names.pop()))
 
 
 def _note_what_is_above(lines: list[Line]) -> None:
@@ -185,7 +166,7 @@ def _with_statements(
 ) -> list[ParsedBoard]:
     n, lines = readings[0].n, [line for role in STATEMENTS for line in page[role]]
     if options.diagonals is not None and len(page["diags"]) != 1:
-        raise InputError(_NO_DIAGONALS)
+        raise InputError(NO_DIAGONALS)
     listed = sum(len(line.cells) for line in page["diags"])
     for line in page["numdiags"]:
         if number_on(line) != listed:

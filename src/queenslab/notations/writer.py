@@ -12,8 +12,8 @@ from typing import Any, TextIO
 from queenslab.core.names import chess_name, column_label, row_label
 from queenslab.core.puzzle import CLASSIC, Puzzle, Solution, Square
 from queenslab.errors import InputError, require_one_of
+from queenslab.notations.list_readings import list_reading, read_entries
 from queenslab.notations.parsed import BLANK, ReadOptions, quoted
-from queenslab.notations.parsers.lists import list_reading, read_entries
 
 MAX_DRAWN = 1000
 """The largest n for the styles that spell out every square."""

@@ -3,33 +3,23 @@
 import re
 from array import array
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from functools import partial
 from itertools import pairwise
-from math import isqrt
 from typing import Any
 
-from queenslab._util.text import counted
 from queenslab.core.puzzle import MAX_SIZE, Puzzle
 from queenslab.errors import InputError
+from queenslab.notations.list_readings import NO_NUMBER, is_permutation, list_reading, read_entries
 from queenslab.notations.parsed import (
     BLANK,
-    EITHER,
     MAX_SQUARES,
-    NUMPY_ROWS,
-    ParsedBoard,
     Reading,
     ReadOptions,
-    as_numpy,
-    extremes,
     quoted,
 )
 from queenslab.notations.parsers.grids import is_labels
 from queenslab.notations.scanner import SEPARATORS, Line, whole
 
 GROUPED_NUMBER = r"[1-9]\d{0,2}(?:[,_]\d{3}){1,3}"
-NO_NUMBER = -2
-"""A blank such as `_`, which unlike -1 says nothing about the base."""
 _BLANKS = {"", "_", ".", "-", "?", "·", "null", "none", "nan"}
 
 
@@ -60,7 +50,7 @@ def _could_be_digits_of_a_list(text: str, options: ReadOptions) -> bool:
         return len(text) in (options.n, options.n**2)
     is_round = 2 * text.count("0") >= len(text)
     is_likely_an_answer = options.checking and not is_round and len(text) <= 10
-    return is_likely_an_answer or _is_permutation([int(digit) for digit in text])
+    return is_likely_an_answer or is_permutation([int(digit) for digit in text])
 
 
 def read_list(lines: Sequence[Line], options: ReadOptions) -> Iterator[Reading]:
@@ -85,7 +75,7 @@ def _read_line(line: Line, options: ReadOptions) -> Iterator[Reading]:
     # A program may end each number with a comma, which leaves a blank at the end.
     if line.shape[-1] in SEPARATORS and numbers[-1] == NO_NUMBER:
         inner = numbers[1:-1] if line.items[0] == "" else numbers[:-1]
-        if inner and _is_permutation(inner):
+        if inner and is_permutation(inner):
             if options.n in (None, len(inner)):
                 yield list_reading(inner, options)
             if options.checking or options.n == len(inner):
@@ -152,84 +142,3 @@ def _entry(item: Any, line: Line) -> int:
     if _is_blank(item):
         return NO_NUMBER
     raise line.error(f"{quoted(item)} is not a column number, nor a blank (-1, _, . or null)")
-
-
-def _is_permutation(numbers: Sequence[int]) -> bool:
-    low, high = extremes(numbers)
-    fits = low in (0, 1) and high - low == len(numbers) - 1
-    return fits and (len(numbers) >= NUMPY_ROWS or len(set(numbers)) == len(numbers))
-
-
-def read_entries(
-    numbers: Sequence[int], options: ReadOptions, is_bare: bool = False
-) -> Iterator[Reading]:
-    """As a list; as a size and then a list, which contests use; and as a flat 0/1 matrix."""
-    n, count, side = options.n, len(numbers), isqrt(len(numbers))
-    low, high = extremes(numbers)
-    if side > 2 and side * side == count and (low, high) == (0, 1) and n in (None, side):
-        queens = [divmod(index, side) for index, number in enumerate(numbers) if number]
-        yield Reading.of("grid", Puzzle(side, queens), f"a flat 0/1 matrix (--size {side})")
-    first_counts_the_rest = numbers[0] == count - 1 and numbers[0] == high
-    is_sized = is_bare and first_counts_the_rest and low >= 0 and count > 4
-    if is_sized and (n == high or (n is None and not _is_permutation(numbers))):
-        reading = list_reading(numbers[1:], options)
-        yield replace(reading, what=f"the size and then a list (--size {high})")
-    if n not in (None, count):
-        advice = f"it needs one for each of the {n} rows, with -1 or _ where there is no queen"
-        raise InputError(f"the list has {counted(count, 'number')}; {advice}")
-    yield list_reading(numbers, options)
-
-
-def list_reading(numbers: Sequence[int], options: ReadOptions) -> Reading:
-    n, (low, high) = len(numbers), extremes(numbers)
-    zeros, minus_ones = _count(numbers, 0), _count(numbers, BLANK)
-    # In an answer, a few zeros may be queens in one column. To call them blanks would pass it.
-    is_mostly_zeros = 2 * zeros >= n and zeros < n
-    may_be_blanks = not options.checking or (is_mostly_zeros and not options.is_value)
-    if high < 0 or (low < 0 and (zeros or minus_ones)):
-        base = 0
-    elif high >= n or (zeros > 1 and may_be_blanks):
-        base = 1
-    else:  # With one zero the list is a permutation, or has a clash under either reading.
-        is_from_zero = zeros == 1 and (options.checking or _is_permutation(numbers))
-        base = 0 if is_from_zero and options.base is None else EITHER
-    in_base = partial(_in_base, numbers, options.by_column)
-    if high > n:
-        in_base(1 if base == 1 else 0)  # Under no base is it a list, and this says why.
-    blanks = minus_ones + _count(numbers, NO_NUMBER)
-    if base == 1:
-        blanks += zeros
-    is_certain = minus_ones > 0 or zeros > 1 or _is_permutation(numbers)
-    what = f"a list of {counted(n, 'row')} (--size {n})"
-    reading = Reading("list", n, n - blanks, in_base, base, is_certain, what)
-    reading.zeros_may_be_queens = base == 1 and high < n
-    return reading
-
-
-def _in_base(numbers: Sequence[int], by_column: bool, base: int) -> ParsedBoard:
-    n, (low, high) = len(numbers), extremes(numbers)
-    if high >= n + base or low < NO_NUMBER:
-        wrong = low if low < NO_NUMBER else high
-        raise InputError(
-            f"entry {numbers.index(wrong) + 1} of the list, {wrong}, is off the {n}x{n} board,"
-            f" whose columns here run from {base} to {n - 1 + base}"
-        )
-    board = ParsedBoard(Puzzle(n), _from_zero(numbers, base) if base or low < BLANK else numbers)
-    if by_column:
-        return ParsedBoard(Puzzle(n, [queen[::-1] for queen in board.as_puzzle().queens]))
-    return board
-
-
-def _count(numbers: Sequence[int], value: int) -> int:
-    is_huge = len(numbers) >= NUMPY_ROWS
-    return int((as_numpy(numbers) == value).sum()) if is_huge else numbers.count(value)
-
-
-def _from_zero(numbers: Sequence[int], base: int) -> Sequence[int]:
-    if len(numbers) < NUMPY_ROWS:
-        return [max(number - base, BLANK) for number in numbers]
-    columns = array("i", numbers)
-    view = as_numpy(columns)
-    view -= base
-    view.clip(BLANK, None, out=view)
-    return columns

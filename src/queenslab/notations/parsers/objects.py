@@ -6,8 +6,9 @@ from typing import Any
 
 from queenslab.core.puzzle import KEYS, Puzzle
 from queenslab.errors import InputError
+from queenslab.notations.list_readings import read_entries
 from queenslab.notations.parsed import ParsedBoard, Reading, ReadOptions, located, quoted
-from queenslab.notations.parsers.lists import entries_of, read_entries
+from queenslab.notations.parsers.lists import entries_of
 from queenslab.notations.parsers.squares import read_squares
 from queenslab.notations.prose import OTHER_RULES, words_of
 from queenslab.notations.regions import is_level, is_nearly_a_level

@@ -3,10 +3,8 @@
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
-from decimal import Decimal
 from functools import partial
 from math import ceil, exp, floor, inf, log, log10, sqrt
-from statistics import fmean, stdev
 from typing import Any, NamedTuple
 
 from queenslab._util.codec import Plain
@@ -80,6 +78,8 @@ class _Sampled(NamedTuple):
 
 def _rounded(power: float) -> str:
     """Ten to this power. A float would overflow on the largest."""
+    from decimal import Decimal  # Late, since every `count` loads this file.
+
     if power < 6:
         return f"{10**power:,.0f}"
     return f"{10 ** Decimal(power):.3e}".replace("+", "")
@@ -153,6 +153,8 @@ def interval_of(logs: Sequence[float]) -> Interval | None:
 
     Where a few runs have nearly all the weight, their spread says too little about the rest.
     """
+    from statistics import fmean, stdev  # Late, since every `count` loads this file.
+
     top = max(logs)
     values = [exp(each - top) for each in logs]
     effective = sum(values) ** 2 / sum(each**2 for each in values)  # Kish's sample size.

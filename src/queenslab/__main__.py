@@ -1,16 +1,20 @@
 """`python -m queenslab`, and the `queenslab` command."""
 
+import gc
 import sys
 
 
 def main() -> None:
     try:
+        gc.disable()  # Imports make many objects and hardly any garbage.
         if sys.argv[1:2] in (["solve"], ["first"], ["count"], ["list"], ["best"]):
             from queenslab.runners.isolation.calls import start_early
 
             start_early("queenslab.runners.running.perform")
         from queenslab.cli import app
 
+        gc.freeze()  # Modules live to the end, so no later collection need search them.
+        gc.enable()
         sys.exit(app.main())
     except KeyboardInterrupt:
         sys.exit(130)

@@ -4,14 +4,17 @@ A text is read in four steps:
 
 1. `matrices` takes out the rows below `regions:` and `weights:`, `wrappers` takes off what programs
    print around a board, and `scanner` cuts the rest into tokens.
-2. `page` and `headings` give each line a role: data, a statement such as `n=8`, or prose. `levels`
-   makes a statement of regions that have no heading. `prose` refuses what is skipped but may
-   matter.
+2. `page` makes `lines` of them. `roles` and `headings` give each a role: data, a statement such as
+   `n=8`, or prose. `levels` makes a statement of regions that have no heading. `prose` refuses
+   what is skipped but may matter.
 3. Each parser in `parsers/` takes the whole of a board or nothing. `choice` requires that exactly
    one does, and `several` cuts lines that are more than one board.
 4. `whole_text` adds the `statements` to the boards, once `bases` has settled how they count.
 
 A picture is read by the package `pictures`.
+
+Compiling a regular expression takes longer than reading a small board. So one that most texts never
+need is kept as a string, which `re` compiles when it is first used.
 """
 
 from importlib import import_module

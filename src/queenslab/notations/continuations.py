@@ -2,18 +2,19 @@
 
 from collections.abc import Iterable
 
-from queenslab.notations.parsed import Ambiguous, Reading
+from queenslab.notations.lines import Line, Role
+from queenslab.notations.parsed import Ambiguous, Notation, Reading
 from queenslab.notations.parsers.squares import is_squares, squares_on
-from queenslab.notations.scanner import Line, shape_of
+from queenslab.notations.scanner import Kind, shape_of
 
 _GOES_ON_WITH = {
-    "blocks": "blocked squares",
-    "at_most_one": "more of the group",
-    "exactly_one": "more of the group",
-    "sums": "more sums",
-    "differences": "more differences",
+    Role.BLOCKS: "blocked squares",
+    Role.AT_MOST_ONE: "more of the group",
+    Role.EXACTLY_ONE: "more of the group",
+    Role.SUMS: "more sums",
+    Role.DIFFERENCES: "more differences",
 }
-_OF_NUMBERS = "sums", "differences"
+_OF_NUMBERS = Role.SUMS, Role.DIFFERENCES
 
 
 def with_continuations(lines: list[Line]) -> list[Line]:
@@ -50,10 +51,10 @@ def _continues(line: Line, so_far: list[Line]) -> bool:
 
 
 def _is_of_its_kind(line: Line, statement: Line) -> bool:
-    if line.label or not line.cells or line.role not in ("data", "count"):
+    if line.label or not line.cells or line.role not in (Role.DATA, Role.COUNT):
         return False
     if statement.role in _OF_NUMBERS:
-        return not line.bracket and not line.shape.strip("n,")
+        return not line.bracket and line.has_only(Kind.NUMBER, Kind.COMMA)
     return is_squares(line)
 
 
@@ -63,11 +64,11 @@ def _indent(line: Line) -> int:
 
 def refuse_doubtful_continuation(line: Line, reading: Reading, is_checking: bool) -> None:
     """A board's line, below a statement that it could continue. A whole board does not."""
-    above = [each for each in line.above if each.role != "comment"]
+    above = [each for each in line.above if each.role is not Role.COMMENT]
     if not above or above[-1].role not in _GOES_ON_WITH or not _is_of_its_kind(line, above[-1]):
         return
-    is_whole = reading.is_full and (is_checking or reading.notation == "list")
-    if reading.notation in ("squares", "list", "size") and not is_whole:
+    is_whole = reading.is_full and (is_checking or reading.notation is Notation.LIST)
+    if reading.notation in (Notation.SQUARES, Notation.LIST, Notation.SIZE) and not is_whole:
         raise Ambiguous(
             f"line {line.number}: these may be queens, or {_GOES_ON_WITH[above[-1].role]} as line"
             f' {above[-1].number} suggests; start the line with "queens:", or join the two lines'

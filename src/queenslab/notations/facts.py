@@ -4,24 +4,28 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from queenslab.notations.scanner import Line, line_of, tokens_of
+from queenslab.notations.lines import Line, Role, line_of
+from queenslab.notations.scanner import tokens_of
 
+# Each group is named after the role of the statement that it makes.
 _FACT = (
     r"(?:queens?|q)(?P<queens>\( *+\d++ *+, *+\d++ *+\))"
     r"|block(?:ed)?(?P<blocks>\( *+\d++ *+, *+\d++ *+\))"
-    r"|(?:num|number|row|col|column)\((?P<numbers>\d{1,9}(?:\.\.(?:\d{1,9}|n))?)\)"
-    r"|(?:size|dim|n)\((?P<n>\d{1,9})\)"
+    r"|(?:num|number|row|col|column)\((?P<row_numbers>\d{1,9}(?:\.\.(?:\d{1,9}|n))?)\)"
+    r"|(?:size|dim|n)\((?P<size>\d{1,9})\)"
 )
-FACTS = re.compile(rf"[\s\[{{]*+(?:(?:{_FACT})[\s.,\]}}]*+)++", re.I)
+FACTS = rf"[\s\[{{]*+(?:(?:{_FACT})[\s.,\]}}]*+)++"
+"""A whole line of them, in either case."""
 
 
 def statements_of_facts(number: int, text: str) -> Iterator[Line]:
     """A line of facts, as statements such as `queens: (2,5) (3,1)`."""
     arguments = defaultdict(list)
     for fact in re.finditer(_FACT, text, re.I):
-        arguments[str(fact.lastgroup)].append(fact[str(fact.lastgroup)])
+        name = str(fact.lastgroup)
+        arguments[name].append(fact[name])
     for name, values in arguments.items():
-        line = line_of(number, text, tokens_of(" ".join(values)), name)
+        line = line_of(number, text, tokens_of(" ".join(values)), Role(name))
         line.label = name
         yield line
 
@@ -31,8 +35,10 @@ def statements_of_numbers(lines: Sequence[Line]) -> Iterator[Line]:
     ends = {end for line in lines for item in line.items for end in item.lower().split("..")}
     if numbers := {int(end) for end in ends - {"n"}}:
         low, high = min(numbers), max(numbers)
-        if low > 1 or (len(numbers) <= high - low and not any(".." in x.text for x in lines)):
+        has_range = any(".." in line.text for line in lines)
+        has_gap = not has_range and len(numbers) <= high - low
+        if low > 1 or has_gap:
             raise lines[0].error("facts such as num(1) must number every row, from 0 or 1")
-        yield Line(lines[0].number, lines[0].text, "base", [low])
+        yield Line(lines[0].number, lines[0].text, Role.BASE, [low])
         if "n" not in ends:
-            yield Line(lines[0].number, lines[0].text, "n", [high - low + 1])
+            yield Line(lines[0].number, lines[0].text, Role.SIZE, [high - low + 1])

@@ -4,7 +4,6 @@ import json
 import os
 import re
 import sys
-from contextlib import nullcontext
 from typing import Any, BinaryIO, NamedTuple
 
 from queenslab._util.saving import PUZZLE, in_use
@@ -33,13 +32,17 @@ def content_of(path: str | os.PathLike[str]) -> Text | Puzzle:
     name = os.fspath(path)
     if _FEN_ARGUMENT.fullmatch(name) and not os.path.exists(name):
         return Text(name)
-    if "\0" in name or (name == "-" and sys.stdin is None):
-        raise InputError("it is closed" if name == "-" else "no such file")
+    if "\0" in name:
+        raise InputError("no such file")
+    if name == "-" and sys.stdin is None:
+        raise InputError("it is closed")
     in_use(name, PUZZLE)
     try:
-        if name != "-" and os.path.getsize(name) > MAX_LIST_BYTES:
+        if name == "-":
+            return _read(sys.stdin.buffer)
+        if os.path.getsize(name) > MAX_LIST_BYTES:
             raise too_large()
-        with nullcontext(sys.stdin.buffer) if name == "-" else open(name, "rb") as stream:
+        with open(name, "rb") as stream:
             return _read(stream)
     except OSError as error:
         raise InputError((error.strerror or "cannot be read").lower()) from None
@@ -62,8 +65,11 @@ def _read(stream: BinaryIO) -> Text | Puzzle:
         if list_start(data) is None:
             data = _with_rest(data, stream)
         if span := list_start(data):
-            lifted, tail = stream_list(data[span[1] :], stream, is_bracketed=span[0] < span[1])
-            data = _with_rest(data[: span[0]] + LIFTED.encode() + tail, stream)
+            start, first_number = span
+            lifted, tail = stream_list(
+                data[first_number:], stream, is_bracketed=start < first_number
+            )
+            data = _with_rest(data[:start] + LIFTED.encode() + tail, stream)
     if len(data) > MAX_BYTES:
         raise too_large()
     return Text(decode_text(data), lifted)

@@ -11,13 +11,15 @@ from typing import NamedTuple
 
 from queenslab.errors import InputError
 from queenslab.notations import regions, tables
-from queenslab.notations.scanner import Line, Remark
+from queenslab.notations.labels import counts_columns, with_and_without_labels
+from queenslab.notations.lines import Line, Role
+from queenslab.notations.scanner import Kind, Remark
 from queenslab.notations.symbols import SYMBOLS
 from queenslab.notations.tables import SMALLEST, Rows
 
 _NAME = re.compile(r"(?!\s*+(?:row *+)?\d++:\s).*[:=]", re.DOTALL | re.IGNORECASE)
-_ROW_THAT_STARTS_WITH_A_HASH = re.compile(r"\s*+#(?:[^\s#]|\s++\S++\s++\S++\s)")
-_WORDS_AFTER_A_HASH = re.compile(r"\s*+#\s++[^\W\d_]{2}")
+_ROW_THAT_STARTS_WITH_A_HASH = r"\s*+#(?:[^\s#]|\s++\S++\s++\S++\s)"
+_WORDS_AFTER_A_HASH = r"\s*+#\s++[^\W\d_]{2}"
 _LABELS = 2
 """A row or a column may have a label at each end."""
 
@@ -48,8 +50,8 @@ def tables_on(lines: list[Line]) -> list[Table]:
     for line in lines:
         gap += max(line.number - end_of_previous - 1, 0)
         end_of_previous = max(end_of_previous, line.number + line.text.count("\n"))
-        is_empty_row = line.role == "data" and not line.cells
-        if line.shape == "-" or is_empty_row or _is_remark(line):
+        is_empty_row = line.role is Role.DATA and not line.cells
+        if line.is_rule or is_empty_row or _is_remark(line):
             continue
         cells, table = _row_and_table_on(line)
         if table:
@@ -68,22 +70,23 @@ def tables_on(lines: list[Line]) -> list[Table]:
 
 
 def _is_remark(line: Line) -> bool:
-    if line.role != "comment":
+    if line.role is not Role.COMMENT:
         return False
-    could_be_a_row = _ROW_THAT_STARTS_WITH_A_HASH.match(line.text)
-    return not could_be_a_row or bool(_WORDS_AFTER_A_HASH.match(line.text))
+    could_be_a_row = re.match(_ROW_THAT_STARTS_WITH_A_HASH, line.text)
+    return not could_be_a_row or bool(re.match(_WORDS_AFTER_A_HASH, line.text))
 
 
 def _row_and_table_on(line: Line) -> tuple[list[str], Table | None]:
     """The line as one row, and as a whole table. Nine cells, for one, could be either."""
-    is_object = "d" in line.shape and not line.text.lstrip()[:1].isdecimal()
-    if line.role not in ("data", "prose", "comment", "count") or is_object:
+    is_object = Kind.DICT in line.shape and not line.text.lstrip()[:1].isdecimal()
+    if line.role not in (Role.DATA, Role.PROSE, Role.COMMENT, Role.COUNT) or is_object:
         return [], None
     if line.bracket and not any(isinstance(item, Remark) for item in line.items):
         name = line.label
         items = parts = tables.plain_items(line.cells)
     else:
-        name = named[0] if (named := _NAME.match(line.text)) else ""
+        named = _NAME.match(line.text)
+        name = named[0] if named else ""
         text = line.text.removeprefix(name)
         try:
             items, parts = tables.items_in(text), tables.parts_of(text)
@@ -105,7 +108,8 @@ def _goes_on(run: list[_Row], cells: list[str]) -> bool:
     if any(abs(len(cells) - len(row.cells)) <= _LABELS for row in before):
         return True
     known = {cell for row in before for cell in row.cells}
-    return 2 * len(known.intersection(cells)) >= len(set(cells)) and "".join(cells).isalpha()
+    shares_half_its_labels = 2 * len(known.intersection(cells)) >= len(set(cells))
+    return shares_half_its_labels and "".join(cells).isalpha()
 
 
 def _parts_of(run: list[_Row]) -> Iterator[list[_Row]]:
@@ -121,7 +125,7 @@ def _parts_of(run: list[_Row]) -> Iterator[list[_Row]]:
 
 
 def _cut_after_level(run: list[_Row]) -> list[list[_Row]]:
-    """If what follows it is a list by row, or more squares. One more row of labels is a fault."""
+    """Cut it if a list by row or more squares follow. One more row of labels is a fault."""
     height = _height_of_level(_cells_of(run))
     if height is None or height == len(run):
         return [run]
@@ -139,15 +143,15 @@ def _height_of_level(rows: Rows) -> int | None:
     if len(rows) < SMALLEST:
         return None
     width = len(rows[1])
-    heights = range(min(width + _LABELS, len(rows)), max(width - _LABELS, SMALLEST) - 1, -1)
-    for height in heights:
+    least, most = max(width - _LABELS, SMALLEST), min(width + _LABELS, len(rows))
+    for height in range(most, least - 1, -1):
         if _is_a_level(rows[:height]):
             return height
     return None
 
 
 def _is_a_level(rows: Rows) -> bool:
-    return any(map(regions.is_level, tables.with_and_without_labels(rows)))
+    return any(map(regions.is_level, with_and_without_labels(rows)))
 
 
 def _cells_of(run: list[_Row]) -> Rows:
@@ -163,9 +167,10 @@ def _without_titles(run: list[_Row]) -> list[_Row]:
 
 def _is_title(row: _Row, run: list[_Row]) -> bool:
     """Whether it is words, whose cells are mostly different, and often in no other row."""
-    if row.line.role == "data" or tables.counts_columns(row.cells):
+    if row.line.role is Role.DATA or counts_columns(row.cells):
         return False
-    own, others = set(row.cells), {cell for each in run if each is not row for cell in each.cells}
+    own = set(row.cells)
+    others = {cell for each in run if each is not row for cell in each.cells}
     if len(own) < SMALLEST or 2 * len(own) <= len(row.cells):
         return False
     if tables.is_square(_cells_of(run)):

@@ -12,13 +12,14 @@ MAX_LIST_BYTES = 12 * MAX_SIZE
 CHUNK = 1 << 20
 _LIST_BYTES = b"0123456789-, \t\r\n"
 _TO_SPACES = bytes.maketrans(b",\t\r\n", b"    ")
-_SOLUTION = re.compile(rb'"solution"\s*+:\s*+\[')
-_LIST_START = re.compile(
+_SOLUTION = rb'"solution"\s*+:\s*+\['
+_LIST_START = (
     rb"(?:\xef\xbb\xbf)?(?:\d++: )?(\[?)"
     rb"(?=(?:-?\d++(?:, ?| )){20000}|\s*+(?:-?\d++,?\r?\n *+){20000})"
 )
 _TITLE_LINES = 20
 _MAX_SPARSE_ROWS = 10_000_000
+"""A list with more rows than this must have the long numbers of a whole board."""
 
 
 def too_large() -> InputError:
@@ -30,13 +31,24 @@ def too_large() -> InputError:
 
 def list_start(data: bytes) -> tuple[int, int] | None:
     """The span of the opening bracket, maybe empty, of a list of numbers that outlasts `data`."""
-    spans = [(match.end() - 1, match.end()) for match in [_SOLUTION.search(data)] if match]
+    span = _first_list(data)
+    if span is None:
+        return None
+    ends_within_data = bool(data[span[1] :].translate(None, _LIST_BYTES))
+    return None if ends_within_data else span
+
+
+def _first_list(data: bytes) -> tuple[int, int] | None:
+    """It is the solution in a JSON object, or else it starts one of the first lines."""
+    if solution := re.search(_SOLUTION, data):
+        return solution.end() - 1, solution.end()
+    list_start_pattern = re.compile(_LIST_START)
     start = 0
     for _ in range(_TITLE_LINES):
-        if not spans and (match := _LIST_START.match(data, start)):
-            spans.append(match.span(1))
+        if found := list_start_pattern.match(data, start):
+            return found.span(1)
         start = data.find(b"\n", start, CHUNK) + 1
-    return spans[0] if spans and not data[spans[0][1] :].translate(None, _LIST_BYTES) else None
+    return None
 
 
 def stream_list(data: bytes, stream: BinaryIO, is_bracketed: bool) -> tuple["array[int]", bytes]:
@@ -50,7 +62,9 @@ def stream_list(data: bytes, stream: BinaryIO, is_bracketed: bool) -> tuple["arr
         is_last = bool(foreign) or not more
         text = data[: data.index(foreign[:1])] if foreign else data
         # The last number may go on in the next chunk, so it waits there with its separator.
-        text = (text if is_last else text.rstrip(b"-0123456789")).rstrip(b", \t\r\n")
+        if not is_last:
+            text = text.rstrip(b"-0123456789")
+        text = text.rstrip(b", \t\r\n")
         data = data[len(text) :] + more
         commas += text.count(b",")
         breaks += text.count(b"\n")
@@ -60,12 +74,18 @@ def stream_list(data: bytes, stream: BinaryIO, is_bracketed: bool) -> tuple["arr
         is_endless = len(numbers) > _MAX_SPARSE_ROWS and size < 5 * len(numbers)
         if is_endless or len(numbers) > MAX_SIZE or size > MAX_LIST_BYTES or len(data) > 3 * CHUNK:
             raise too_large()
-    tail = data.lstrip(b", \t\r") if not is_bracketed else data.lstrip(b", \t\r\n")
-    if tail[:1] not in ((b"]",) if is_bracketed else (b"", b"\n")):
+    if is_bracketed:
+        tail = data.lstrip(b", \t\r\n")
+        is_ended = tail.startswith(b"]")
+    else:
+        tail = data.lstrip(b", \t\r")
+        is_ended = not tail or tail.startswith(b"\n")
+    if not is_ended:
         raise InputError(f"the list is cut short or damaged after {len(numbers):,} entries")
     if commas not in (0, len(numbers) - 1):
         raise InputError("the list has a comma too many or too few; write a blank as -1")
-    if not is_bracketed and 0 < breaks < len(numbers) - 1:
+    is_a_row_or_a_column = breaks == 0 or breaks >= len(numbers) - 1
+    if not (is_bracketed or is_a_row_or_a_column):
         raise InputError(f"here are {breaks + 1:,} lines of numbers; give one board at a time")
     return numbers, tail.removeprefix(b"]")
 

@@ -13,6 +13,7 @@ from queenslab.notations.parsed import (
     BLANK,
     EITHER,
     NUMPY_ROWS,
+    Notation,
     ParsedBoard,
     Reading,
     ReadOptions,
@@ -27,17 +28,22 @@ NO_NUMBER = -2
 def read_entries(
     numbers: Sequence[int], options: ReadOptions, is_bare: bool = False
 ) -> Iterator[Reading]:
-    """As a list; as a size and then a list, which contests use; and as a flat 0/1 matrix."""
-    n, count, side = options.n, len(numbers), isqrt(len(numbers))
+    """Read them as a flat 0/1 matrix, as a size and then a list, which contests use, and as a list.
+
+    `is_bare` says that they have no brackets around them.
+    """
+    n = options.n
+    count = len(numbers)
+    side = isqrt(count)
     low, high = extremes(numbers)
     if side > 2 and side * side == count and (low, high) == (0, 1) and n in (None, side):
         queens = [divmod(index, side) for index, number in enumerate(numbers) if number]
-        yield Reading.of("grid", Puzzle(side, queens), f"a flat 0/1 matrix (--size {side})")
+        yield Reading.of(Notation.GRID, Puzzle(side, queens), f"a flat 0/1 matrix (--size {side})")
     first_counts_the_rest = numbers[0] == count - 1 and numbers[0] == high
     is_sized = is_bare and first_counts_the_rest and low >= 0 and count > 4
     if is_sized and (n == high or (n is None and not is_permutation(numbers))):
         reading = list_reading(numbers[1:], options)
-        yield replace(reading, what=f"the size and then a list (--size {high})")
+        yield replace(reading, description=f"the size and then a list (--size {high})")
     if n not in (None, count):
         advice = f"it needs one for each of the {n} rows, with -1 or _ where there is no queen"
         raise InputError(f"the list has {counted(count, 'number')}; {advice}")
@@ -45,7 +51,9 @@ def read_entries(
 
 
 def list_reading(numbers: Sequence[int], options: ReadOptions) -> Reading:
-    n, (low, high) = len(numbers), extremes(numbers)
+    """Read them as each row's column. Counting from 1, a 0 is a row without a queen."""
+    n = len(numbers)
+    low, high = extremes(numbers)
     zeros, minus_ones = _count(numbers, 0), _count(numbers, BLANK)
     # In an answer, a few zeros may be queens in one column. To call them blanks would pass it.
     is_mostly_zeros = 2 * zeros >= n and zeros < n
@@ -63,21 +71,28 @@ def list_reading(numbers: Sequence[int], options: ReadOptions) -> Reading:
     blanks = minus_ones + _count(numbers, NO_NUMBER)
     if base == 1:
         blanks += zeros
-    is_certain = minus_ones > 0 or zeros > 1 or is_permutation(numbers)
-    what = f"a list of {counted(n, 'row')} (--size {n})"
-    reading = Reading("list", n, n - blanks, in_base, base, is_certain, what)
-    reading.zeros_may_be_queens = base == 1 and high < n
-    return reading
+    return Reading(
+        Notation.LIST,
+        n,
+        queens=n - blanks,
+        in_base=in_base,
+        base=base,
+        is_certain=minus_ones > 0 or zeros > 1 or is_permutation(numbers),
+        description=f"a list of {counted(n, 'row')} (--size {n})",
+        zeros_may_be_queens=base == 1 and high < n,
+    )
 
 
 def is_permutation(numbers: Sequence[int]) -> bool:
+    """Whether they count from 0 or 1 in some order. Of a huge list only the ends are tested."""
     low, high = extremes(numbers)
     fits = low in (0, 1) and high - low == len(numbers) - 1
     return fits and (len(numbers) >= NUMPY_ROWS or len(set(numbers)) == len(numbers))
 
 
 def _in_base(numbers: Sequence[int], by_column: bool, base: int) -> ParsedBoard:
-    n, (low, high) = len(numbers), extremes(numbers)
+    n = len(numbers)
+    low, high = extremes(numbers)
     if high >= n + base or low < NO_NUMBER:
         wrong = low if low < NO_NUMBER else high
         raise InputError(

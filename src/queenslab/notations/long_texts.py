@@ -25,9 +25,9 @@ _SAMPLE_LINES = 300
 _SAMPLE_CHARACTERS = 200_000
 _MOST_LINES_OF_A_BOARD = 40
 _WHAT_VARIES = str.maketrans("", "", "0123456789abcdefghijklmnopqrstuvwxyzQ♛♕.-_*X")
-_LIST_OF_LISTS = re.compile(r"\s*+\[\s*+([\[(])(?: *+-?\d++,){2}")
-_SQUARE = re.compile(r"\(\d++, ?\d++\)|\b[a-z]{1,5}+\d++\b")
-_WIDE_ROW = re.compile(r"[.Q#01 ,]{1000,}+\r?")
+_LIST_OF_LISTS = r"\s*+\[\s*+([\[(])(?: *+-?\d++,){2}"
+_SQUARE = r"\(\d++, ?\d++\)|\b[a-z]{1,5}+\d++\b"
+_WIDE_ROW = r"[.Q#01 ,]{1000,}+\r?"
 
 
 def refuse_past_the_limits(text: str, read: Read) -> None:
@@ -35,7 +35,7 @@ def refuse_past_the_limits(text: str, read: Read) -> None:
     if len(text) < MAX_BOARDS or text.count("\n") > MAX_SQUARES:  # That has its own refusal.
         return
     lines = text.split("\n")
-    if listed := _LIST_OF_LISTS.match(text):
+    if listed := re.match(_LIST_OF_LISTS, text):
         refuse_too_many_boards(text.count(listed[1], listed.start(1)))
     if len(text) > MAX_GRID_CHARACTERS:
         refuse_too_large_grid(_characters_of_one_grid(lines))
@@ -50,7 +50,7 @@ def refuse_past_the_limits(text: str, read: Read) -> None:
 
 
 def _characters_of_one_grid(lines: list[str]) -> int:
-    rows = [line for line in lines if _WIDE_ROW.fullmatch(line)]
+    rows = [line for line in lines if re.fullmatch(_WIDE_ROW, line)]
     if len(rows) < _SAMPLE_LINES:
         return 0
     cells = len(re.sub(r"[\s,]", "", rows[0]))
@@ -58,7 +58,7 @@ def _characters_of_one_grid(lines: list[str]) -> int:
 
 
 def _count_of_squares(text: str) -> int:
-    return sum(1 for _ in _SQUARE.finditer(text))
+    return sum(1 for _ in re.finditer(_SQUARE, text))
 
 
 def _first_boards(lines: list[str], read: Read) -> list[ParsedBoard]:

@@ -8,6 +8,7 @@ from queenslab.core.names import FILE_LETTERS
 from queenslab.core.puzzle import Puzzle
 from queenslab.errors import InputError
 from queenslab.notations.files import content_of
+from queenslab.notations.lines import Role
 from queenslab.notations.matrices import take_matrices
 from queenslab.notations.options import board_of
 from queenslab.notations.page import COMMENT, lay_out
@@ -34,7 +35,8 @@ def read_puzzles(
         if isinstance(content, Puzzle):
             return {name: board_of(content, options).puzzle}
         text, lifted = content
-        if lifted is None and (lines := _one_to_a_line(tidy(text), options)):
+        lines = _one_to_a_line(tidy(text), options) if lifted is None else {}
+        if lines:
             places = {f"{name}, line {at}": line for at, line in lines.items()}
             return {place: _puzzle(place, line, options) for place, line in places.items()}
         boards = parse_boards(text, options, lifted)
@@ -49,11 +51,12 @@ def _one_to_a_line(text: str, options: ReadOptions) -> dict[int, str]:
     lines = {at: line for at, line in numbered if line.strip(" \t,;") and not COMMENT.match(line)}
     objects = [at for at, line in lines.items() if line.startswith("{") and line.strip() != "{"]
     sizes = {at: int(size[1]) for at, line in lines.items() if (size := _SIZE.fullmatch(line))}
-    if len(objects) < 2 and not (len(sizes) > 1 and _are_sizes(text, lines, sizes, options)):
+    has_several = len(objects) > 1 or (len(sizes) > 1 and _are_sizes(text, lines, sizes, options))
+    if not has_several:
         return {}
     first = min([*objects, *sizes])
     title = lay_out("\n".join(text.split("\n", first)[: first - 1]))
-    if any(x.cells and (x.role != "prose" or "row" in words_of(x.text)) for x in title):
+    if any(x.cells and (x.role is not Role.PROSE or "row" in words_of(x.text)) for x in title):
         return {}
     refuse_what_matters(title, len(FILE_LETTERS), [options.rules])
     if len(sizes) > 2 and sizes.get(max(lines)) == 0:  # Contests end their input so.
@@ -64,11 +67,14 @@ def _one_to_a_line(text: str, options: ReadOptions) -> dict[int, str]:
 def _are_sizes(
     text: str, lines: dict[int, str], sizes: dict[int, int], options: ReadOptions
 ) -> bool:
-    first, numbers = min(sizes), list(sizes.values())
+    """Whether the lines that are one number each are sizes, and not the entries of a board."""
+    first = min(sizes)
+    numbers = list(sizes.values())
     others = [line.strip() for at, line in lines.items() if at > first and at not in sizes]
     if options.n is not None or not all(x.isalnum() and not x.isdecimal() for x in others):
         return False
-    if take_matrices(text)[1]:
+    _, matrices = take_matrices(text)
+    if matrices:
         return False
     try:
         regions = parse_boards(text, options)[0].puzzle.regions
@@ -78,8 +84,10 @@ def _are_sizes(
     except InputError as error:
         if not isinstance(error, Ambiguous):
             return not any(map(SQUARE.fullmatch, others))
-    if min(numbers) < 1 or (sorted(numbers) == [*range(1, len(numbers) + 1)] != numbers):
-        return False  # These are no sizes, or they are a whole list.
+    from_one = list(range(1, len(numbers) + 1))
+    is_a_whole_list = sorted(numbers) == from_one and numbers != from_one
+    if min(numbers) < 1 or is_a_whole_list:
+        return False
     ways = f"{len(numbers):,} sizes (write n={numbers[0]} on each line), or as one board"
     raise Ambiguous(f"line {first}: this can be read as {ways} (give its --size)")
 

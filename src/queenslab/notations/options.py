@@ -10,20 +10,20 @@ NO_DIAGONALS = "--diagonals is for CSPLib diagonals files, and this is not one"
 
 
 def board_of_value(value: Puzzle | int, options: ReadOptions) -> ParsedBoard:
-    """For a puzzle or a size that is given in Python. `diagonals` does not concern it."""
+    """The board for a puzzle or a size that is given in Python. `diagonals` is ignored."""
     puzzle = value if isinstance(value, Puzzle) else Puzzle(value)
     return board_of(puzzle, replace(options, diagonals=None))
 
 
 def board_of(puzzle: Puzzle, options: ReadOptions) -> ParsedBoard:
-    """For a puzzle that comes as no text. The options may give its rules, and must fit it."""
+    """The board for a puzzle that is no text. The options may give its rules, and must fit it."""
     if options.diagonals is not None:
         raise InputError(NO_DIAGONALS)
     return with_rules(ParsedBoard(puzzle), options.sized(puzzle.n).rules)
 
 
 def with_rules(board: ParsedBoard, *stated: str | None) -> ParsedBoard:
-    """Under the rules that `--rules` and lines state. They must agree, and with the board's own."""
+    """The board under the rules that `--rules` and lines state. All must agree with its own."""
     names = set(filter(None, stated))
     if not names:
         return board

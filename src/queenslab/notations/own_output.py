@@ -20,33 +20,32 @@ _CAPTION = re.compile(
     r"|(?:easy|medium|hard|expert|kind \w++), seed).*+",
     re.M,
 )
-_COMPLETION = re.compile(
-    r"^ *+(?:One completion|A second completion|A completion of the rest):\s*?\n\s*+"
-    r".*+(?:\n\s*+\d++(?: ++[Q.#/\\](?!\S))++ *+$)*+",
-    re.M,
+_COMPLETION = (
+    r"(?m)^ *+(?:One completion|A second completion|A completion of the rest):\s*?\n\s*+"
+    r".*+(?:\n\s*+\d++(?: ++[Q.#/\\](?!\S))++ *+$)*+"
 )
 """A title, a line in any format, and the rows that follow if that line is a drawing's labels."""
 _SQUARE = r"(?:[a-z]\d++|\(\d++,\d++\))"
-_WORDS = re.compile(
-    r"^ *+(?:Why:(?:.*; *+\n\s*+)*+|Next:|No next step:|Forced queens|Dead squares|Conflict:"
+_WORDS = (
+    r"(?m)^ *+(?:Why:(?:.*; *+\n\s*+)*+|Next:|No next step:|Forced queens|Dead squares|Conflict:"
     r"|Rule out:|Wrongly crossed out:|Difficulty: \w++, score|Step \d++: (?:place|rule)"
     r"|Fewest to|Take back|No (?:given queen|move) is to blame"
     rf"|{_SQUARE} and {_SQUARE} attack each"
-    rf"|the (?:given )?queen on {_SQUARE} is (?:on|missing)).*+",
-    re.M,
+    rf"|the (?:given )?queen on {_SQUARE} is (?:on|missing)).*+"
 )
-_ROW = re.compile(r"^( *+\d++)((?: ++(?:[Qq.#/\\!ox?mM~X-]|\d++\+?)(?!\S))++) *+$", re.M)
-_MARK = re.compile(r"[!ox?mM~X-]|\d++\+?")
+_ROW = r"(?m)^( *+\d++)((?: ++(?:[Qq.#/\\!ox?mM~X-]|\d++\+?)(?!\S))++) *+$"
+_MARK = r"[!ox?mM~X-]|\d++\+?"
 
 
 def without_advice(text: str) -> str:
     """Only a key says that `x` is no blocked square, and `1` no queen. Lines keep their numbers."""
     if key := _KEY.search(text):
-        text = _ROW.sub(_unmarked, text[: key.start()]) + _KEY.sub("", text[key.start() :])
+        text = re.sub(_ROW, _unmarked, text[: key.start()]) + _KEY.sub("", text[key.start() :])
     text, captions = _CAPTION.subn(r"\1 as printed", text)
-    return (
-        _WORDS.sub(_blank_lines, _COMPLETION.sub(_blank_lines, text)) if key or captions else text
-    )
+    if not (key or captions):
+        return text
+    text = re.sub(_COMPLETION, _blank_lines, text)
+    return re.sub(_WORDS, _blank_lines, text)
 
 
 def _blank_lines(passage: re.Match[str]) -> str:
@@ -57,4 +56,4 @@ def _unmarked(row: re.Match[str]) -> str:
     cells = row[0].split()
     numbers = [*map(str, range(len(cells) + 1))]
     is_column_labels = len(cells) > len(FILE_LETTERS) and cells in (numbers[:-1], numbers[1:])
-    return row[0] if is_column_labels else row[1] + _MARK.sub(".", row[2])
+    return row[0] if is_column_labels else row[1] + re.sub(_MARK, ".", row[2])

@@ -7,6 +7,7 @@ import reprlib
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from enum import StrEnum, auto
 from importlib import import_module
 from typing import Any, TypeAlias, TypedDict
 
@@ -39,6 +40,19 @@ class Ambiguous(InputError):
 
 class PastLimit(InputError):
     """The text is too large, so no other reading of it is tried."""
+
+
+class Notation(StrEnum):
+    """How a board is written."""
+
+    SIZE = auto()
+    LIST = auto()
+    SQUARES = auto()
+    GRID = auto()
+    FEN = auto()
+    OBJECT = auto()
+    LITERALS = auto()
+    STATEMENT = auto()
 
 
 class Choices(TypedDict, total=False):
@@ -75,7 +89,7 @@ class ReadOptions:
 
     def __post_init__(self) -> None:
         if self.n is not None:
-            Puzzle(self.n)
+            Puzzle(self.n)  # This refuses a size that no board has.
         if self.base not in (None, 0, 1):
             raise InputError(f"the base must be 0 or 1, not {quoted(self.base)}")
         if self.mark is not None:
@@ -98,18 +112,27 @@ class ParsedBoard:
 
     @property
     def has_queen(self) -> bool:
-        return bool(self.puzzle.queens or (self.columns and extremes(self.columns)[1] >= 0))
+        if self.puzzle.queens:
+            return True
+        if not self.columns:
+            return False
+        _, highest = extremes(self.columns)
+        return highest >= 0
 
     @property
     def is_whole(self) -> bool:
         """Whether `columns` has a queen in every row."""
-        return self.columns is not None and extremes(self.columns)[0] >= 0
+        if self.columns is None:
+            return False
+        lowest, _ = extremes(self.columns)
+        return lowest >= 0
 
     def as_puzzle(self) -> Puzzle:
         if self.columns is None:
             return self.puzzle
         if len(self.columns) > MAX_SQUARES:
-            refuse_too_many(len(self.columns) - (0 if self.is_whole else self.columns.count(BLANK)))
+            blanks = 0 if self.is_whole else self.columns.count(BLANK)
+            refuse_too_many(len(self.columns) - blanks)
         return self.puzzle.adding(square for square in enumerate(self.columns) if square[1] >= 0)
 
 
@@ -117,25 +140,29 @@ class ParsedBoard:
 class Reading:
     """One way to read some lines. Its board is made once the whole text has settled the base."""
 
-    notation: str
+    notation: Notation
     n: int
     queens: int
     """How many it is written with, repeats included."""
     in_base: Callable[[int], ParsedBoard]
+    """Makes the board, given what its numbers count from."""
     base: int | None = None
     """0, 1 or EITHER, as its numbers show. None if it has no numbers that could count from 1."""
     is_certain: bool = False
     """Whether blanks or a whole board show the base, and not one number that could be a slip."""
-    what: str = ""
+    description: str = ""
     """This reading in words, with what chooses it, for when there is another."""
     line: int = 0
+    """The number of the line on which it starts."""
     zeros_may_be_queens: bool = False
     """Whether it counts from 1 only because its repeated zeros were taken for blanks."""
 
     @classmethod
-    def of(cls, notation: str, puzzle: Puzzle, what: str = "") -> Reading:
+    def of(cls, notation: Notation, puzzle: Puzzle, description: str = "") -> Reading:
         board = ParsedBoard(puzzle)
-        return cls(notation, puzzle.n, len(puzzle.queens), lambda base: board, what=what)
+        return cls(
+            notation, puzzle.n, len(puzzle.queens), lambda base: board, description=description
+        )
 
     def board(self, base: int) -> ParsedBoard:
         with located(f"line {self.line}"):
@@ -144,10 +171,11 @@ class Reading:
     @property
     def is_full(self) -> bool:
         """Whether it has as many queens as a solution, and is larger than a stray symbol."""
-        return self.queens >= self.n > 1
+        return self.n > 1 and self.queens >= self.n
 
 
 def one_of(boards: Sequence[ParsedBoard]) -> ParsedBoard:
+    """The only board. Several are refused."""
     if len(boards) > 1:
         place = f"line {boards[1].line}: " if boards[1].line else ""
         raise InputError(f"{place}here are {len(boards):,} boards; give one at a time")
@@ -155,6 +183,7 @@ def one_of(boards: Sequence[ParsedBoard]) -> ParsedBoard:
 
 
 def extremes(numbers: Sequence[int]) -> tuple[int, int]:
+    """The least and the greatest."""
     if len(numbers) < NUMPY_ROWS:
         return min(numbers), max(numbers)
     return int(as_numpy(numbers).min()), int(as_numpy(numbers).max())

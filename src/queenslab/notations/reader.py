@@ -11,7 +11,7 @@ from queenslab.core.puzzle import Puzzle, Square
 from queenslab.errors import InputError
 from queenslab.notations.files import content_of
 from queenslab.notations.options import board_of, board_of_value
-from queenslab.notations.page import lay_out, sorted_line
+from queenslab.notations.page import lay_out
 from queenslab.notations.parsed import (
     Choices,
     ParsedBoard,
@@ -22,9 +22,12 @@ from queenslab.notations.parsed import (
     one_of,
     quoted,
 )
-from queenslab.notations.scanner import whole
+from queenslab.notations.roles import classified_line
+from queenslab.notations.scanner import whole_number
 from queenslab.notations.weights import weights_on
 from queenslab.notations.whole_text import boards_on, parse_boards
+
+_LONGEST_PATH = 4096
 
 
 def parse_puzzle(text: str, **choices: Unpack[Choices]) -> Puzzle:
@@ -73,6 +76,7 @@ def _in_file(path: str | os.PathLike[str], options: ReadOptions) -> list[ParsedB
 
 
 def boards_in(source: PuzzleLike, options: ReadOptions) -> list[ParsedBoard]:
+    """The boards in a file, a text or a Python value."""
     if isinstance(source, os.PathLike) or (isinstance(source, str) and _names_file(source)):
         return _in_file(source, options)
     if isinstance(source, str):
@@ -82,7 +86,7 @@ def boards_in(source: PuzzleLike, options: ReadOptions) -> list[ParsedBoard]:
         return [board_of_value(value, options)]
     if not isinstance(value, dict | list | tuple | array):
         raise InputError(f"{quoted(value)} is not a puzzle, a size, a text, a path or a list")
-    line = sorted_line(0, "", [list(value) if isinstance(value, tuple) else value])
+    line = classified_line(0, "", [list(value) if isinstance(value, tuple) else value])
     try:
         return boards_on([line], replace(options, is_value=True))
     except InputError as error:
@@ -96,16 +100,18 @@ def _plain(value: Any) -> Any:
     if isinstance(value, Mapping):
         return {key: _plain(each) for key, each in value.items()}
     if isinstance(value, Sequence):
-        return (tuple if isinstance(value, tuple) else list)(map(_plain, value))
+        items = [_plain(each) for each in value]
+        return tuple(items) if isinstance(value, tuple) else items
     return value.tolist() if hasattr(value, "tolist") else value
 
 
 def _names_file(text: str) -> bool:
-    if "\n" in text or len(text) > 4096 or whole(text.strip()) is not None:
+    if "\n" in text or len(text) > _LONGEST_PATH or whole_number(text.strip()) is not None:
         return False
     stem, suffix = os.path.splitext(text)
-    is_file_name = stem.strip(".") != "" and len(suffix) > 3 and suffix[1:].isalpha()
-    return os.path.isfile(text) or (is_file_name and suffix.lower().strip(".qx") != "")
+    has_extension = stem.strip(".") != "" and len(suffix) > 3 and suffix[1:].isalpha()
+    could_end_a_grid = suffix.lower().strip(".qx") == ""
+    return os.path.isfile(text) or (has_extension and not could_end_a_grid)
 
 
 def parse_squares(

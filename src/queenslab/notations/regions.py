@@ -8,7 +8,7 @@ from itertools import pairwise, product
 from queenslab._util.text import counted
 from queenslab.errors import InputError
 from queenslab.notations.parsed import Ambiguous, quoted
-from queenslab.notations.scanner import SQUARE, whole
+from queenslab.notations.scanner import SQUARE, whole_number
 from queenslab.notations.symbols import BLOCKS, EMPTIES, MARKS, SYMBOLS
 from queenslab.notations.tables import SMALLEST, Rows, is_square, usual_width
 
@@ -16,9 +16,7 @@ Level = Sequence[Sequence[str]]
 
 _CROWNS = frozenset("Qq♛♕👑")
 _MARKS = _CROWNS | BLOCKS | MARKS
-_LABEL = re.compile(
-    r"(?!(?i:true|false|none|null|nan)$)(?:[^\W_][\w .-]{0,23}|#[\da-fA-F]{3,8}|[^\0-\u259f])"
-)
+_LABEL = r"(?!(?i:true|false|none|null|nan)$)(?:[^\W_][\w .-]{0,23}|#[\da-fA-F]{3,8}|[^\0-\u259f])"
 _LEAST_ALIKE = 0.35
 """Of all pairs of neighbours. Connected regions have at least half, and random labels 1/n."""
 
@@ -34,19 +32,24 @@ def is_level(rows: Rows) -> bool:
 def has_n_labels(rows: Rows) -> bool:
     labels = {cell for row in rows for cell in row}
     fits = is_square(rows) and len(labels) == len(rows)
-    return fits and has_labels(rows) and all(map(_LABEL.fullmatch, labels))
+    return fits and has_labels(rows) and all(map(_is_label, labels))
+
+
+def _is_label(cell: str) -> bool:
+    return re.fullmatch(_LABEL, cell) is not None
 
 
 def is_nearly_a_level(rows: Rows) -> bool:
     cells = [cell for row in rows for cell in row]
-    has_many_labels = 4 * sum(bool(_LABEL.fullmatch(cell)) for cell in cells) > 3 * len(cells)
-    is_about_square = len(rows) <= 2 * usual_width(rows) <= 4 * len(rows)
+    has_many_labels = sum(map(_is_label, cells)) > 0.75 * len(cells)
+    is_about_square = len(rows) / 2 <= usual_width(rows) <= 2 * len(rows)
     return is_about_square and has_labels(rows) and has_many_labels and is_patchy(rows)
 
 
 def has_labels(rows: Rows) -> bool:
-    """As opposed to a grid's symbols, a few marks on an empty board, or one line repeated."""
-    used, n = Counter(cell for row in rows for cell in row), len(rows)
+    """Whether it is more than a grid's symbols, a few marks on a board, or one line repeated."""
+    used = Counter(cell for row in rows for cell in row)
+    n = len(rows)
     if n < SMALLEST or len(used) < SMALLEST or len(used.keys() - SYMBOLS) < 2:
         return False
     commonest, times = used.most_common(1)[0]
@@ -63,8 +66,9 @@ def is_patchy(rows: Rows) -> bool:
 
 
 def is_connected(rows: Level) -> bool:
-    """Whether each region of a level is in one piece."""
-    n, pieces = len(rows), 0
+    """Whether each region of a level is in one piece, as a flood fill shows."""
+    n = len(rows)
+    pieces = 0
     unseen = set(product(range(n), repeat=2))
     while unseen:
         pieces += 1
@@ -78,13 +82,13 @@ def is_connected(rows: Level) -> bool:
 
 
 def are_numbers(rows: Level) -> bool:
-    return all(whole(cell) is not None for row in rows for cell in row)
+    return all(whole_number(cell) is not None for row in rows for cell in row)
 
 
 def could_be_boards(rows: Level) -> bool:
     """Whether most cells are numbers or chess squares, so that each row could be a board."""
     cells = [cell for row in rows for cell in row]
-    entries = sum(whole(cell) is not None or bool(SQUARE.fullmatch(cell)) for cell in cells)
+    entries = sum(whole_number(cell) is not None or bool(SQUARE.fullmatch(cell)) for cell in cells)
     return 2 * entries > len(cells)
 
 
@@ -102,7 +106,7 @@ def fault_of(rows: Rows) -> tuple[int, str]:
         return 0, f"{mark} hides the regions of its squares; {advice}"
     for index, row in enumerate(rows):
         for cell in row:
-            if not _LABEL.fullmatch(cell):
+            if not _is_label(cell):
                 return index, f"{quoted(cell)} is not a label, and every square needs one"
     labels = sorted({cell for row in rows for cell in row})
     have = f"{counted(len(labels), 'region')} ({', '.join(labels[:30])})"

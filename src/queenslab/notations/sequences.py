@@ -17,7 +17,8 @@ def squares_as_written(
     squares = parse_squares(text, n, base, by_column)
     pieces = [name or f"({pair})" for name, pair in _NAME_OR_PAIR.findall(text)]
     # One pair alone may not show what the whole text counts from.
-    for own_base in (0, 1) if base is None else (base,):
+    bases = [0, 1] if base is None else [base]
+    for own_base in bases:
         with suppress(InputError):
             ordered = [x for piece in pieces for x in parse_squares(piece, n, own_base, by_column)]
             if set(ordered) == set(squares):

@@ -1,24 +1,23 @@
 """Square tables of labels or numbers, however their cells are parted, bracketed and wrapped."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import product
+from collections.abc import Callable, Iterable, Sequence
 from math import isqrt
-from typing import Any
+from typing import Any, TypeVar
 
-from queenslab.notations.scanner import line_of, tokens_of, whole
-from queenslab.notations.symbols import count_on
+from queenslab.notations.lines import line_of
+from queenslab.notations.scanner import tokens_of, whole_number
 
 Rows = list[list[str]]
+_T = TypeVar("_T")
 
 SMALLEST = 3
 """Below this size, cells that are not laid out in rows are not taken for a table."""
 _BRACKETED = re.compile(r".*\[|\s*+(?:\w*+\([^,]*+,.*\)|\{[^,]*+,.*\})[\s,;]*+$", re.DOTALL)
-_QUOTED_OR_BARE_WORD = re.compile(r""""[^"\n]*+"|'[^'\n]*+'|((?:#|\b[^\W\d])[\w.]*+)(?!\()""")
+_QUOTED_OR_BARE_WORD = r""""[^"\n]*+"|'[^'\n]*+'|((?:#|\b[^\W\d])[\w.]*+)(?!\()"""
 _NAME_WITH_SPACES = re.compile(r"[^\W\d_]{2,}+(?: [^\W\d_]{2,}+)*+")
 _ROW_NUMBER = re.compile(r"^\s*+(?:row *+)?(\d++)[:.)]\s", re.IGNORECASE)
 _BULLET = re.compile(r"^\s*+- (?=\S{3,}+\s*+$|\[)")
-_COLUMN_NAME = re.compile(r"^(?:column|col|c)(?=\d)", re.IGNORECASE)
 
 
 def is_bracketed(text: str) -> bool:
@@ -36,13 +35,13 @@ def items_in(text: str) -> list[Any]:
     if not is_bracketed(text):
         return words_in(_ROW_NUMBER.sub(r"\1 ", text))
     # The scanner would take bare words in brackets for a remark.
-    quoted = _QUOTED_OR_BARE_WORD.sub(lambda word: f'"{word[1]}"' if word[1] else word[0], text)
+    quoted = re.sub(_QUOTED_OR_BARE_WORD, lambda word: f'"{word[1]}"' if word[1] else word[0], text)
     tokens = tokens_of(_ROW_NUMBER.sub("", quoted).strip().rstrip(",;"))
     return plain_items(line_of(0, text, tokens).cells)
 
 
 def plain_items(items: Sequence[Any]) -> list[Any]:
-    """As strings and lists, without the brackets that hold only one thing."""
+    """The items as strings and lists, without the brackets that hold only one thing."""
     plain = [_plain_item(item) for item in items]
     is_only_a_list = len(plain) == 1 and isinstance(plain[0], list)
     return plain[0] if is_only_a_list else plain
@@ -80,7 +79,7 @@ def row_of(items: Sequence[Any]) -> list[str]:
 
 def _in_plain_digits(word: str) -> str:
     """1.0 and 1E+00 are the label 1."""
-    number = whole(word) if "." in word or "+" in word else None
+    number = whole_number(word) if "." in word or "+" in word else None
     return word if number is None else str(number)
 
 
@@ -106,6 +105,7 @@ def rows_in(parts: Sequence[Any]) -> Rows:
 
 
 def folded(cells: Sequence[str]) -> Rows:
+    """The square table that has these cells, row after row. Empty if they make no square."""
     side = isqrt(len(cells))
     if side < SMALLEST or side * side != len(cells):
         return []
@@ -117,28 +117,16 @@ def usual_width(rows: Rows) -> int:
 
 
 def median_low(numbers: Iterable[int]) -> int:
-    """As in `statistics`, which is slow to import."""
+    """The same as in `statistics`, which is slow to import."""
     ordered = sorted(numbers)
     return ordered[(len(ordered) - 1) // 2]
 
 
+def trimmed(items: Sequence[_T], is_filled: Callable[[_T], object] = bool) -> list[_T]:
+    """The items from the first filled one to the last."""
+    filled = [at for at, item in enumerate(items) if is_filled(item)]
+    return list(items[filled[0] : filled[-1] + 1]) if filled else []
+
+
 def is_square(rows: Sequence[Sequence[Any]]) -> bool:
     return all(len(row) == len(rows) for row in rows)
-
-
-def counts_columns(row: Sequence[str]) -> bool:
-    """Whether it is like `a b c` or `col1 col2 col3`."""
-    return len(row) > 1 and count_on([_COLUMN_NAME.sub("", cell) for cell in row])
-
-
-def with_and_without_labels(rows: Rows) -> Iterator[Rows]:
-    """The table as it is, and then without each choice of the edges that count up or down."""
-    tops = [0, 1] if counts_columns(rows[0]) or counts_columns(rows[0][1:]) else [0]
-    bottoms = [0, 1] if len(rows) > 2 and counts_columns(rows[-1]) else [0]
-    for top, bottom in product(tops, bottoms):
-        body = rows[top : len(rows) - bottom]
-        has_edges = len(body) > 1 and all(body)
-        lefts = [0, 1] if has_edges and count_on([row[0] for row in body]) else [0]
-        rights = [0, 1] if has_edges and count_on([row[-1] for row in body]) else [0]
-        for left, right in product(lefts, rights):
-            yield [row[left : len(row) - right] for row in body]

@@ -2,25 +2,20 @@
 
 import re
 from collections.abc import Sequence
-from contextlib import suppress
-from itertools import pairwise
 from typing import Any, NamedTuple
 
 from queenslab.errors import InputError
 from queenslab.notations import tables
+from queenslab.notations.labels import counts_columns, is_header, labels_rows
+from queenslab.notations.lines import Line, Role
+from queenslab.notations.numerals import refuse_parted_number, thousands_separators, weight_in_cell
 from queenslab.notations.parsed import Ambiguous, located, quoted
-from queenslab.notations.scanner import Line, kind_of, whole
-from queenslab.notations.symbols import count_on
+from queenslab.notations.scanner import Kind, kind_of, whole_number
 from queenslab.notations.tables import Rows
 
-_IN_THOUSANDS = re.compile(
-    r"(?P<whole>[-+]?[1-9]\d{0,2}(?P<separator>[.,' _])\d{3}(?:(?P=separator)\d{3})*+)"
-    r"(?P<decimals>(?!(?P=separator))[.,]\d++)?"
-)
 _QUOTED_OR_PLAIN_CELL = r' *+(?:"([^"]*+)" *+|([^{0}]*+))(?:{0}|$)'
 _SCALES_THE_WEIGHTS = "may scale the weights; write each in full, or put # before a remark"
-_NO_SEPARATORS = "save whole numbers, with no thousands separator"
-_TITLE = re.compile(r"[^\W\d_]{2}|^\D*+$")
+_TITLE = r"[^\W\d_]{2}|^\D*+$"
 """It has a word, or no number."""
 
 
@@ -34,17 +29,17 @@ class WrittenRow(NamedTuple):
 def weights_on(lines: list[Line], n: int) -> Any:
     """The weights in a file of their own. Its other lines must be titles, or the size."""
     for line in lines:
-        if line.role == "weights":
+        if line.role is Role.WEIGHTS:
             return line.items
-        if line.shape == "d" and (weights := line.items[0].get("weights")):
-            return weights
-    lines = [line for line in lines if line.cells and line.shape != "-"]
+        if line.is_one(Kind.DICT) and line.items[0].get("weights"):
+            return line.items[0]["weights"]
+    lines = [line for line in lines if line.cells and not line.is_rule]
     filled = [at for at, line in enumerate(lines) if _is_row(line, n)]
     if not filled:
         raise InputError("there are no weights here")
     above, below = lines[: filled[0]], lines[filled[-1] + 1 :]
-    table = lines[filled[0] : filled[-1] + 1] + [line for line in below if line.role == "data"]
-    if above and _is_header(_without_name(above[-1])):
+    table = lines[filled[0] : filled[-1] + 1] + [line for line in below if line.role is Role.DATA]
+    if above and is_header(list(map(str, cells_of(_without_name(above[-1]))))):
         table.insert(0, above.pop())
     for line in above:
         _require_title(line, n)
@@ -52,50 +47,44 @@ def weights_on(lines: list[Line], n: int) -> Any:
 
 
 def _is_row(line: Line, n: int) -> bool:
-    """As opposed to a title, a size or a row of names."""
-    if "l" in line.shape or line.bracket:
+    """Whether it is a row of weights, and not a title, a size or a row of names."""
+    if Kind.LIST in line.shape or line.bracket:
         return True
     cells = cells_of(_without_name(line))
     numbers = sum(bool(re.match(r"[-+(]?\d", str(cell))) for cell in cells)
-    if line.role == "data":
+    if line.role is Role.DATA:
         return numbers > 0 and len(cells) >= min(n, 3)
-    return 2 * numbers > len(cells) >= n
+    is_mostly_numbers = 2 * numbers > len(cells)
+    return is_mostly_numbers and len(cells) >= n
 
 
 def _without_name(line: Line) -> str:
     """Without the `w =` before the first row, and with a name such as `ann:` as a row's label."""
     if not line.bracket:
         return re.sub(r"^\s*+\w++ *+=", "", line.text).replace(": ", " ", 1)
-    return str([[*row] if kind_of(row) == "l" else row for row in line.items])
-
-
-def _is_header(text: str) -> bool:
-    cells = list(map(str, cells_of(text)))
-    return tables.counts_columns(cells) or tables.counts_columns(cells[1:])
+    return str([[*row] if kind_of(row) is Kind.LIST else row for row in line.items])
 
 
 def _require_title(line: Line, n: int) -> None:
     """A line such as MATLAB's `1.0e+06 *` changes every weight."""
-    is_size = all(whole(cell) in (n, 1) for cell in line.cells) and "*" not in line.text
-    if not (is_size or _TITLE.search(line.text)):
+    is_size = all(whole_number(cell) in (n, 1) for cell in line.cells) and "*" not in line.text
+    if not (is_size or re.search(_TITLE, line.text)):
         raise line.refusal(_SCALES_THE_WEIGHTS)
 
 
 def cells_of(text: str) -> list[Any]:
-    """Without the empty ones at either end. A comma or a space may be part of a number."""
+    """A row's cells, without empty ones at its ends. A comma or a space may be part of a number."""
     if tables.is_bracketed(text):
         return tables.items_in(text)
     separator = _separator_of(text.strip(" "))
     if separator is None:
         return [cell.strip('"') for cell in text.split()]
     found = re.findall(_QUOTED_OR_PLAIN_CELL.format(re.escape(separator)), text)
-    cells = [(in_quotes or plain).strip() for in_quotes, plain in found]
-    filled = [at for at, cell in enumerate(cells) if cell]
-    return cells[filled[0] : filled[-1] + 1] if filled else []
+    return tables.trimmed([(in_quotes or plain).strip() for in_quotes, plain in found])
 
 
 def _separator_of(text: str) -> str | None:
-    """None for spaces. One that only ends the row, as in `1 2 3;`, parts no cells."""
+    """What parts the cells, or None for spaces. One that only ends the row parts no cells."""
     inside = re.sub(r'"[^"]*+"', "0", text).strip(" \t,;|")
     for separator in ";", "\t", "|":
         if separator in inside:
@@ -114,12 +103,12 @@ def weights_in(written: Sequence[WrittenRow], n: int | None = None) -> list[list
         return []
     with located(f"line {numbered[0][0]}"):
         rows = _without_labels([cells for _, cells in numbered], n, _has_empty_corner(written))
-    thousands = _thousands_separators(rows, any(";" in row.text for row in written))
+    thousands = thousands_separators(rows, any(";" in row.text for row in written))
     weights = []
     for (number, with_label), row in zip(numbered[-len(rows) :], rows, strict=True):
         with located(f"line {number}"):
-            weights.append([_weight(cell, thousands) for cell in row])
-            _refuse_parted_number(with_label, has_too_many=len(row) > (n or len(rows)))
+            weights.append([weight_in_cell(cell, thousands) for cell in row])
+            refuse_parted_number(with_label, has_too_many=len(row) > (n or len(rows)))
     return weights
 
 
@@ -156,7 +145,7 @@ def _without_labels(rows: Rows, n: int | None, has_empty_corner: bool) -> Rows:
         firsts = [row[0] for row in body]
         are_names = not any(re.match(r"[-+(]?\d|#", first) for first in firsts)
         # With neither a size nor a header, a first column 1 2 3 may be that of four rows less one.
-        if are_names or (count_on(firsts) and (n or header)):
+        if are_names or (labels_rows(body, 0) and (n or header)):
             labels, body = firsts, [row[1:] for row in body]
     _refuse_other_order(header, labels)
     return body
@@ -165,10 +154,10 @@ def _without_labels(rows: Rows, n: int | None, has_empty_corner: bool) -> Rows:
 def _header_of(rows: Rows, n: int) -> list[str]:
     """The labels of the n columns, if the first row has them. Its corner is no number."""
     top = rows[0]
-    if len(top) == n + 1 and whole(top[0]) is None:
+    if len(top) == n + 1 and whole_number(top[0]) is None:
         top = top[1:]
-    is_header = len(rows) == n + 1 and len(top) == n and tables.counts_columns(top)
-    return top if is_header else []
+    fits = len(rows) == n + 1 and len(top) == n
+    return top if fits and counts_columns(top) else []
 
 
 def _refuse_other_order(header: list[str], labels: list[str]) -> None:
@@ -181,51 +170,3 @@ def _refuse_other_order(header: list[str], labels: list[str]) -> None:
             "by these labels the weights belong on other squares than where they stand, since a1"
             " is at the bottom left and row 0 on top; reorder them, or remove the labels"
         )
-
-
-def _thousands_separators(rows: Rows, has_semicolons: bool) -> dict[str, bool]:
-    """Whether a point or a comma parts thousands, or else decimals, where the table shows it."""
-    cells = [cell for row in rows for cell in row if not cell.isdecimal()]
-    meanings = {"'": True, " ": True, "_": True}
-    for cell in cells:
-        found = _IN_THOUSANDS.fullmatch(cell)
-        if found and (found["decimals"] or cell.count(found["separator"]) > 1):
-            meanings[found["separator"]] = True
-        elif not found and re.fullmatch(r"[-+]?\d*+\.\d*+", cell):
-            meanings.setdefault(".", False)
-    # A program that prints three decimals gives them to every number.
-    all_have_decimals = all(cell.endswith(".000") for row in rows for cell in row)
-    if all_have_decimals and not has_semicolons:
-        meanings.setdefault(".", False)
-    return meanings
-
-
-def _weight(cell: str, is_for_thousands: dict[str, bool]) -> Any:
-    if cell.isdecimal() and len(cell) < 18:
-        return int(cell)
-    if found := re.fullmatch(r"\(([\d.,]{1,20})\)", cell):
-        raise InputError(f"the weight {cell} could be {found[1]} or -{found[1]}; write which")
-    if found := _IN_THOUSANDS.fullmatch(cell):
-        separator = found["separator"]
-        in_full = found["whole"].replace(separator, "")
-        if separator not in is_for_thousands:
-            as_decimal = f"{float(cell.replace(',', '.')):g}"
-            raise Ambiguous(
-                f"the weight {cell} could be {in_full} or {as_decimal}; {_NO_SEPARATORS}"
-            )
-        if is_for_thousands[separator]:
-            cell = in_full + (found["decimals"] or "")
-    with suppress(ValueError):
-        return float(cell.replace(",", "."))
-    return cell
-
-
-def _refuse_parted_number(row: list[str], has_too_many: bool) -> None:
-    """Where commas or spaces also part the cells, 1,000 has become 1 and 000."""
-    for before, cell in pairwise(row):
-        could_be_parted = re.fullmatch(r"\d{3}", cell) and re.fullmatch(r"-?[1-9]\d{0,2}", before)
-        has_lost_zeros = cell.startswith("0") and len(before.lstrip("-")) < 3
-        if could_be_parted and (has_lost_zeros or has_too_many):
-            raise InputError(
-                f"{before} and {cell} may be one weight, {before}{cell}; {_NO_SEPARATORS}"
-            )

@@ -13,17 +13,19 @@ from queenslab.notations.bases import one_base
 from queenslab.notations.choice import NOT_A_BOARD
 from queenslab.notations.headings import account_for_counts, board_below, mark_headings
 from queenslab.notations.levels import with_levels
+from queenslab.notations.lines import Line, Role
 from queenslab.notations.long_texts import refuse_past_the_limits
 from queenslab.notations.options import NO_DIAGONALS, with_rules
 from queenslab.notations.page import lay_out
-from queenslab.notations.parsed import ParsedBoard, Reading, ReadOptions, located
+from queenslab.notations.parsed import Notation, ParsedBoard, Reading, ReadOptions, located
 from queenslab.notations.prose import refuse_what_matters
-from queenslab.notations.scanner import Line, whole
+from queenslab.notations.scanner import Kind, whole_number
 from queenslab.notations.several import read_boards
 from queenslab.notations.statements import MATRICES, STATEMENTS, number_on, read_statement
 
-_Page = defaultdict[str, list[Line]]
-"""The lines of each role. Those of "board" are the data, or if there are none, the queens."""
+_Page = defaultdict[Role, list[Line]]
+"""The lines of each role. In a text without data, the lines that give queens count as its data."""
+_MOST_LINES_ABOVE = 5
 
 
 def parse_boards(text: str, options: ReadOptions, lifted: Any = None) -> list[ParsedBoard]:
@@ -32,41 +34,48 @@ def parse_boards(text: str, options: ReadOptions, lifted: Any = None) -> list[Pa
 
 
 def boards_on(lines: list[Line], options: ReadOptions) -> list[ParsedBoard]:
+    """The boards on these lines, once every other line is understood or safe to skip."""
     for line in lines:
-        if line.role == "mark":
+        if line.role is Role.MARK:
             options = replace(options, mark=line.text)
     options = _with_stated_size(lines, options)
     mark_headings(lines, options.n)
     _note_what_is_above(lines)
-    if (relaid := with_levels(lines, options)) is not lines:
-        lines = relaid
+    with_regions = with_levels(lines, options)
+    if with_regions is not lines:
+        lines = with_regions
         _note_what_is_above(lines)
     page = _page(lines)
-    _refuse_several_levels(page["regions"])
+    _refuse_several_levels(page[Role.REGIONS])
     options = _with_stated_size(lines, options)
-    rules = [options.rules, *(line.text for line in page["rules"])]
+    rules = [options.rules, *(line.text for line in page[Role.RULES])]
     try:
         readings = _readings(page, options)
     except InputError:  # What is wrong may be that a line of the board was taken for prose.
-        n = options.n or (0 if page["board"] else len(FILE_LETTERS))
-        refuse_what_matters(lines, n, [*rules, "region"])
+        size_if_unknown = 0 if page[Role.DATA] else len(FILE_LETTERS)
+        refuse_what_matters(lines, options.n or size_if_unknown, [*rules, "region"])
         raise
-    known = [*rules, "region"] if page["regions"] else rules
+    known = [*rules, "region"] if page[Role.REGIONS] else rules
     refuse_what_matters(lines, max(reading.n for reading in readings), known)
-    account_for_counts(page["count"], page["board"], readings)
+    account_for_counts(page[Role.COUNT], page[Role.DATA], readings)
     _refuse_lost_entry(page, readings[-1])
-    sizes = _stated_sizes(lines)
-    if len(readings) == 1:
-        sizes += _sizes_in_prose(page["prose"])
-    for line, size in sizes:
-        with located(f"line {line.number}"):
-            ReadOptions(size).sized(board_below(line, readings).n)
+    _require_stated_sizes(lines, page[Role.PROSE], readings)
     boards = _with_statements(readings, page, options)
     return [with_rules(board, *rules) for board in boards]
 
 
+def _require_stated_sizes(lines: list[Line], prose: list[Line], readings: list[Reading]) -> None:
+    """Each size is that of the board below it. Above several boards, prose may say anything."""
+    sizes = _stated_sizes(lines)
+    if len(readings) == 1:
+        sizes += _sizes_in_prose(prose)
+    for line, size in sizes:
+        with located(f"line {line.number}"):
+            ReadOptions(size).sized(board_below(line, readings).n)
+
+
 def _stated_sizes(lines: list[Line]) -> list[tuple[Line, int]]:
-    return [(line, number_on(line)) for line in lines if line.role in ("n", *MATRICES)]
+    return [(line, number_on(line)) for line in lines if line.role in (Role.SIZE, *MATRICES)]
 
 
 def _sizes_in_prose(lines: list[Line]) -> Iterator[tuple[Line, int]]:
@@ -99,80 +108,87 @@ def _note_what_is_above(lines: list[Line]) -> None:
     for line in lines:
         line.above = above
         if line.role not in in_board:
-            above = *above[-4:], line
-        elif line.shape != "-":
+            above = (*above, line)[-_MOST_LINES_ABOVE:]
+        elif not line.is_rule:
             above = ()
 
 
-def _roles_of_boards(lines: list[Line]) -> tuple[str, ...]:
-    has_data = any(line.role == "data" and line.cells and line.shape != "-" for line in lines)
-    return ("data",) if has_data else ("data", "queens")
+def _roles_of_boards(lines: list[Line]) -> tuple[Role, ...]:
+    has_data = any(line.role is Role.DATA and line.cells and not line.is_rule for line in lines)
+    return (Role.DATA,) if has_data else (Role.DATA, Role.QUEENS)
 
 
 def _page(lines: list[Line]) -> _Page:
-    page, in_board = _Page(list), _roles_of_boards(lines)
+    page = _Page(list)
+    in_board = _roles_of_boards(lines)
     for line in lines:
-        page["board" if line.role in in_board else line.role].append(line)
+        page[Role.DATA if line.role in in_board else line.role].append(line)
     return page
 
 
 def _readings(page: _Page, options: ReadOptions) -> list[Reading]:
-    body, is_stated = page["board"], any(page[x] for x in (*STATEMENTS, "rules", "numdiags"))
-    if page["regions"] and not any(line.cells for line in body):
+    body = page[Role.DATA]
+    is_stated = any(page[role] for role in (*STATEMENTS, Role.RULES, Role.NUMDIAGS))
+    if page[Role.REGIONS] and not any(line.cells for line in body):
         body = []  # These are a spreadsheet's empty rows.
-    if any(line.shape != "-" for line in body) or (body and not (is_stated or page["n"])):
-        is_list = len(body) == 1 and re.fullmatch("nnn+", body[0].shape)
-        if is_list and not options.n and (is_stated or page["base"]):
+    # With nothing else in the text, rules alone may be a grid of dashes.
+    could_be_a_grid = body and not (is_stated or page[Role.SIZE])
+    if could_be_a_grid or not all(line.is_rule for line in body):
+        is_list = len(body) == 1 and len(body[0].shape) >= 3 and body[0].has_only(Kind.NUMBER)
+        if is_list and not options.n and (is_stated or page[Role.BASE]):
             # No contest has such lines: this list is as `writer` makes it, with no size before it.
             options = options.sized(len(body[0].cells))
         return read_boards(body, options)
-    if page["prose"] and not is_stated:
-        raise page["prose"][0].refusal(NOT_A_BOARD)
-    if not (is_stated or page["n"] or page["base"]):
+    if page[Role.PROSE] and not is_stated:
+        raise page[Role.PROSE][0].refusal(NOT_A_BOARD)
+    if not (is_stated or page[Role.SIZE] or page[Role.BASE]):
         raise InputError("there is no puzzle: the input is empty")
     if options.n is None:
         raise InputError("the board's size is missing: add --size 8, or a line n=8")
-    empty = Reading.of("size", Puzzle(options.n))
-    if page["regions"]:
-        empty.line = page["regions"][0].number
+    empty = Reading.of(Notation.SIZE, Puzzle(options.n))
+    if page[Role.REGIONS]:
+        empty.line = page[Role.REGIONS][0].number
     return [empty]
 
 
 def _refuse_lost_entry(page: _Page, last: Reading) -> None:
     """Nothing marks the ends of a column of numbers or squares, so prose there may be a slip."""
-    body = page["board"]
-    is_a_column = last.notation in ("list", "squares") and len(body[-1].cells) < 3
-    is_known_to_be_whole = is_a_column and last.is_full and body[-1].shape != "n"
+    body = page[Role.DATA]
+    is_a_column = last.notation in (Notation.LIST, Notation.SQUARES) and len(body[-1].cells) < 3
+    is_known_to_be_whole = is_a_column and last.is_full and not body[-1].is_one(Kind.NUMBER)
     if not is_a_column or is_known_to_be_whole:
         return
     top, bottom = body[0].number, body[-1].number
-    for line in page["prose"]:
+    for line in page[Role.PROSE]:
         is_beside = top - 1 <= line.number <= bottom + 1
-        is_last_entry = line.shape == "w" and line.number == bottom + 1 and bottom > top
+        is_last_entry = line.is_one(Kind.WORD) and line.number == bottom + 1 and bottom > top
         if is_last_entry or (is_beside and _is_half_a_pair(line, last.n)):
             raise line.refusal("is not a square or a column number")
 
 
 def _is_half_a_pair(line: Line, n: int) -> bool:
     """Whether it is like `inf,3` or `3 oops`, with numbers that are on the board."""
-    is_word_then_number = line.shape == "w,n"
-    is_number_then_word = line.shape.startswith(("nw", "n,w"))
-    largest = max((whole(cell) or 0 for cell in line.cells), default=0)
+    is_word_then_number = line.shape == (Kind.WORD, Kind.COMMA, Kind.NUMBER)
+    is_number_then_word = line.starts_with(Kind.NUMBER, Kind.WORD) or line.starts_with(
+        Kind.NUMBER, Kind.COMMA, Kind.WORD
+    )
+    largest = max((whole_number(cell) or 0 for cell in line.cells), default=0)
     return (is_word_then_number or is_number_then_word) and largest <= n
 
 
 def _with_statements(
     readings: list[Reading], page: _Page, options: ReadOptions
 ) -> list[ParsedBoard]:
-    n, lines = readings[0].n, [line for role in STATEMENTS for line in page[role]]
-    if options.diagonals is not None and len(page["diags"]) != 1:
+    n = readings[0].n
+    lines = [line for role in STATEMENTS for line in page[role]]
+    if options.diagonals is not None and len(page[Role.DIAGS]) != 1:
         raise InputError(NO_DIAGONALS)
-    listed = sum(len(line.cells) for line in page["diags"])
-    for line in page["numdiags"]:
+    listed = sum(len(line.cells) for line in page[Role.DIAGS])
+    for line in page[Role.NUMDIAGS]:
         if number_on(line) != listed:
             raise line.error(f"numdiags is {number_on(line)}, but diags lists {listed}")
     parts = [read_statement(line, n, options.diagonals) for line in lines]
-    base = one_base(readings + parts, page["base"], options)
+    base = one_base(readings + parts, page[Role.BASE], options)
     boards = list(_without_echoes(readings, base))
     times = Counter(line.text for line in lines)
     for line in lines:
@@ -196,7 +212,8 @@ def _without_echoes(readings: list[Reading], base: int) -> Iterator[ParsedBoard]
 
 
 def _joined(puzzle: Puzzle, added: Puzzle) -> Puzzle:
-    sums, differences = {*puzzle.sums, *added.sums}, {*puzzle.differences, *added.differences}
+    sums = {*puzzle.sums, *added.sums}
+    differences = {*puzzle.differences, *added.differences}
     # A drawing marks the squares of its excluded diagonals, which read as blocked ones.
     blocks = [(r, c) for r, c in puzzle.blocks if r + c not in sums and r - c not in differences]
     return replace(puzzle, blocks=tuple(blocks)).joined(added)

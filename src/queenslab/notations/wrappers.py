@@ -5,11 +5,12 @@ import unicodedata
 from collections import Counter
 from collections.abc import Callable
 from functools import partial
+from typing import NamedTuple
 
 from queenslab.errors import InputError
 from queenslab.notations.parsed import MAX_BYTES
 from queenslab.notations.prose import STATISTICS
-from queenslab.notations.scanner import kind_of
+from queenslab.notations.scanner import Kind, kind_of
 
 _SPELLINGS = (
     dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2212", "-")
@@ -55,6 +56,7 @@ def _xcsp3_values(match: re.Match[str]) -> str:
 
 
 def _side_by_side(match: re.Match[str]) -> str:
+    """MATLAB's blocks of columns, joined into whole rows."""
     blocks = [block.strip().split("\n") for block in re.split(_MATLAB_HEADING, match[0])[1:]]
     if len(set(map(len, blocks))) > 1:
         return match[0]
@@ -62,65 +64,84 @@ def _side_by_side(match: re.Match[str]) -> str:
 
 
 def _spelt_out(rows: re.Match[str]) -> str:
+    """Rows such as OOWO get a space between their cells, if another row is about as wide."""
     widths = Counter(map(len, re.findall(r"\w++", rows[0])))
 
     def spelt(row: re.Match[str]) -> str:
         alike = sum(widths[len(row[0]) + more] for more in (-1, 0, 1))
-        is_row = alike > 1 and kind_of(row[0]) == "w" and not row[0].istitle()
+        is_row = alike > 1 and kind_of(row[0]) is Kind.WORD and not row[0].istitle()
         return " ".join(row[0]) if is_row else row[0]
 
     return re.sub(r"\w++", spelt, rows[0])
 
 
-# Each has signs, one of which is in any text that has it; a pattern; and what is left of it.
-_WRAPPERS: list[tuple[list[str], str, str | Callable[[re.Match[str]], str]]] = [
+class _Wrapper(NamedTuple):
+    signs: list[str]
+    """One of these is in any text that has the wrapper. They are quicker to find than it is."""
+    pattern: str
+    replacement: str | Callable[[re.Match[str]], str]
+
+
+_WRAPPERS = [
     # SAT and XCSP3 solvers' comments and statistics, and XCSP3's solution.
-    (["s SATISFIABLE", "s UNSATISFIABLE", "s UNKNOWN", "v <"], r"^[cdo](?: .*+)?$", ""),
-    (
+    _Wrapper(["s SATISFIABLE", "s UNSATISFIABLE", "s UNKNOWN", "v <"], r"^[cdo](?: .*+)?$", ""),
+    _Wrapper(
         ["<instantiation"],
         r"(?:^v )?<instantiation[^<]*+<list>([^<]*+)</list>[^<]*+<values>([^<]*+)</values>"
         r"[^<]*+</instantiation>",
         _xcsp3_values,
     ),
     # Any other tag is a label.
-    (["</"], r"<(\w++)>|</\w++>", lambda tag: f"{tag[1]}: " if tag[1] else ""),
+    _Wrapper(["</"], r"<(\w++)>|</\w++>", lambda tag: f"{tag[1]}: " if tag[1] else ""),
     # A PGN's tags and result, and a FEN's fields after the first.
-    (['[FEN "'], r'^ *+(?:\[(?:FEN "(.*)|\w++ ".*)"\]|\*|1-0|0-1|1/2-1/2) *+$', r"\1"),
-    ([" w", " b"], r"(/\w*+) [wb](?: (?:-|[KQkq]++)(?: -(?: \d++ \d++)?)?)?(?=\"? *+$)", r"\1"),
+    _Wrapper(['[FEN "'], r'^ *+(?:\[(?:FEN "(.*)|\w++ ".*)"\]|\*|1-0|0-1|1/2-1/2) *+$', r"\1"),
+    _Wrapper(
+        [" w", " b"], r"(/\w*+) [wb](?: (?:-|[KQkq]++)(?: -(?: \d++ \d++)?)?)?(?=\"? *+$)", r"\1"
+    ),
     # What NumPy and PyTorch say of an array.
-    (["dtype=", "device="], r",\s*+(?:dtype|device|shape)=(?:\([\d, ]*+\)|[^(),]++)", ""),
+    _Wrapper(["dtype=", "device="], r",\s*+(?:dtype|device|shape)=(?:\([\d, ]*+\)|[^(),]++)", ""),
     # MATLAB and Octave wrap a wide array in blocks of columns.
-    (
+    _Wrapper(
         ["Columns 1 "],
         rf"^(?:{_MATLAB_HEADING}\s*+(?:[-\d ]++(?:\n|\Z))++(?: *+\n)*+){{2,}}+",
         _side_by_side,
     ),
     # SMT-LIB's model.
-    (["(define-fun"], r"\(define-fun (\w++) \(\) Int\s++(\d++)\)", r"\1 = \2"),
-    (["sat\n("], r"^(?:\((?:model)?|\)) *+$", ""),
+    _Wrapper(["(define-fun"], r"\(define-fun (\w++) \(\) Int\s++(\d++)\)", r"\1 = \2"),
+    _Wrapper(["sat\n("], r"^(?:\((?:model)?|\)) *+$", ""),
     # What `list --fundamental` says of a board.
-    (["(class of "], r"\(class of \d\)", ""),
+    _Wrapper(["(class of "], r"\(class of \d\)", ""),
     # A search's score, after a list.
-    (_SIGNS_OF_SCORES, rf"(?i)^({_FOUR_NUMBERS})(?:{_GAP}{_STATISTIC}[ :=]*+[\d.]++)++ *+$", r"\1"),
-    (_SIGNS_OF_SCORES, rf"(?i)(?<=\]){_GAP}\d++ {_STATISTIC} *+$", ""),
+    _Wrapper(
+        _SIGNS_OF_SCORES,
+        rf"(?i)^({_FOUR_NUMBERS})(?:{_GAP}{_STATISTIC}[ :=]*+[\d.]++)++ *+$",
+        r"\1",
+    ),
+    _Wrapper(_SIGNS_OF_SCORES, rf"(?i)(?<=\]){_GAP}\d++ {_STATISTIC} *+$", ""),
     # A grid in letters, whose rows would be taken for words.
-    ([""], r"^(?: *+[^\W_]{4,}+[ ,;]*+(?:\n++|\Z)){2,}+", _spelt_out),
+    _Wrapper([""], r"^(?: *+[^\W_]{4,}+[ ,;]*+(?:\n++|\Z)){2,}+", _spelt_out),
     # A square in words.
-    (["ol", "OL"], rf"(?i)\brow[ :=]*+(\d++){_STANDS_IN}{_COLUMN}", r"(\1,\2)"),
-    (["ol", "OL"], rf"(?i)\b{_COLUMN}{_STANDS_IN}row[ :=]*+(\d++)\b", r"(\2,\1)"),
-    (["r", "R"], r"(?i)\br(?: ?[:=] ?|(?=\d++c))(\d++),? ?c ?[:=]? ?(\d++)\b", r"(\1,\2)"),
+    _Wrapper(["ol", "OL"], rf"(?i)\brow[ :=]*+(\d++){_STANDS_IN}{_COLUMN}", r"(\1,\2)"),
+    _Wrapper(["ol", "OL"], rf"(?i)\b{_COLUMN}{_STANDS_IN}row[ :=]*+(\d++)\b", r"(\2,\1)"),
+    _Wrapper(["r", "R"], r"(?i)\br(?: ?[:=] ?|(?=\d++c))(\d++),? ?c ?[:=]? ?(\d++)\b", r"(\1,\2)"),
     # A numbered queen is that of its row.
-    (["ol", "OL"], rf"(?i)^{_STANDS_IN}queen #?(\d++){_STANDS_IN}{_COLUMN}\.? *+$", r"q\1 = \2"),
+    _Wrapper(
+        ["ol", "OL"], rf"(?i)^{_STANDS_IN}queen #?(\d++){_STANDS_IN}{_COLUMN}\.? *+$", r"q\1 = \2"
+    ),
 ]
 
 
 def unwrapped(text: str) -> str:
-    for signs, pattern, left in _WRAPPERS:
-        if any(sign in text for sign in signs):
-            text = re.sub(pattern, partial(_what_is_left, left), text, flags=re.MULTILINE)
+    for wrapper in _WRAPPERS:
+        if any(sign in text for sign in wrapper.signs):
+            text = re.sub(wrapper.pattern, partial(_replacement, wrapper), text, flags=re.MULTILINE)
     return text
 
 
-def _what_is_left(left: str | Callable[[re.Match[str]], str], match: re.Match[str]) -> str:
-    kept = match.expand(left) if isinstance(left, str) else left(match)
+def _replacement(wrapper: _Wrapper, match: re.Match[str]) -> str:
+    """What is left of a wrapper, with as many lines as it had."""
+    if isinstance(wrapper.replacement, str):
+        kept = match.expand(wrapper.replacement)
+    else:
+        kept = wrapper.replacement(match)
     return kept + "\n" * (match[0].count("\n") - kept.count("\n"))

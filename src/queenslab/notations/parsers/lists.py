@@ -8,39 +8,52 @@ from typing import Any
 
 from queenslab.core.puzzle import MAX_SIZE, Puzzle
 from queenslab.errors import InputError
+from queenslab.notations.labels import is_labels
+from queenslab.notations.lines import Line
 from queenslab.notations.list_readings import NO_NUMBER, is_permutation, list_reading, read_entries
 from queenslab.notations.parsed import (
     BLANK,
     MAX_SQUARES,
+    Notation,
     Reading,
     ReadOptions,
     quoted,
 )
-from queenslab.notations.parsers.grids import is_labels
-from queenslab.notations.scanner import SEPARATORS, Line, whole
+from queenslab.notations.scanner import (
+    PAIR_OF_NUMBERS,
+    PAIR_WITH_COMMA,
+    SEPARATOR_KINDS,
+    Kind,
+    whole_number,
+)
 
 GROUPED_NUMBER = r"[1-9]\d{0,2}(?:[,_]\d{3}){1,3}"
+"""One with thousands separators, such as 1,000,000."""
 _BLANKS = {"", "_", ".", "-", "?", "·", "null", "none", "nan"}
 
 
 def read_size(lines: Sequence[Line], options: ReadOptions) -> Iterator[Reading]:
     """A number alone. Its digits may also be a list, or a flat matrix."""
-    line, n = lines[0], options.n
+    line = lines[0]
+    n = options.n
     if len(lines) > 1 or line.bracket or line.label:
         return
-    text = str(line.cells[0]) if line.shape.strip(SEPARATORS) == "n" else ""
+    is_one_number = line.shape.count(Kind.NUMBER) == 1 and line.has_only(
+        Kind.NUMBER, *SEPARATOR_KINDS
+    )
+    text = str(line.cells[0]) if is_one_number else ""
     if n is None and re.fullmatch(GROUPED_NUMBER, line.text.strip()):
         text = line.text.replace(",", "").strip()
     elif text in ("0", "1") and (options.checking or n == 1):
-        if line.shape == "n":
+        if line.is_one(Kind.NUMBER):
             yield from read_entries([int(text)], options)
         return
     elif _could_be_digits_of_a_list(text, options):
         yield from read_entries([int(digit) for digit in text], options)
         if n or options.checking:  # A size would have no queens to check.
             return
-    if (size := whole(text)) is not None:
-        yield Reading.of("size", Puzzle(size), f"a size (write n={size})")
+    if (size := whole_number(text)) is not None:
+        yield Reading.of(Notation.SIZE, Puzzle(size), f"a size (write n={size})")
 
 
 def _could_be_digits_of_a_list(text: str, options: ReadOptions) -> bool:
@@ -73,7 +86,7 @@ def read_list(lines: Sequence[Line], options: ReadOptions) -> Iterator[Reading]:
 def _read_line(line: Line, options: ReadOptions) -> Iterator[Reading]:
     numbers = entries_of(line)
     # A program may end each number with a comma, which leaves a blank at the end.
-    if line.shape[-1] in SEPARATORS and numbers[-1] == NO_NUMBER:
+    if line.shape[-1] in SEPARATOR_KINDS and numbers[-1] == NO_NUMBER:
         inner = numbers[1:-1] if line.items[0] == "" else numbers[:-1]
         if inner and is_permutation(inner):
             if options.n in (None, len(inner)):
@@ -84,27 +97,37 @@ def _read_line(line: Line, options: ReadOptions) -> Iterator[Reading]:
 
 
 def _is_row_of_a_list(line: Line) -> bool:
-    is_long = re.fullmatch("(?:n,?){4,}", line.shape) and not is_labels(line)
-    return bool(is_long) and any(whole(cell) not in (0, 1) for cell in line.cells[1:])
+    """Whether it is four numbers or more, which are neither labels nor a row of 0s and 1s."""
+    is_numbers = line.has_only(Kind.NUMBER, Kind.COMMA) and line.starts_with(Kind.NUMBER)
+    if not is_numbers or line.shape.count(Kind.NUMBER) < 4 or line.has_run(Kind.COMMA, Kind.COMMA):
+        return False
+    return not is_labels(line) and any(whole_number(cell) not in (0, 1) for cell in line.cells[1:])
 
 
 def _is_a_list(line: Line, n: int | None) -> bool:
-    """As opposed to a size, to pairs, or to a grid's row."""
-    count, shape = len(line.items), line.shape
-    if shape.strip(f"ngw{SEPARATORS}") or "Q" in line.items or not line.cells:
+    """Whether it is a list, as opposed to a size, to pairs, or to a grid's row."""
+    is_flat = line.has_only(Kind.NUMBER, Kind.SYMBOLS, Kind.WORD, *SEPARATOR_KINDS)
+    if not is_flat or "Q" in line.items or not line.cells:
         return False
-    is_pair = count == 2 and (n not in (None, 2) or line.bracket is tuple or shape == "n,n")
-    are_pairs = "n,n" in shape and ("nn" in shape or ";" in shape)
-    is_size = re.fullmatch(GROUPED_NUMBER, line.text.strip()) or (count < 2 and not line.bracket)
-    has_entries = "n" in shape or (line.items != ["."] and all(map(_is_blank, line.items)))
-    return has_entries and not (is_pair or are_pairs or is_size)
+    count = len(line.items)
+    if count == 2 and (
+        n not in (None, 2) or line.bracket is tuple or line.shape == PAIR_WITH_COMMA
+    ):
+        return False  # It is one pair.
+    parts_pairs = Kind.SEMICOLON in line.shape or line.has_run(*PAIR_OF_NUMBERS)
+    if parts_pairs and line.has_run(*PAIR_WITH_COMMA):
+        return False  # It is like `0,1 1,3` or `0,1; 1,3`.
+    if re.fullmatch(GROUPED_NUMBER, line.text.strip()) or (count < 2 and not line.bracket):
+        return False  # It is a size.
+    return Kind.NUMBER in line.shape or (line.items != ["."] and all(map(_is_blank, line.items)))
 
 
 def entries_of(line: Line) -> Sequence[int]:
     if isinstance(line.items, array) and line.items.typecode == "i":
         return line.items
-    is_spaced = "nn" in line.shape and not line.bracket  # Then separators are only a margin.
-    return array("i", (_entry(item, line) for item in (line.cells if is_spaced else line.items)))
+    is_spaced = not line.bracket and line.has_run(*PAIR_OF_NUMBERS)
+    items = line.cells if is_spaced else line.items  # If spaces part them, separators are a margin.
+    return array("i", (_entry(item, line) for item in items))
 
 
 def is_a_column(lines: Sequence[Line]) -> bool:
@@ -115,7 +138,9 @@ def is_a_column(lines: Sequence[Line]) -> bool:
     places = {line.items.index(cell) for line in lines for cell in line.cells}
     steps = {below.number - above.number for above, below in pairwise(lines)}
     are_numbers = (
-        whole(x) is not None and x[:2] not in ("00", "01") for x in entries if not _is_blank(x)
+        whole_number(x) is not None and x[:2] not in ("00", "01")
+        for x in entries
+        if not _is_blank(x)
     )
     is_evenly_spaced, is_aligned = len(steps) == 1, len(places) <= 1
     return is_evenly_spaced and is_aligned and all(are_numbers)
@@ -123,7 +148,9 @@ def is_a_column(lines: Sequence[Line]) -> bool:
 
 def is_wrapped(lines: Sequence[Line], n: int | None) -> bool:
     """Whether the lines are one list: as many numbers as the size, or none of them twice."""
-    if len(lines[0].cells) < 3 or any(line.shape.strip("n,") or line.bracket for line in lines):
+    if len(lines[0].cells) < 3:
+        return False
+    if any(line.bracket or not line.has_only(Kind.NUMBER, Kind.COMMA) for line in lines):
         return False
     numbers = [item for line in lines for item in line.cells]
     return len(numbers) == (n or len(set(numbers)))
@@ -134,7 +161,7 @@ def _is_blank(item: Any) -> bool:
 
 
 def _entry(item: Any, line: Line) -> int:
-    number = whole(item)
+    number = whole_number(item)
     if number is not None and number > MAX_SIZE:
         raise line.error(f"{quoted(number)} is off the board")
     if number is not None and number >= BLANK:

@@ -6,26 +6,30 @@ from itertools import product
 from queenslab.core.puzzle import Puzzle
 from queenslab.core.rules import Rules
 from queenslab.errors import InputError
-from queenslab.notations.parsed import Reading, ReadOptions, quoted, refuse_too_many
-from queenslab.notations.scanner import Line, whole
+from queenslab.notations.lines import Line
+from queenslab.notations.parsed import Notation, Reading, ReadOptions, quoted, refuse_too_many
+from queenslab.notations.scanner import Kind, whole_number
 
 
 def read_literals(lines: Sequence[Line], options: ReadOptions) -> Iterator[Reading]:
     """`v` lines, or the bare literals that MiniSat and PySAT print."""
     start = [str(item) for item in lines[0].items[:4]]
-    is_bare = [x.lstrip("-") for x in start] == [*"1234"] and "-" in "".join(start[1:])
-    if not (is_bare or (start[:1] == ["v"] and lines[0].shape[1:2] == "n")):
+    is_bare = [x.lstrip("-") for x in start] == ["1", "2", "3", "4"] and "-" in "".join(start[1:])
+    is_v_line = start[:1] == ["v"] and lines[0].shape[1:2] == (Kind.NUMBER,)
+    if not (is_bare or is_v_line):
         return
     literals = []
     for line in lines:
         for item in line.cells:
-            if (literal := whole(item)) is not None:
+            if (literal := whole_number(item)) is not None:
                 literals.append(literal)
             elif item != "v":
                 raise line.error(f"{quoted(item)} is not a literal")
-    if literals[-1] and not is_bare:
+    if literals[-1] == 0:
+        literals.pop()
+    elif not is_bare:
         raise lines[-1].error("the v lines are cut short: they must end with 0")
-    yield Reading.of("literals", _board(literals if literals[-1] else literals[:-1], options))
+    yield Reading.of(Notation.LITERALS, _board(literals, options))
 
 
 def _board(literals: list[int], options: ReadOptions) -> Puzzle:
@@ -34,9 +38,8 @@ def _board(literals: list[int], options: ReadOptions) -> Puzzle:
     if len(set(map(abs, literals))) < len(literals):
         raise InputError("a variable has two values; give one assignment at a time")
     puzzle = options.puzzle or Puzzle(options.n or _size(true, variables))
-    rows, columns = (
-        set(range(puzzle.n)) - {queen[axis] for queen in puzzle.queens} for axis in (0, 1)
-    )
+    rows = set(range(puzzle.n)) - {row for row, _ in puzzle.queens}
+    columns = set(range(puzzle.n)) - {column for _, column in puzzle.queens}
     refuse_too_many(len(rows) * len(columns))
     # Variables 1, 2, ... are the squares that are not attacked or blocked, row by row.
     is_open = Rules(puzzle).is_open
@@ -53,9 +56,10 @@ def _board(literals: list[int], options: ReadOptions) -> Puzzle:
 
 def _size(true: list[int], variables: int) -> int:
     """The one n for which the first n * n variables have a queen in each row and column."""
+    smallest = 4 if variables > 1 else 1
     fits = [
         n
-        for n in range(4 if variables > 1 else 1, len(true) + 1)
+        for n in range(smallest, len(true) + 1)
         if (n == len(true) or true[n] > n * n)
         and all((true[row] - 1) // n == row for row in range(n))
         and len({variable % n for variable in true[:n]}) == n

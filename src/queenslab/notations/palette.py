@@ -46,7 +46,8 @@ _DARKEST = 120
 
 def region_colours(puzzle: Puzzle) -> dict[str, str]:
     """Each region's own colour if it has one, or else one that differs from its neighbours'."""
-    labels, given = region_labels(puzzle), dict(puzzle.colours)
+    labels = region_labels(puzzle)
+    given = dict(puzzle.colours)
     colours: dict[str, str] = {}
     for label in labels:
         own = given.get(label) or _colour_named_by(label)
@@ -54,7 +55,8 @@ def region_colours(puzzle: Puzzle) -> dict[str, str]:
             colours[label] = legible(own)
     if not colours and len(labels) <= 12:  # These are all far apart.
         return dict(zip(labels, REGION_COLOURS, strict=False))
-    neighbours, uses = _neighbours(puzzle), Counter(colours.values())
+    neighbours = _neighbours(puzzle)
+    uses = Counter(colours.values())
     for label in labels:
         if label not in colours:
             beside = {colours[other] for other in neighbours[label] if other in colours}
@@ -69,17 +71,17 @@ def chequer_colours(puzzle: Puzzle) -> tuple[str, str] | None:
     if puzzle.regions or not given.keys() >= {"light", "dark"}:
         return None
     light, dark = legible(given["light"]), legible(given["dark"])
-    return (light, dark) if dist(_levels(light), _levels(dark)) > 20 else None
+    return (light, dark) if dist(_rgb(light), _rgb(dark)) > 20 else None
 
 
 def legible(colour: str) -> str:
-    """Mixed with as much white as black ink needs."""
-    levels = red, green, blue = _levels(colour)
+    """The colour, mixed with as much white as black ink needs."""
+    channels = red, green, blue = _rgb(colour)
     brightness = 0.299 * red + 0.587 * green + 0.114 * blue
     if brightness >= _DARKEST:
         return colour.lower()
     white = (_DARKEST - brightness) / (255 - brightness)
-    return "#" + bytes(round(level + white * (255 - level)) for level in levels).hex()
+    return "#" + bytes(round(channel + white * (255 - channel)) for channel in channels).hex()
 
 
 def _colour_named_by(label: str) -> str | None:
@@ -103,11 +105,11 @@ def _best_beside(beside: set[str], choices: tuple[str, ...], uses: Counter[str])
     """One that no neighbour has; of those the least used; of those the least like a neighbour."""
 
     def merit(colour: str) -> tuple[bool, int, float]:
-        gaps = (dist(_levels(colour), _levels(other)) for other in beside)
+        gaps = (dist(_rgb(colour), _rgb(other)) for other in beside)
         return colour not in beside, -uses[colour], min(gaps, default=0)
 
     return max(choices, key=merit)
 
 
-def _levels(colour: str) -> bytes:
+def _rgb(colour: str) -> bytes:
     return bytes.fromhex(colour[1:])

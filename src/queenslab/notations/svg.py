@@ -4,7 +4,6 @@ import re
 import textwrap
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from html import escape
 from itertools import product
 
 from queenslab._util.text import picture
@@ -31,6 +30,9 @@ PALETTE = {
 _MAX_CROWNS = 100
 """On larger boards a crown would be a smudge, so queens are discs."""
 _MAX_LABELS = 32
+_WHOLE_SQUARE = "h40v40h-40z"
+_INSET_SQUARE = "m2 2h36v36h-36z"
+"""Path data, from a square's top left corner."""
 
 
 def _disc(x: float, y: float, radius: float) -> str:
@@ -70,7 +72,8 @@ def draw_svg(
     require_whole(solution, n)
     # Passing squares through Puzzle refuses any that are off the board.
     found = set(Puzzle(n, moves if solution is None else enumerate(solution)).queens)
-    outlined, tinted = Puzzle(n, highlight).queens, Puzzle(n, attacked).queens
+    outlined = Puzzle(n, highlight).queens
+    tinted = Puzzle(n, attacked).queens
     Puzzle(n, [*(marks or {}), *(shades or {})])
     side = n * _CELL
     font = max(13, side // 45)
@@ -80,16 +83,16 @@ def draw_svg(
         *_board(puzzle, is_shaded=bool(shades)),
         *_region_outlines(puzzle.regions),
         *(_shade(square, shade) for square, shade in (shades or {}).items() if shade > 0),
-        _path(tinted, "h40v40h-40z", f'fill="{_EXCLUDED}" fill-opacity="0.22"'),
+        _path(tinted, _WHOLE_SQUARE, f'fill="{_EXCLUDED}" fill-opacity="0.22"'),
         _path(tinted, "m17 17l6 6m0 -6l-6 6", f'stroke="{_EXCLUDED}" stroke-opacity="0.7"'),
-        _path(puzzle.blocks, "m2 2h36v36h-36z", f'fill="{_BLOCKED}"'),
+        _path(puzzle.blocks, _INSET_SQUARE, f'fill="{_BLOCKED}"'),
         _path(puzzle.blocks, "m14 14l12 12m0 -12l-12 12", 'stroke="#b9bec7" stroke-width="2"'),
         _diagonals(puzzle),
         f'<rect width="{side}" height="{side}" fill="none" stroke="{_INK}"'
         f' stroke-width="{font / 9:.1f}"/>',
         _path(
             outlined,
-            "m2 2h36v36h-36z",
+            _INSET_SQUARE,
             f'fill="{_HIGHLIGHT}" fill-opacity="0.2" stroke="{_HIGHLIGHT}" stroke-width="3"',
         ),
         _queens(sorted(found - set(puzzle.queens)), n, "found"),
@@ -106,7 +109,8 @@ def _opening(side: int, font: int, margin: int, title: str | None, summary: str)
     """The svg tag, the paper and the title. The board's top left corner is the origin."""
     heading = textwrap.wrap(title or "", max(16, int((side + margin) / font / 0.66)))
     top = margin // 2 + len(heading) * font * 3 // 2
-    width, height = max(side + 2 * margin, 13 * font if heading else 0), top + side + margin
+    width = max(side + 2 * margin, 13 * font if heading else 0)
+    height = top + side + margin
     left = (side - width) // 2
     scale = min(1.25, 760 / width)
     label = _escaped(title or summary)
@@ -138,7 +142,7 @@ def _board(puzzle: Puzzle, is_shaded: bool) -> Iterator[str]:
         for row, column in product(range(n), repeat=2):
             squares[puzzle.regions[row][column]].append((row, column))
         for label, colour in region_colours(puzzle).items():
-            yield _path(squares[label], "h40v40h-40z", f'fill="{colour}"')
+            yield _path(squares[label], _WHOLE_SQUARE, f'fill="{colour}"')
     if n <= _MAX_CROWNS:
         # Ink that shows the colour through is darker than any square, in a grey print too.
         lines = "".join(f"M{i} 0v{side}M0 {i}h{side}" for i in range(_CELL, side, _CELL))
@@ -146,7 +150,7 @@ def _board(puzzle: Puzzle, is_shaded: bool) -> Iterator[str]:
 
 
 def _with_rules(title: str | None, puzzle: Puzzle) -> str | None:
-    """With those that the board cannot show."""
+    """The title, with the rules that the board cannot show."""
     said = [title] if title else []
     if puzzle.rules != CLASSIC and puzzle.rules not in (title or ""):
         said.append(puzzle.rules)
@@ -173,17 +177,23 @@ def _corner_notes(puzzle: Puzzle) -> Iterator[str]:
         for number, group in enumerate(groups, 1):
             for square in group:
                 tags[square].append(f"{sign}{number}")
-    notes = [(square, " ".join(words), 6) for square, words in tags.items()]
-    weights = enumerate(puzzle.weights if puzzle.n <= _MAX_CROWNS else ())
-    notes += [((r, c), str(each), 35) for r, row in weights for c, each in enumerate(row)]
-    for (row, column), note, down in notes:
-        size = min(8, 60 / len(note))
-        x, y = column * _CELL + 3 + 0.3 * size * len(note), row * _CELL + down
-        yield _text(x, y, note, size, _INK)
+    for square, words in tags.items():
+        yield _corner_note(square, " ".join(words), down=6)
+    if puzzle.n <= _MAX_CROWNS:
+        for row, weights in enumerate(puzzle.weights):
+            for column, weight in enumerate(weights):
+                yield _corner_note((row, column), str(weight), down=35)
+
+
+def _corner_note(square: Square, note: str, down: int) -> str:
+    row, column = square
+    size = min(8, 60 / len(note))
+    x = column * _CELL + 3 + 0.3 * size * len(note)
+    return _text(x, row * _CELL + down, note, size, _INK)
 
 
 def _shade(square: Square, shade: float) -> str:
-    return _path([square], "h40v40h-40z", f'fill="{_HEAT}" fill-opacity="{min(shade, 1):.3f}"')
+    return _path([square], _WHOLE_SQUARE, f'fill="{_HEAT}" fill-opacity="{min(shade, 1):.3f}"')
 
 
 def _diagonals(puzzle: Puzzle) -> str:
@@ -244,13 +254,16 @@ def _text(x: float, y: float, text: str, size: float, colour: str, bold: bool = 
 
 def _escaped(text: str) -> str:
     """XML has no spelling for control characters and lone surrogates."""
+    from html import escape  # Slow to import, and every command loads this file.
+
     return escape(re.sub(r"[\x00-\x1f\ud800-\udfff\ufffe\uffff]", " ", text))
 
 
 @picture.register(Puzzle)
 @picture.register(Result)
 def _in_a_notebook(shown: Puzzle | Result) -> str | None:
-    puzzle, solution = (
-        (shown, None) if isinstance(shown, Puzzle) else (shown.puzzle, shown.solution)
-    )
+    if isinstance(shown, Puzzle):
+        puzzle, solution = shown, None
+    else:
+        puzzle, solution = shown.puzzle, shown.solution
     return draw_svg(puzzle, solution) if puzzle.n <= _MAX_NOTEBOOK_SIZE else None

@@ -65,7 +65,9 @@ def write_json(stream: TextIO, data: Mapping[str, Any]) -> None:
     """Write an object on one line. A value may be a huge `array`, which goes out in pieces."""
     stream.write("{")
     for index, (key, value) in enumerate(data.items()):
-        stream.write(f"{', ' if index else ''}{json.dumps(key)}: ")
+        if index > 0:
+            stream.write(", ")
+        stream.write(f"{json.dumps(key)}: ")
         if isinstance(value, array):
             stream.write("[")
             for piece in _numbers(value, 0, ", "):
@@ -79,31 +81,57 @@ def write_json(stream: TextIO, data: Mapping[str, Any]) -> None:
 def _pieces(
     puzzle: Puzzle, solution: Solution | None, style: Format, base: int, marks: Mapping[Square, str]
 ) -> Iterable[str]:
-    n = puzzle.n
     if base not in (0, 1):
         raise InputError(f"the base must be 0 or 1, not {quoted(base)}")
-    require_whole(solution, n)
+    require_whole(solution, puzzle.n)
+    require_one_of("format", style, Format)
+    if solution is None:
+        return _puzzle_pieces(puzzle, style, base, marks)
+    return _solution_pieces(puzzle, solution, style, base, marks)
+
+
+def _puzzle_pieces(
+    puzzle: Puzzle, style: Format, base: int, marks: Mapping[Square, str]
+) -> Iterable[str]:
+    n = puzzle.n
     if style == Format.LIST:
-        return _puzzle_as_list(puzzle, base) if solution is None else _numbers(solution, base, " ")
-    queens = puzzle.queens if solution is None else enumerate(solution)
-    if style == Format.CHESS and solution is None:
-        names = [chess_name(square, n) for square in queens]
-        return [f"n={n}", *(["\n", " ".join(names)] if names else []), *_rules(puzzle)]
+        return _puzzle_as_list(puzzle, base)
+    if style == Format.CHESS:
+        names = " ".join(chess_name(square, n) for square in puzzle.queens)
+        return [f"n={n}\n{names}" if names else f"n={n}", *_statements(puzzle)]
+    if style == Format.FEN:
+        return [*_joined(_fen_ranks(puzzle.queens, n), "/"), *_statements(puzzle)]
+    if style == Format.BOARD:
+        return _as_board(puzzle, puzzle.queens, marks)
+    return _as_leetcode(puzzle, puzzle.queens)
+
+
+def _solution_pieces(
+    puzzle: Puzzle, solution: Solution, style: Format, base: int, marks: Mapping[Square, str]
+) -> Iterable[str]:
+    """Only a drawn board also shows the puzzle, without its weights."""
+    n = puzzle.n
+    queens = enumerate(solution)
+    if style == Format.LIST:
+        return _numbers(solution, base, " ")
     if style == Format.CHESS:
         return _joined((chess_name(square, n) for square in queens), " ")
     if style == Format.FEN:
-        ranks = _joined(_fen_ranks(queens, n), "/")
-        return [*ranks, *_rules(puzzle)] if solution is None else ranks
-    require_one_of("format", style, Format)
-    require_drawable(n)
+        return _joined(_fen_ranks(queens, n), "/")
     if style == Format.BOARD:
-        cells = _cells(puzzle, queens, marks, rising="/", falling="\\")
-        shown = puzzle if solution is None else replace(puzzle, weights=())
-        return [_drawn(cells), *_rules(shown, _hidden_blocks(puzzle, cells))]
-    shown = puzzle if solution is None else Puzzle(n)
-    cells = _cells(shown, queens, {}, rising="#", falling="#")
+        return _as_board(replace(puzzle, weights=()), queens, marks)
+    return _as_leetcode(Puzzle(n), queens)
+
+
+def _as_board(puzzle: Puzzle, queens: Iterable[Square], marks: Mapping[Square, str]) -> list[str]:
+    cells = _cells(puzzle, queens, marks, rising="/", falling="\\")
+    return [_drawn(cells), *_statements(puzzle, _hidden_blocks(puzzle, cells))]
+
+
+def _as_leetcode(puzzle: Puzzle, queens: Iterable[Square]) -> list[str]:
+    cells = _cells(puzzle, queens, {}, rising="#", falling="#")
     rows = json.dumps(["".join(row) for row in cells])
-    return [rows, *_rules(shown, _hidden_blocks(shown, cells))]
+    return [rows, *_statements(puzzle, _hidden_blocks(puzzle, cells))]
 
 
 def require_drawable(n: int) -> None:
@@ -147,11 +175,13 @@ def _puzzle_as_list(puzzle: Puzzle, base: int) -> Iterator[str]:
         yield f"n={puzzle.n}\n"  # Or its first number could be a size, or all of them a matrix.
     if list_reading(numbers, ReadOptions()).base != base:
         yield f"base={base}\n"
-    # A lone number would be a size, and two could be a pair.
-    yield from [str(numbers.tolist())] if puzzle.n < 3 else _numbers(numbers, 0, " ")
+    if puzzle.n < 3:  # Without brackets, one number would be a size, and two could be a pair.
+        yield str(numbers.tolist())
+    else:
+        yield from _numbers(numbers, 0, " ")
     crowded = [(row, column) for row, column in puzzle.queens if columns[row] != column]
     yield from _statement("queens", [chess_name(square, puzzle.n) for square in crowded])
-    yield from _rules(puzzle)
+    yield from _statements(puzzle)
 
 
 def _fen_ranks(queens: Iterable[Square], n: int) -> Iterator[str]:
@@ -171,13 +201,15 @@ def _cells(
     puzzle: Puzzle, queens: Iterable[Square], marks: Mapping[Square, str], rising: str, falling: str
 ) -> list[list[str]]:
     n = puzzle.n
+    require_drawable(n)
     cells = [["."] * n for _ in range(n)]
     for row, column in puzzle.blocks:
         cells[row][column] = "#"
     for symbol, slope, diagonals in ((falling, -1, puzzle.differences), (rising, 1, puzzle.sums)):
         for diagonal in diagonals:
             for row in range(n):
-                if 0 <= (column := slope * (diagonal - row)) < n:
+                column = slope * (diagonal - row)
+                if 0 <= column < n:
                     cells[row][column] = symbol
     for (row, column), mark in [*((square, "Q") for square in queens), *marks.items()]:
         if not (0 <= row < n and 0 <= column < n):
@@ -212,22 +244,19 @@ def edge_labels(n: int) -> tuple[list[str], list[str]]:
     return [column_label(c, n) for c in range(n)], [row_label(row, n) for row in range(n)]
 
 
-def _rules(puzzle: Puzzle, blocks: Sequence[Square] | None = None) -> list[str]:
-    """Lines for what the style itself cannot say."""
-    blocks = puzzle.blocks if blocks is None else blocks
-    return [
-        *_statement("blocked", [chess_name(square, puzzle.n) for square in blocks]),
-        *_statement("sums", puzzle.sums),
-        *_statement("differences", puzzle.differences),
-        *_statement("rules", [puzzle.rules] * (puzzle.rules != CLASSIC)),
-        *(
-            f"\n{kind}: {' '.join(chess_name(square, puzzle.n) for square in group)}"
-            for kind in ("at_most_one", "exactly_one")
-            for group in getattr(puzzle, kind)
-        ),
-        *_grid("regions", puzzle.regions),
-        *_grid("weights", puzzle.weights),
-    ]
+def _statements(puzzle: Puzzle, blocks: Sequence[Square] | None = None) -> list[str]:
+    """Lines for what the style itself cannot say. `blocks` are those that it does not show."""
+    if blocks is None:
+        blocks = puzzle.blocks
+    lines = _statement("blocked", [chess_name(square, puzzle.n) for square in blocks])
+    lines += _statement("sums", puzzle.sums)
+    lines += _statement("differences", puzzle.differences)
+    if puzzle.rules != CLASSIC:
+        lines += _statement("rules", [puzzle.rules])
+    for name, groups in ("at_most_one", puzzle.at_most_one), ("exactly_one", puzzle.exactly_one):
+        for group in groups:
+            lines += _statement(name, [chess_name(square, puzzle.n) for square in group])
+    return [*lines, *_grid("regions", puzzle.regions), *_grid("weights", puzzle.weights)]
 
 
 def _grid(name: str, rows: Sequence[Sequence[object]]) -> list[str]:

@@ -37,7 +37,8 @@ class ChecksumList:
     """
 
     def __init__(self, folder: Path, kind: str) -> None:
-        self._folder, self._path = folder, folder / f".queenslab-{kind}.json"
+        self._folder = folder
+        self._path = folder / f".queenslab-{kind}.json"
         self._checksums: _Checksums = {}
         with suppress(OSError, ValueError):  # Then it vouches for nothing.
             self._checksums = msgspec.json.decode(self._path.read_bytes(), type=_Checksums)

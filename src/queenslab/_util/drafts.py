@@ -51,7 +51,8 @@ def new_draft(folder: Path) -> Draft:
     while True:
         file = (folder / _DRAFT.format(os.urandom(12).hex())).open("xb")
         with suppress(OSError):  # Where the file system has no locks, nothing is removed either.
-            if not (_IS_WINDOWS or (try_lock(file.fileno()) and os.path.exists(file.name))):
+            is_ours = _IS_WINDOWS or (try_lock(file.fileno()) and os.path.exists(file.name))
+            if not is_ours:
                 file.close()  # Another writer has just taken it for a leftover.
                 continue
         return Draft(file, "utf-8", "replace")

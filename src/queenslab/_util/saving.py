@@ -27,6 +27,7 @@ PUZZLE = "the puzzle"
 _OUTPUT = "another output"
 _COPIES_FOLDER = "earlier"
 _uses: ContextVar[dict[object, str]] = ContextVar("uses")
+"""What the running command needs each file for, under each of the file's `_names`."""
 
 
 class Origin(StrEnum):
@@ -66,8 +67,10 @@ def in_use(path: str | os.PathLike[str], role: str) -> None:
 
 def role_of(path: Path | None) -> str | None:
     """What the work needs this file for, if anything."""
+    if path is None:
+        return None
     uses = _uses.get({})
-    return next((uses[name] for name in _names(path) if name in uses), None) if path else None
+    return next((uses[name] for name in _names(path) if name in uses), None)
 
 
 def _names(path: str | os.PathLike[str]) -> list[object]:
@@ -167,9 +170,11 @@ def _open_as_it_is(path: Path) -> TextIO | None:
         with suppress(OSError):
             if found.st_ino and os.path.samestat(found, os.fstat(descriptor)):
                 return open(os.dup(descriptor), "w", encoding="utf-8", errors="replace")
-    if not stat.S_ISREG(found.st_mode) or path.parent.match("/*/fd") or path.match("/proc/*/fd/*"):
+    names_a_descriptor = path.parent.match("/*/fd") or path.match("/proc/*/fd/*")
+    if names_a_descriptor or not stat.S_ISREG(found.st_mode):
         return path.open("a", encoding="utf-8", errors="replace")
-    if not (found.st_mode & 0o222 and os.access(path, os.W_OK)):  # Root may access anything.
+    has_write_permission = found.st_mode & (stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH)
+    if not (has_write_permission and os.access(path, os.W_OK)):  # Root may access anything.
         raise InputError(f"cannot write {path}: it is read-only")
     return None
 

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import csv
 import dataclasses
-import html
 import math
 from collections.abc import Callable, Iterable, Sequence, Sized
 from functools import singledispatch
@@ -35,7 +33,9 @@ def percent(share: float) -> str:
     text = f"{share:.0%}"
     if text == "0%" and share > 1e-9:
         return "<1%"
-    return ">99%" if text == "100%" and share < 1 - 1e-9 else text
+    if text == "100%" and share < 1 - 1e-9:
+        return ">99%"
+    return text
 
 
 def three_figures(number: float) -> str:
@@ -48,10 +48,14 @@ def times(ratio: float) -> str:
 
 
 def duration(seconds: float) -> str:
-    """For the terminal."""
+    """A time as the terminal shows it."""
+    if seconds < 0.1:
+        return f"{seconds * 1000:.1f} ms"
     if seconds < 1:
-        return f"{seconds * 1000:.{1 if seconds < 0.1 else 0}f} ms"
-    return f"{seconds:,.{2 if seconds < 100 else 0}f} s"
+        return f"{seconds * 1000:.0f} ms"
+    if seconds < 100:
+        return f"{seconds:.2f} s"
+    return f"{seconds:,.0f} s"
 
 
 def precise_duration(seconds: float, figures: Callable[[float], str] = three_figures) -> str:
@@ -71,6 +75,7 @@ def span(low: str, high: str) -> str:
 
 
 def some(names: Iterable[str], most: int = 6) -> str:
+    """The first few names, and how many more there are."""
     listed = list(names)
     rest = f" and {len(listed) - most:,} more" if len(listed) > most else ""
     return "; ".join(listed[:most]) + rest
@@ -78,6 +83,8 @@ def some(names: Iterable[str], most: int = 6) -> str:
 
 def write_csv_row(stream: TextIO, values: Iterable[object]) -> None:
     """One line of CSV, in which text stays text."""
+    import csv  # Late, like the other libraries here, since every process loads this file.
+
     csv.writer(stream, lineterminator="\n").writerow(map(_cell, values))
 
 
@@ -117,15 +124,20 @@ def _short(value: object) -> str:
         return repr(printable(value, _LONGEST_FIELD))
     # The repr of a huge collection is never made.
     is_huge = isinstance(value, Sized) and len(value) > _LONGEST_FIELD
-    if not is_huge and len(text := repr(value)) <= _LONGEST_FIELD:
-        return text
-    return f"<{counted(len(value), 'item') if isinstance(value, Sized) else type(value).__name__}>"
+    if not is_huge:
+        text = repr(value)
+        if len(text) <= _LONGEST_FIELD:
+            return text
+    if isinstance(value, Sized):
+        return f"<{counted(len(value), 'item')}>"
+    return f"<{type(value).__name__}>"
 
 
 def html_table(
     title: str, headings: Sequence[str], rows: Iterable[Iterable[object]], notes: Iterable[str] = ()
 ) -> str:
     """A table for a notebook, in which text stays text."""
+    import html
 
     def each_in(tag: str, texts: Iterable[object]) -> str:
         style = "text-align: left; vertical-align: top; white-space: pre-wrap"
@@ -142,6 +154,8 @@ def html_table(
 
 def framed(page: str, title: str) -> str:
     """A whole page inside a notebook, with its styles, scripts and keys kept to itself."""
+    import html
+
     style = "width: 100%; height: 720px; border: 0"
     return f'<iframe title="{title}" style="{style}" srcdoc="{html.escape(page)}"></iframe>'
 

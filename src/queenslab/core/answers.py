@@ -141,18 +141,19 @@ class Answer(Plain):
 
 
 OF_BEST = {"cost", "bound", "optimal", "maximize", "improvements"}
+"""The fields that only the task `best` fills in."""
 
 
 def short_answer(answer: Answer) -> str:
+    if answer.cost is not None and answer.optimal:
+        return f"cost {answer.cost:,}"
     if answer.cost is not None:
-        return f"cost {answer.cost:,}" + (
-            "" if answer.optimal else f" so far, bound {answer.bound:,}"
-        )
+        return f"cost {answer.cost:,} so far, bound {answer.bound:,}"
     return answer.status.value if answer.count is None else f"{answer.count:,}"
 
 
 def answer_fields(answer: Answer, **changes: Any) -> dict[str, Any]:
-    """To make one kind of answer from another."""
+    """The fields that all answers have, from which to make another kind of answer."""
     return {each.name: getattr(answer, each.name) for each in fields(Answer)} | changes
 
 
@@ -182,9 +183,11 @@ class Result(Answer):
     def to_json(self) -> dict[str, Any]:
         """Everything but the puzzle, as plain lists and numbers."""
         known = {"n": self.puzzle.n, **json_object(self)}
+        # These are left out if they are None, and the other fields are then null.
         unasked = {"solution", "count", "at_least", "classes", "note", "answered_by"}
         unasked -= {self.task.answer_field}
-        unasked |= OF_BEST if self.optimal is None else set()
+        if self.optimal is None:
+            unasked |= OF_BEST
         return {k: value for k, value in known.items() if value is not None or k not in unasked}
 
 

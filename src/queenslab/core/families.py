@@ -20,6 +20,8 @@ MAX_RANDOM_SIZE = 10_000_000
 MAX_BLOCKED_SIZE = 1_000
 MAX_DIAGONALS_SIZE = 1_000
 
+_RISING, _FALLING = 1, -1
+"""The slopes of the diagonals that have one sum, and of those that have one difference."""
 _MISSES_BEFORE_SCAN = 200
 _MAX_PLAIN_SCAN = 700  # Rows left. Past this, NumPy repays its import.
 _RESTART_ROWS = 500_000
@@ -44,7 +46,8 @@ def random_completion(n: int, queens: int, seed: int) -> Puzzle:
     rng = StableRandom(seed)
     attempts = _attempts(n)
     for _ in range(attempts):
-        if (placed := _scatter(n, queens, rng)) is not None:
+        placed = _scatter(n, queens, rng)
+        if placed is not None:
             return Puzzle(n, ((row, column) for row, column in enumerate(placed) if column >= 0))
     raise InputError(
         f"no room for {counted(queens, 'random queen')} at n={n} in"
@@ -101,11 +104,16 @@ def _attempts(cost: int) -> int:
 
 
 def _scatter(n: int, queens: int, rng: StableRandom) -> array[int] | None:
-    """Each row's column or -1. None if the queens leave no square for the next."""
+    """Each row's column or -1. None if the queens leave no square for the next.
+
+    A square is drawn by rejection sampling. When that keeps missing, the free ones are counted.
+    """
+    # The empty rows and columns. A negative difference indexes its table from the end.
     rows, columns = array("i", range(n)), array("i", range(n))
     on_sum, on_difference = bytearray(2 * n), bytearray(2 * n)
     placed = array("i", [-1]) * n
-    fraction, tally = rng.fraction, None
+    fraction = rng.fraction
+    tally = None
 
     def free_in(r: int) -> list[int]:
         return [j for j, c in enumerate(columns) if not (on_sum[r + c] or on_difference[r - c])]
@@ -149,7 +157,9 @@ class _FreeSquares:
     ) -> None:
         import numpy as np
 
-        self._n, self._rows = n, np.sort(rows).astype(np.intp)
+        self._n = n
+        self._rows = np.sort(rows).astype(np.intp)
+        # These three say which lines are still free. A difference d is at n + d.
         self._rising = np.frombuffer(on_sum, np.uint8) == 0
         self._falling = np.roll(np.frombuffer(on_difference, np.uint8) == 0, n)
         self._columns = np.zeros(3 * n, np.bool_)  # Column c is at n + c, so that none is outside.
@@ -161,10 +171,11 @@ class _FreeSquares:
     def in_rows(self, rows: array[int], placed: array[int]) -> list[int]:
         import numpy as np
 
-        n, now = self._n, np.asarray(placed)[self._rows]
+        n = self._n
+        now = np.asarray(placed)[self._rows]
         new = zip(self._rows[now >= 0].tolist(), now[now >= 0].tolist(), strict=True)
         self._rows, self._counts = self._rows[now < 0], self._counts[now < 0]
-        for r, c in new:
+        for r, c in new:  # Each row loses its squares on the queen's column and two diagonals.
             self._counts -= self._free_in_column(c)
             self._columns[n + c] = False
             crossed = np.flatnonzero(self._columns.take(n + r + c - self._rows))
@@ -185,19 +196,22 @@ def _exclude(n: int, wanted: int, min_open: int, rng: StableRandom) -> tuple[set
     sums: set[int] = set()
     differences: set[int] = set()
     in_row, in_column = [n] * n, [n] * n
-    every = [*((1, total) for total in range(2 * n - 1)), *((-1, d) for d in range(1 - n, n))]
+    every = [(_RISING, total) for total in range(2 * n - 1)]
+    every += [(_FALLING, difference) for difference in range(1 - n, n)]
     for slope, diagonal in rng.shuffled(every):
         if len(sums) + len(differences) == wanted:
             break
+        line = ((row, slope * (diagonal - row)) for row in range(n))
         closing = [
             (row, column)
-            for row in range(n)
-            if 0 <= (column := slope * (diagonal - row)) < n
-            and row + column not in sums
-            and row - column not in differences
+            for row, column in line
+            if 0 <= column < n and row + column not in sums and row - column not in differences
         ]
         if all(in_row[row] > min_open and in_column[column] > min_open for row, column in closing):
-            (sums if slope == 1 else differences).add(diagonal)
+            if slope == _RISING:
+                sums.add(diagonal)
+            else:
+                differences.add(diagonal)
             for row, column in closing:
                 in_row[row] -= 1
                 in_column[column] -= 1

@@ -28,9 +28,13 @@ CLASSIC = "classic"
 RULE_NAMES = CLASSIC, "toroidal", "superqueens"
 ALL_RULES = *RULE_NAMES, "regions", "groups"
 """What a model may say that it has."""
-_LISTS = "queens", "blocks", "sums", "differences"
+_SQUARE_LISTS = "queens", "blocks"
+_DIAGONAL_LISTS = "sums", "differences"
+_LISTS = *_SQUARE_LISTS, *_DIAGONAL_LISTS
 _OPTIONAL = {"rules": CLASSIC, "regions": (), "at_most_one": (), "exactly_one": (), "weights": ()}
+"""The other fields, each with its value when it is not in use."""
 KEYS = *_LISTS, *_OPTIONAL
+"""Those of a puzzle object, besides "n"."""
 COLOUR_CODE = "#[0-9a-fA-F]{6}"
 _MAX_LABEL = 24
 
@@ -108,8 +112,9 @@ class Puzzle:
     @property
     def rules_needed(self) -> tuple[str, ...]:
         """Those of `ALL_RULES` that a model must have."""
-        groups = ["groups"] if self.at_most_one or self.exactly_one else []
-        return "regions" if self.regions else self.rules, *groups
+        rules = "regions" if self.regions else self.rules
+        has_groups = self.at_most_one or self.exactly_one
+        return (rules, "groups") if has_groups else (rules,)
 
     @property
     def is_classic(self) -> bool:
@@ -154,8 +159,9 @@ class Puzzle:
     def to_json(self) -> dict[str, Any]:
         """The puzzle object, as plain lists and numbers."""
         data: dict[str, Any] = {"n": self.n}
-        data |= {key: list(map(list, getattr(self, key))) for key in _LISTS[:2]}  # May be millions.
-        data |= json_object(self, *_LISTS[2:], *self._extras())
+        for key in _SQUARE_LISTS:  # There may be millions, and this is quicker than `json_object`.
+            data[key] = list(map(list, getattr(self, key)))
+        data |= json_object(self, *_DIAGONAL_LISTS, *self._extras())
         if self.regions and all(len(label) == 1 for row in self.regions for label in row):
             data["regions"] = ["".join(row) for row in self.regions]
         return data
@@ -169,15 +175,19 @@ class Puzzle:
 
     def describe(self) -> str:
         """A short label, such as "n=8, 2 queens given"."""
-        named = [self.rules_needed[0], "weighted" if self.weights else CLASSIC]
-        parts = [
+        parts = [f"n={self.n}"]
+        if self.rules_needed[0] != CLASSIC:
+            parts.append(self.rules_needed[0])
+        if self.weights:
+            parts.append("weighted")
+        details = [
             (len(self.at_most_one) + len(self.exactly_one), "group", "limited"),
             (len(self.queens), "queen", "given"),
             (len(self.blocks), "square", "blocked"),
             (len(self.sums) + len(self.differences), "diagonal", "excluded"),
         ]
-        details = (f"{counted(number, noun)} {verb}" for number, noun, verb in parts if number)
-        return ", ".join([f"n={self.n}", *(name for name in named if name != CLASSIC), *details])
+        parts += [f"{counted(number, noun)} {verb}" for number, noun, verb in details if number]
+        return ", ".join(parts)
 
     def require_classic(self, subject: str) -> None:
         if not self.is_classic:
@@ -195,7 +205,8 @@ class Puzzle:
 def puzzle_id(puzzle: Puzzle) -> str:
     """Stored in records and checkpoints, so it must never change."""
     parts: list[Any] = [puzzle.n, puzzle.queens, puzzle.blocks, puzzle.sums, puzzle.differences]
-    parts += [extras] if (extras := puzzle._extras()) else []
+    if extras := puzzle._extras():
+        parts.append(extras)
     return digest_of(json.dumps(parts, separators=(",", ":")).encode())
 
 
@@ -272,18 +283,20 @@ def _regions(rows: Any, n: int) -> tuple[tuple[str, ...], ...]:
         if not isinstance(row, str):
             return row
         words = row.replace("\ufe0f", "").replace(",", " ").split()  # That mark follows an emoji.
-        return list(words[0]) if len(words) == 1 < n else words
+        return list(words[0]) if len(words) == 1 and n > 1 else words
 
     def label(value: Any) -> str:
         is_name = isinstance(value, str) or (hasattr(value, "__index__") and abs(value) < 2**63)
         text = "_".join(str(value).replace("\ufe0f", "").split()) if is_name else ""
-        if not (0 < len(text) <= _MAX_LABEL and text.isprintable()) or {*text} & {*",;|"}:
+        has_separator = any(separator in text for separator in ",;|")
+        if not text or len(text) > _MAX_LABEL or not text.isprintable() or has_separator:
             raise InputError(f"regions: {reprlib.repr(value)} is not a short word or a number")
         return text
 
     matrix = _matrix(map(labels, _items(rows, "regions")), n, "regions", "label")
     found = tuple(tuple(map(label, row)) for row in matrix)
-    if found and len(names := {each for row in found for each in row}) != n:
+    names = {each for row in found for each in row}
+    if found and len(names) != n:
         have = f"{counted(len(names), 'region')} ({', '.join(sorted(names)[:30])})"
         raise InputError(f"regions: a board of {counted(n, 'row')} needs {n}, but this has {have}")
     return found

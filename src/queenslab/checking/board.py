@@ -18,6 +18,7 @@ MAX_NAMED = 10_000
 """At most this many attacking pairs, and as many other faults, are named."""
 
 _ARRAY_ROWS = 50_000
+"""From this size on, a board is checked with NumPy."""
 _CHUNK_ROWS = 1 << 20
 _KNIGHTS_MOVES = (1, 2), (2, 1)
 """Rows down, and columns to either side."""
@@ -37,19 +38,19 @@ class Check(Plain):
 def check_givens(puzzle: Puzzle) -> Check:
     """Check the queens that stand on the puzzle's own board, however few."""
     complete = len({row for row, _ in puzzle.queens}) == puzzle.n
-    return _check_queens(puzzle, list(puzzle.queens), complete, [])
+    return _check_queens(puzzle, list(puzzle.queens), complete=complete)
 
 
 def check_solution(puzzle: Puzzle, columns: Solution) -> Check:
     """Check that `columns` is a whole solution of the puzzle. Linear in n."""
     n = puzzle.n
     if len(columns) != n:
-        return Check(False, False, (), (f"the board has {counted(len(columns), 'row')}, not {n}",))
+        return _no_board(f"the board has {counted(len(columns), 'row')}, not {n}")
     if is_solution(puzzle, columns):
-        return Check(True, True, (), ())
+        return Check(valid=True, complete=True, attacks=(), faults=())
     if min(columns) < 0 or max(columns) >= n:
         row = next(row for row, column in enumerate(columns) if not 0 <= column < n)
-        return Check(False, False, (), (f"({row},{columns[row]}) is off the board",))
+        return _no_board(f"({row},{columns[row]}) is off the board")
     missing = [
         f"the given queen on {square_name((row, column), n)} is missing"
         for row, column in puzzle.queens
@@ -57,7 +58,12 @@ def check_solution(puzzle: Puzzle, columns: Solution) -> Check:
     ]
     is_for_arrays = n >= _ARRAY_ROWS and not puzzle.has_regions_or_groups
     rows = _suspect_rows(puzzle, columns) if is_for_arrays else range(n)
-    return _check_queens(puzzle, [(row, int(columns[row])) for row in rows], True, missing)
+    queens = [(row, int(columns[row])) for row in rows]
+    return _check_queens(puzzle, queens, complete=True, faults=missing)
+
+
+def _no_board(fault: str) -> Check:
+    return Check(valid=False, complete=False, attacks=(), faults=(fault,))
 
 
 def require_solution(puzzle: Puzzle, board: Solution, source: str = "the solver") -> None:
@@ -85,7 +91,8 @@ def is_solution(puzzle: Puzzle, columns: Solution) -> bool:
     sums = set(map(add, range(n), columns))
     differences = set(map(sub, range(n), columns))
     return (
-        len(sums) == len(differences) == n
+        len(sums) == n
+        and len(differences) == n
         and set(columns) == set(range(n))
         and sums.isdisjoint(puzzle.sums)
         and differences.isdisjoint(puzzle.differences)
@@ -197,7 +204,9 @@ def cost_of(puzzle: Puzzle, columns: Solution) -> int:
     return sum(weights[column] for weights, column in zip(puzzle.weights, columns, strict=True))
 
 
-def _check_queens(puzzle: Puzzle, queens: list[Square], complete: bool, faults: list[str]) -> Check:
+def _check_queens(
+    puzzle: Puzzle, queens: list[Square], *, complete: bool, faults: Iterable[str] = ()
+) -> Check:
     attacks: dict[tuple[Square, Square], str] = {}
     for one, other, way in islice(_attacking_pairs(puzzle, queens), MAX_NAMED):
         attacks.setdefault((one, other), way)
@@ -205,7 +214,9 @@ def _check_queens(puzzle: Puzzle, queens: list[Square], complete: bool, faults: 
         f"{square_name(one, puzzle.n)} and {square_name(other, puzzle.n)} attack each other {way}"
         for (one, other), way in sorted(attacks.items())
     ]
-    others = chain(faults, _misplaced(puzzle, queens), _empty_groups(puzzle, queens * complete))
+    others = chain(faults, _misplaced(puzzle, queens))
+    if complete:
+        others = chain(others, _empty_groups(puzzle, queens))
     words += islice(others, MAX_NAMED)
     return Check(not words, complete, tuple(sorted(attacks)), tuple(words))
 
@@ -232,20 +243,24 @@ def _attacking_pairs(puzzle: Puzzle, queens: list[Square]) -> Iterator[tuple[Squ
             alike[common(*queen)].append(queen)
         for value, squares in alike.items():
             yield from ((one, other, way.format(value)) for one, other in combinations(squares, 2))
-    placed = set(() if puzzle.is_classic else queens)
+    if puzzle.is_classic:
+        return
+    placed = set(queens)
     for (down, across), way in leaps.items():
         targets = ((queen, (queen[0] + down, queen[1] + across)) for queen in queens)
         yield from ((one, other, way) for one, other in targets if other in placed)
     for kind in "at_most_one", "exactly_one":
         for number, group in enumerate(getattr(puzzle, kind), 1):
-            for one, other in combinations(filter(placed.__contains__, group), 2):
+            for one, other in combinations([square for square in group if square in placed], 2):
                 yield one, other, f"in {kind} group {number}"
 
 
 def _empty_groups(puzzle: Puzzle, queens: list[Square]) -> Iterator[str]:
-    """On a whole board. A region can be empty only if another has two queens."""
-    placed = set(queens if puzzle.exactly_one else ())
-    for number, group in enumerate(puzzle.exactly_one if queens else (), 1):
+    """Faults of a whole board. An empty region needs no word: another then has two queens."""
+    if not puzzle.exactly_one:
+        return
+    placed = set(queens)
+    for number, group in enumerate(puzzle.exactly_one, 1):
         if placed.isdisjoint(group):
             yield f"exactly_one group {number} has no queen"
 

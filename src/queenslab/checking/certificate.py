@@ -16,10 +16,20 @@ from typing import Any, NamedTuple
 
 from queenslab.errors import InputError
 
-FORMAT, VERSION = "queenslab-certificate", 1
-MAX_BYTES, MAX_EMPTY_ROWS, MAX_TABLE, MAX_SETS = 64 << 20, 250, 10_000_000, 200_000
-_MAX_WEIGHT, _UNREACHED = 10**12, 10**18
+FORMAT = "queenslab-certificate"
+VERSION = 1
+MAX_BYTES = 64 << 20
+MAX_EMPTY_ROWS = 250
+MAX_TABLE = 10_000_000
+"""The most entries in the table of a `_Knapsack`."""
+MAX_SETS = 200_000
+"""The most sets of diagonals that one step's weights may leave."""
+_MAX_WEIGHT = 10**12
+_UNREACHED = 10**18
+"""In place of the weight of a set that does not exist."""
 _KINDS = "row", "column", "sum", "difference"
+_Square = tuple[int, int, int, int]
+"""The numbers of its four lines, in the order of `_KINDS`."""
 _OPENERS: dict[str, Any] = {".gz": gzip.open, ".xz": lzma.open}
 
 
@@ -43,11 +53,13 @@ class _Wrong(Exception):
 
 def read_certificate(path: str | os.PathLike[str]) -> dict[str, Any]:
     try:
-        with _OPENERS.get(os.path.splitext(path)[1], open)(path, "rb") as file:
+        opener = _OPENERS.get(os.path.splitext(path)[1], open)
+        with opener(path, "rb") as file:
             text = file.read(MAX_BYTES + 1)
         if len(text) > MAX_BYTES:
             raise InputError(f"{path} is too large: a certificate may have {MAX_BYTES >> 20} MiB")
-        if type(certificate := json.loads(text, object_pairs_hook=_each_key_once)) is not dict:
+        certificate = json.loads(text, object_pairs_hook=_each_key_once)
+        if type(certificate) is not dict:
             raise TypeError
         return certificate
     except (gzip.BadGzipFile, lzma.LZMAError, zlib.error, EOFError) as error:
@@ -88,23 +100,24 @@ def check_certificate(certificate: dict[str, Any]) -> Verification:
 
 
 class _Position(NamedTuple):
-    squares: list[tuple[int, int, int, int]]
-    """The open ones, in row order, each as the numbers of its four lines."""
+    squares: list[_Square]
+    """The open ones, in row order."""
     needed: frozenset[tuple[str, int]]
     """The lines that must still get a queen."""
     queens: tuple[tuple[int, int], ...] = ()
 
-    def on(self, kind: str, number: int) -> list[tuple[int, int, int, int]]:
+    def on(self, kind: str, number: int) -> list[_Square]:
         axis = _KINDS.index(kind)
         return [square for square in self.squares if square[axis] == number]
 
-    def after(self, queen: tuple[int, int, int, int]) -> "_Position":
+    def after(self, queen: _Square) -> "_Position":
         r, c, s, d = queen
         left = [x for x in self.squares if x[0] != r and x[1] != c and x[2] != s and x[3] != d]
         needed = self.needed.difference(zip(_KINDS, queen, strict=True))
         return _Position(left, needed, (*self.queens, (r, c)))
 
     def using(self, sums: tuple[int, ...], differences: tuple[int, ...]) -> "_Position":
+        """The position in which exactly these diagonals get the remaining queens."""
         needed = self.needed.union(
             [("sum", s) for s in sums], [("difference", d) for d in differences]
         )
@@ -115,11 +128,16 @@ class _Position(NamedTuple):
 def _open_cases(certificate: dict[str, Any]) -> Iterator[tuple[tuple[int, int], ...]]:
     trees = iter(certificate["proof"])
     for case in _cases(certificate["puzzle"], certificate["solution"]):
-        steps, waiting = iter(next(trees, ())), [iter([case])]
+        # A tree lists its steps depth first. The stack has the branches still to do at each depth.
+        steps = iter(next(trees, ()))
+        waiting = [iter([case])]
         while waiting:
-            if (position := next(waiting[-1], None)) is None:
+            position = next(waiting[-1], None)
+            if position is None:
                 waiting.pop()
-            elif (step := next(steps, None)) == ["open"]:
+                continue
+            step = next(steps, None)
+            if step == ["open"]:
                 yield position.queens
             else:
                 waiting.append(_branches(position, step))
@@ -133,13 +151,16 @@ def _cases(puzzle: Any, solution: Any) -> Iterator[_Position]:
     """The positions that must have no completion, if the claim is true."""
     position = _start(puzzle, solution)
     if solution is None:
-        yield from [position] if position else []
+        if position is not None:
+            yield position
         return
     if position is None:
         raise _Wrong("the givens break a rule, so the board is no solution")
     for row in sorted(number for kind, number in position.needed if kind == "row"):
-        squares, column = position.on("row", row), solution[row]
-        if (own := (row, column, row + column, row - column)) not in squares:
+        squares = position.on("row", row)
+        column = solution[row]
+        own = row, column, row + column, row - column
+        if own not in squares:
             raise _Wrong(f"the board is no solution: its queen in row {row} breaks a rule")
         yield from map(position.after, squares[: squares.index(own)])
         position = position.after(own)
@@ -150,10 +171,10 @@ def _start(puzzle: Any, solution: Any) -> _Position | None:
     if unknown := puzzle.keys() - {"n", "queens", "blocks", "sums", "differences"}:
         raise InputError(f"a certificate's puzzle has no key {min(unknown)!r:.40}")
     (n,) = _numbers([puzzle["n"]], 1, 10**8)
-    queens, blocks = (
-        {tuple(_numbers(s, 0, n - 1)) for s in puzzle[key]} for key in ("queens", "blocks")
-    )
-    sums, differences = (set(_numbers(puzzle[key], -n, 2 * n)) for key in ("sums", "differences"))
+    queens = {tuple(_numbers(square, 0, n - 1)) for square in puzzle["queens"]}
+    blocks = {tuple(_numbers(square, 0, n - 1)) for square in puzzle["blocks"]}
+    sums = set(_numbers(puzzle["sums"], -n, 2 * n))
+    differences = set(_numbers(puzzle["differences"], -n, 2 * n))
     if n - len(queens) > MAX_EMPTY_ROWS:
         raise InputError(f"a certificate may have {MAX_EMPTY_ROWS} empty rows")
     if solution is not None and len(_numbers(solution, 0, n - 1)) != n:
@@ -190,16 +211,20 @@ def _branches(position: _Position, step: Any) -> Iterator[_Position]:
 
 def _pairs_of_sets(position: _Position, weights: list[Any]) -> Iterator[Any]:
     """The sums and differences that the queens may use: their lines weigh what their squares do."""
-    rows, columns = (sorted(n for kind, n in position.needed if kind == k) for k in _KINDS[:2])
-    diagonals = (sorted({square[axis] for square in position.squares}) for axis in (2, 3))
+    rows = sorted(number for kind, number in position.needed if kind == "row")
+    columns = sorted(number for kind, number in position.needed if kind == "column")
+    open_sums = sorted({s for _, _, s, _ in position.squares})
+    open_differences = sorted({d for _, _, _, d in position.squares})
     of_column, of_sum, of_difference = (
         dict(zip(lines, _numbers(values, -_MAX_WEIGHT, _MAX_WEIGHT), strict=True))
-        for lines, values in zip((columns, *diagonals), weights, strict=True)
+        for lines, values in zip((columns, open_sums, open_differences), weights, strict=True)
     )
     in_row: dict[int, list[int]] = {row: [] for row in rows}
     for r, c, s, d in position.squares:
         in_row[r].append(of_column[c] + of_sum[s] + of_difference[d])
-    low, high = (sum(map(end, in_row.values())) - sum(of_column.values()) for end in (min, max))
+    # Every row and column has one queen, so the weight of the diagonals in use lies between these.
+    low = sum(map(min, in_row.values())) - sum(of_column.values())
+    high = sum(map(max, in_row.values())) - sum(of_column.values())
     sums = _Knapsack(of_sum, len(rows), sum(rows) + sum(columns))
     differences = _Knapsack(of_difference, len(rows), sum(rows) - sum(columns))
     partners = sorted(differences.sets(high - sums.lightest))
@@ -217,7 +242,9 @@ class _Knapsack:
     """
 
     def __init__(self, weight_of: dict[int, int], wanted: int, total: int) -> None:
-        self.numbers, self.weights, self.wanted = [*weight_of], [*weight_of.values()], wanted
+        self.numbers = list(weight_of)
+        self.weights = list(weight_of.values())
+        self.wanted = wanted
         self.excess = total - sum(self.numbers[:wanted])
         self.table: list[list[list[int]]] = []
         spare = len(weight_of) - wanted if self.excess >= 0 else -1
@@ -247,14 +274,17 @@ class _Knapsack:
         return self.numbers[index] - self.numbers[count - 1], self.weights[index]
 
     def sets(self, heaviest: int) -> list[tuple[int, tuple[int, ...]]]:
-        """Each that weighs no more than this, after its weight."""
-        found, waiting = [], [(len(self.table) - 1, self.wanted, self.excess, 0, tuple[int, ...]())]
+        """The weight and the diagonals of each set that weighs no more than `heaviest`."""
+        found = []
+        # Going back through the table, the last diagonal is either skipped or taken.
+        waiting = [(len(self.table) - 1, self.wanted, self.excess, 0, tuple[int, ...]())]
         while waiting:
             skipped, count, excess, weight, taken = waiting.pop()
             if weight + self._least(skipped, count, excess) > heaviest:
                 continue
             if count:
-                (added, own), number = self._last(skipped, count), self.numbers[skipped + count - 1]
+                added, own = self._last(skipped, count)
+                number = self.numbers[skipped + count - 1]
                 waiting.append((skipped - 1, count, excess, weight, taken))
                 waiting.append((skipped, count - 1, excess - added, weight + own, (number, *taken)))
             else:

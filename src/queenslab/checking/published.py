@@ -126,4 +126,5 @@ def has_solution(n: int, rules: str = "classic") -> bool | None:
         return n not in (2, 3)
     if rules == "toroidal":  # Pólya (1918)
         return n % 6 in (1, 5)
-    return bool(counts[n]) if n in (counts := COUNTS.get(rules, {})) else None
+    count = COUNTS.get(rules, {}).get(n)
+    return None if count is None else count > 0

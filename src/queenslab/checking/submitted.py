@@ -52,7 +52,8 @@ def check_board(board: ParsedBoard, puzzle: Puzzle | None) -> Check:
     return replace(found, valid=found.valid and not faults, faults=(*found.faults, *faults))
 
 
-def with_rules(own: Puzzle, puzzle: Puzzle | None, keep_givens: bool) -> Puzzle:
+def with_rules(own: Puzzle, puzzle: Puzzle | None, *, keep_givens: bool) -> Puzzle:
+    """What a board says of its own puzzle, joined with the puzzle that it answers."""
     if puzzle is None:
         return own
     label_pairs = set(zip(chain(*own.regions), chain(*puzzle.regions), strict=False))

@@ -7,8 +7,6 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from queenslab.runners.loading.notebooks import read_program
-
 # Some file systems mark every file as executable.
 _PROGRAM_SUFFIXES = "", ".exe", ".out", ".sh", ".py"
 C_SUFFIXES = ".c", ".cpp", ".cc", ".cxx"
@@ -35,6 +33,8 @@ def files_used(
 
     Those are followed in turn. The two tests say which files of each kind count.
     """
+    from queenslab.runners.loading.notebooks import read_program  # Built-in models never need it.
+
     files = [file.resolve()]
     folder = files[0].parent
 

@@ -2,6 +2,7 @@
 
 import gc
 import sys
+from importlib import import_module
 
 
 def main() -> None:
@@ -11,6 +12,7 @@ def main() -> None:
             from queenslab.runners.isolation.calls import start_early
 
             start_early("queenslab.runners.running.perform")
+            import_module(f"queenslab.cli.{sys.argv[1]}")
         from queenslab.cli import app
 
         gc.freeze()  # Modules live to the end, so no later collection need search them.

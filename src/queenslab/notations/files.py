@@ -4,7 +4,6 @@ import json
 import os
 import re
 import sys
-from contextlib import nullcontext
 from typing import Any, BinaryIO, NamedTuple
 
 from queenslab._util.saving import PUZZLE, in_use
@@ -28,23 +27,22 @@ class Text(NamedTuple):
     """A huge list that was lifted out of it."""
 
 
-def name_of(path: str | os.PathLike[str]) -> str:
-    name = os.fspath(path)
-    return "standard input" if name == "-" else name if name.isprintable() else repr(name)
-
-
 def content_of(path: str | os.PathLike[str]) -> Text | Puzzle:
     """A file's text, or the puzzle that it is a picture of. A FEN may stand for a file's name."""
     name = os.fspath(path)
     if _FEN_ARGUMENT.fullmatch(name) and not os.path.exists(name):
         return Text(name)
-    if "\0" in name or (name == "-" and sys.stdin is None):
-        raise InputError("it is closed" if name == "-" else "no such file")
+    if "\0" in name:
+        raise InputError("no such file")
+    if name == "-" and sys.stdin is None:
+        raise InputError("it is closed")
     in_use(name, PUZZLE)
     try:
-        if name != "-" and os.path.getsize(name) > MAX_LIST_BYTES:
+        if name == "-":
+            return _read(sys.stdin.buffer)
+        if os.path.getsize(name) > MAX_LIST_BYTES:
             raise too_large()
-        with nullcontext(sys.stdin.buffer) if name == "-" else open(name, "rb") as stream:
+        with open(name, "rb") as stream:
             return _read(stream)
     except OSError as error:
         raise InputError((error.strerror or "cannot be read").lower()) from None
@@ -67,8 +65,11 @@ def _read(stream: BinaryIO) -> Text | Puzzle:
         if list_start(data) is None:
             data = _with_rest(data, stream)
         if span := list_start(data):
-            lifted, tail = stream_list(data[span[1] :], stream, is_bracketed=span[0] < span[1])
-            data = _with_rest(data[: span[0]] + LIFTED.encode() + tail, stream)
+            start, first_number = span
+            lifted, tail = stream_list(
+                data[first_number:], stream, is_bracketed=start < first_number
+            )
+            data = _with_rest(data[:start] + LIFTED.encode() + tail, stream)
     if len(data) > MAX_BYTES:
         raise too_large()
     return Text(decode_text(data), lifted)

@@ -5,19 +5,29 @@ import re
 from array import array
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Any, TypeAlias, Unpack
+from typing import Any, Unpack
 
 from queenslab.core.puzzle import Puzzle, Square
 from queenslab.errors import InputError
-from queenslab.notations.files import content_of, name_of
-from queenslab.notations.page import lay_out, sorted_line
-from queenslab.notations.parsed import Choices, ParsedBoard, ReadOptions, located, one_of, quoted
-from queenslab.notations.scanner import whole
+from queenslab.notations.files import content_of
+from queenslab.notations.options import board_of, board_of_value
+from queenslab.notations.page import lay_out
+from queenslab.notations.parsed import (
+    Choices,
+    ParsedBoard,
+    PuzzleLike,
+    ReadOptions,
+    located,
+    name_of,
+    one_of,
+    quoted,
+)
+from queenslab.notations.roles import classified_line
+from queenslab.notations.scanner import whole_number
 from queenslab.notations.weights import weights_on
-from queenslab.notations.whole_text import board_of, boards_on, parse_boards
+from queenslab.notations.whole_text import boards_on, parse_boards
 
-PuzzleLike: TypeAlias = Puzzle | int | str | os.PathLike[str] | Mapping[str, Any] | Sequence[Any]
-"""A puzzle, a size, a notation, a file, a puzzle object, a list by row or a list of grid rows."""
+_LONGEST_PATH = 4096
 
 
 def parse_puzzle(text: str, **choices: Unpack[Choices]) -> Puzzle:
@@ -44,17 +54,6 @@ def read_weights(path: str | os.PathLike[str], puzzle: Puzzle) -> Puzzle:
         return puzzle.joined(Puzzle(puzzle.n, weights=weights))
 
 
-def as_puzzle(source: PuzzleLike, **choices: Unpack[Choices]) -> Puzzle:
-    """The puzzle that a Python value stands for.
-
-    >>> as_puzzle([1, None, None, None]).queens
-    ((0, 1),)
-    """
-    if isinstance(source, Puzzle) and not any(choices.values()):
-        return source
-    return one_of(_as_boards(source, ReadOptions(**choices))).as_puzzle()
-
-
 def as_answers(
     source: PuzzleLike,
     puzzle: Puzzle | None = None,
@@ -64,7 +63,7 @@ def as_answers(
     """As `as_puzzle`, for boards to be checked against `puzzle`: a list by row stays an array."""
     options = ReadOptions(**choices, checking=True, puzzle=puzzle)
     options = replace(options, n=puzzle.n if puzzle else options.n, diagonals=None)
-    return _in_file(str(source), options) if is_path else _as_boards(source, options)
+    return _in_file(str(source), options) if is_path else boards_in(source, options)
 
 
 def _in_file(path: str | os.PathLike[str], options: ReadOptions) -> list[ParsedBoard]:
@@ -76,18 +75,18 @@ def _in_file(path: str | os.PathLike[str], options: ReadOptions) -> list[ParsedB
         return boards if options.checking else [one_of(boards)]
 
 
-def _as_boards(source: PuzzleLike, options: ReadOptions) -> list[ParsedBoard]:
+def boards_in(source: PuzzleLike, options: ReadOptions) -> list[ParsedBoard]:
+    """The boards in a file, a text or a Python value."""
     if isinstance(source, os.PathLike) or (isinstance(source, str) and _names_file(source)):
         return _in_file(source, options)
     if isinstance(source, str):
         return parse_boards(source, options)
     value = _plain(source)
     if isinstance(value, Puzzle | int):
-        puzzle = value if isinstance(value, Puzzle) else Puzzle(value)
-        return [board_of(puzzle, replace(options, diagonals=None))]
+        return [board_of_value(value, options)]
     if not isinstance(value, dict | list | tuple | array):
         raise InputError(f"{quoted(value)} is not a puzzle, a size, a text, a path or a list")
-    line = sorted_line(0, "", [list(value) if isinstance(value, tuple) else value])
+    line = classified_line(0, "", [list(value) if isinstance(value, tuple) else value])
     try:
         return boards_on([line], replace(options, is_value=True))
     except InputError as error:
@@ -101,16 +100,18 @@ def _plain(value: Any) -> Any:
     if isinstance(value, Mapping):
         return {key: _plain(each) for key, each in value.items()}
     if isinstance(value, Sequence):
-        return (tuple if isinstance(value, tuple) else list)(map(_plain, value))
+        items = [_plain(each) for each in value]
+        return tuple(items) if isinstance(value, tuple) else items
     return value.tolist() if hasattr(value, "tolist") else value
 
 
 def _names_file(text: str) -> bool:
-    if "\n" in text or len(text) > 4096 or whole(text.strip()) is not None:
+    if "\n" in text or len(text) > _LONGEST_PATH or whole_number(text.strip()) is not None:
         return False
     stem, suffix = os.path.splitext(text)
-    is_file_name = stem.strip(".") != "" and len(suffix) > 3 and suffix[1:].isalpha()
-    return os.path.isfile(text) or (is_file_name and suffix.lower().strip(".qx") != "")
+    has_extension = stem.strip(".") != "" and len(suffix) > 3 and suffix[1:].isalpha()
+    could_end_a_grid = suffix.lower().strip(".qx") == ""
+    return os.path.isfile(text) or (has_extension and not could_end_a_grid)
 
 
 def parse_squares(

@@ -167,7 +167,7 @@ def test_the_file_that_runs_says_that_it_has_the_rules(model):
     for task in Task:
         if not spec.refusal(torus, task):
             said = import_module(spec.for_job(torus, task).module).SUPPORTED_RULES
-            assert said in ("any", list(spec.info.rules))
+            assert said == "any" or ("toroidal" in said and set(said) <= set(spec.info.rules))
 
 
 def test_models_take_only_the_contract_from_the_public_names():

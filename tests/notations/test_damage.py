@@ -86,7 +86,26 @@ def test_damage_gives_the_same_puzzle_or_an_error(damage):
                 assert len(str(error).splitlines()) == 1
 
 
-@pytest.mark.xfail(strict=True, reason="the line is skipped as a title, which leaves a 3x3 board")
-def test_a_damaged_size_above_squares_that_fill_a_smaller_board_is_refused():
+@pytest.mark.parametrize("squares", ["0 0\n1 0\n2 2", "a1 b3 c2", "(0,1) (1,3) (2,0) (3,2)"])
+@pytest.mark.parametrize(
+    "title",
+    [
+        *("n@=8", "n==8", "n := 8", "n is 8", "size 8", "Board size is 8", "Dimension - 8"),
+        *("The 8-queens puzzle", "8 Queens", "On an 8x8 board", "An 8 by 8 puzzle"),
+    ],
+)
+def test_squares_that_fill_a_smaller_board_than_their_titles_are_refused(title, squares):
     with pytest.raises(InputError, match="line 1"):
-        parse_puzzle("n@=5\n0 0\n1 0\n2 2")
+        parse_puzzle(f"{title}\n{squares}")
+
+
+@pytest.mark.parametrize(
+    "title", ["N-Queens solution 12", "Board 12", "The 4-queens puzzle", "Found in 250 steps"]
+)
+def test_other_numbers_in_a_title_are_no_size(title):
+    assert parse_puzzle(f"{title}\nb4 d3 a2 c1") == Puzzle(4, [(0, 1), (1, 3), (2, 0), (3, 2)])
+
+
+def test_a_label_that_is_also_a_file_is_refused():
+    with pytest.raises(InputError, match=r"rows and columns .* or as squares"):
+        parse_puzzle("n=18\nr1 c2")

@@ -8,6 +8,7 @@ from queenslab.models.tuned.compiled.compiling import helper, ones_if_zero, shif
 from queenslab.models.tuned.compiled.partial_board import Extended, PartialBoard, Word
 
 LEXICOGRAPHIC = True
+SUPPORTED_RULES = ["regions"]
 
 
 @helper

@@ -12,6 +12,7 @@ from queenslab.models.tuned.compiled.partial_board import (
 )
 
 LEXICOGRAPHIC = True
+SUPPORTED_RULES = ["superqueens"]
 
 
 @helper

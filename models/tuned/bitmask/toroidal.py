@@ -7,6 +7,7 @@ from queenslab.models.tuned.compiled.compiling import helper, natural, ones_if_z
 from queenslab.models.tuned.compiled.partial_board import Extended, PartialBoard, Word
 
 LEXICOGRAPHIC = True
+SUPPORTED_RULES = ["toroidal"]
 
 
 @helper

@@ -18,6 +18,7 @@ from queenslab.models.tuned.lookahead.line_tables import Tables, has_classic_dia
 from queenslab.models.tuned.lookahead.narrowing import narrow
 from queenslab.models.tuned.lookahead.parallel_search import ParallelSearch
 
+SUPPORTED_RULES = "any"
 # Each pair is: search for this many more slices (see `branch.py`), then try to split into at most
 # this many cases (see `diagonal_sets.py`). A longer search justifies a longer list.
 _ATTEMPTS = (1, 500), (8, 4_000), (64, 30_000)

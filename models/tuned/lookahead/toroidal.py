@@ -14,6 +14,7 @@ from queenslab.models.tuned.lookahead.parallel_search import ParallelSearch
 
 __all__ = ["build", "search", "size", "units"]
 
+SUPPORTED_RULES = ["toroidal", "groups"]
 _STEPS_IN_A_TURN = 100_000  # They take about as long as a slice of the tree search.
 
 

@@ -17,7 +17,14 @@ from queenslab.notations.lines import Line, Role
 from queenslab.notations.long_texts import refuse_past_the_limits
 from queenslab.notations.options import NO_DIAGONALS, with_rules
 from queenslab.notations.page import lay_out
-from queenslab.notations.parsed import Notation, ParsedBoard, Reading, ReadOptions, located
+from queenslab.notations.parsed import (
+    Ambiguous,
+    Notation,
+    ParsedBoard,
+    Reading,
+    ReadOptions,
+    located,
+)
 from queenslab.notations.prose import refuse_what_matters
 from queenslab.notations.scanner import Kind, whole_number
 from queenslab.notations.several import read_boards
@@ -26,6 +33,11 @@ from queenslab.notations.statements import MATRICES, STATEMENTS, number_on, read
 _Page = defaultdict[Role, list[Line]]
 """The lines of each role. In a text without data, the lines that give queens count as its data."""
 _MOST_LINES_ABOVE = 5
+_SIZE_IN_TITLE = (
+    r"(?i)\b(?:n|size|dimension)\b(?:\W|is|of|the|board){0,20}(?P<after_name>\d{1,9})"
+    r"|\b(?P<before_name>\d{1,9})(?:\W?queens| ?(?:x|\u00d7|by) ?\d)"
+)
+"""As in `size 8`, `n is 8`, `8-queens` or `8 by 8`."""
 
 
 def parse_boards(text: str, options: ReadOptions, lifted: Any = None) -> list[ParsedBoard]:
@@ -60,6 +72,8 @@ def boards_on(lines: list[Line], options: ReadOptions) -> list[ParsedBoard]:
     account_for_counts(page[Role.COUNT], page[Role.DATA], readings)
     _refuse_lost_entry(page, readings[-1])
     _require_stated_sizes(lines, page[Role.PROSE], readings)
+    if not options.n and len(readings) == 1 and readings[0].notation is Notation.SQUARES:
+        _refuse_size_in_title(page[Role.PROSE], readings[0].n)
     boards = _with_statements(readings, page, options)
     return [with_rules(board, *rules) for board in boards]
 
@@ -82,6 +96,16 @@ def _sizes_in_prose(lines: list[Line]) -> Iterator[tuple[Line, int]]:
     for line in lines:
         if size := re.search(r"\b[nN] ?= ?(\d{1,9})\b", line.text):
             yield line, int(size[1])
+
+
+def _refuse_size_in_title(prose: list[Line], n: int) -> None:
+    """Squares that happen to fill a small board may be the givens of the title's larger one."""
+    for line in prose:
+        for found in re.finditer(_SIZE_IN_TITLE, line.text):
+            size = int(found["after_name"] or found["before_name"])
+            if size > n:
+                ways = f"a whole {n}x{n} board, or queens on the {size}x{size} board of this line"
+                raise Ambiguous(f"line {line.number}: the squares could be {ways}; write n={size}")
 
 
 def _with_stated_size(lines: list[Line], options: ReadOptions) -> ReadOptions:

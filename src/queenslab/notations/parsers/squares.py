@@ -102,7 +102,7 @@ def _labelled_pairs(names: list[Any], n: int | None) -> list[Square]:
         return []
     could_be_files = letters.islower() and n is not None and n >= _FIRST_WITH_FILE_R
     is_as_we_write = names == sorted(names, key=lambda name: (-int(name[1:]), name))
-    if could_be_files and (len(pairs) == 1 or is_as_we_write):
+    if could_be_files and is_as_we_write:  # A board that we wrote must always read back.
         return []
     return pairs if letters[0] in "Rr" else [(row, column) for column, row in pairs]
 

@@ -11,6 +11,11 @@ from hypothesis import HealthCheck, settings
 from queenslab.cli.app import main
 from queenslab.models.registry import REGISTERED
 
+OTHER_COMPILED_MODULES = [
+    *("bitmask.toroidal", "bitmask.superqueens", "bitmask.regions", "lookahead.chains"),
+    *("compiled.rotations", "estimate.sampling"),
+]
+
 settings.register_profile(
     "seeded",
     derandomize=True,
@@ -58,8 +63,6 @@ def pytest_sessionstart(session):
     """Compile the kernels first, so that no worker repeats that and no test sees its message."""
     if not hasattr(session.config, "workerinput"):
         modules = [each.module for each in REGISTERED if ".tuned." in each.module]
-        modules += [
-            f"queenslab.models.tuned.{x}" for x in ("compiled.rotations", "estimate.sampling")
-        ]
+        modules += [f"queenslab.models.tuned.{each}" for each in OTHER_COMPILED_MODULES]
         with ThreadPoolExecutor(os.cpu_count()) as pool:
             pool.map(subprocess.run, [[sys.executable, "-c", f"import {x}"] for x in modules])

@@ -75,6 +75,7 @@ def test_the_command(command):
     assert "the estimated count is 92," in command("count", 8, "--estimate")[1]
 
 
+@pytest.mark.slow
 def test_a_large_board_with_few_empty_rows():
     board = queenslab.solve(3000).solution
     puzzle = Puzzle(3000, Random(1).sample([*enumerate(board)], 2988))

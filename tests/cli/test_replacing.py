@@ -210,6 +210,7 @@ def test_a_partial_result_takes_a_free_name_and_a_complete_one_any_name():
     assert len(Path("out").read_text().splitlines()) == 2
 
 
+@pytest.mark.slow
 def test_an_interrupted_grading_leaves_the_complete_marks(monkeypatch):
     def interrupt(bar, progress):
         if progress.done:

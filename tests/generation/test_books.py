@@ -30,6 +30,7 @@ def test_a_book_goes_from_the_easiest_to_the_hardest():
     assert [each.to_json() for each in made] == book
 
 
+@pytest.mark.slow
 def test_a_size_that_lacks_a_level_leaves_it_to_the_others():
     assert [each.puzzle.n for each in generate_book([6, 7], 2, difficulty="medium")] == [7, 7]
     assert {each.puzzle.n for each in generate_book(range(5, 9), 4, rules="toroidal")} == {5, 7}

@@ -30,6 +30,7 @@ def test_each_task_is_graded(graded):
     assert graded(NO_CORNER, task="first", sizes=[5]).findings[0].board == (0, 2, 4, 1, 3)
 
 
+@pytest.mark.slow
 def test_a_reference_sets_a_side_constraint(graded):
     asked = {"reference": file("key.py", NO_CORNER), "sizes": [1, 5, 6]}
     assert graded(NO_CORNER, **asked).passed
@@ -74,6 +75,7 @@ def test_a_suite_sets_the_puzzles_and_tasks(graded):
         graded(SETS, suite=suite, empty=True)
 
 
+@pytest.mark.slow
 def test_the_mark_does_not_depend_on_where_it_fails(graded):
     def mark(body, **asked):
         return graded(wrapped(f"{body}; return right(n, queens)"), sizes=[4, 5, 6], **asked).mark
@@ -88,6 +90,7 @@ def test_blocked_squares_are_set_for_a_model_that_takes_them(graded):
     assert "blocked square" in graded(ignoring, sizes=[4]).findings[0].message
 
 
+@pytest.mark.slow
 def test_a_fault_on_long_lines_is_found_but_slowness_there_is_none(graded):
     short = "(n - abs(row - column) < 10 and row - column in differences)"
     (finding,) = graded(edited(SETS, "row - column in differences", short)).findings

@@ -259,6 +259,7 @@ def test_the_line_that_is_not_undone_is_found():
     assert checks(edited(SETS, "sums.discard", "print")).not_undone == 14
 
 
+@pytest.mark.slow
 def test_a_report_and_a_class_table(command, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "=a.py").write_text("oops(")

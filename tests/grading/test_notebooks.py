@@ -36,6 +36,7 @@ def test_a_function_is_compared_and_checked_like_any_model(tmp_path):
         compare(5, "count", models=hasty, out=tmp_path)
 
 
+@pytest.mark.slow
 def test_a_function_runs_under_the_limits():
     endless = defined_in_a_cell("def solutions(n, queens):\n    while n: pass")
     assert compare(4, models=endless, time_limit=0.2).runs[0].result.outcome == "timeout"
@@ -79,6 +80,7 @@ def test_a_function_that_cannot_travel_is_refused():
         grade(lambda n, queens: lock)
 
 
+@pytest.mark.slow
 def test_a_notebook_runs_without_its_magics(tmp_path):
     path = tmp_path / "model.ipynb"
     path.write_text(

@@ -32,6 +32,7 @@ def kinds(graded):
     return [each.kind for each in graded.findings]
 
 
+@pytest.mark.slow
 def test_what_is_not_understood_has_no_mark_and_is_counted_apart(command, tmp_path):
     (tmp_path / "right.py").write_text(SETS)
     (tmp_path / "wrong.py").write_text(wrapped("return []"))
@@ -56,6 +57,7 @@ def test_what_this_machine_lacks_costs_no_mark(graded, line):
     assert graded(f"{line}\nprint(int(input()))", empty=True, sizes=[4]).mark is None
 
 
+@pytest.mark.slow
 def test_files_of_one_student_that_differ_need_a_look(tmp_path):
     for student, other in ("ann", SETS), ("bo", wrapped("return []")):
         (tmp_path / student).mkdir()
@@ -90,6 +92,7 @@ def test_a_functions_own_helper_comes_before_the_standard_library():
     assert grade_all(Path(__file__).parent / "classes" / "own-helper", empty=True, sizes=[4]).passed
 
 
+@pytest.mark.slow
 def test_luck_decides_no_mark(graded):
     for _ in range(3):
         result = graded(CLIMBER, task="solve", empty=True, sizes=[3, 5, 6])

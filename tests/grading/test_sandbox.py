@@ -113,6 +113,7 @@ def test_only_what_is_right_passes(name):
 
 
 @on("everything", "landlock", "nothing")
+@pytest.mark.slow
 def test_a_time_out_leaves_no_shared_memory_for_the_next_student(system, tmp_path):
     name = f"queens_{uuid.uuid4().hex[:12]}"
     for student in "hangs", "right":
@@ -332,6 +333,7 @@ def test_a_library_is_found_through_ld_library_path(system, doing, tmp_path, mon
 
 
 @on("everything", "nothing")
+@pytest.mark.slow
 def test_limits_and_deaths_show_through(system, doing):
     hog = "import time; kept = b'x' * (300 << 20); time.sleep(60)"
     for code in hog, in_another_python(hog):

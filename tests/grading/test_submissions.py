@@ -34,6 +34,7 @@ def export(tmp_path, monkeypatch):
     return tmp_path / "class"
 
 
+@pytest.mark.slow
 def test_every_file_is_graded_or_named(export, command):
     code, text, _ = command("grade", "class", "--json", "--sizes", "4")
     found = json.loads(text)
@@ -55,6 +56,7 @@ def test_every_file_is_graded_or_named(export, command):
         assert "queens.pdf" in "".join(command("grade", *named, "--sizes", "4", *flags)[1:])
 
 
+@pytest.mark.slow
 def test_each_student_gets_one_file_that_names_no_other(export):
     for _ in range(2):  # The feedback is no submission the second time.
         grade_all(export, sizes=[4, 5], feedback=export / "feedback")

@@ -34,6 +34,7 @@ def json_from_a_process(*arguments, stdin=""):
     return json.loads(subprocess.check_output(command, input=stdin, text=True))
 
 
+@pytest.mark.slow
 def test_json_from_real_processes():
     found = json_from_a_process("hint", *NAUCK)
     assert (found["status"], found["unique"], found["forced"]) == ("solved", False, [[0, 4]])

@@ -94,6 +94,7 @@ def test_any_small_puzzle(puzzle):
     assert_steps_hold(puzzle, completions(puzzle))
 
 
+@pytest.mark.slow
 def test_new_puzzles_of_every_rule_use_every_technique():
     made = [
         *generate_many(7, 4, kind="regions", difficulty=["easy", "medium", "hard", "expert"]),

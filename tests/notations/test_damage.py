@@ -74,6 +74,7 @@ def with_lines_joined(text, rng):
 
 
 @pytest.mark.parametrize("damage", [each for name, each in globals().items() if "with_" in name])
+@pytest.mark.slow_after(1)
 def test_damage_gives_the_same_puzzle_or_an_error(damage):
     rng = random.Random(0)
     for _ in range(60):

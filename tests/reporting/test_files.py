@@ -225,6 +225,7 @@ def test_names_are_not_formulas_in_the_csv(hostile):
     assert rows[0]["puzzle"] == "'-1+1"
 
 
+@pytest.mark.slow
 def test_the_same_runs_give_the_same_bytes_in_any_order_and_process(tmp_path):
     records = series({"a": [1, 2, "timeout", 3, 4], "b": [2, 1, 3, 4, 5]})
     with matplotlib.rc_context({"lines.linewidth": 9, "text.usetex": True}):
@@ -285,6 +286,7 @@ def test_old_figures_go_and_the_users_copies_stay(tmp_path, kind):
     assert list(old.parent.iterdir()) == [mine]
 
 
+@pytest.mark.slow
 def test_figures_for_a_paper_are_a_column_wide_with_no_title(tmp_path):
     folder = save(tmp_path, series({"sat:solver=glucose4": [1], "b": [2]}))
     (png,), (pdf,) = (report(folder, figures=kind).figures[:1] for kind in ("png", "pdf"))

@@ -101,6 +101,7 @@ def test_prices_agrees_with_cpsat_past_brute_force():
         assert ask(puzzle, "best", "prices", threads=2).cost == ask(puzzle, "best", "cpsat").cost
 
 
+@pytest.mark.slow
 def test_under_a_limit_there_is_a_board_and_a_bound_but_no_optimum():
     puzzle = random_weights(24, 1)
     flags = "best", "-", "--model", "backtrack", "--time-limit", 1

@@ -39,12 +39,14 @@ def test_a_run_that_drops_no_board_finds_the_count(puzzle):
     [Puzzle(10), blocked_queens(12, 2, 1, 35), excluded_diagonals(11, 2, 1)],
     ids=Puzzle.describe,
 )
+@pytest.mark.slow_after(1)
 def test_tiny_populations_are_right_on_average(puzzle):
     found = [exp(run.log_count) for run in runs(puzzle, 50, 500)]
     error, count = stdev(found) / sqrt(len(found)), len(plain_search(puzzle))
     assert 0 < error < count / 10 and abs(fmean(found) - count) < 3 * error
 
 
+@pytest.mark.slow
 def test_rows_of_more_than_one_word():
     """No exact count is known, but a board and its transpose have the same."""
     blocks = [(row, column) for row in range(35) for column in range(60, 70)]

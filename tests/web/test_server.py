@@ -143,6 +143,7 @@ def test_a_port_in_use_and_a_large_board_are_refused(address):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Ctrl-C cannot be sent to one process")
+@pytest.mark.slow
 def test_cancelling_and_ctrl_c_leave_no_child():
     with playing() as (process, address):
         server = psutil.Process(process.pid)

@@ -90,6 +90,7 @@ def test_narrowing_closes_no_square_of_a_solution():
     assert closed > 100
 
 
+@pytest.mark.slow
 def test_a_search_that_starts_afresh_on_fewer_squares_keeps_its_verdict(monkeypatch):
     lay_out, afresh = model.lay_out, []
     monkeypatch.setattr(branch, "SLICE_NODES", 1)

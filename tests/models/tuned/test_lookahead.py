@@ -99,6 +99,7 @@ def test_published_first_solutions(n):
         assert tuple(columns) == own if is_proved else tuple(columns) <= own
 
 
+@pytest.mark.slow
 def test_first_is_right_from_any_frontier_when_questions_go_unanswered(monkeypatch):
     monkeypatch.setattr(branch, "SLICE_NODES", 2)
     monkeypatch.setattr(first, "_FIRST_SLICES", 1)
@@ -170,6 +171,7 @@ def test_an_ablation_changes_the_search_and_no_answer(monkeypatch, technique):
 
 
 @needs_csplib
+@pytest.mark.slow
 def test_a_roomy_search_does_not_pay_for_the_bound():
     rows = [row for row in csplib_rows("hard") if row["file"].startswith("blocked")]
     efforts = [ask(read_puzzle(CSPLIB / row["file"]), "solve", "lookahead").effort for row in rows]

@@ -131,6 +131,7 @@ def test_no_run_starts_while_another_template_is_importing(run, tmp_path):
     assert run(f"answer = os.path.exists({str(done)!r})").value is True
 
 
+@pytest.mark.slow
 def test_memory_is_that_of_a_fresh_process_with_that_library_alone(monkeypatch):
     def peaks(repeat, **limits):
         found = queenslab.compare(8, models="cpsat,backtrack", repeat=repeat, **limits)

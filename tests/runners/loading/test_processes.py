@@ -102,6 +102,7 @@ def test_giving_up_does_not_say_that_there_is_no_solution(write):
     assert (result.status, result.reason) == ("unknown", "the program gave up")
 
 
+@pytest.mark.slow
 def test_a_command_gets_the_size_or_the_puzzle(write, tmp_path):
     python = f"program:command={shlex.quote(sys.executable)}"
     last = write(f"import sys\nN = int(sys.argv[-1]){SEARCH}print(len(found))")

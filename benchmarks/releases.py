@@ -1,11 +1,15 @@
-"""The library models beside those of another installation: the same answers and effort, and times.
+"""The models beside those of another installation: the same answers and effort, and times.
 
-python -m benchmarks.releases OTHER_PYTHON
+python -m benchmarks.releases library OTHER_PYTHON
+python -m benchmarks.releases tuned OTHER_PYTHON       on classic boards, and their first compile
 """
 
 import json
+import os
 import subprocess
 import sys
+import time
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from benchmarks.measuring import header, row
@@ -25,7 +29,10 @@ for task, model, puzzle in map(json.loads, sys.stdin):
 """
 
 
-def _jobs() -> list[tuple[str, Puzzle, tuple[str, ...]]]:
+_Jobs = list[tuple[str, Puzzle, tuple[str, ...]]]
+
+
+def _library_jobs() -> _Jobs:
     def weighted(n: int) -> Puzzle:
         return generate(n, kind="weighted", seed=1).puzzle
 
@@ -39,6 +46,20 @@ def _jobs() -> list[tuple[str, Puzzle, tuple[str, ...]]]:
         ("count", Puzzle(7), _OTHERS),
         ("count", Puzzle(7, rules="toroidal"), _OTHERS),
         ("best", weighted(7), _OTHERS),
+    ]
+
+
+def _tuned_jobs() -> _Jobs:
+    return [
+        ("count", Puzzle(16), ("bitmask",)),
+        ("count", generate(32, kind="random", queens=15, seed=1).puzzle, ("bitmask", "lookahead")),
+        ("first", Puzzle(30), ("bitmask",)),
+        ("count", Puzzle(17), ("join",)),
+        ("count", Puzzle(13), ("lookahead",)),
+        ("solve", Puzzle(200), ("lookahead",)),
+        ("solve", generate(52, kind="blocked", seed=1).puzzle, ("lookahead",)),
+        ("first", Puzzle(48), ("lookahead",)),
+        ("solve", Puzzle(2_000_000), ("minconflicts",)),
     ]
 
 
@@ -57,10 +78,10 @@ def _fastest(answers: list[Any]) -> float:
     return float(min(each["seconds"]["build"] + each["seconds"]["solve"] for each in answers))
 
 
-def main() -> None:
+def _race(jobs: _Jobs, other_python: str) -> None:
     header("Job", "Model", "Answer and effort", "Other", "This", "Ratio")
-    with _started(sys.argv[1]) as other, _started(sys.executable) as this:
-        for task, puzzle, models in _jobs():
+    with _started(other_python) as other, _started(sys.executable) as this:
+        for task, puzzle, models in jobs:
             for model in models:
                 theirs, ours = [], []
                 for _ in range(_REPEATS):
@@ -72,5 +93,32 @@ def main() -> None:
                 row(f"{task} {puzzle.describe()}", model, verdict, then, now, now / then)
 
 
+def _seconds_of_first_use(python: str, model: str) -> float:
+    """A whole command on a small board, with nothing compiled yet."""
+    task = "count" if model in ("bitmask", "join") else "solve"
+    command = [python, "-P", "-m", "queenslab", task, "12", "--model", model]
+    with TemporaryDirectory() as cache:
+        start = time.perf_counter()
+        subprocess.run(
+            command, env=os.environ | {"NUMBA_CACHE_DIR": cache}, capture_output=True, check=True
+        )
+        return time.perf_counter() - start
+
+
+def library(other_python: str) -> None:
+    _race(_library_jobs(), other_python)
+
+
+def tuned(other_python: str) -> None:
+    _race(_tuned_jobs(), other_python)
+    header("First use", "Other", "This", "Ratio")
+    for model in "bitmask", "join", "lookahead", "minconflicts":
+        theirs, ours = [], []
+        for _ in range(_REPEATS):
+            theirs.append(_seconds_of_first_use(other_python, model))
+            ours.append(_seconds_of_first_use(sys.executable, model))
+        row(model, min(theirs), min(ours), min(ours) / min(theirs))
+
+
 if __name__ == "__main__":
-    main()
+    {"library": library, "tuned": tuned}[sys.argv[1]](sys.argv[2])

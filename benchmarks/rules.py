@@ -136,7 +136,7 @@ def choices() -> None:
         f"superqueens {n}, {givens} given": [
             with_givens(n, "superqueens", givens, seed) for seed in seeds
         ]
-        for n, givens in [(24, 2), (60, 35), (60, 5), (200, 20)]
+        for n, givens in [(24, 2), (60, 35), (60, 5), (120, 12)]
     }
     families["regions 20"] = [connected_regions(20, seed) for seed in seeds]
     _race("Solve", queenslab.solve, families, ["lookahead", "minconflicts", CADICAL])

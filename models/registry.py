@@ -219,6 +219,7 @@ REGISTERED = (
         "Greedy placement and seeded repair, for huge boards; may give up",
         tasks=(Task.SOLVE,),
         rules=(CLASSIC, "superqueens"),
+        modules_for_rules={"superqueens": "queenslab.models.tuned.minconflicts.superqueens"},
         complete=False,
     ),
     _built_in(

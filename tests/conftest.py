@@ -13,7 +13,7 @@ from queenslab.models.registry import REGISTERED
 
 OTHER_COMPILED_MODULES = [
     *("bitmask.toroidal", "bitmask.superqueens", "bitmask.regions", "lookahead.chains"),
-    *("compiled.rotations", "estimate.sampling"),
+    *("minconflicts.superqueens", "compiled.rotations", "estimate.sampling"),
 ]
 
 settings.register_profile(

@@ -20,9 +20,8 @@ def attack_table(puzzle: Reduced) -> Array:
         mask = sum(1 << (64 * row + column) for row, column in line)
         for square in line:
             attacked[square] |= mask
-    table = bytearray()
-    for row in range(n):
-        for column in range(n):
-            others = attacked[row, column] & ~(1 << (64 * row + column))
-            table += others.to_bytes(8 * n, "little")
-    return np.frombuffer(table, dtype="<i8").astype(np.int64).reshape(n, n, n)
+    table = np.zeros((n, n, n), dtype=np.int64)
+    for (row, column), squares in attacked.items():
+        others = squares & ~(1 << (64 * row + column))
+        table[row, column] = np.frombuffer(others.to_bytes(8 * n, "little"), dtype="<i8")
+    return table

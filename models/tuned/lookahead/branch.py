@@ -119,11 +119,13 @@ def _new_stack(tables: Tables, allowed: Array) -> Stack:
         counts=np.zeros((tables.queens, width), dtype=np.uint8),
         totals=np.zeros((tables.queens, 3), dtype=np.int64),
     )
-    word, bit = np.divmod(np.flatnonzero(allowed), 64)
-    np.bitwise_or.at(stack.open[0], word, 1 << bit)
-    counts = np.bincount(lines.of_square[allowed].ravel(), minlength=width)
-    open_in_groups = lines.squares[tables.others.groups] & stack.open[0]
-    counts[tables.others.groups] = np.bitwise_count(open_in_groups.view(np.uint64)).sum(axis=1)
+    bits = np.packbits(allowed, bitorder="little")
+    stack.open[0].view(np.uint8)[: len(bits)] = bits
+    counts = np.bincount(lines.of_square.compress(allowed, axis=0).ravel(), minlength=width)
+    groups = tables.others.groups
+    if len(groups):
+        open_in_groups = lines.squares[groups] & stack.open[0]
+        counts[groups] = np.bitwise_count(open_in_groups.view(np.uint64)).sum(axis=1)
     stack.counts[0] = np.minimum(counts, FILLED - 1)
     stack.counts[0, lines.needed : lines.starts[0]] = FILLED
     stack.totals[0] = tables.totals

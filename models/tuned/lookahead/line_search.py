@@ -174,6 +174,7 @@ def advance(
     """
     stack, tree = search.stack, search.tree
     rows, frames = len(tree.choices), tree.frames
+    has_other_rules = len(others.groups) > 0 or others.neighbours.shape[1] > 0
     solutions = 0
     while True:
         if is_new:
@@ -203,7 +204,8 @@ def advance(
         if depth + 1 < rows:
             square = tree.choices[here, natural(choice)]
             place(lines, stack, depth, square)
-            keep_other_rules(lines, others, stack, depth, square)
+            if has_other_rules:
+                keep_other_rules(lines, others, stack, depth, square)
             depth += 1
             is_new = True
         else:

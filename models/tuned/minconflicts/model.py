@@ -1,10 +1,11 @@
 """Local search for large boards with many open squares. It cannot prove that there is no solution.
 
-Patience is how many repairs may fail in succession before the search starts afresh.
+Patience is how many repairs may fail in succession before the search starts afresh. For
+superqueens, `superqueens.py` runs in this file's place.
 """
 
 from array import array
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from itertools import chain
 from typing import NamedTuple
 
@@ -13,9 +14,7 @@ import numpy as np
 from queenslab.models.contract import Effort, GaveUp, Settings, Visit
 from queenslab.models.reduced import Reduced
 from queenslab.models.tuned.compiled.compiling import Array
-from queenslab.models.tuned.minconflicts.repair import STALLED, UNPLACED, RepairState, fill
-
-SUPPORTED_RULES = ["classic", "superqueens"]
+from queenslab.models.tuned.minconflicts.repair import STALLED, UNPLACED, RepairState, fill_classic
 
 _PATIENCE_PER_ROW = 200
 _MAX_PATIENCE = 2_000_000
@@ -28,7 +27,6 @@ class Start(NamedTuple):
     """What every fresh start shares. `RepairState` describes the fields of the same names."""
 
     n: int
-    has_knights: bool
     given_rows: Array
     given_columns: Array
     rows: Array
@@ -42,7 +40,6 @@ def build(puzzle: Reduced) -> Start:
     given_rows, given_columns = givens.T
     return Start(
         n=n,
-        has_knights=puzzle.puzzle.rules == "superqueens",
         given_rows=given_rows,
         given_columns=given_columns,
         rows=_lines_without(n, given_rows),
@@ -52,6 +49,12 @@ def build(puzzle: Reduced) -> Start:
 
 
 def search(start: Start, visit: Visit, settings: Settings) -> Effort:
+    return search_with(fill_classic, start, visit, settings)
+
+
+def search_with(
+    fill: Callable[[RepairState, int], int], start: Start, visit: Visit, settings: Settings
+) -> Effort:
     random = np.array([settings.seed * _SEED_SPREAD + 1], dtype=np.int64)
     patience = min(_PATIENCE_PER_ROW * len(start.rows), _MAX_PATIENCE)
     starts = min(_TOTAL_PATIENCE // patience, _MAX_STARTS)
@@ -71,7 +74,6 @@ def _fresh_state(start: Start, columns: "array[int]", random: Array) -> RepairSt
     placed[start.given_rows] = start.given_columns
     return RepairState(
         n=start.n,
-        has_knights=start.has_knights,
         rows=start.rows,
         placed=placed,
         unused=_lines_without(start.n, start.given_columns),

@@ -5,6 +5,7 @@ diagonals of ten million rows stay in the processor's cache. The conflicts left 
 the rows and columns still without a queen.
 """
 
+from collections.abc import Callable
 from typing import Annotated, NamedTuple
 
 from queenslab.models.tuned.compiled.compiling import (
@@ -27,8 +28,6 @@ _AHEAD = 24  # Diagonals' bits are prefetched for the column this far ahead in t
 
 class RepairState(NamedTuple):
     n: int
-    has_knights: bool
-    """Whether a knight's move attacks too."""
     rows: Annotated[Array, "i4[::1]"]
     """The rows to fill."""
     placed: Annotated[Array, "i4[::1]"]
@@ -45,6 +44,10 @@ class RepairState(NamedTuple):
     """The state of the generator, in one word."""
 
 
+IsFree = Callable[[RepairState, int, int], bool]
+"""A rule's test of a square, like `is_free_classic`. Each rule has a kernel of its own."""
+
+
 @helper
 def _draw(board: RepairState, below: int) -> int:
     """A random number from 0 to `below` - 1, by Knuth's 64-bit congruential generator."""
@@ -54,22 +57,13 @@ def _draw(board: RepairState, below: int) -> int:
 
 
 @helper
-def _is_free(board: RepairState, row: int, column: int) -> bool:
+def is_free_classic(board: RepairState, row: int, column: int) -> bool:
     """Whether a queen may stand where an empty row meets an unused column."""
     rising, falling = row + column, 3 * board.n + row - column
     # One test for both diagonals, since a branch on each would be mispredicted more often.
     taken = board.taken[natural(rising >> 3)] >> (rising & 7)
     taken |= board.taken[natural(falling >> 3)] >> (falling & 7)
-    if taken & 1:
-        return False
-    if board.has_knights:
-        near, last = max(row - 2, 0), min(row + 2, board.n - 1)
-        while near <= last:
-            # A knight's move is one square one way and two the other.
-            if abs((near - row) * (board.placed[natural(near)] - column)) == 2:
-                return False
-            near += 1
-    return not _is_blocked(board.blocks, row * board.n + column)
+    return not (taken & 1 or _is_blocked(board.blocks, row * board.n + column))
 
 
 @helper
@@ -96,7 +90,7 @@ def _toggle(board: RepairState, row: int, column: int) -> None:
 
 
 @helper
-def _fill_greedily(board: RepairState) -> int:
+def _fill_greedily(board: RepairState, is_free: IsFree) -> int:
     """Give each row the next free column of a shuffled queue. Returns how many rows got none.
 
     A refused column goes to the back, so the queue is read and written in order, which is far
@@ -117,7 +111,7 @@ def _fill_greedily(board: RepairState) -> int:
             prefetch(board.taken, (3 * board.n + row - later) >> 3)
             column = int64(queue[natural(head)])
             head += 1
-            if _is_free(board, row, column):
+            if is_free(board, row, column):
                 _toggle(board, row, column)
                 board.placed[natural(row)] = column
                 break
@@ -132,7 +126,7 @@ def _fill_greedily(board: RepairState) -> int:
 
 
 @helper
-def _repair_once(board: RepairState, waiting: int) -> bool:
+def _repair_once(board: RepairState, waiting: int, is_free: IsFree) -> bool:
     """Try to fill a random waiting row with a random unused column. Returns whether it gained.
 
     If their square is not free, try a swap with a random placed queen: the waiting row takes her
@@ -143,7 +137,7 @@ def _repair_once(board: RepairState, waiting: int) -> bool:
     column_at = _draw(board, waiting)
     her_at = _draw(board, len(board.rows))
     row, column = int64(board.waiting[row_at]), int64(board.unused[column_at])
-    if _is_free(board, row, column):
+    if is_free(board, row, column):
         _toggle(board, row, column)
         board.placed[row] = column
     else:
@@ -153,11 +147,11 @@ def _repair_once(board: RepairState, waiting: int) -> bool:
             return False
         _toggle(board, her_row, her_column)
         board.placed[her_row] = UNPLACED
-        gives_column = _is_free(board, row, her_column)
+        gives_column = is_free(board, row, her_column)
         if gives_column:
             _toggle(board, row, her_column)
             board.placed[row] = her_column
-        can_move = _is_free(board, her_row, column)
+        can_move = is_free(board, her_row, column)
         if gives_column and not can_move:
             board.waiting[row_at] = her_row
             return False
@@ -173,16 +167,21 @@ def _repair_once(board: RepairState, waiting: int) -> bool:
     return True
 
 
-@kernel
-def fill(board: RepairState, patience: int) -> int:
+@helper
+def fill(board: RepairState, patience: int, is_free: IsFree) -> int:
     """Fill the board. Returns the repairs tried, or STALLED if over `patience` fail in a row."""
-    waiting = _fill_greedily(board)
+    waiting = _fill_greedily(board, is_free)
     tried = last_gain = 0
     while waiting:
         tried += 1
-        if _repair_once(board, waiting):
+        if _repair_once(board, waiting, is_free):
             waiting -= 1
             last_gain = tried
         elif tried - last_gain > patience:
             return STALLED
     return tried
+
+
+@kernel
+def fill_classic(board: RepairState, patience: int) -> int:
+    return fill(board, patience, is_free_classic)

@@ -75,6 +75,7 @@ assert run(Puzzle(83, [(0, 0)], rules="toroidal"), Task.SOLVE, "lookahead").effo
 squares = numpy.array(list(numpy.ndindex(8, 8)))
 assert relax(Position(range(8), range(8), squares)).weights is None
 assert run(Puzzle(100), Task.SOLVE, "minconflicts").solution
+assert run(Puzzle(100, rules="superqueens"), Task.SOLVE, "minconflicts").solution
 weights = [[row * column % 7 for column in range(12)] for row in range(12)]
 assert run(Puzzle(12, weights=weights), Task.BEST, "prices").optimal
 assert samples(Reduced(Puzzle(12)), seconds=0.5, threads=1, seed=0, on_run=lambda: None)

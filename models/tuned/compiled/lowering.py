@@ -1,6 +1,8 @@
 """Compiles a kernel with Numba. Its entry reads the arguments from words that Python has packed."""
 
+import gc
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from itertools import count
 from typing import Any, get_args
 
@@ -35,6 +37,19 @@ def type_of(function: Any) -> Any:
     return cpu_target.typing_context.resolve_value_type(function)
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Numba makes very many objects that live on, and searching them for garbage slows it."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@_collector_paused()
 def compile_entry(function: Callable[..., Any]) -> tuple[str, bytes]:
     """The entry's symbol, and an object file that has it."""
     *kinds, result = function.__annotations__.values()

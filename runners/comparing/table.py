@@ -12,7 +12,7 @@ from queenslab.core.theorems import impossible_by_theorem
 from queenslab.runners.judge import Verdict
 from queenslab.runners.tasks.job import INSPECTION
 
-_MINOR_COUNTERS = ("propagations", "restarts")
+_MINOR_COUNTERS = ("propagations", "restarts", "units")
 
 
 @dataclass(frozen=True)

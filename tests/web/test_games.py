@@ -290,9 +290,9 @@ def test_a_pasted_region_puzzle_names_its_regions_and_races(address):
         square(page, "d3").click()
         assert squares(page, "clashes") == [(0, 0), (1, 3), (2, 2)]
         press(page, "Compare")
-        page.check("[value=bitmask]")
+        page.check("[value=minconflicts]")
         press(page, "Race")
-        expect(page.locator("#notes")).to_contain_text(re.compile("bitmask: .*regions"))
+        expect(page.locator("#notes")).to_contain_text(re.compile("minconflicts: .*regions"))
         assert "given" not in page.inner_text("#notes")
 
 
